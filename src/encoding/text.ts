@@ -7,7 +7,11 @@ export type ByteString = string;
 const NON_ASCII = /[\u0080-\uffff]/;
 
 export function isAscii(string: string): boolean {
-  return !NON_ASCII.test(string);
+  // Entering the regexp engine costs as much as looking at a dozen units.
+  if (string.length > 12) return !NON_ASCII.test(string);
+  let union = 0;
+  for (let i = 0; i < string.length; i++) union |= string.charCodeAt(i);
+  return union < 0x80;
 }
 
 /** Node's Buffer is the one fast converter between the two forms. */

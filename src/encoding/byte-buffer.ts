@@ -1,0 +1,34 @@
+import type { ByteString } from "./text.ts";
+
+/** Below this many bytes a loop beats a call into Node. */
+const SHORT = 16;
+
+/** Growable bytes that can be edited in place. */
+export class ByteBuffer {
+  data: Buffer;
+  length: number;
+
+  constructor(bytes: ByteString) {
+    this.data = Buffer.from(bytes, "latin1");
+    this.length = bytes.length;
+  }
+
+  slice(start: number, end: number): ByteString {
+    return end - start === 1 ? String.fromCharCode(this.data[start]) : this.data.toString("latin1", start, end);
+  }
+
+  /** Replaces `start...end` with `bytes`. */
+  splice(start: number, end: number, bytes: ByteString): void {
+    const growth = bytes.length - (end - start);
+    if (this.length + growth > this.data.length) {
+      const larger = Buffer.allocUnsafe((this.length + growth) * 2);
+      this.data.copy(larger, 0, 0, this.length);
+      this.data = larger;
+    }
+    const data = this.data;
+    if (growth !== 0 && end < this.length) data.copyWithin(end + growth, end, this.length);
+    if (bytes.length > SHORT) data.write(bytes, start, "latin1");
+    else for (let i = 0; i < bytes.length; i++) data[start + i] = bytes.charCodeAt(i);
+    this.length += growth;
+  }
+}
