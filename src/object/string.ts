@@ -1,7 +1,8 @@
 import { ByteBuffer } from "../encoding/byte-buffer.ts";
 import { CharIndex, countChars, skipChars } from "../encoding/char-index.ts";
 import { BINARY, type Encoding, US_ASCII, UTF_8 } from "../encoding/encoding.ts";
-import { type ByteString, decodeUtf8, encodeUtf8, isAscii } from "../encoding/text.ts";
+import { type ByteString, encodeUtf8, isAscii } from "../encoding/text.ts";
+import { decodeText } from "../encoding/transcode/charset.ts";
 import { RBasic } from "./basic.ts";
 import { rubyError } from "./errors.ts";
 import type { Shape } from "./shape.ts";
@@ -81,7 +82,7 @@ export class RString extends RBasic {
   }
 
   get text(): string {
-    return this.isAscii ? this.bytes : decodeUtf8(this.bytes);
+    return this.isAscii ? this.bytes : decodeText(this.bytes, this.currentEncoding);
   }
 
   get byteLength(): number {

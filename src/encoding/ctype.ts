@@ -1,0 +1,45 @@
+import { BINARY, type Encoding, US_ASCII } from "./encoding.ts";
+import type { ByteString } from "./text.ts";
+import { charsetOf } from "./transcode/charset.ts";
+
+const UNPRINTABLE = /[\p{Cc}\p{Cn}\p{Cs}\p{Zl}\p{Zp}]/u;
+const ALPHABETIC = /\p{Alphabetic}/u;
+const DIGIT = /\p{Nd}/u;
+
+/** The text of one valid character, or "" if Unicode has none for it. */
+export function charText(char: ByteString, encoding: Encoding): string {
+  const code = charsetOf(encoding).toUnicode(char);
+  return code === undefined ? "" : String.fromCodePoint(code);
+}
+
+export function isPrintable(char: ByteString, encoding: Encoding): boolean {
+  if (char.length > 1 && !encoding.unicode) return true;
+  const text = charText(char, encoding);
+  return text !== "" && !UNPRINTABLE.test(text);
+}
+
+export function isAlphabetic(char: ByteString, encoding: Encoding): boolean {
+  return hasClasses(char, encoding) && ALPHABETIC.test(charText(char, encoding));
+}
+
+export function isDigit(char: ByteString, encoding: Encoding): boolean {
+  return hasClasses(char, encoding) && DIGIT.test(charText(char, encoding));
+}
+
+function hasClasses(char: ByteString, encoding: Encoding): boolean {
+  return char < "\x80" || encoding.unicode || (encoding.singleByte && encoding !== BINARY && encoding !== US_ASCII);
+}
+
+/** Ruby's ASCII white space: tab, line feed, vertical tab, form feed, carriage return and space. */
+export function isSpace(code: number): boolean {
+  return code === 0x20 || (code >= 0x09 && code <= 0x0d);
+}
+
+/** The characters of some bytes, where each invalid unit is one. */
+export function splitChars(bytes: ByteString, encoding: Encoding): ByteString[] {
+  const chars: ByteString[] = [];
+  for (let offset = 0; offset < bytes.length;) {
+    chars.push(bytes.slice(offset, (offset += encoding.charLengthAt(bytes, offset))));
+  }
+  return chars;
+}

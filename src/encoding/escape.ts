@@ -1,0 +1,74 @@
+import { isPrintable } from "./ctype.ts";
+import { type Encoding, UTF_8 } from "./encoding.ts";
+import type { ByteString } from "./text.ts";
+
+export const NAMED_ESCAPES: Readonly<Record<string, string | undefined>> = {
+  "\n": "n",
+  "\r": "r",
+  "\t": "t",
+  "\f": "f",
+  "\v": "v",
+  "\b": "b",
+  "\x07": "a",
+  "\x1b": "e",
+  '"': '"',
+  "\\": "\\",
+};
+
+const NEEDS_ESCAPE = /[^ !$-[\]-~]/;
+
+export function upperHex(value: number, width: number): string {
+  return value.toString(16).toUpperCase().padStart(width, "0");
+}
+
+function escapeByte(byte: number): string {
+  return `\\x${upperHex(byte, 2)}`;
+}
+
+function escapeCodePoint(code: number, unicode: boolean): string {
+  if (unicode) return code > 0xffff ? `\\u{${upperHex(code, 0)}}` : `\\u${upperHex(code, 4)}`;
+  return code > 0xff ? `\\x{${upperHex(code, 0)}}` : escapeByte(code);
+}
+
+/** How an ASCII character is written between double quotes; undefined if only a numeric escape will do. */
+function quoteAscii(code: number, nextCode: number): string | undefined {
+  const char = String.fromCharCode(code);
+  if (char === "#") return nextCode === 0x7b || nextCode === 0x24 || nextCode === 0x40 ? "\\#" : "#";
+  const name = NAMED_ESCAPES[char];
+  return name !== undefined ? `\\${name}` : code >= 0x20 && code < 0x7f ? char : undefined;
+}
+
+/** `String#inspect`, as bytes in `resultEncoding`. Only characters already in that encoding are shown as they are. */
+export function inspectBytes(bytes: ByteString, encoding: Encoding, resultEncoding: Encoding): ByteString {
+  if (encoding.asciiCompatible && !NEEDS_ESCAPE.test(bytes)) return `"${bytes}"`;
+  let result = '"';
+  for (let offset = 0; offset < bytes.length;) {
+    const start = offset;
+    const code = encoding.dummy ? -1 : encoding.codePointAt(bytes, start);
+    offset += encoding.charLengthAt(bytes, start);
+    if (code < 0) {
+      for (let i = start; i < offset; i++) result += escapeByte(bytes.charCodeAt(i));
+    } else if (code < 0x80) {
+      const nextCode = code === 0x23 && offset < bytes.length ? encoding.codePointAt(bytes, offset) : -1;
+      result += quoteAscii(code, nextCode) ?? escapeCodePoint(code, encoding.unicode && code !== 0x7f);
+    } else {
+      const char = bytes.slice(start, offset);
+      const shown = encoding === resultEncoding && isPrintable(char, encoding);
+      result += shown ? char : escapeCodePoint(code, encoding.unicode);
+    }
+  }
+  return `${result}"`;
+}
+
+/** `String#dump` without its encoding suffix: ASCII that reads back as the same bytes. */
+export function dumpBytes(bytes: ByteString, encoding: Encoding): string {
+  let result = '"';
+  for (let offset = 0; offset < bytes.length;) {
+    const byte = bytes.charCodeAt(offset);
+    const code = encoding === UTF_8 && byte >= 0x80 ? UTF_8.codePointAt(bytes, offset) : -1;
+    if (code >= 0) result += escapeCodePoint(code, true);
+    else result += quoteAscii(byte, bytes.charCodeAt(offset + 1)) ?? escapeByte(byte);
+    offset += code >= 0 ? UTF_8.charLengthAt(bytes, offset) : 1;
+  }
+  return `${result}"`;
+}
