@@ -1,0 +1,14 @@
+import { RBasic } from "./basic.ts";
+import type { Shape } from "./shape.ts";
+import type { Value } from "./value.ts";
+import { shapes } from "./world.ts";
+
+export class RArray extends RBasic {
+  /** Owned by this Array alone, and without holes. Compiled code reads and writes it directly. */
+  elements: Value[];
+
+  constructor(elements: Value[], shape: Shape = shapes.array) {
+    super(shape);
+    this.elements = elements;
+  }
+}

@@ -1,0 +1,44 @@
+import { RBasic } from "./basic.ts";
+import { realClassOf } from "./class-of.ts";
+import { RClass, RModule } from "./module.ts";
+import type { Value } from "./value.ts";
+
+// Descriptions that run no Ruby code, for error messages and the default `to_s`.
+
+const serials = new WeakMap<object, number>();
+let nextSerial = 1;
+
+/** A number that no other object has, given out on first request. */
+export function serialOf(object: object): number {
+  let serial = serials.get(object);
+  if (serial === undefined) serials.set(object, (serial = nextSerial++));
+  return serial;
+}
+
+/** V8 hides addresses, so the serial number stands where CRuby prints one. */
+export function addressOf(object: object): string {
+  return `0x${(serialOf(object) * 8).toString(16).padStart(16, "0")}`;
+}
+
+/** As the builtin `Module#to_s` gives it. */
+export function moduleName(module: RModule): string {
+  if (module.name !== null) return module.name;
+  if (module instanceof RClass && module.attached !== undefined) {
+    return `#<Class:${module.attached instanceof RModule ? moduleName(module.attached) : anyToString(module.attached)}>`;
+  }
+  return anyToString(module);
+}
+
+export function className(value: Value): string {
+  return moduleName(realClassOf(value));
+}
+
+/** As the builtin `Kernel#to_s` gives it. */
+export function anyToString(value: Value): string {
+  return value instanceof RBasic ? `#<${className(value)}:${addressOf(value)}>` : `#<${className(value)}>`;
+}
+
+/** How conversion errors name a value: nil, true and false by themselves, and the rest by class. */
+export function typeName(value: Value): string {
+  return value === null ? "nil" : typeof value === "boolean" ? String(value) : className(value);
+}

@@ -1,0 +1,39 @@
+import { RBasic } from "./basic.ts";
+import type { Shape } from "./shape.ts";
+import type { Value } from "./value.ts";
+
+/** One line of a backtrace. */
+export interface Location {
+  readonly path: string;
+  readonly realPath: string | null;
+  readonly line: number;
+  /** Such as `block in Foo#bar`. */
+  readonly label: string;
+  /** Such as `bar`. */
+  readonly baseLabel: string;
+}
+
+/** A stack as it was at one moment. Its text is worked out only if someone asks. */
+export interface Backtrace {
+  locations(): readonly Location[];
+}
+
+/** Builtins `throw` these. They are not JavaScript Errors, whose stack capture costs microseconds. */
+export class RException extends RBasic {
+  message: Value;
+  /** Where it was first raised. */
+  trace: Backtrace | null = null;
+  /** What `Exception#backtrace` gives, once that has been asked for or set. */
+  backtrace: Value | undefined = undefined;
+  /** Undefined until it is raised, when it becomes `$!`. */
+  cause: Value | undefined = undefined;
+  /** Facts such as a NameError's `name` and `receiver`, under the names of their readers. */
+  details: Record<string, Value | undefined> | null = null;
+  /** A value whose `inspect` belongs in the message, between `message` and `after`. The VM calls it when raising. */
+  unfinished: { readonly subject: Value; readonly after: string } | null = null;
+
+  constructor(shape: Shape, message: Value = null) {
+    super(shape);
+    this.message = message;
+  }
+}

@@ -1,0 +1,38 @@
+import { RBasic } from "./basic.ts";
+import { changeClass } from "./class-change.ts";
+import { checkFrozen } from "./errors.ts";
+import { RModule } from "./module.ts";
+import { deleteVariable, readSlot, writeVariable } from "./object.ts";
+import type { Value } from "./value.ts";
+
+export function getInstanceVariable(object: Value, name: string): Value | undefined {
+  if (!(object instanceof RBasic)) return undefined;
+  const index = object.shape.indexOf(name);
+  return index < 0 ? undefined : readSlot(object, index);
+}
+
+/** Sets the variable, or removes it when `value` is undefined. */
+export function setInstanceVariable(object: Value, name: string, value: Value | undefined): void {
+  checkFrozen(object);
+  if (object instanceof RModule) changeClass({ kind: "instanceVariable", target: object, name, value });
+  else if (value === undefined) deleteVariable(object as RBasic, name);
+  else writeVariable(object as RBasic, name, value);
+}
+
+/** The names that Ruby can see. The runtime's own start with `%`. */
+export function instanceVariableNames(object: Value): string[] {
+  return object instanceof RBasic ? object.shape.names().filter((name) => name.startsWith("@")) : [];
+}
+
+/** Copies hidden variables too. */
+export function copyInstanceVariables(from: RBasic, to: RBasic): void {
+  from.shape.names().forEach((name, index) => setInstanceVariable(to, name, readSlot(from, index)));
+}
+
+export function freeze<T extends Value>(value: T): T {
+  if (!(value instanceof RBasic) || value.frozen) return value;
+  if (value instanceof RModule) changeClass({ kind: "freeze", target: value });
+  else value.shape = value.shape.asFrozen();
+  if (value.klass.attached === value) freeze(value.klass);
+  return value;
+}

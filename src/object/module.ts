@@ -1,0 +1,87 @@
+import { RBasic } from "./basic.ts";
+import type { ConstantEntry } from "./constant-entry.ts";
+import type { MethodRow } from "./method-entry.ts";
+import type { Lookup } from "./method-lookup.ts";
+import { Shape } from "./shape.ts";
+import type { Value } from "./value.ts";
+
+/** Makes an uninitialized instance, given its class's empty shape. */
+export type Allocator = (shape: Shape) => RBasic;
+
+/** A module or class. Everything here that Ruby can observe changes only through `changeClass`. */
+export class RModule extends RBasic {
+  name: string | null = null;
+  /** False for a name under an anonymous module, or from `set_temporary_name`. */
+  hasPermanentName: boolean = false;
+  /** This module between what is prepended to it and what it includes, in lookup order. */
+  chain: RModule[] = [this];
+  readonly constants: Map<string, ConstantEntry> = new Map();
+  classVariables: Map<string, Value> | null = null;
+  /** Fills the method table on first use, so that start-up does not pay for classes that a program never touches. */
+  populate: ((table: Map<string, MethodRow>) => void) | null = null;
+  cachedAncestors: readonly RModule[] | null = null;
+  private table: Map<string, MethodRow> | null = null;
+  private heirs: WeakRef<RModule>[] = [];
+  private heirsAfterSweep: number = 0;
+
+  get methods(): Map<string, MethodRow> {
+    if (this.table === null) {
+      this.table = new Map();
+      this.populate?.(this.table);
+    }
+    return this.table;
+  }
+
+  get ancestors(): readonly RModule[] {
+    return this.chain;
+  }
+
+  /** Whether `other` is this module or one of its ancestors. */
+  inherits(other: RModule): boolean {
+    return this.ancestors.includes(other);
+  }
+
+  /** The subclasses of a class, singleton classes too, or whatever has a module in its chain. Oldest first. */
+  liveHeirs(): RModule[] {
+    const live: RModule[] = [];
+    this.heirs = this.heirs.filter((reference) => {
+      const heir = reference.deref();
+      return heir !== undefined && live.push(heir) > 0;
+    });
+    this.heirsAfterSweep = live.length;
+    return live;
+  }
+
+  addHeir(heir: RModule): void {
+    if (this.heirs.push(new WeakRef(heir)) > 2 * this.heirsAfterSweep + 64) this.liveHeirs();
+  }
+}
+
+export class RClass extends RModule {
+  /** Null for BasicObject, and for a class that `Class.allocate` made. */
+  superclass: RClass | null = null;
+  /** The object whose singleton class this is. */
+  attached: Value | undefined = undefined;
+  /** `object` makes an RObject, and null forbids allocation. */
+  allocator: Allocator | "object" | null = null;
+  /** The empty shape of new instances, chosen at the first allocation. */
+  instanceShape: Shape | null = null;
+  readonly lookups: Map<string, Lookup> = new Map();
+  private readonly rootShapes: Shape[] = [];
+
+  get isSingleton(): boolean {
+    return this.attached !== undefined;
+  }
+
+  override get ancestors(): readonly RModule[] {
+    return (this.cachedAncestors ??= this.chain.concat(this.superclass?.ancestors ?? []));
+  }
+
+  /** The shape of an instance with no instance variables. Only an RObject has inline slots. */
+  rootShape(inlineSlots: number = 0): Shape {
+    for (const shape of this.rootShapes) if (shape.inlineSlots === inlineSlots) return shape;
+    const shape = new Shape(this, inlineSlots);
+    this.rootShapes.push(shape);
+    return shape;
+  }
+}

@@ -1,0 +1,72 @@
+import type { RClass } from "./module.ts";
+
+let nextShapeId = 0;
+
+/**
+ * A node in a class's tree of layouts. An edge adds one instance variable or freezes.
+ *
+ * The class is part of the shape, so one comparison tells compiled code which method to call, where an
+ * instance variable is, and that the object is not frozen. Variable `i` is in slot `i` of the object
+ * while `i < inlineSlots`, and in `spilled[i - inlineSlots]` after that.
+ */
+export class Shape {
+  readonly id: number = nextShapeId++;
+  readonly klass: RClass;
+  readonly inlineSlots: number;
+  readonly frozen: boolean;
+  readonly count: number;
+  /** Shared down an unbranched chain, so it may hold entries at `count` and beyond. */
+  private readonly indexes: Map<string, number> | null;
+  private children: Map<string, Shape> | null = null;
+  private frozenChild: Shape | null = null;
+
+  constructor(
+    klass: RClass,
+    inlineSlots: number,
+    frozen: boolean = false,
+    count: number = 0,
+    indexes: Map<string, number> | null = null,
+  ) {
+    this.klass = klass;
+    this.inlineSlots = inlineSlots;
+    this.frozen = frozen;
+    this.count = count;
+    this.indexes = indexes;
+  }
+
+  /** The variable's position, or -1. */
+  indexOf(name: string): number {
+    const index = this.indexes?.get(name);
+    return index !== undefined && index < this.count ? index : -1;
+  }
+
+  names(): string[] {
+    return this.indexes === null ? [] : [...this.indexes.keys()].slice(0, this.count);
+  }
+
+  withVariable(name: string): Shape {
+    if (this.frozen) return this.transplant(this.klass, [...this.names(), name]);
+    this.children ??= new Map();
+    let child = this.children.get(name);
+    if (child === undefined) {
+      const indexes =
+        this.indexes?.size === this.count ? this.indexes : new Map(this.names().map((known, index) => [known, index]));
+      indexes.set(name, this.count);
+      child = new Shape(this.klass, this.inlineSlots, false, this.count + 1, indexes);
+      this.children.set(name, child);
+    }
+    return child;
+  }
+
+  asFrozen(): Shape {
+    if (this.frozen) return this;
+    return (this.frozenChild ??= new Shape(this.klass, this.inlineSlots, true, this.count, this.indexes));
+  }
+
+  /** A shape of the same size and frozenness in the tree of `klass`. */
+  transplant(klass: RClass, names: readonly string[] = this.names()): Shape {
+    let shape = klass.rootShape(this.inlineSlots);
+    for (const name of names) shape = shape.withVariable(name);
+    return this.frozen ? shape.asFrozen() : shape;
+  }
+}

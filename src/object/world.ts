@@ -1,0 +1,81 @@
+import type { Assumption } from "./assumption.ts";
+import type { ClassChange } from "./class-change.ts";
+import type { RClass, RModule } from "./module.ts";
+import type { Shape } from "./shape.ts";
+
+/** The classes that the runtime itself needs by name. `classNamed` finds every other builtin one. */
+export interface CoreClasses {
+  readonly BasicObject: RClass;
+  readonly Object: RClass;
+  readonly Module: RClass;
+  readonly Class: RClass;
+  readonly Numeric: RClass;
+  readonly Integer: RClass;
+  readonly Float: RClass;
+  readonly String: RClass;
+  readonly Symbol: RClass;
+  readonly Array: RClass;
+  readonly Hash: RClass;
+  readonly Range: RClass;
+  readonly Proc: RClass;
+  readonly NilClass: RClass;
+  readonly TrueClass: RClass;
+  readonly FalseClass: RClass;
+  readonly Exception: RClass;
+}
+
+/** The shapes of plain new values, and the ones that stand for values that carry none. */
+export interface CoreShapes {
+  readonly string: Shape;
+  readonly array: Shape;
+  readonly hash: Shape;
+  readonly range: Shape;
+  readonly proc: Shape;
+  readonly fixnum: Shape;
+  readonly bignum: Shape;
+  readonly float: Shape;
+  readonly symbol: Shape;
+  readonly nil: Shape;
+  readonly true: Shape;
+  readonly false: Shape;
+}
+
+/** Carries class changes to other workers. There is none until the first Ractor starts. */
+export interface Replicator {
+  publish(change: ClassChange): void;
+}
+
+/** One VM's classes. */
+export class World {
+  classes!: CoreClasses;
+  shapes!: CoreShapes;
+  /** Builtin modules by full name, whatever has happened to their constants since. */
+  readonly builtins: Map<string, RModule> = new Map();
+  readonly constantAssumptions: Map<string, Assumption> = new Map();
+  /** Every name under which a method uses its caller's `$~` or `$_`. */
+  readonly cellMethodNames: Set<string> = new Set();
+  replicator: Replicator | null = null;
+}
+
+// The running VM's. They change only when the host switches between VMs.
+export let world: World;
+export let classes: CoreClasses;
+export let shapes: CoreShapes;
+
+export function enterWorld(entered: World): void {
+  world = entered;
+  classes = entered.classes;
+  shapes = entered.shapes;
+}
+
+/** A builtin module by its full name. */
+export function moduleNamed(name: string): RModule {
+  const module = world.builtins.get(name);
+  if (module === undefined) throw new Error(`there is no builtin module named ${name}`);
+  return module;
+}
+
+/** A builtin class by its full name, such as `Thread::Queue`. */
+export function classNamed(name: string): RClass {
+  return moduleNamed(name) as RClass;
+}
