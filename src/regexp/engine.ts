@@ -1,0 +1,168 @@
+import type { Encoding } from "../encoding/encoding.ts";
+import type { ByteString } from "../encoding/text.ts";
+import { compile } from "./compiler.ts";
+import { worstCaseSteps } from "./cost.ts";
+import { ANY_BYTE, FirstBytes } from "./first-bytes.ts";
+import { Match, type Rematcher } from "./match.ts";
+import { Matcher } from "./matcher.ts";
+import type { Program } from "./program.ts";
+import { translate } from "./translate.ts";
+import { beginsWith, type Tree } from "./tree.ts";
+
+/** V8 cannot be interrupted, so it gets a search only if the worst case is this many steps, plus some for each byte. */
+const NATIVE_STEPS = 2 ** 25;
+const NATIVE_STEPS_PER_BYTE = 256;
+/** V8 compiles a longer source too slowly, or not at all. */
+const MAX_NATIVE_SOURCE = 100_000;
+/** The matcher pauses after this many steps, which take well under a millisecond. */
+const SLICE = 20_000;
+
+/** A search that has used up its steps. */
+export class PausedSearch {
+  constructor(
+    private readonly matcher: Matcher,
+    private readonly subject: ByteString,
+  ) {}
+
+  resume(): SearchResult {
+    const outcome = this.matcher.run(SLICE);
+    return outcome === "paused" ? this : outcome === "found" ? matchOf(this.matcher, this.subject) : null;
+  }
+}
+
+export type SearchResult = Match | null | PausedSearch;
+
+function matchOf(matcher: Matcher, subject: ByteString): Match {
+  const offsets = matcher.offsets();
+  return new Match(subject, offsets[0], offsets[1], null, offsets, null);
+}
+
+/** One way of running a translation on V8, and the subject lengths for which that is known to be safe or not. */
+class NativeMode {
+  regexp: RegExp | null = null;
+  safeUpTo = -1;
+  unsafeFrom = Infinity;
+
+  constructor(readonly flags: "g" | "y") {}
+}
+
+/** Matches one pattern against valid subjects in one encoding, on V8 where it can and otherwise on the Matcher. */
+export class Engine implements Rematcher {
+  private readonly firstBytes: FirstBytes;
+  private readonly source: string | null;
+  private readonly searching = new NativeMode("g");
+  private readonly sticky = new NativeMode("y");
+  private withIndices: RegExp | null = null;
+  private program: Program | null = null;
+  private idleMatcher: Matcher | null = null;
+  /** A match can start only where the search does. */
+  private readonly anchored: boolean;
+
+  constructor(
+    private readonly tree: Tree,
+    private readonly encoding: Encoding,
+  ) {
+    this.firstBytes = new FirstBytes(encoding);
+    this.anchored = beginsWith(tree.root, "start") || beginsWith(tree.root, "searchStart");
+    const startsAnywhere = encoding.utf8 && (this.firstBytes.of(tree.root, ANY_BYTE) & (1n << 0x80n)) !== 0n;
+    const source = translate(tree.root, encoding, startsAnywhere);
+    this.source = source !== null && source.length <= MAX_NATIVE_SOURCE ? source : null;
+  }
+
+  /** The first match that starts at or after `from`. */
+  search(subject: ByteString, from: number): SearchResult {
+    const regexp = this.native(this.searching, subject.length - from);
+    if (regexp !== null) {
+      try {
+        regexp.lastIndex = from;
+        const texts = regexp.exec(subject);
+        return texts === null ? null : new Match(subject, texts.index, regexp.lastIndex, texts, null, this);
+      } catch {
+        this.giveUp(this.searching, subject.length - from);
+      }
+    }
+    return this.backtrack(subject, from, this.anchored ? from : subject.length);
+  }
+
+  /** Like `search`, for a caller that needs no match. */
+  test(subject: ByteString, from: number): boolean | PausedSearch {
+    const regexp = this.native(this.searching, subject.length - from);
+    if (regexp !== null) {
+      try {
+        regexp.lastIndex = from;
+        return regexp.test(subject);
+      } catch {
+        this.giveUp(this.searching, subject.length - from);
+      }
+    }
+    const result = this.search(subject, from);
+    return result instanceof PausedSearch ? result : result !== null;
+  }
+
+  /** The match that starts exactly at `at`. */
+  matchAt(subject: ByteString, at: number): SearchResult {
+    const regexp = this.native(this.sticky, subject.length - at);
+    if (regexp !== null) {
+      try {
+        regexp.lastIndex = at;
+        return regexp.test(subject) ? new Match(subject, at, regexp.lastIndex, null, null, this) : null;
+      } catch {
+        this.giveUp(this.sticky, subject.length - at);
+      }
+    }
+    return this.backtrack(subject, at, at);
+  }
+
+  /** The last match that starts at or before `from`. */
+  searchBackward(subject: ByteString, from: number): SearchResult {
+    return this.backtrack(subject, from, 0);
+  }
+
+  textsAt(subject: ByteString, start: number): readonly (ByteString | undefined)[] {
+    const regexp = this.sticky.regexp!;
+    regexp.lastIndex = start;
+    return regexp.exec(subject)!;
+  }
+
+  offsetsAt(subject: ByteString, start: number): readonly number[] {
+    const regexp = (this.withIndices ??= new RegExp(this.source!, "dy"));
+    regexp.lastIndex = start;
+    return regexp.exec(subject)!.indices!.flatMap((bounds) => bounds ?? [-1, -1]);
+  }
+
+  /** Runs the Matcher on each start from `from` to `lastStart`. */
+  backtrack(subject: ByteString, from: number, lastStart: number): SearchResult {
+    const matcher =
+      this.idleMatcher ?? new Matcher((this.program ??= compile(this.tree, this.encoding, this.firstBytes)));
+    this.idleMatcher = null;
+    matcher.begin(subject, from, lastStart);
+    const outcome = matcher.run(SLICE);
+    if (outcome === "paused") return new PausedSearch(matcher, subject);
+    this.idleMatcher = matcher;
+    return outcome === "found" ? matchOf(matcher, subject) : null;
+  }
+
+  private native(mode: NativeMode, length: number): RegExp | null {
+    if (length <= mode.safeUpTo) return mode.regexp;
+    return length >= mode.unsafeFrom ? null : this.assess(mode, length);
+  }
+
+  /** Decides for all the lengths up to the next power of two. */
+  private assess(mode: NativeMode, length: number): RegExp | null {
+    const bound = Math.max(128, 2 ** (32 - Math.clz32(length)));
+    const anchored = this.anchored || mode.flags === "y";
+    const steps = this.source === null ? Infinity : worstCaseSteps(this.tree.root, this.firstBytes, bound, anchored);
+    if (!(steps <= NATIVE_STEPS + NATIVE_STEPS_PER_BYTE * bound)) {
+      this.giveUp(mode, bound === 128 ? 0 : bound / 2);
+      return null;
+    }
+    mode.safeUpTo = Math.min(bound, mode.unsafeFrom) - 1;
+    return (mode.regexp ??= new RegExp(this.source!, mode.flags));
+  }
+
+  /** Also called when V8 throws, which it does if its own stack overflows. */
+  private giveUp(mode: NativeMode, length: number): void {
+    mode.unsafeFrom = length;
+    mode.safeUpTo = Math.min(mode.safeUpTo, length - 1);
+  }
+}

@@ -1,0 +1,90 @@
+import type { Encoding } from "../encoding/encoding.ts";
+import { byteTable, type CharSet } from "./char-set.ts";
+import { childrenOf, type Node } from "./tree.ts";
+
+/** A set of byte values, one bit each. */
+export type ByteMask = bigint;
+
+export const ANY_BYTE: ByteMask = -1n;
+
+/** Works out which bytes can start a match of a node. */
+export class FirstBytes {
+  private readonly masks = new Map<CharSet, ByteMask>();
+
+  constructor(private readonly encoding: Encoding) {}
+
+  /** `next` holds the bytes that can start whatever follows the node. The answer may include too many. */
+  of(node: Node, next: ByteMask): ByteMask {
+    const [own, passed] = this.split(node);
+    return own | (passed & next);
+  }
+
+  /** The bytes that the node can start to consume, and those before which it can match the empty string. */
+  private split(node: Node): [own: ByteMask, passed: ByteMask] {
+    switch (node.type) {
+      case "char":
+        return [this.ofChar(node.code), 0n];
+      case "set":
+        return [this.ofSet(node.set), 0n];
+      case "sequence":
+      case "group":
+      case "atomic": {
+        let [own, passed] = [0n, ANY_BYTE];
+        for (const item of childrenOf(node)) {
+          const [itemOwn, itemPassed] = this.split(item);
+          own |= passed & itemOwn;
+          if ((passed &= itemPassed) === 0n) break;
+        }
+        return [own, passed];
+      }
+      case "choice":
+      case "condition":
+        return childrenOf(node)
+          .map((branch) => this.split(branch))
+          .reduce((a, b) => [a[0] | b[0], a[1] | b[1]]);
+      case "repeat": {
+        const [own, passed] = this.split(node.body);
+        return [own, node.min === 0 ? ANY_BYTE : passed];
+      }
+      case "anchor":
+        if (node.anchor === "end") return [0n, 0n];
+        return [0n, node.anchor === "lineEnd" || node.anchor === "endOfLastLine" ? this.ofChar(10) : ANY_BYTE];
+      case "look":
+        return [0n, node.behind || node.negated ? ANY_BYTE : this.of(node.body, ANY_BYTE)];
+      case "boundary":
+      case "keep":
+        return [0n, ANY_BYTE];
+      default:
+        return [ANY_BYTE, ANY_BYTE];
+    }
+  }
+
+  private ofChar(code: number): ByteMask {
+    const bytes = this.encoding.bytesOf(code);
+    return bytes === undefined ? 0n : 1n << BigInt(bytes.charCodeAt(0));
+  }
+
+  private ofSet(set: CharSet): ByteMask {
+    let mask = this.masks.get(set);
+    if (mask === undefined) {
+      const table = byteTable(set, this.encoding);
+      mask = 0n;
+      for (let base = 240; base >= 0; base -= 16) {
+        let bits = 0;
+        for (let i = 0; i < 16; i++) if (table[base + i] !== 0) bits |= 1 << i;
+        mask = (mask << 16n) | BigInt(bits);
+      }
+      this.masks.set(set, mask);
+    }
+    return mask;
+  }
+}
+
+export function maskToTable(mask: ByteMask): Uint8Array {
+  const table = new Uint8Array(256);
+  for (let base = 0; base < 256; base += 16, mask >>= 16n) {
+    const bits = Number(mask & 0xffffn);
+    for (let i = 0; i < 16; i++) table[base + i] = (bits >> i) & 1;
+  }
+  return table;
+}
