@@ -55,7 +55,8 @@ export function singletonClassOf(value: Value): RClass {
   if (!(value instanceof RBasic)) throw typeError("can't define singleton");
   if (value.klass.attached === value) return value.klass;
   let superclass = value.klass;
-  if (value instanceof RClass) superclass = value.superclass === null ? classes.Class : singletonClassOf(value.superclass);
+  if (value instanceof RClass)
+    superclass = value.superclass === null ? classes.Class : singletonClassOf(value.superclass);
   const singleton = new RClass(superclass.klass.rootShape());
   singleton.attached = value;
   applyChange({ kind: "superclass", target: singleton, superclass });

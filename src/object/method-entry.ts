@@ -37,6 +37,4 @@ export interface MethodEntry {
 
 /** A row of a method table: a method, the mark of `undef`, or an inherited method under another visibility. */
 export type MethodRow =
-  | MethodEntry
-  | { readonly body: "undefined" }
-  | { readonly body: "inherited"; readonly visibility: Visibility };
+  MethodEntry | { readonly body: "undefined" } | { readonly body: "inherited"; readonly visibility: Visibility };

@@ -39,7 +39,12 @@ export function searchMethod(ancestors: readonly RModule[], name: string, start:
 }
 
 /** The method after the one that `owner` defines. A module can be among the ancestors more than once. */
-export function searchSuperMethod(klass: RModule, owner: RModule, name: string, occurrence: number): MethodEntry | null {
+export function searchSuperMethod(
+  klass: RModule,
+  owner: RModule,
+  name: string,
+  occurrence: number,
+): MethodEntry | null {
   const ancestors = klass.ancestors;
   let index = ancestors.indexOf(owner);
   for (let skipped = 0; skipped < occurrence; skipped++) index = ancestors.indexOf(owner, index + 1);

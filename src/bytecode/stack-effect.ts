@@ -1,0 +1,97 @@
+import { CallFlag, type Instruction } from "./instruction.ts";
+
+export interface StackEffect {
+  readonly pops: number;
+  readonly pushes: number;
+}
+
+function effect(pops: number, pushes: number): StackEffect {
+  return { pops, pushes };
+}
+
+/** An instruction that only reads below the top counts as popping those values and pushing them back. */
+export function stackEffect(instruction: Instruction): StackEffect {
+  switch (instruction.op) {
+    case "nop":
+    case "jump":
+    case "definemethod":
+      return effect(0, 0);
+    case "getlocal":
+    case "getspecial":
+    case "getinstancevariable":
+    case "getclassvariable":
+    case "opt_getconstant_path":
+    case "getglobal":
+    case "putnil":
+    case "putself":
+    case "putobject":
+    case "putspecialobject":
+    case "putstring":
+    case "putchilledstring":
+    case "opt_str_freeze":
+    case "opt_str_uminus":
+    case "duparray":
+    case "duphash":
+    case "definedivar":
+    case "checkkeyword":
+    case "once":
+      return effect(0, 1);
+    case "setlocal":
+    case "setspecial":
+    case "setinstancevariable":
+    case "setclassvariable":
+    case "setglobal":
+    case "pop":
+    case "definesmethod":
+    case "leave":
+    case "throw":
+    case "branchif":
+    case "branchunless":
+    case "branchnil":
+      return effect(1, 0);
+    case "objtostring":
+    case "intern":
+    case "splatarray":
+    case "defined":
+    case "checktype":
+      return effect(1, 1);
+    case "getconstant":
+    case "anytostring":
+    case "concattoarray":
+    case "pushtoarraykwsplat":
+    case "newrange":
+    case "checkmatch":
+    case "defineclass":
+      return effect(2, 1);
+    case "setconstant":
+      return effect(2, 0);
+    case "splatkw":
+    case "swap":
+      return effect(2, 2);
+    case "concatstrings":
+    case "toregexp":
+    case "newarray":
+    case "newhash":
+      return effect(instruction.count, 1);
+    case "pushtoarray":
+      return effect(instruction.count + 1, 1);
+    case "expandarray":
+      return effect(1, instruction.count + Number(instruction.splat));
+    case "dup":
+      return effect(1, 2);
+    case "dupn":
+      return effect(instruction.count, 2 * instruction.count);
+    case "opt_reverse":
+      return effect(instruction.count, instruction.count);
+    case "topn":
+      return effect(instruction.offset + 1, instruction.offset + 2);
+    case "setn":
+      return effect(instruction.offset + 1, instruction.offset + 1);
+    case "adjuststack":
+      return effect(instruction.count, 0);
+    default: {
+      const { argc, flags } = instruction.call;
+      return effect(argc + Number(instruction.op !== "invokeblock") + Number((flags & CallFlag.ARGS_BLOCKARG) !== 0), 1);
+    }
+  }
+}

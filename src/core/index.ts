@@ -1,0 +1,3 @@
+// Each folder's index imports its declarations.
+import "./kernel/index.ts";
+import "./vmcore/index.ts";

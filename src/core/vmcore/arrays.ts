@@ -1,0 +1,21 @@
+import { checkFrozen } from "../../object/errors.ts";
+import { primitives } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+
+// How the prelude reaches into an Array without a call that a program could redefine. The JIT inlines them all.
+
+primitives.method("array_size", [param.array], (_core, array) => array.elements.length);
+
+/** The index is not negative. Past the end is nil. */
+primitives.method("array_at", [param.array, param.long], (_core, array, index) => array.elements[index] ?? null);
+
+primitives.method("array_push", [param.array, param.value], (_core, array, value) => {
+  checkFrozen(array);
+  array.elements.push(value);
+  return array;
+});
+
+/** What several values yielded at once are to a method that wants one. */
+primitives.method("pack", [param.array], (_core, values) =>
+  values.elements.length > 1 ? values : (values.elements[0] ?? null),
+);

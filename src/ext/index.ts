@@ -1,0 +1,1 @@
+// Each extension declares itself here, and is installed when a program requires it.

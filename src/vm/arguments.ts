@@ -1,0 +1,82 @@
+import { RArray } from "../object/array.ts";
+import { argumentError, arityError, withInspected } from "../object/errors.ts";
+import type { RException } from "../object/exception.ts";
+import type { RHash } from "../object/hash.ts";
+import type { Argument } from "../object/method-entry.ts";
+import type { Signature } from "../object/signature.ts";
+import { RSymbol } from "../object/symbol.ts";
+import type { Value } from "../object/value.ts";
+
+/**
+ * Lays out any call's arguments as a Signature wants them, or throws the ArgumentError.
+ * It takes over `args` and `keywords`, which is undefined or not empty. A proc is not `strict` about their number.
+ */
+export function bindArguments(
+  signature: Signature,
+  args: Value[],
+  keywords: RHash | undefined,
+  strict: boolean,
+): Argument[] {
+  const { lead, optional, rest, post } = signature;
+  const required = lead + post;
+  if (keywords !== undefined && signature.keywordRest === "forbidden") throw argumentError("no keywords accepted");
+  if (keywords !== undefined && !signature.takesKeywords) {
+    if (signature.ruby2Keywords) keywords.isRuby2Keywords = true;
+    args.push(keywords);
+    keywords = undefined;
+  }
+
+  const most = rest ? Infinity : required + optional;
+  if (args.length < required || args.length > most) {
+    // A builtin's last required argument may be a Hash written without braces.
+    if (signature.native && keywords !== undefined && args.length === required - 1) {
+      args.push(keywords);
+      keywords = undefined;
+    } else if (strict) {
+      throw arityError(args.length, required, most, missingKeywordsNote(signature, keywords));
+    }
+    while (args.length < required) args.push(null);
+    if (args.length > most) args.length = most;
+  }
+
+  const slots: Argument[] = [];
+  const restEnd = args.length - post;
+  const restStart = Math.min(lead + optional, restEnd);
+  for (let index = 0; index < lead + optional; index++) slots.push(index < restStart ? args[index] : undefined);
+  if (rest) {
+    const extra = restStart === 0 && post === 0 ? args : args.slice(restStart, restEnd);
+    slots.push(signature.native ? extra : new RArray(extra));
+  }
+  for (let index = restEnd; index < args.length; index++) slots.push(args[index]);
+  if (signature.takesKeywords) bindKeywords(signature, keywords, slots);
+  return slots;
+}
+
+function bindKeywords(signature: Signature, keywords: RHash | undefined, slots: Argument[]): void {
+  const missing = missingKeywords(signature, keywords);
+  if (missing.length > 0) throw keywordError("missing", missing);
+  for (const name of signature.keywords) {
+    const value = keywords?.getSymbol(name);
+    slots.push(value);
+    if (value !== undefined) keywords!.deleteSymbol(name);
+  }
+  if (signature.keywordRest === "collected") slots.push(keywords);
+  else if (keywords !== undefined && keywords.size > 0) throw keywordError("unknown", keywords.keys());
+}
+
+function missingKeywords(signature: Signature, keywords: RHash | undefined): RSymbol[] {
+  return signature.keywords
+    .slice(0, signature.requiredKeywords)
+    .filter((name) => keywords?.getSymbol(name) === undefined);
+}
+
+function missingKeywordsNote(signature: Signature, keywords: RHash | undefined): string {
+  const missing = missingKeywords(signature, keywords).map((name) => name.name);
+  return missing.length === 0 ? "" : `; required keyword${missing.length > 1 ? "s" : ""}: ${missing.join(", ")}`;
+}
+
+export function keywordError(problem: "missing" | "unknown", keys: readonly Value[]): RException {
+  const shown = keys.slice(0, -1).map((key) => (key instanceof RSymbol ? `:${key.name}, ` : "..., "));
+  const error = argumentError(`${problem} keyword${keys.length > 1 ? "s" : ""}: ${shown.join("")}`);
+  return withInspected(error, keys[keys.length - 1]);
+}

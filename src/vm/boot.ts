@@ -1,0 +1,19 @@
+import { allocate } from "../object/allocation.ts";
+import { createWorld } from "../object/bootstrap.ts";
+import { classNamed, classes } from "../object/world.ts";
+import { Context } from "./frame.ts";
+import { core } from "./library.ts";
+import { topScope } from "./scope.ts";
+import { VM, type VMOptions, enterVM } from "./state.ts";
+
+/** Makes a VM with every declared core class, and enters it. */
+export function bootVM(options: VMOptions): VM {
+  const booted = new VM(createWorld(), options);
+  enterVM(booted);
+  booted.context = new Context();
+  booted.preludeScope = topScope();
+  booted.main = allocate(classes.Object);
+  core.install();
+  booted.core = allocate(classNamed("%Primitive"));
+  return booted;
+}

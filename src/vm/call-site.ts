@@ -1,0 +1,111 @@
+import { type CallData, CallFlag } from "../bytecode/instruction.ts";
+import { shapeOf } from "../object/class-of.ts";
+import { RFloat } from "../object/float.ts";
+import type { MethodEntry } from "../object/method-entry.ts";
+import { type Lookup, lookup } from "../object/method-lookup.ts";
+import type { RClass } from "../object/module.ts";
+import type { Shape } from "../object/shape.ts";
+import { MAX_DIRECT_ARGUMENTS } from "../object/signature.ts";
+import { type RSymbol, symbol } from "../object/symbol.ts";
+import type { Value } from "../object/value.ts";
+import { classes } from "../object/world.ts";
+import type { Code } from "./code.ts";
+import { builtinIntegerMethods } from "./library.ts";
+import type { Scope } from "./scope.ts";
+import { MAX_SHAPES } from "./variable-site.ts";
+
+/** The sorts of value that the JIT tells apart, as bits. */
+export const enum Kind {
+  /** 0 to 2**31 - 1 */
+  Small = 1,
+  /** -2**31 to -1 */
+  Negative = 2,
+  /** 2**31 to 2**32 - 1 */
+  Unsigned = 4,
+  /** Any other safe integer. */
+  Wide = 8,
+  Bignum = 16,
+  Float = 32,
+  Other = 64,
+  Fixnum = 15,
+  Integer = 31,
+}
+
+export function kindOf(value: Value): Kind {
+  if (typeof value !== "number") {
+    return typeof value === "bigint" ? Kind.Bignum : value instanceof RFloat ? Kind.Float : Kind.Other;
+  }
+  if ((value | 0) === value) return value < 0 ? Kind.Negative : Kind.Small;
+  return value >>> 0 === value ? Kind.Unsigned : Kind.Wide;
+}
+
+/** What a call does for one shape of receiver. `method` is null if it must take the slow path. */
+export interface Target {
+  readonly shape: Shape;
+  readonly lookup: Lookup;
+  readonly method: MethodEntry | null;
+}
+
+/** One call in the program, with a cache that is also the JIT's profile. */
+export class CallSite {
+  readonly name: string;
+  readonly argc: number;
+  readonly flags: number;
+  readonly keywords: readonly RSymbol[];
+  readonly scope: Scope;
+  /** This call's bit in `directCounts`, or zero if it has a splat or keywords. */
+  readonly countBit: number;
+  /** The receivers seen. */
+  readonly targets: Target[] = [];
+  /** The Kinds seen as receiver, as last argument and as result. */
+  receiverKinds: number = 0;
+  argumentKinds: number = 0;
+  resultKinds: number = 0;
+  /** The one block that `yield` or `Proc#call` ran here, false after a second, and null before any. */
+  blockSeen: Code | false | null = null;
+  private last: Target | null = null;
+  private readonly inPrelude: boolean;
+
+  constructor(call: CallData, scope: Scope, inPrelude: boolean) {
+    this.name = call.name;
+    this.argc = call.argc;
+    this.flags = call.flags;
+    this.keywords = call.keywords.map(symbol);
+    this.scope = scope;
+    this.inPrelude = inPrelude;
+    const plain = (call.flags & (CallFlag.ARGS_SPLAT | CallFlag.KW_SPLAT)) === 0 && call.keywords.length === 0;
+    this.countBit = plain && call.argc <= MAX_DIRECT_ARGUMENTS ? 1 << call.argc : 0;
+  }
+
+  /** The method, if it can be called with no further check. */
+  resolve(receiver: Value): MethodEntry | null {
+    const shape = shapeOf(receiver);
+    const last = this.last;
+    return last !== null && last.shape === shape && last.lookup.valid ? last.method : this.learn(shape).method;
+  }
+
+  /** The same search without the cache. */
+  targetFor(shape: Shape): Target {
+    const found = lookup(shape.klass, this.name);
+    const method = this.methodIn(shape.klass) ?? found.method;
+    const visible = method?.visibility === "public" || (this.flags & CallFlag.FCALL) !== 0;
+    return { shape, lookup: found, method: visible ? method : null };
+  }
+
+  /** Like C, the prelude counts with the builtin operators even if a program has redefined them. */
+  private methodIn(klass: RClass): MethodEntry | undefined {
+    return this.inPrelude && klass === classes.Integer ? builtinIntegerMethods().get(this.name) : undefined;
+  }
+
+  sawBlock(code: Code | false): void {
+    if (this.blockSeen !== code) this.blockSeen = this.blockSeen === null ? code : false;
+  }
+
+  private learn(shape: Shape): Target {
+    const targets = this.targets;
+    let index = 0;
+    while (index < targets.length && targets[index].shape !== shape) index++;
+    if (index < targets.length && targets[index].lookup.valid) return (this.last = targets[index]);
+    return (this.last = targets[Math.min(index, MAX_SHAPES)] = this.targetFor(shape));
+  }
+}

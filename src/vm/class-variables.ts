@@ -1,0 +1,42 @@
+import { changeClass } from "../object/class-change.ts";
+import { moduleName } from "../object/describe.ts";
+import { checkFrozen, nameError, runtimeError } from "../object/errors.ts";
+import { RClass, RModule } from "../object/module.ts";
+import type { Value } from "../object/value.ts";
+import type { Scope } from "./scope.ts";
+
+/** The module whose class variables code in this scope sees. Null at the top level. */
+export function classVariableBase(scope: Scope): RModule | null {
+  for (let outer = scope.lexical; outer.parent !== null; outer = outer.parent.lexical) {
+    const module = outer.module;
+    if (!(module instanceof RClass && module.isSingleton)) return module;
+  }
+  return null;
+}
+
+/** The modules that hold the variable, nearest first. More than one is an error to use. */
+export function classVariableHolders(module: RModule, name: string): RModule[] {
+  const attached = module instanceof RClass ? module.attached : undefined;
+  const searched = attached instanceof RModule ? [module, ...attached.ancestors] : module.ancestors;
+  return searched.filter((ancestor) => ancestor.classVariables?.has(name));
+}
+
+function soleHolder(module: RModule, name: string): RModule | undefined {
+  const holders = classVariableHolders(module, name);
+  const last = holders[holders.length - 1];
+  if (last === holders[0]) return last;
+  throw runtimeError(`class variable ${name} of ${moduleName(holders[0])} is overtaken by ${moduleName(last)}`);
+}
+
+export function getClassVariable(module: RModule, name: string): Value {
+  const holder = soleHolder(module, name);
+  if (holder === undefined)
+    throw nameError(`uninitialized class variable ${name} in ${moduleName(module)}`, name, module);
+  return holder.classVariables!.get(name)!;
+}
+
+export function setClassVariable(module: RModule, name: string, value: Value): void {
+  const target = soleHolder(module, name) ?? module;
+  checkFrozen(target);
+  changeClass({ kind: "classVariable", target, name, value });
+}

@@ -1,0 +1,78 @@
+import type { Sequence } from "../bytecode/sequence.ts";
+import type { Entry, MethodBody } from "../object/method-entry.ts";
+import type { RModule } from "../object/module.ts";
+import type { Result } from "../object/result.ts";
+import { Signature } from "../object/signature.ts";
+import { interpretCall } from "./interpreter.ts";
+import { Op } from "./op.ts";
+import type { RubyFrame } from "./ruby-frame.ts";
+import type { Scope } from "./scope.ts";
+
+/** The method that code belongs to: what `super` and `__method__` need. */
+export interface MethodContext {
+  readonly owner: RModule;
+  readonly name: string;
+  /** Which appearance of `owner` among the receiver's ancestors this is. */
+  readonly occurrence: number;
+}
+
+/** Compiled code that continues a frame from one instruction. An instruction keeps a list of them. */
+export interface ResumePoint {
+  readonly run: (frame: RubyFrame, depth: number) => Result;
+  /** Whether it leaves the locals in their environment, and so suits one that is captured. */
+  readonly sharesLocals: boolean;
+  /** The code that the frame's block must have, because it was inlined. */
+  readonly block: Code | null;
+  next: ResumePoint | null;
+}
+
+/**
+ * A sequence as one VM runs it in one place, with its caches and profiles. Each execution of a `def`
+ * makes a new one, so its scope and method never vary and no cache has to check them.
+ */
+export class Code implements MethodBody {
+  readonly sequence: Sequence;
+  readonly signature: Signature;
+  readonly scope: Scope;
+  readonly method: MethodContext | null;
+  /** For a block or an eval, the code around it. */
+  readonly parent: Code | null;
+  readonly usesCell: boolean = false;
+  /** The interpreter's entry, which is also `entry` while there is no compiled code. */
+  readonly interpret: Entry;
+  entry: Entry;
+  calls: number = 0;
+  /** How often compiled code for it has been thrown away. */
+  recompilations: number = 0;
+  private linked: Op[] | null = null;
+
+  constructor(sequence: Sequence, scope: Scope, method: MethodContext | null = null, parent: Code | null = null) {
+    this.sequence = sequence;
+    this.signature = new Signature(sequence.parameters, false);
+    this.scope = scope;
+    this.method = method;
+    this.parent = parent;
+    this.entry = this.interpret = (self, block, depth, ...slots) => interpretCall(this, self, block, depth, slots);
+  }
+
+  get ops(): Op[] {
+    return (this.linked ??= this.sequence.instructions.map((instruction) => new Op(instruction, this)));
+  }
+
+  rebound(owner: RModule, occurrence: number): Code {
+    const copy = new Code(this.sequence, this.scope, { owner, name: this.method!.name, occurrence });
+    copy.signature.ruby2Keywords = this.signature.ruby2Keywords;
+    return copy;
+  }
+
+  assignedVariables(): string[] {
+    return assignedIn(this.sequence);
+  }
+}
+
+function assignedIn(sequence: Sequence): string[] {
+  return sequence.instructions.flatMap((instruction) => {
+    if (instruction.op === "setinstancevariable") return [instruction.name];
+    return instruction.op === "send" && instruction.block !== null ? assignedIn(instruction.block) : [];
+  });
+}

@@ -1,0 +1,127 @@
+import type { InstructionOf } from "../bytecode/instruction.ts";
+import type { Sequence } from "../bytecode/sequence.ts";
+import { newClass, newModule } from "../object/allocation.ts";
+import { changeClass } from "../object/class-change.ts";
+import { singletonClassOf } from "../object/class-of.ts";
+import type { SourcePosition } from "../object/constant-entry.ts";
+import { className, moduleName } from "../object/describe.ts";
+import { rubyError, typeError } from "../object/errors.ts";
+import type { MethodBody, MethodRow, Visibility } from "../object/method-entry.ts";
+import { RClass, RModule } from "../object/module.ts";
+import type { Result, Task } from "../object/result.ts";
+import { symbol } from "../object/symbol.ts";
+import type { Value } from "../object/value.ts";
+import { classes } from "../object/world.ts";
+import { invoke, send } from "./call.ts";
+import { Code } from "./code.ts";
+import { announceConstant, checkModule, constantValue, loadConstant, storeConstant } from "./constants.ts";
+import { asString } from "./conversion.ts";
+import { type Env, scopeOf, visibilityScopeOf } from "./env.ts";
+import { ALWAYS_PRIVATE } from "./library.ts";
+import { hasBuiltin } from "./method-bodies.ts";
+import { Scope } from "./scope.ts";
+
+/** Runs a file or class body. */
+export function runSequence(sequence: Sequence, self: Value, scope: Scope): Result {
+  return invoke(new Code(sequence, scope), self, [], undefined, null);
+}
+
+export function* checkModifiable(module: RModule): Task<void> {
+  if (!module.frozen) return;
+  const receiver = module instanceof RClass && module.attached !== undefined ? module.attached : module;
+  const noun = receiver instanceof RClass ? "class" : receiver instanceof RModule ? "module" : "object";
+  const shown = receiver === module || noun === "object" ? noun : noun[0].toUpperCase() + noun.slice(1);
+  throw rubyError("FrozenError", `can't modify frozen ${shown}: ${(yield* asString(receiver)).text}`, { receiver });
+}
+
+/** Changes a method table as Ruby code does, with the frozen check and the hook. */
+export function* changeMethod(target: RModule, name: string, row: MethodRow | undefined): Task<void> {
+  yield* checkModifiable(target);
+  changeClass({ kind: "method", target, name, row });
+  const event = row === undefined ? "removed" : row.body === "undefined" ? "undefined" : "added";
+  const attached = target instanceof RClass ? target.attached : undefined;
+  const [receiver, hook] =
+    attached === undefined ? [target, `method_${event}`] : [attached, `singleton_method_${event}`];
+  if (!hasBuiltin(receiver, hook)) yield send(receiver, hook, symbol(name));
+}
+
+/** `makeBody` is called for each owner, since a module function is two methods. */
+export function* addMethod(
+  owner: RModule,
+  name: string,
+  visibility: Visibility | "module_function",
+  makeBody: (owner: RModule) => MethodBody,
+): Task<void> {
+  const isSingleton = owner instanceof RClass && owner.isSingleton;
+  const own = visibility === "module_function" || (ALWAYS_PRIVATE.has(name) && !isSingleton) ? "private" : visibility;
+  yield* changeMethod(owner, name, { name, originalName: name, owner, visibility: own, body: makeBody(owner) });
+  if (visibility === "module_function") yield* addMethod(singletonClassOf(owner), name, "public", makeBody);
+}
+
+/** `def name`, or `def object.name` when there is a `singleton`. */
+export function* defineMethod(env: Env, name: string, body: Sequence, singleton: RClass | null): Task {
+  const scope = scopeOf(env);
+  const visibility = singleton === null ? (visibilityScopeOf(env)?.visibility ?? "public") : "public";
+  yield* addMethod(
+    singleton ?? scope.module,
+    name,
+    visibility,
+    (owner) => new Code(body, scope, { owner, name, occurrence: 0 }),
+  );
+  return null;
+}
+
+export function checkInheritable(superclass: Value): RClass {
+  if (!(superclass instanceof RClass)) {
+    const given = superclass === null ? "nil" : `an instance of ${className(superclass)}`;
+    throw typeError(`superclass must be an instance of Class (given ${given})`);
+  }
+  if (superclass.isSingleton) throw typeError("can't make subclass of singleton class");
+  if (superclass === classes.Class) throw typeError("can't make subclass of Class");
+  return superclass;
+}
+
+export function* defineClass(
+  instruction: InstructionOf<"defineclass">,
+  env: Env,
+  base: Value,
+  superclass: Value,
+): Task {
+  const position = { path: env.code.sequence.path, line: instruction.line };
+  const module =
+    instruction.kind === "singleton"
+      ? singletonClassOf(base)
+      : yield* openModule(instruction, checkModule(base), superclass, position);
+  return yield runSequence(instruction.body, module, new Scope(module, scopeOf(env)));
+}
+
+function* openModule(
+  { name, kind, scoped, hasSuperclass }: InstructionOf<"defineclass">,
+  outer: RModule,
+  given: Value,
+  position: SourcePosition,
+): Task<RModule> {
+  if (hasSuperclass && !(given instanceof RClass)) checkInheritable(given);
+  const found = yield* loadConstant(outer === classes.Object && kind === "class" ? outer.ancestors : [outer], name);
+  if (found !== null) {
+    const existing = yield* constantValue(outer, name, found, scoped);
+    if (!(existing instanceof RModule) || existing instanceof RClass !== (kind === "class")) {
+      const place = found.entry.position;
+      const previous = place === null ? "" : `\n${place.path}:${place.line}: previous definition of ${name} was here`;
+      throw typeError(`${name} is not a ${kind}${previous}`);
+    }
+    if (hasSuperclass && (existing as RClass).superclass !== given)
+      throw typeError(`superclass mismatch for class ${name}`);
+    return existing;
+  }
+  if (outer.frozen)
+    throw rubyError("FrozenError", `can't modify frozen ${className(outer)}: ${moduleName(outer)}`, {
+      receiver: outer,
+    });
+  const superclass = kind === "class" ? checkInheritable(hasSuperclass ? given : classes.Object) : null;
+  const module = superclass === null ? newModule() : newClass(superclass);
+  storeConstant(outer, name, module, position);
+  if (superclass !== null && !hasBuiltin(superclass, "inherited")) yield send(superclass, "inherited", module);
+  yield* announceConstant(outer, name);
+  return module;
+}

@@ -1,0 +1,131 @@
+import { rubyError } from "../object/errors.ts";
+import type { RException } from "../object/exception.ts";
+import { type Result, type Task, UNWIND } from "../object/result.ts";
+import { type RString, newString } from "../object/string.ts";
+import { captureBacktrace } from "./backtrace.ts";
+import { inspect } from "./conversion.ts";
+import { ActionFrame, type Context, type Frame, ValueFrame } from "./frame.ts";
+import { handledException } from "./stack.ts";
+import { MAX_FRAMES, Stop, vm } from "./state.ts";
+import { runTask } from "./task.ts";
+import { jump, raiseCaught, returnPastStaleCode, saveFrame } from "./unwind.ts";
+
+export const enum Ending {
+  /** No frame is left. The context holds the value, or what was thrown. */
+  Finished,
+  /** Something returned `unwind(Stop.Suspend)`, or the poller asked for it. */
+  Suspended,
+  /** The JavaScript stack must be empty before this goes on. A nested driver returns `unwind(Stop.Flush)`. */
+  Flushed,
+}
+
+/**
+ * Runs a fiber's frames, one at a time, until it ends or stops. The caller has set `vm.context`.
+ * `depth` is zero on an empty JavaScript stack, and `vm.depth` when a builtin drives one fiber on top of another.
+ */
+export function drive(context: Context, depth: number): Ending {
+  if (depth === 0) vm.staleCode = false;
+  let { value, thrown } = context;
+  context.value = context.thrown = null;
+  for (let frame = context.top; frame !== null; frame = context.top) {
+    context.top = frame.caller;
+    let result: Result;
+    try {
+      result = thrown === null ? frame.resume(value, depth) : frame.abort(thrown, depth);
+    } catch (fault) {
+      result = raiseCaught(fault);
+    }
+    if (result !== UNWIND) {
+      value = result;
+      thrown = null;
+      continue;
+    }
+    value = null;
+    thrown = vm.jump;
+    if (thrown !== null) {
+      vm.jump = null;
+      continue;
+    }
+    if (vm.savedBottom !== null) {
+      vm.savedBottom.caller = context.top;
+      context.top = vm.savedTop;
+      vm.savedTop = vm.savedBottom = null;
+    }
+    const stop = vm.stop;
+    if (stop === Stop.Suspend) return Ending.Suspended;
+    if (stop === Stop.Raise) {
+      thrown = completeException(context, vm.raised!);
+      vm.raised = null;
+    } else if (stop === Stop.Overflow && isTooDeep(context.top)) {
+      thrown = completeException(context, rubyError("SystemStackError", "stack level too deep"));
+    }
+    if (depth === 0) {
+      vm.staleCode = false;
+    } else if (stop === Stop.Flush || stop === Stop.Overflow || vm.staleCode) {
+      context.thrown = thrown;
+      return Ending.Flushed;
+    }
+  }
+  context.value = value;
+  context.thrown = thrown;
+  return Ending.Finished;
+}
+
+function isTooDeep(top: Frame | null): boolean {
+  let count = 0;
+  for (let frame = top; frame !== null; frame = frame.caller) count++;
+  return count > MAX_FRAMES;
+}
+
+/** Gives an exception its backtrace and cause. Null means that a frame was pushed to throw it later. */
+function completeException(context: Context, exception: RException): RException | null {
+  if (!exception.backtrace) {
+    exception.trace ??= captureBacktrace(context.top);
+    exception.backtrace = undefined;
+  }
+  if (exception.cause === undefined) {
+    const cause = handledException(context.top);
+    exception.cause = isCausedBy(cause, exception) ? null : cause;
+  }
+  if (exception.unfinished === null) return exception;
+  context.push(new ActionFrame(() => runTask(finishMessage(exception))));
+  return null;
+}
+
+function isCausedBy(effect: RException | null, exception: RException): boolean {
+  for (let link = effect; link; link = link.cause as RException | null) if (link === exception) return true;
+  return false;
+}
+
+function* finishMessage(exception: RException): Task {
+  const { subject, after } = exception.unfinished!;
+  exception.unfinished = null;
+  const message = exception.message as RString;
+  message.append(yield* inspect(subject));
+  message.append(newString(after));
+  return yield jump(exception);
+}
+
+/** Makes a stopped fiber run `action` first. If that returns, the fiber goes on as it would have. */
+export function interruptWith(context: Context, action: () => Result): void {
+  const { value, thrown } = context;
+  context.push(thrown === null ? new ValueFrame(value) : new ActionFrame(() => jump(thrown)));
+  context.push(new ActionFrame(action));
+  context.thrown = null;
+}
+
+/**
+ * Continues frames that compiled code gave up on, in its place on the JavaScript stack.
+ * If a jump is passing, they receive it.
+ */
+export function runFrames(innermost: Frame, depth: number): Result {
+  let result: Result = vm.jump === null ? null : UNWIND;
+  for (let frame: Frame | null = innermost, caller; frame !== null; frame = caller) {
+    caller = frame.caller;
+    const thrown = vm.jump;
+    vm.jump = null;
+    if (result !== UNWIND) result = frame.resume(result, depth);
+    else result = thrown === null ? saveFrame(frame) : frame.abort(thrown, depth);
+  }
+  return result === UNWIND ? result : returnPastStaleCode(result);
+}

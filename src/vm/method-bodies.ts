@@ -1,0 +1,149 @@
+import { NO_PARAMETERS } from "../bytecode/sequence.ts";
+import { methodOf } from "../object/class-of.ts";
+import type { RHash } from "../object/hash.ts";
+import type { Entry, MethodBody, MethodEntry } from "../object/method-entry.ts";
+import type { SourcePosition } from "../object/constant-entry.ts";
+import { RClass, RModule } from "../object/module.ts";
+import { Signature } from "../object/signature.ts";
+import type { Value } from "../object/value.ts";
+import { world } from "../object/world.ts";
+import { callProc } from "./call.ts";
+import { Code, type MethodContext } from "./code.ts";
+import { NativeMethod } from "./native-method.ts";
+import { Closure, type RProc, escape } from "./proc.ts";
+import { Scope } from "./scope.ts";
+import { vm } from "./state.ts";
+import { VariableSite } from "./variable-site.ts";
+
+// Code and NativeMethod are the other two kinds of body.
+
+const READER = new Signature(NO_PARAMETERS, true);
+const WRITER = new Signature({ ...NO_PARAMETERS, lead: 1 }, true);
+const ANYTHING = new Signature({ ...NO_PARAMETERS, rest: true, keywordRest: "collected" }, true);
+
+/** From `attr_reader` or `attr_writer`. */
+export class Attribute implements MethodBody {
+  readonly variable: string;
+  readonly writes: boolean;
+  readonly position: SourcePosition | null;
+  readonly signature: Signature;
+  readonly entry: Entry;
+  readonly usesCell: boolean = false;
+
+  constructor(variable: string, writes: boolean, position: SourcePosition | null = null) {
+    const site = new VariableSite(variable);
+    this.variable = variable;
+    this.writes = writes;
+    this.position = position;
+    this.signature = writes ? WRITER : READER;
+    this.entry = writes ? (self, _block, _depth, value) => site.write(self, value as Value) : (self) => site.read(self);
+  }
+
+  rebound(): this {
+    return this;
+  }
+
+  assignedVariables(): string[] {
+    return this.writes ? [this.variable] : [];
+  }
+}
+
+/** From `define_method` with a block or Proc. */
+export class ProcMethod implements MethodBody {
+  readonly proc: RProc;
+  readonly method: MethodContext;
+  readonly signature: Signature;
+  readonly entry: Entry;
+  readonly usesCell: boolean = false;
+
+  constructor(proc: RProc, method: MethodContext) {
+    this.proc = escape(proc);
+    this.method = method;
+    if (proc instanceof Closure) {
+      const { code, env } = proc;
+      const context = { ...proc.context, method };
+      this.signature = code.signature;
+      this.entry = (self, block, depth, ...slots) =>
+        code.entry(escape(new Closure(code, env, self, true, context)), block, depth, ...slots);
+    } else {
+      this.signature = ANYTHING;
+      this.entry = (_self, block, depth, args, keywords) => {
+        vm.depth = depth;
+        return callProc(proc, args as Value[], keywords as RHash | undefined, block as RProc | null);
+      };
+    }
+  }
+
+  rebound(owner: RModule, occurrence: number): ProcMethod {
+    return new ProcMethod(this.proc, { owner, name: this.method.name, occurrence });
+  }
+
+  assignedVariables(): string[] {
+    return this.proc instanceof Closure ? this.proc.code.assignedVariables() : [];
+  }
+}
+
+/** Whether this is one of the runtime's own methods under its own name. */
+export function isBuiltin(method: MethodEntry | null): boolean {
+  if (method === null || method.name !== method.originalName) return false;
+  return method.body instanceof NativeMethod || method.body instanceof PreludeMethod;
+}
+
+/** The test for a fast path that skips a call. */
+export function hasBuiltin(receiver: Value, name: string): boolean {
+  return isBuiltin(methodOf(receiver, name));
+}
+
+/** A builtin written in Ruby, which is decoded when it is first used. */
+export class PreludeMethod implements MethodBody {
+  readonly usesCell: boolean = false;
+  private readonly json: string;
+  private readonly method: MethodContext;
+  private decoded: Code | null = null;
+
+  constructor(json: string, method: MethodContext) {
+    this.json = json;
+    this.method = method;
+  }
+
+  get code(): Code {
+    return (this.decoded ??= new Code(
+      JSON.parse(this.json) as Code["sequence"],
+      preludeScopeOf(this.method.owner),
+      this.method,
+    ));
+  }
+
+  get signature(): Signature {
+    return this.code.signature;
+  }
+
+  get entry(): Entry {
+    return this.code.entry;
+  }
+
+  rebound(owner: RModule, occurrence: number): PreludeMethod {
+    return new PreludeMethod(this.json, { owner, name: this.method.name, occurrence });
+  }
+
+  assignedVariables(): string[] {
+    return [...this.json.matchAll(/"op":"setinstancevariable"[^}]*"name":"([^"]+)"/g)].map((match) => match[1]);
+  }
+}
+
+/** Prelude code sees the constants of its module and of the modules that its name is nested in. */
+function preludeScopeOf(owner: RModule): Scope {
+  const home = owner instanceof RClass && owner.attached instanceof RModule ? owner.attached : owner;
+  const path = home.name?.split("::") ?? [];
+  return path.reduce((outer, _, index) => {
+    const module = world.builtins.get(path.slice(0, index + 1).join("::"));
+    return module === undefined ? outer : new Scope(module, outer);
+  }, vm.preludeScope);
+}
+
+/** The Ruby code behind a body, if there is any. */
+export function codeOf(body: MethodBody): Code | null {
+  if (body instanceof Code) return body;
+  if (body instanceof PreludeMethod) return body.code;
+  return body instanceof ProcMethod && body.proc instanceof Closure ? body.proc.code : null;
+}

@@ -1,0 +1,129 @@
+import { NO_PARAMETERS } from "../bytecode/sequence.ts";
+import type { Entry, MethodBody } from "../object/method-entry.ts";
+import { type Outcome, type Task, UNWIND, isTask, settle } from "../object/result.ts";
+import { Signature } from "../object/signature.ts";
+import type { Value } from "../object/value.ts";
+import { Cell } from "./env.ts";
+import { MarkerFrame } from "./frame.ts";
+import type { Parameter } from "./parameters.ts";
+import { BUILTIN_WEIGHT, vm } from "./state.ts";
+import { runTask } from "./task.ts";
+import { raiseCaught, saveFrame } from "./unwind.ts";
+
+export type NativeBody = (self: Value, ...args: unknown[]) => Outcome;
+
+/** A builtin written in TypeScript. */
+export class NativeMethod implements MethodBody {
+  /** Such as `Array#push` or `Math.sqrt`. Backtraces show it, and the JIT knows builtins by it. */
+  readonly label: string;
+  readonly name: string;
+  readonly usesCell: boolean;
+  readonly parameters: readonly Parameter<unknown>[];
+  readonly body: NativeBody;
+  private knownSignature: Signature | null = null;
+  private wrapper: Entry | null = null;
+
+  constructor(label: string, name: string, parameters: readonly Parameter<unknown>[], body: NativeBody) {
+    this.label = label;
+    this.name = name;
+    this.parameters = parameters;
+    this.body = body;
+    this.usesCell = parameters.some((parameter) => parameter.role === "cell");
+  }
+
+  get signature(): Signature {
+    return (this.knownSignature ??= signatureOf(this.parameters));
+  }
+
+  get entry(): Entry {
+    return (this.wrapper ??= generateWrapper(this));
+  }
+
+  /** Call as UNWIND leaves the builtin, so that a backtrace can show it. */
+  unwinding(): typeof UNWIND {
+    return vm.jump === null ? saveFrame(new MarkerFrame(this)) : UNWIND;
+  }
+
+  rebound(): this {
+    return this;
+  }
+
+  assignedVariables(): string[] {
+    return [];
+  }
+}
+
+function signatureOf(parameters: readonly Parameter<unknown>[]): Signature {
+  const roles = parameters.map((parameter) => parameter.role);
+  const count = (role: string, end?: number): number => roles.slice(0, end).filter((other) => other === role).length;
+  const variable = roles.findIndex((role) => role === "optional" || role === "rest");
+  const lead = count("required", variable < 0 ? undefined : variable);
+  const shape = { lead, optional: count("optional"), rest: count("rest") > 0, post: count("required") - lead };
+  return new Signature({ ...NO_PARAMETERS, ...shape, keywordRest: count("keywords") > 0 ? "collected" : "none" }, true);
+}
+
+/** What every wrapper needs. */
+const SUPPORT = {
+  UNWIND,
+  isTask,
+  runTask,
+  raiseCaught,
+  setDepth(depth: number): void {
+    vm.depth = depth + BUILTIN_WEIGHT;
+  },
+  /** A builtin that TypeScript called without handing on a cell gets one that nobody reads. */
+  takeCell(): Cell {
+    const cell = vm.cell ?? new Cell();
+    vm.cell = null;
+    return cell;
+  },
+  *convertAndCall(method: NativeMethod, self: Value, given: unknown[]): Task {
+    for (const [index, { conversion }] of method.parameters.entries()) {
+      const argument = given[index] as Value | undefined;
+      if (conversion === null || argument === undefined) continue;
+      const accepted = conversion.accept(argument);
+      given[index] = accepted === undefined ? yield* conversion.convert(argument) : accepted;
+    }
+    return yield* settle(method.body(self, ...given));
+  },
+};
+
+/**
+ * Each builtin gets a wrapper of its own text. One shared closure would show V8 every builtin at a
+ * single call, and it would inline none of them.
+ */
+function generateWrapper(method: NativeMethod): Entry {
+  const slots: string[] = [];
+  const given: string[] = [];
+  const passed: string[] = [];
+  const tests: string[] = [];
+  const accepts: Record<string, (value: Value) => unknown> = {};
+  let locals = "result";
+  method.parameters.forEach(({ role, conversion }, index) => {
+    const name = role === "block" ? "block" : role === "cell" ? "takeCell()" : `given${index}`;
+    if (role !== "block" && role !== "cell") slots.push(name);
+    given.push(name);
+    passed.push(conversion === null ? name : `accepted${index}`);
+    if (conversion === null) return;
+    accepts[`accept${index}`] = conversion.accept;
+    locals += `, accepted${index}`;
+    const test = `(accepted${index} = accept${index}(${name})) !== undefined`;
+    tests.push(role === "optional" ? `(${name} === undefined || ${test})` : test);
+  });
+  const direct = `body(${["self", ...passed].join(", ")})`;
+  const call =
+    tests.length === 0
+      ? direct
+      : `${tests.join(" && ")} ? ${direct} : convertAndCall(method, self, [${given.join(", ")}])`;
+  const bindings = { ...SUPPORT, ...accepts, method, body: method.body };
+  const source = `return (function ${method.label.replace(/\W/g, "_")}(${["self", "block", "depth", ...slots].join(", ")}) {
+    // ${method.label}
+    let ${locals};
+    setDepth(depth);
+    try { result = ${call}; } catch (caught) { result = raiseCaught(caught); }
+    return result === UNWIND ? method.unwinding() : typeof result === "object" && isTask(result) ? runTask(result, method) : result;
+  })`;
+  // oxlint-disable-next-line no-implied-eval -- The text comes from the runtime's own declarations.
+  const factory = new Function(...Object.keys(bindings), source) as (...values: unknown[]) => Entry;
+  return factory(...Object.values(bindings));
+}

@@ -1,0 +1,153 @@
+import { CallFlag, type Instruction } from "../bytecode/instruction.ts";
+import type { Assumption } from "../object/assumption.ts";
+import type { Value } from "../object/value.ts";
+import { CallSite } from "./call-site.ts";
+import { Code, type ResumePoint } from "./code.ts";
+import { simpleLiteral } from "./literals.ts";
+import { VariableSite } from "./variable-site.ts";
+
+/** The cases of the interpreter's switch. Every other instruction is an `Operation`. */
+export const enum OpKind {
+  Operation,
+  Nop,
+  GetLocal,
+  SetLocal,
+  GetVariable,
+  SetVariable,
+  PutSelf,
+  Pop,
+  Dup,
+  DupN,
+  Reverse,
+  TopN,
+  SetN,
+  ExpandArray,
+  CheckKeyword,
+  Send,
+  BlockGiven,
+  Super,
+  Yield,
+  Leave,
+  Throw,
+  Jump,
+  BranchIf,
+  BranchUnless,
+  BranchNil,
+}
+
+/** An instruction linked into one Code. All have the same fields, so that V8 sees one layout. */
+export class Op {
+  readonly instruction: Instruction;
+  readonly owner: Code;
+  kind: OpKind = OpKind.Operation;
+  /** The instruction's numeric operands. */
+  a: number = 0;
+  b: number = 0;
+  /** The result of an Operation that is known already: a literal, or a constant while `assumptions` hold. */
+  value: Value | undefined = undefined;
+  assumptions: readonly Assumption[] | null = null;
+  site: CallSite | null = null;
+  variable: VariableSite | null = null;
+  block: Code | null = null;
+
+  /** How often a frame has been resumed here, or has looped back to here. */
+  heat: number = 0;
+  resumePoints: ResumePoint | null = null;
+  /** How often compiled code that guessed about this instruction had to be thrown away. */
+  failedGuesses: number = 0;
+
+  constructor(instruction: Instruction, owner: Code) {
+    this.instruction = instruction;
+    this.owner = owner;
+    if ("call" in instruction) this.site = new CallSite(instruction.call, owner.scope, owner.sequence.builtin);
+    this.link(instruction);
+  }
+
+  /** The known result, if it still holds. */
+  get cached(): Value | undefined {
+    if (this.assumptions !== null) for (const assumption of this.assumptions) if (!assumption.valid) return undefined;
+    return this.value;
+  }
+
+  private is(kind: OpKind, a: number = 0, b: number = 0): void {
+    this.kind = kind;
+    this.a = a;
+    this.b = b;
+  }
+
+  private link(instruction: Instruction): void {
+    const owner = this.owner;
+    switch (instruction.op) {
+      // The send that follows `splatkw` converts its own keywords.
+      case "nop":
+      case "splatkw":
+        return this.is(OpKind.Nop);
+      case "getlocal":
+        return this.is(OpKind.GetLocal, instruction.index, instruction.level);
+      case "setlocal":
+        return this.is(OpKind.SetLocal, instruction.index, instruction.level);
+      case "getinstancevariable":
+      case "setinstancevariable":
+        this.variable = new VariableSite(instruction.name);
+        return this.is(instruction.op === "getinstancevariable" ? OpKind.GetVariable : OpKind.SetVariable);
+      case "putnil":
+        this.value = null;
+        return;
+      case "putobject":
+        this.value = simpleLiteral(instruction.value);
+        return;
+      case "putself":
+        return this.is(OpKind.PutSelf);
+      case "pop":
+        return this.is(OpKind.Pop, 1);
+      case "adjuststack":
+        return this.is(OpKind.Pop, instruction.count);
+      case "dup":
+        return this.is(OpKind.Dup);
+      case "dupn":
+        return this.is(OpKind.DupN, instruction.count);
+      case "swap":
+        return this.is(OpKind.Reverse, 2);
+      case "opt_reverse":
+        return this.is(OpKind.Reverse, instruction.count);
+      case "topn":
+        return this.is(OpKind.TopN, instruction.offset);
+      case "setn":
+        return this.is(OpKind.SetN, instruction.offset);
+      case "expandarray":
+        return this.is(OpKind.ExpandArray);
+      case "checkkeyword":
+        return this.is(OpKind.CheckKeyword, instruction.index);
+      case "send":
+      case "invokesuper":
+        if (instruction.block !== null) this.block = new Code(instruction.block, owner.scope, owner.method, owner);
+        return this.is(instruction.op === "send" ? OpKind.Send : OpKind.Super);
+      case "invokeblock":
+        return this.is(OpKind.Yield);
+      case "once":
+        this.block = new Code(instruction.body, owner.scope, owner.method, owner);
+        return;
+      case "leave":
+        return this.is(OpKind.Leave);
+      case "throw":
+        return this.is(OpKind.Throw);
+      case "jump":
+        return this.is(OpKind.Jump, instruction.target);
+      case "branchif":
+        return this.is(OpKind.BranchIf, instruction.target);
+      case "branchunless":
+        return this.is(OpKind.BranchUnless, instruction.target);
+      case "branchnil":
+        return this.is(OpKind.BranchNil, instruction.target);
+      case "opt_str_freeze":
+      case "opt_str_uminus":
+      case "objtostring":
+        return;
+      default:
+        if ("call" in instruction) {
+          const { name, argc, flags } = instruction.call;
+          this.is(name === "block_given?" && argc === 0 && flags & CallFlag.FCALL ? OpKind.BlockGiven : OpKind.Send);
+        }
+    }
+  }
+}

@@ -1,0 +1,256 @@
+import { stackEffect } from "../bytecode/stack-effect.ts";
+import type { InstructionOf, Opcode } from "../bytecode/instruction.ts";
+import type { Literal } from "../bytecode/literal.ts";
+import { RArray } from "../object/array.ts";
+import { singletonClassOf } from "../object/class-of.ts";
+import { constantAssumption } from "../object/constant-entry.ts";
+import { anyToString } from "../object/describe.ts";
+import { runtimeError, typeError } from "../object/errors.ts";
+import { RHash, symbolHash } from "../object/hash.ts";
+import { getInstanceVariable } from "../object/instance-variables.ts";
+import { RModule } from "../object/module.ts";
+import { RRange } from "../object/range.ts";
+import type { Outcome, Result, Task } from "../object/result.ts";
+import { RString, asciiString, concatStrings, newString } from "../object/string.ts";
+import { RSymbol } from "../object/symbol.ts";
+import { type Value, isTruthy } from "../object/value.ts";
+import { classes } from "../object/world.ts";
+import { callProc, send, sendWith } from "./call.ts";
+import { classVariableBase, getClassVariable, setClassVariable } from "./class-variables.ts";
+import { checkModule, constantValue, lexicalTables, loadConstant, scopedTables, setConstant } from "./constants.ts";
+import { mayConvert, splat, symbolFromString, tryArray } from "./conversion.ts";
+import { isDefined, matchPart } from "./defined.ts";
+import { defineClass, defineMethod } from "./definitions.ts";
+import { type Cell, type Env, cellOf, scopeOf } from "./env.ts";
+import { getGlobal, setGlobal } from "./globals.ts";
+import { frozenLiteral, literalValue } from "./literals.ts";
+import { isBuiltin } from "./method-bodies.ts";
+import type { Op } from "./op.ts";
+import { Closure } from "./proc.ts";
+import { vm } from "./state.ts";
+import { runOutcome, runTask } from "./task.ts";
+import { raiseCaught } from "./unwind.ts";
+
+// The instructions that take operands and give at most one value. Both tiers run them through `perform`.
+
+/** `env` is there only for the instructions in NEEDS_ENV, and `vm.cell` for those in NEEDS_CELL. */
+type Operation<Name extends Opcode> = (
+  instruction: InstructionOf<Name>,
+  operands: Value[],
+  op: Op,
+  self: Value,
+  env: Env,
+) => Outcome;
+
+export const NEEDS_ENV: ReadonlySet<Opcode> = new Set<Opcode>([
+  "putspecialobject",
+  "defined",
+  "defineclass",
+  "definemethod",
+  "definesmethod",
+  "once",
+]);
+
+export const NEEDS_CELL: ReadonlySet<Opcode> = new Set<Opcode>(["getspecial", "setspecial", "checkmatch"]);
+
+const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
+  *putobject({ value }, _operands, op) {
+    return (op.value = yield* literalValue(value));
+  },
+  putspecialobject({ kind }, _operands, op, _self, env) {
+    if (kind === "vmcore") return (op.value = vm.core);
+    return kind === "cbase" ? scopeOf(env).module : op.owner.scope.lexical.module;
+  },
+  putstring: ({ value }) => frozenLiteral(value).copy(),
+  putchilledstring: ({ value }) => chilledCopy(frozenLiteral(value)),
+  opt_str_freeze: ({ value }, _operands, op) => literalCall(frozenLiteral(value), op),
+  opt_str_uminus: ({ value }, _operands, op) => literalCall(frozenLiteral(value), op),
+  concatstrings: (_instruction, operands) => concatStrings(operands as RString[]),
+  objtostring(_instruction, [value], op) {
+    const method = op.site!.resolve(value);
+    if (value instanceof RString) return value;
+    return typeof value === "number" && isBuiltin(method) ? asciiString(String(value)) : send(value, "to_s");
+  },
+  anytostring: (_instruction, [value, converted]) =>
+    converted instanceof RString ? converted : newString(anyToString(value)),
+  toregexp: ({ options }, operands) => sendWith(vm.core, "core#regexp", [options, ...operands], undefined, null),
+  intern: (_instruction, [string]) => symbolFromString(string as RString),
+
+  newarray: (_instruction, operands) => new RArray(operands),
+  *duparray({ values }) {
+    return new RArray(yield* literalValues(values));
+  },
+  *duphash({ pairs }) {
+    return yield newHash(yield* literalValues(pairs));
+  },
+  newhash: (_instruction, operands) => newHash(operands),
+  newrange({ exclusive }, [begin, end]) {
+    if (typeof begin === "number" && (typeof end === "number" || end === null))
+      return new RRange(begin, end, exclusive);
+    return send(vm.core, "core#range", begin, end, exclusive);
+  },
+  splatarray({ copy }, [value]) {
+    if (value instanceof RArray) return copy ? new RArray(value.elements.slice()) : value;
+    return appendSplat(new RArray([]), value);
+  },
+  concattoarray: (_instruction, [array, value]) =>
+    value instanceof RArray ? append(array as RArray, value.elements) : appendSplat(array as RArray, value),
+  pushtoarray: (_instruction, operands) => append(operands[0] as RArray, operands.slice(1)),
+  pushtoarraykwsplat: (_instruction, [array, hash]) => append(array as RArray, (hash as RHash).size > 0 ? [hash] : []),
+
+  getspecial({ key, part }) {
+    const cell = takeCell();
+    if (key > 1) return cell.flipFlops?.[key] ?? null;
+    return key === 0 ? cell.lastLine : part === null ? cell.lastMatch : matchPart(cell.lastMatch, part);
+  },
+  setspecial({ key }, [value]) {
+    const cell = takeCell();
+    if (key > 1) return ((cell.flipFlops ??= [])[key] = value);
+    if (key === 0) return (cell.lastLine = value);
+    vm.cell = cell;
+    return send(vm.core, "core#set_last_match", value);
+  },
+  getglobal: ({ name }) => getGlobal(name),
+  setglobal: ({ name }, [value]) => setGlobal(name, value),
+  getclassvariable: ({ name }, _operands, op) => getClassVariable(classVariableModule(op), name),
+  setclassvariable({ name }, [value], op) {
+    setClassVariable(classVariableModule(op), name, value);
+    return null;
+  },
+  opt_getconstant_path: ({ path }, _operands, op) => resolveConstantPath(path, op),
+  *getconstant({ name }, [base, allowNil], op) {
+    const isLexical = base === null && allowNil === true;
+    const module = isLexical ? op.owner.scope.lexical.module : checkModule(base);
+    const tables = isLexical ? lexicalTables(op.owner.scope) : scopedTables(module);
+    return yield* constantValue(module, name, yield* loadConstant(tables, name), !isLexical);
+  },
+  *setconstant({ name, line }, [value, module], op) {
+    yield* setConstant(checkModule(module), name, value, { path: op.owner.sequence.path, line });
+    return null;
+  },
+
+  *defined(instruction, [operand], _op, _self, env) {
+    return (yield* isDefined(instruction, operand, env)) || null;
+  },
+  definedivar: ({ name }, _operands, _op, self) => getInstanceVariable(self, name) !== undefined || null,
+  checktype: ({ type }, [value]) => value instanceof (type === "array" ? RArray : type === "hash" ? RHash : RString),
+  checkmatch({ kind, array }, [target, pattern]) {
+    const cell = takeCell();
+    return array ? matchAny(kind, target, (pattern as RArray).elements, cell) : match(kind, target, pattern, cell);
+  },
+
+  defineclass: (instruction, [base, superclass], _op, _self, env) => defineClass(instruction, env, base, superclass),
+  definemethod: ({ name, body }, _operands, _op, _self, env) => defineMethod(env, name, body, null),
+  definesmethod: ({ name, body }, [object], _op, _self, env) => defineMethod(env, name, body, singletonClassOf(object)),
+  *once(_instruction, _operands, op, self, env) {
+    env.captured = true;
+    const value = yield callProc(new Closure(op.block!, env, self), []);
+    return (op.value ??= value);
+  },
+};
+
+export function stackEffectOf(op: Op): { readonly pops: number; readonly pushes: number } {
+  return stackEffect(op.instruction);
+}
+
+export function perform(op: Op, operands: Value[], self: Value, env: Env | null, depth: number): Result {
+  const instruction = op.instruction;
+  vm.depth = depth;
+  op.a = 1;
+  if (env !== null && NEEDS_CELL.has(instruction.op)) vm.cell = cellOf(env);
+  try {
+    return runOutcome((OPERATIONS[instruction.op] as Operation<Opcode>)(instruction, operands, op, self, env!));
+  } catch (caught) {
+    return raiseCaught(caught);
+  }
+}
+
+/** The Array that `expandarray` takes apart. The Op records whether it had to convert. */
+export function destructure(op: Op, value: Value, depth: number): Result {
+  if (value instanceof RArray) return value;
+  op.a = 1;
+  vm.depth = depth;
+  return mayConvert(value, "to_ary") ? runTask(convertForDestructuring(value)) : new RArray([value]);
+}
+
+function* convertForDestructuring(value: Value): Task {
+  return (yield* tryArray(value)) ?? new RArray([value]);
+}
+
+export function chilledCopy(literal: RString): RString {
+  const copy = literal.copy();
+  copy.chilled = true;
+  return copy;
+}
+
+function takeCell(): Cell {
+  const cell = vm.cell!;
+  vm.cell = null;
+  return cell;
+}
+
+function literalCall(literal: RString, op: Op): Result {
+  const site = op.site!;
+  const target = site.targetFor(literal.shape);
+  if (!isBuiltin(target.method)) return send(literal.copy(), site.name);
+  op.assumptions = [target.lookup];
+  return (op.value = literal);
+}
+
+function* literalValues(literals: readonly Literal[]): Task<Value[]> {
+  const values: Value[] = [];
+  for (const literal of literals) values.push(yield* literalValue(literal));
+  return values;
+}
+
+function newHash(pairs: Value[]): Result {
+  if (pairs.length === 0) return new RHash();
+  if (pairs.length === 2 && pairs[0] instanceof RSymbol) return symbolHash([pairs[0]], [pairs[1]]);
+  return sendWith(vm.core, "core#hash_merge_ptr", [new RHash(), ...pairs], undefined, null);
+}
+
+function append(array: RArray, values: readonly Value[]): RArray {
+  for (let index = 0; index < values.length; index++) array.elements.push(values[index]);
+  return array;
+}
+
+function* appendSplat(array: RArray, value: Value): Task {
+  return append(array, (yield* splat(value)).elements);
+}
+
+function classVariableModule(op: Op): RModule {
+  const module = classVariableBase(op.owner.scope);
+  if (module === null) throw runtimeError("class variable access from toplevel");
+  return module;
+}
+
+function* resolveConstantPath(path: readonly string[], op: Op): Task {
+  const scope = op.owner.scope;
+  const assumptions = path.map(constantAssumption);
+  let cacheable = true;
+  let value: Value = classes.Object;
+  for (const [index, name] of path.entries()) {
+    if (name === "") continue;
+    const module: RModule = index === 0 ? scope.lexical.module : checkModule(value);
+    const found = yield* loadConstant(index === 0 ? lexicalTables(scope) : scopedTables(module), name);
+    cacheable &&= found?.entry.pending === null && !found.entry.deprecated && !(index > 0 && found.entry.isPrivate);
+    value = yield* constantValue(module, name, found, index > 0);
+  }
+  if (cacheable) {
+    op.value = value;
+    op.assumptions = assumptions;
+  }
+  return value;
+}
+
+function match(kind: InstructionOf<"checkmatch">["kind"], target: Value, pattern: Value, cell: Cell): Result {
+  if (kind === "when") return pattern;
+  if (kind === "rescue" && !(pattern instanceof RModule)) throw typeError("class or module required for rescue clause");
+  vm.cell = cell;
+  return send(pattern, "===", target);
+}
+
+function* matchAny(kind: InstructionOf<"checkmatch">["kind"], target: Value, patterns: Value[], cell: Cell): Task {
+  for (const pattern of patterns) if (isTruthy(yield match(kind, target, pattern, cell))) return true;
+  return false;
+}

@@ -1,0 +1,69 @@
+import type { CatchEntry, Sequence } from "../bytecode/sequence.ts";
+import { RException } from "../object/exception.ts";
+import type { Result } from "../object/result.ts";
+import type { Value } from "../object/value.ts";
+import type { Code } from "./code.ts";
+import type { Env } from "./env.ts";
+import { Frame, type Thrown } from "./frame.ts";
+import { continueFrame } from "./interpreter.ts";
+import { OpKind } from "./op.ts";
+import { stackEffectOf } from "./operations.ts";
+
+/** An activation of Ruby code, as the interpreter runs it and as both tiers save it. */
+export class RubyFrame extends Frame {
+  readonly env: Env;
+  pc: number;
+  /** Whether the instruction at `pc` has taken its operands and waits for a call, or has yet to start. */
+  waiting: boolean;
+  /** The operands are `stack[0...sp]`. */
+  readonly stack: Value[];
+  sp: number;
+
+  constructor(env: Env, pc: number, waiting: boolean, stack: Value[], sp: number) {
+    super();
+    this.env = env;
+    this.pc = pc;
+    this.waiting = waiting;
+    this.stack = stack;
+    this.sp = sp;
+  }
+
+  override get origin(): Code {
+    return this.env.code;
+  }
+
+  override resume(value: Value, depth: number): Result {
+    if (this.waiting) {
+      const op = this.env.code.ops[this.pc];
+      this.waiting = false;
+      // `expandarray` waits for its operand's conversion, and starts again with that.
+      if (op.kind !== OpKind.ExpandArray) this.pc++;
+      if (op.kind === OpKind.Operation ? stackEffectOf(op).pushes > 0 : op.kind !== OpKind.SetVariable) {
+        this.stack[this.sp++] = value;
+      }
+    }
+    return continueFrame(this, depth);
+  }
+
+  override abort(thrown: Thrown, depth: number): Result {
+    const code = this.env.code;
+    const arrived = !(thrown instanceof RException) && thrown.target === this.env ? thrown : null;
+    if (arrived?.block && this.waiting && code.ops[this.pc].block === arrived.block) {
+      return this.resume(arrived.value, depth);
+    }
+    const handler = findHandler(code.sequence, this.pc, thrown instanceof RException);
+    if (handler === undefined) return arrived?.block === null ? arrived.value : super.abort(thrown, depth);
+    this.stack[handler.depth] = thrown;
+    this.sp = handler.depth + 1;
+    this.pc = handler.target;
+    this.waiting = false;
+    return continueFrame(this, depth);
+  }
+}
+
+export function findHandler(sequence: Sequence, pc: number, isException: boolean): CatchEntry | undefined {
+  for (const entry of sequence.catchTable) {
+    if (entry.start <= pc && pc < entry.end && (isException || entry.kind === "ensure")) return entry;
+  }
+  return undefined;
+}

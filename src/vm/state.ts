@@ -1,0 +1,125 @@
+import type { RBasic } from "../object/basic.ts";
+import type { RException } from "../object/exception.ts";
+import type { RString } from "../object/string.ts";
+import type { Value } from "../object/value.ts";
+import { type World, enterWorld } from "../object/world.ts";
+import type { Cell } from "./env.ts";
+import type { Code, ResumePoint } from "./code.ts";
+import type { Context, Frame, Thrown } from "./frame.ts";
+import type { GlobalName } from "./globals.ts";
+import type { RubyFrame } from "./ruby-frame.ts";
+import type { Scope } from "./scope.ts";
+
+/**
+ * `depth` is roughly the machine words of JavaScript stack in use. Past this budget the stack moves to
+ * the heap and goes on empty. Node's main thread has 125,000 words, and builtins need some beyond the budget.
+ */
+export const DEPTH_BUDGET = 60_000;
+export const INTERPRETER_WEIGHT = 120;
+export const BUILTIN_WEIGHT = 120;
+
+/** Frames of one fiber, builtins' included, beyond which SystemStackError is raised. */
+export const MAX_FRAMES = 100_000;
+
+/** Why frames are being saved to the heap. */
+export const enum Stop {
+  /** `vm.raised` needs its backtrace. */
+  Raise,
+  /** A builtin wants to read this fiber's frames. */
+  Inspect,
+  /** The whole JavaScript stack must go, through any fibers that run on top of one another. */
+  Flush,
+  /** The same, because it is too deep. */
+  Overflow,
+  /** The fiber stops here, and whoever drives it decides what runs next. */
+  Suspend,
+}
+
+export interface Compiler {
+  /** May replace `code.entry`. */
+  compileEntry(code: Code): void;
+  /** Code that continues frames like this one, or null if they must stay in the interpreter. */
+  compileResume(frame: RubyFrame): ResumePoint | null;
+}
+
+export interface Poller {
+  /** Called when `vm.ticks` runs out, which it must refill. It runs no Ruby. True suspends the running fiber. */
+  poll(): boolean;
+}
+
+export interface VMOptions {
+  readonly jit: boolean;
+  /** Compile at once, and unwind at every chance. */
+  readonly stress: boolean;
+}
+
+/** One Ruby runtime. Several can live in a process, and `vm` is the one that is running. */
+export class VM {
+  /** Drops at each point where a thread can switch. */
+  ticks: number = 1000;
+  /** The depth at which builtins call Ruby. Compiled code passes it as an argument. */
+  depth: number = 0;
+
+  /** While UNWIND is passing: what is leaving the frames, or null if they are being saved because of `stop`. */
+  jump: Thrown | null = null;
+  stop: Stop = Stop.Flush;
+  raised: RException | null = null;
+  /** The frames saved so far, innermost and outermost. */
+  savedTop: Frame | null = null;
+  savedBottom: Frame | null = null;
+  /** Compiled code was invalidated, and may still be on the JavaScript stack. */
+  staleCode: boolean = false;
+
+  /** The running fiber's stack. */
+  context!: Context;
+  /** The caller's `$~` and `$_`, on their way to a builtin that uses them. */
+  cell: Cell | null = null;
+  /** Why the last call went to `method_missing`. */
+  missingReason: "undefined" | "variable" | "private" | "protected" | "super" = "undefined";
+
+  compiler: Compiler | null = null;
+  poller: Poller | null = null;
+  /** Calls, or loop turns, before code is compiled. */
+  callThreshold: number = Infinity;
+  resumeThreshold: number = Infinity;
+
+  /** The top-level `self`. */
+  main!: RBasic;
+  /** The receiver of primitives, which only the compiler's output and the prelude can reach. */
+  core!: RBasic;
+  preludeScope!: Scope;
+  readonly globals: Map<string, GlobalName> = new Map();
+  readonly frozenLiterals: Map<string, RString> = new Map();
+  /** `$VERBOSE` */
+  verbose: boolean | null = false;
+  readonly warningCategories: Record<string, boolean> = {
+    deprecated: false,
+    experimental: true,
+    performance: false,
+    strict_unused_block: false,
+  };
+  readonly locals: unknown[] = [];
+  readonly world: World;
+  readonly options: VMOptions;
+
+  constructor(world: World, options: VMOptions) {
+    this.world = world;
+    this.options = options;
+  }
+}
+
+export let vm: VM;
+
+/** Every callback from the host's event loop calls this before it touches Ruby objects. */
+export function enterVM(entered: VM): void {
+  vm = entered;
+  enterWorld(entered.world);
+}
+
+let localCount = 0;
+
+/** State that each VM has its own of, made on first use. Modules keep no Ruby object in a variable. */
+export function perVM<T extends object | Value>(create: () => T): () => T {
+  const index = localCount++;
+  return () => (vm.locals[index] ??= create()) as T;
+}

@@ -1,0 +1,39 @@
+import { argumentError } from "../object/errors.ts";
+import type { RSymbol } from "../object/symbol.ts";
+import { CallSite } from "./call-site.ts";
+import { invoke, sendPublic } from "./call.ts";
+import { NativeProc } from "./proc.ts";
+import { perVM, vm } from "./state.ts";
+import { raise } from "./unwind.ts";
+
+/** What `&:name` passes. */
+export class SymbolProc extends NativeProc {
+  readonly symbol: RSymbol;
+  /** The receivers seen, from which the JIT inlines the method. */
+  readonly site: CallSite;
+
+  constructor(symbol: RSymbol) {
+    const site = new CallSite({ name: symbol.name, argc: 0, flags: 0, keywords: [] }, vm.preludeScope, false);
+    super(
+      (args, keywords, block) => {
+        const receiver = args.shift();
+        if (receiver === undefined) return raise(argumentError("no receiver given"));
+        const method = site.resolve(receiver);
+        if (method === null) return sendPublic(receiver, symbol.name, args, keywords, block);
+        return invoke(method.body, receiver, args, keywords, block);
+      },
+      -2,
+      true,
+    );
+    this.symbol = symbol;
+    this.site = site;
+  }
+}
+
+const symbolProcs = perVM(() => new Map<RSymbol, SymbolProc>());
+
+export function symbolProc(symbol: RSymbol): SymbolProc {
+  let proc = symbolProcs().get(symbol);
+  if (proc === undefined) symbolProcs().set(symbol, (proc = new SymbolProc(symbol)));
+  return proc;
+}

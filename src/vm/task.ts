@@ -1,0 +1,66 @@
+import { type Outcome, type Result, type Task, UNWIND, isTask } from "../object/result.ts";
+import type { Value } from "../object/value.ts";
+import { Frame, type Thrown } from "./frame.ts";
+import type { NativeMethod } from "./native-method.ts";
+import { BUILTIN_WEIGHT, DEPTH_BUDGET, Stop, vm } from "./state.ts";
+import { raiseCaught, returnPastStaleCode, saveFrame } from "./unwind.ts";
+
+class TaskFrame extends Frame {
+  private readonly task: Task;
+  private readonly method: NativeMethod | null;
+
+  constructor(task: Task, method: NativeMethod | null) {
+    super();
+    this.task = task;
+    this.method = method;
+  }
+
+  override get origin(): NativeMethod | null {
+    return this.method;
+  }
+
+  override resume(value: Value, depth: number): Result {
+    return stepTask(this.task, this.method, depth + BUILTIN_WEIGHT, value, null);
+  }
+
+  override abort(thrown: Thrown, depth: number): Result {
+    return stepTask(this.task, this.method, depth + BUILTIN_WEIGHT, null, thrown);
+  }
+}
+
+/** Runs a Task as far as it goes now. `method` is what it shows in backtraces. */
+export function runTask(task: Task, method: NativeMethod | null = null): Result {
+  const depth = vm.depth;
+  if (depth > DEPTH_BUDGET) {
+    vm.stop = Stop.Overflow;
+    return saveFrame(new TaskFrame(task, method));
+  }
+  const result = stepTask(task, method, depth + BUILTIN_WEIGHT, null, null);
+  vm.depth = depth;
+  return result;
+}
+
+export function runOutcome(outcome: Outcome): Result {
+  return isTask<Value>(outcome) ? runTask(outcome) : outcome;
+}
+
+function stepTask(task: Task, method: NativeMethod | null, depth: number, value: Value, thrown: Thrown | null): Result {
+  for (;;) {
+    let step: IteratorResult<Result, Value>;
+    vm.depth = depth;
+    try {
+      step = thrown === null ? task.next(value) : task.throw(thrown);
+    } catch (caught) {
+      // What only passes through was completed before it came in.
+      if (caught === thrown) vm.jump = thrown;
+      else raiseCaught(caught);
+      return method === null ? UNWIND : method.unwinding();
+    }
+    const result = step.value === UNWIND ? UNWIND : returnPastStaleCode(step.value);
+    if (step.done) return result;
+    thrown = vm.jump;
+    if (result !== UNWIND) value = result;
+    else if (thrown === null) return saveFrame(new TaskFrame(task, method));
+    vm.jump = null;
+  }
+}
