@@ -1,49 +1,379 @@
 import { RBasic } from "./basic.ts";
+import { isIdentical } from "./class-of.ts";
+import { runtimeError } from "./errors.ts";
+import { RFloat } from "./float.ts";
+import { fixnumCode, identityCode, stringCode, symbolCode } from "./hash-code.ts";
 import type { Shape } from "./shape.ts";
-import type { RSymbol } from "./symbol.ts";
+import { RString } from "./string.ts";
+import { RSymbol } from "./symbol.ts";
 import type { Value } from "./value.ts";
-import { shapes } from "./world.ts";
+import { classes, shapes } from "./world.ts";
 
+/** Where a key is. Zero or more is its entry's position. A negative one says that it is absent, and holds its code. */
+export type Slot = number;
+
+export function absentSlot(code: number): Slot {
+  return -1 - code;
+}
+
+/** Up to this many entries are searched one by one. */
+const SMALL = 8;
+
+const SHARES_LAYOUT = 1;
+const BY_IDENTITY = 2;
+const RUBY2_KEYWORDS = 4;
+const DEFAULT_IS_PROC = 8;
+/** Running iterations are counted in the remaining bits. */
+const ITERATION = 16;
+
+/** Never written to. It once held a nil, so that V8 stores it as it does any other list of keys. */
+const NOTHING: Value[] = [null].slice(1);
+
+/**
+ * An ordered table.
+ *
+ * Entry `i` is `keyList[i]`, `valueList[i]` and `codes[i]`. Entries are only appended, and deleting one leaves an
+ * undefined key, so positions hold until a later insertion compacts them. Nothing is inserted during an iteration.
+ *
+ *   codes   null while the table is small and has only Symbols and safe Integers as keys
+ *   bins    null while it is small; otherwise open addressing from a code to a position, or -1, at most half full
+ *
+ * Those two and `keyList` are the layout, which copies and literals share until one of them adds or deletes a key.
+ * This class compares only simple keys. src/vm/hash-keys.ts finds any key, calling `hash` and `eql?` if it must.
+ */
 export class RHash extends RBasic {
-  /** Set on the Hash in which a `ruby2_keywords` method collected its keywords. */
-  isRuby2Keywords: boolean = false;
-  private table: Map<Value, Value> = new Map();
+  size: number;
+  /** The default value, or the default Proc. */
+  fallback: Value = null;
+  private keyList: (Value | undefined)[];
+  private valueList: Value[];
+  private codes: number[] | null = null;
+  private bins: number[] | null = null;
+  /** No entry comes before this position. */
+  private first: number = 0;
+  private flags: number = SHARES_LAYOUT;
 
-  constructor(shape: Shape = shapes.hash) {
+  constructor(shape: Shape = shapes.hash, keys: readonly Value[] = NOTHING, values: Value[] = NOTHING) {
     super(shape);
+    this.size = keys.length;
+    this.keyList = keys as Value[];
+    this.valueList = values;
+    if (keys.length > SMALL) this.rebuild();
   }
 
-  get size(): number {
-    return this.table.size;
+  /** Set on the Hash in which a `ruby2_keywords` method collected its keywords. */
+  get isRuby2Keywords(): boolean {
+    return (this.flags & RUBY2_KEYWORDS) !== 0;
   }
 
-  getSymbol(key: RSymbol): Value | undefined {
-    return this.table.get(key);
+  set isRuby2Keywords(on: boolean) {
+    this.setFlag(RUBY2_KEYWORDS, on);
   }
 
-  setSymbol(key: RSymbol, value: Value): void {
-    this.table.set(key, value);
+  get byIdentity(): boolean {
+    return (this.flags & BY_IDENTITY) !== 0;
   }
 
-  deleteSymbol(key: RSymbol): void {
-    this.table.delete(key);
+  /** Set it only while the table is empty. */
+  set byIdentity(on: boolean) {
+    this.setFlag(BY_IDENTITY, on);
+  }
+
+  get hasDefaultProc(): boolean {
+    return (this.flags & DEFAULT_IS_PROC) !== 0;
+  }
+
+  setDefault(fallback: Value, isProc: boolean): void {
+    this.fallback = fallback;
+    this.setFlag(DEFAULT_IS_PROC, isProc);
+  }
+
+  get isIterating(): boolean {
+    return this.flags >= ITERATION;
+  }
+
+  beginIteration(): void {
+    this.flags += ITERATION;
+  }
+
+  endIteration(): void {
+    this.flags -= ITERATION;
+  }
+
+  /** The first position at or after `position` that has an entry, or -1. */
+  next(position: number): number {
+    const keys = this.keyList;
+    for (let at = position < this.first ? this.first : position; at < keys.length; at++) {
+      if (keys[at] !== undefined) return at;
+    }
+    return -1;
+  }
+
+  /** Whether the entry that was at `position` with that key is still there. */
+  holds(position: number, key: Value): boolean {
+    return this.keyList[position] === key;
+  }
+
+  keyAt(position: number): Value {
+    return this.keyList[position]!;
+  }
+
+  valueAt(position: number): Value {
+    return this.valueList[position];
+  }
+
+  codeAt(position: number): number {
+    return this.codes === null ? identityCode(this.keyAt(position)) : this.codes[position];
+  }
+
+  setValueAt(position: number, value: Value): void {
+    this.valueList[position] = value;
   }
 
   keys(): Value[] {
-    return [...this.table.keys()];
+    const keys = this.keyList;
+    return (keys.length === this.size ? keys.slice() : keys.filter((key) => key !== undefined)) as Value[];
+  }
+
+  values(): Value[] {
+    const keys = this.keyList;
+    return keys.length === this.size
+      ? this.valueList.slice()
+      : this.valueList.filter((_, at) => keys[at] !== undefined);
+  }
+
+  entries(): [Value, Value][] {
+    const entries: [Value, Value][] = [];
+    for (let at = this.next(0); at >= 0; at = this.next(at + 1)) entries.push([this.keyAt(at), this.valueList[at]]);
+    return entries;
+  }
+
+  /** Undefined for a key that is not simple: one other than a number, a Symbol, a plain String, nil, true or false. */
+  find(key: Value): Slot | undefined {
+    if (typeof key === "number") return this.findFixnum(key);
+    if (key instanceof RSymbol) return this.findSymbol(key);
+    if (this.byIdentity) return this.search(key, identityCode(key), isIdentical);
+    if (key instanceof RString) return key.shape.klass === classes.String ? this.findString(key) : undefined;
+    return key instanceof RBasic ? undefined : this.search(key, identityCode(key), isSameImmediate);
+  }
+
+  // The three hottest kinds of key have a loop each, so that V8 sees one type at each comparison.
+
+  findSymbol(key: RSymbol): Slot {
+    const { keyList, bins } = this;
+    if (bins === null) {
+      for (let at = 0; at < keyList.length; at++) if (keyList[at] === key) return at;
+      return absentSlot(symbolCode(key));
+    }
+    const code = symbolCode(key);
+    for (let mask = bins.length - 1, bin = code & mask; bins[bin] >= 0; bin = (bin + 1) & mask) {
+      if (keyList[bins[bin]] === key) return bins[bin];
+    }
+    return absentSlot(code);
+  }
+
+  findFixnum(key: number): Slot {
+    const { keyList, bins } = this;
+    if (bins === null) {
+      for (let at = 0; at < keyList.length; at++) {
+        const other = keyList[at];
+        if (typeof other === "number" && other === key) return at;
+      }
+      return absentSlot(fixnumCode(key));
+    }
+    const code = fixnumCode(key);
+    for (let mask = bins.length - 1, bin = code & mask; bins[bin] >= 0; bin = (bin + 1) & mask) {
+      const other = keyList[bins[bin]];
+      if (typeof other === "number" && other === key) return bins[bin];
+    }
+    return absentSlot(code);
+  }
+
+  private findString(key: RString): Slot {
+    const { keyList, codes, bins } = this;
+    const code = stringCode(key);
+    if (bins === null) return this.search(key, code, isSameString);
+    for (let mask = bins.length - 1, bin = code & mask; bins[bin] >= 0; bin = (bin + 1) & mask) {
+      const at = bins[bin];
+      if (codes![at] === code && isSameString(key, keyList[at])) return at;
+    }
+    return absentSlot(code);
+  }
+
+  /** Offers `matches` each key with that code, until it says true or gives up with undefined. */
+  search<K extends Value, M extends boolean | undefined>(
+    key: K,
+    code: number,
+    matches: (key: K, stored: Value) => M,
+  ): Slot | Extract<M, undefined> {
+    const { keyList, bins } = this;
+    const mask = bins === null ? 0 : bins.length - 1;
+    for (let step = 0; ; step++) {
+      const at = bins === null ? step : bins[(code + step) & mask];
+      if (at < 0 || at >= keyList.length) return absentSlot(code);
+      const stored = keyList[at];
+      if (stored === undefined || this.codeAt(at) !== code) continue;
+      const verdict = matches(key, stored);
+      if (verdict !== false) return verdict ? at : (undefined as Extract<M, undefined>);
+    }
+  }
+
+  /** Stores where a search has just said. A new String key is copied and frozen. */
+  put(slot: Slot, key: Value, value: Value): void {
+    if (slot >= 0) this.valueList[slot] = value;
+    else this.append(key instanceof RString ? this.stableKey(key) : key, value, -1 - slot);
+  }
+
+  private stableKey(key: RString): RString {
+    return key.frozen || this.byIdentity || key.klass !== classes.String ? key : key.copy(shapes.string.asFrozen());
+  }
+
+  /** Adds a key that is known to be absent. */
+  append(key: Value, value: Value, code: number): void {
+    if (this.isIterating) throw runtimeError("can't add a new key into hash during iteration");
+    if (this.keyList.length >= (this.bins === null ? SMALL : this.bins.length >> 1)) this.rebuild();
+    else if ((this.flags & SHARES_LAYOUT) !== 0) this.ownLayout();
+    if (this.codes === null && typeof key !== "number" && !(key instanceof RSymbol)) this.codes = this.allCodes();
+    const position = this.keyList.push(key) - 1;
+    this.valueList.push(value);
+    this.codes?.push(code);
+    if (this.bins !== null) this.enterInBins(this.bins, position, code);
+    this.size++;
+  }
+
+  deleteAt(position: number): void {
+    if ((this.flags & SHARES_LAYOUT) !== 0) this.ownLayout();
+    const keys = this.keyList;
+    keys[position] = undefined;
+    this.valueList[position] = null;
+    this.size--;
+    while (this.first < keys.length && keys[this.first] === undefined) this.first++;
+    // Walking a table costs as much as its positions, so they must not far outnumber its entries.
+    if (keys.length - this.first > 8 * this.size + 64 && !this.isIterating) this.rebuild();
+  }
+
+  // `get`, `set` and `delete` take simple keys only, and check nothing for being frozen.
+
+  get(key: Value): Value | undefined {
+    const slot = this.find(key)!;
+    return slot < 0 ? undefined : this.valueList[slot];
+  }
+
+  set(key: Value, value: Value): void {
+    this.put(this.find(key)!, key, value);
+  }
+
+  delete(key: Value): void {
+    const slot = this.find(key)!;
+    if (slot >= 0) this.deleteAt(slot);
+  }
+
+  getSymbol(key: RSymbol): Value | undefined {
+    const slot = this.findSymbol(key);
+    return slot < 0 ? undefined : this.valueList[slot];
+  }
+
+  setSymbol(key: RSymbol, value: Value): void {
+    this.put(this.findSymbol(key), key, value);
+  }
+
+  deleteSymbol(key: RSymbol): void {
+    this.delete(key);
+  }
+
+  clear(): void {
+    this.keyList = this.valueList = NOTHING;
+    this.codes = this.bins = null;
+    this.size = this.first = 0;
+    this.flags |= SHARES_LAYOUT;
+  }
+
+  /** Takes the entries of another table, and its way of comparing keys. */
+  replaceEntries(other: RHash): void {
+    this.valueList = other.valueList.slice();
+    this.keyList = other.keyList;
+    this.codes = other.codes;
+    this.bins = other.bins;
+    this.size = other.size;
+    this.first = other.first;
+    this.flags = (this.flags & ~BY_IDENTITY) | (other.flags & BY_IDENTITY) | SHARES_LAYOUT;
+    other.flags |= SHARES_LAYOUT;
   }
 
   /** A plain, unfrozen Hash with the same entries and no default. */
-  copy(): RHash {
-    const copy = new RHash();
-    copy.table = new Map(this.table);
+  copy(shape: Shape = shapes.hash): RHash {
+    const copy = new RHash(shape);
+    copy.replaceEntries(this);
     return copy;
   }
+
+  private setFlag(flag: number, on: boolean): void {
+    this.flags = on ? this.flags | flag : this.flags & ~flag;
+  }
+
+  private allCodes(): number[] {
+    const codes: number[] = [];
+    for (const key of this.keyList) codes.push(key === undefined ? 0 : identityCode(key));
+    return codes;
+  }
+
+  private ownLayout(): void {
+    const isEmpty = this.keyList.length === 0;
+    this.keyList = isEmpty ? [] : this.keyList.slice();
+    if (isEmpty) this.valueList = [];
+    this.codes &&= this.codes.slice();
+    this.bins &&= this.bins.slice();
+    this.flags &= ~SHARES_LAYOUT;
+  }
+
+  /** Closes the gaps and makes room for more entries. */
+  private rebuild(): void {
+    const size = this.size;
+    this.bins = null;
+    if ((this.flags & SHARES_LAYOUT) !== 0) this.ownLayout();
+    if (size >= SMALL) this.codes ??= this.allCodes();
+    if (size < this.keyList.length) this.compact();
+    if (size < SMALL) return;
+    const codes = this.codes!;
+    // oxlint-disable-next-line no-new-array -- Array.from is ten times slower.
+    const bins = new Array<number>(1 << (32 - Math.clz32(size * 3))).fill(-1);
+    for (let at = 0; at < size; at++) this.enterInBins(bins, at, codes[at]);
+    this.bins = bins;
+  }
+
+  private compact(): void {
+    const { keyList, valueList, codes } = this;
+    let kept = 0;
+    for (let at = this.first; at < keyList.length; at++) {
+      if (keyList[at] === undefined) continue;
+      keyList[kept] = keyList[at];
+      valueList[kept] = valueList[at];
+      if (codes !== null) codes[kept] = codes[at];
+      kept++;
+    }
+    keyList.length = valueList.length = kept;
+    if (codes !== null) codes.length = kept;
+    this.first = 0;
+  }
+
+  /** Reusing a deleted entry's bin keeps a key that is deleted and added in turn from growing a chain. */
+  private enterInBins(bins: number[], position: number, code: number): void {
+    const mask = bins.length - 1;
+    let bin = code & mask;
+    while (bins[bin] >= 0 && this.keyList[bins[bin]] !== undefined) bin = (bin + 1) & mask;
+    bins[bin] = position;
+  }
+}
+
+function isSameString(key: RString, stored: Value | undefined): boolean {
+  return stored instanceof RString && key.equals(stored);
+}
+
+function isSameImmediate(key: Value, stored: Value): boolean {
+  return key === stored || (key instanceof RFloat && stored instanceof RFloat && key.value === stored.value);
 }
 
 /** The keys must be distinct. The Hash keeps `values`, and never changes `keys`. */
 export function symbolHash(keys: readonly RSymbol[], values: Value[]): RHash {
-  const hash = new RHash();
-  keys.forEach((key, index) => hash.setSymbol(key, values[index]));
-  return hash;
+  return new RHash(shapes.hash, keys, values);
 }

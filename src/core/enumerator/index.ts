@@ -1,0 +1,2 @@
+import "./create.ts";
+import "./arithmetic.ts";

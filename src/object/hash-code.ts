@@ -1,0 +1,52 @@
+import { serialOf } from "./describe.ts";
+import { RFloat } from "./float.ts";
+import type { RString } from "./string.ts";
+import { RSymbol } from "./symbol.ts";
+import type { Value } from "./value.ts";
+
+// Hash codes have 30 bits, so that V8 never boxes one. The builtin `hash` methods give these same numbers.
+
+export const CODE_MASK = 0x3fffffff;
+
+/** Folds 32 more bits into a code. The order of folding matters. */
+export function mixCode(code: number, bits: number): number {
+  const mixed = Math.imul(Math.imul(code, 0x2c1b3c6d) ^ bits, 0x9e3779b1);
+  return (mixed ^ (mixed >>> 15)) & CODE_MASK;
+}
+
+export function fixnumCode(value: number): number {
+  return (value | 0) === value ? mixCode(1, value) : mixCode(mixCode(2, (value / 2 ** 32) | 0), value | 0);
+}
+
+export function symbolCode(symbol: RSymbol): number {
+  return mixCode(3, symbol.id);
+}
+
+export function bytesCode(bytes: string): number {
+  let code = 0x811c9dc5 | 0;
+  for (let index = 0; index < bytes.length; index++) code = Math.imul(code ^ bytes.charCodeAt(index), 0x01000193);
+  return mixCode(4, code ^ (code >>> 16));
+}
+
+export function stringCode(string: RString): number {
+  const code = bytesCode(string.bytes);
+  return string.isAscii || string.byteLength === 0 ? code : mixCode(code, string.encoding.name.length);
+}
+
+const DOUBLE = new Float64Array(1);
+const DOUBLE_WORDS = new Int32Array(DOUBLE.buffer);
+
+function doubleCode(value: number): number {
+  // Adding zero turns -0 into 0.
+  DOUBLE[0] = value + 0;
+  return mixCode(mixCode(5, DOUBLE_WORDS[1] ^ (DOUBLE_WORDS[1] >>> 16)), DOUBLE_WORDS[0]);
+}
+
+/** A code that agrees with `equal?`, and so with `eql?` for numbers, Symbols, nil, true and false. */
+export function identityCode(value: Value): number {
+  if (typeof value === "number") return fixnumCode(value);
+  if (typeof value === "bigint") return bytesCode(value.toString(32));
+  if (value === null || typeof value === "boolean") return mixCode(6, value === null ? 2 : Number(value));
+  if (value instanceof RSymbol) return symbolCode(value);
+  return value instanceof RFloat ? doubleCode(value.value) : mixCode(7, serialOf(value));
+}

@@ -1,0 +1,191 @@
+import type { RArray } from "../object/array.ts";
+import { RBasic } from "../object/basic.ts";
+import { isIdentical, realClassOf } from "../object/class-of.ts";
+import { RFloat } from "../object/float.ts";
+import { CODE_MASK, identityCode, mixCode, stringCode } from "../object/hash-code.ts";
+import { RHash, type Slot, absentSlot } from "../object/hash.ts";
+import type { Task } from "../object/result.ts";
+import { RString } from "../object/string.ts";
+import { type Value, isTruthy } from "../object/value.ts";
+import { builtinFinder } from "./builtin-finder.ts";
+import { send } from "./call.ts";
+import { toInteger } from "./conversion.ts";
+import { guardOuterRecursion } from "./recursion.ts";
+
+// Finding any key in a Hash. Each `quickX` runs no Ruby, and gives undefined when its Task `slowX` is needed:
+//
+//   const slot = quickSlot(hash, key) ?? (yield* slowSlot(hash, key));
+//
+// A Slot is good only until Ruby next runs.
+
+/** The values that decide an object's `hash` and `eql?`. */
+type Parts = (value: RBasic) => readonly Value[];
+type Protocol = "identity" | "string" | Parts;
+
+const hashProtocols: Record<string, Protocol> = { "Kernel#hash": "identity", "String#hash": "string" };
+const eqlProtocols: Record<string, Protocol> = {
+  "Kernel#eql?": "identity",
+  "BasicObject#==": "identity",
+  "String#eql?": "string",
+};
+const hashProtocolOf = builtinFinder("hash", hashProtocols);
+const eqlProtocolOf = builtinFinder("eql?", eqlProtocols);
+
+const arrayParts: Parts = (array) => (array as RArray).elements;
+
+/** Says that a class's builtin `hash` is `hashOfParts`, and that its `eql?` compares classes and then the parts. */
+export function declareCompositeKey<T extends RBasic>(className: string, parts: (value: T) => readonly Value[]): void {
+  hashProtocols[`${className}#hash`] = eqlProtocols[`${className}#eql?`] = parts as Parts;
+}
+
+declareCompositeKey("Array", arrayParts);
+
+/** Anything nested deeper may be a cycle, which only the Tasks detect. */
+const MAX_QUICK_DEPTH = 8;
+
+export function quickCode(value: Value, depth: number = 0): number | undefined {
+  if (!(value instanceof RBasic)) return identityCode(value);
+  const protocol = hashProtocolOf(value);
+  if (typeof protocol === "function")
+    return depth < MAX_QUICK_DEPTH ? quickPartsCode(protocol(value), depth) : undefined;
+  if (protocol === "string") return stringCode(value as RString);
+  return protocol === undefined ? undefined : identityCode(value);
+}
+
+function quickPartsCode(parts: readonly Value[], depth: number): number | undefined {
+  let code = parts.length;
+  for (let index = 0; index < parts.length; index++) {
+    const part = quickCode(parts[index], depth + 1);
+    if (part === undefined) return undefined;
+    code = mixCode(code, part);
+  }
+  return code;
+}
+
+export function* slowCode(value: Value): Task<number> {
+  const result = yield send(value, "hash");
+  const integer = typeof result === "number" ? result : yield* toInteger(result);
+  // A builtin's code stays as it is, so that an object can stand in for a builtin key.
+  return typeof integer === "number" && (integer & CODE_MASK) === integer ? integer : identityCode(integer);
+}
+
+/** The `hash` of an object that is made of `parts`. */
+export function hashOfParts(owner: RBasic, parts: readonly Value[]): number | Task<number> {
+  return quickPartsCode(parts, 0) ?? guardedHash(owner, slowPartsCode(parts));
+}
+
+/** Every structure with a cycle in it has the same code. */
+export function* guardedHash(owner: RBasic, code: Task<number>): Task<number> {
+  return (yield* guardOuterRecursion("hash", owner, code)) ?? CODE_MASK;
+}
+
+function* slowPartsCode(parts: readonly Value[]): Task<number> {
+  let code = parts.length;
+  for (let index = 0; index < parts.length; index++) {
+    code = mixCode(code, quickCode(parts[index]) ?? (yield* slowCode(parts[index])));
+  }
+  return code;
+}
+
+/** `eql?` as containers use it, where an object always matches itself. */
+export function quickEql(left: Value, right: Value, depth: number = 0): boolean | undefined {
+  if (left === right) return true;
+  if (!(left instanceof RBasic)) return left instanceof RFloat && right instanceof RFloat && left.value === right.value;
+  const protocol = eqlProtocolOf(left);
+  if (protocol === "identity") return false;
+  if (protocol === "string") return right instanceof RString && (left as RString).equals(right);
+  if (protocol === undefined || depth >= MAX_QUICK_DEPTH) return undefined;
+  if (!(right instanceof RBasic)) return false;
+  if (left.shape !== right.shape && realClassOf(left) !== realClassOf(right)) return undefined;
+  const ours = protocol(left);
+  const theirs = protocol(right);
+  if (ours.length !== theirs.length) return false;
+  for (let index = 0; index < ours.length; index++) {
+    const verdict = quickEql(ours[index], theirs[index], depth + 1);
+    if (verdict !== true) return verdict;
+  }
+  return true;
+}
+
+export function* slowEql(left: Value, right: Value): Task<boolean> {
+  return isTruthy(yield send(left, "eql?", right));
+}
+
+export function quickSlot(hash: RHash, key: Value): Slot | undefined {
+  return hash.find(key) ?? quickObjectSlot(hash, key);
+}
+
+function quickObjectSlot(hash: RHash, key: Value): Slot | undefined {
+  const code = quickCode(key);
+  return code === undefined ? undefined : hash.search(key, code, quickEql);
+}
+
+export function* slowSlot(hash: RHash, key: Value): Task<Slot> {
+  const code = quickCode(key) ?? (yield* slowCode(key));
+  // `eql?` may change the table, so the candidates are listed first, and the one that matches is looked up again.
+  const candidates: Value[] = [];
+  hash.search(key, code, (_key, stored) => candidates.push(stored) === 0);
+  for (const candidate of candidates) {
+    if (!(quickEql(key, candidate) ?? isTruthy(yield send(key, "eql?", candidate)))) continue;
+    const slot = hash.search(candidate, code, isIdentical);
+    if (slot >= 0) return slot;
+  }
+  return absentSlot(code);
+}
+
+// For code that is not hot. None of these uses the default or checks for a frozen Hash.
+
+export function* hashGet(hash: RHash, key: Value): Task<Value | undefined> {
+  const slot = quickSlot(hash, key) ?? (yield* slowSlot(hash, key));
+  return slot < 0 ? undefined : hash.valueAt(slot);
+}
+
+export function* hashSet(hash: RHash, key: Value, value: Value): Task {
+  hash.put(quickSlot(hash, key) ?? (yield* slowSlot(hash, key)), key, value);
+  return value;
+}
+
+/** Gives the value that the key had. */
+export function* hashDelete(hash: RHash, key: Value): Task<Value | undefined> {
+  const slot = quickSlot(hash, key) ?? (yield* slowSlot(hash, key));
+  if (slot < 0) return undefined;
+  const value = hash.valueAt(slot);
+  hash.deleteAt(slot);
+  return value;
+}
+
+/** Stores keys and values that alternate in `pairs`, from `start` on. It is a Task only if some key needs one. */
+export function storePairs(hash: RHash, pairs: readonly Value[], start: number = 0): RHash | Task<RHash> {
+  for (let index = start; index < pairs.length; index += 2) {
+    const slot = quickSlot(hash, pairs[index]);
+    if (slot === undefined) return storePairsSlowly(hash, pairs, index);
+    hash.put(slot, pairs[index], pairs[index + 1]);
+  }
+  return hash;
+}
+
+function* storePairsSlowly(hash: RHash, pairs: readonly Value[], start: number): Task<RHash> {
+  for (let index = start; index < pairs.length; index += 2) yield* hashSet(hash, pairs[index], pairs[index + 1]);
+  return hash;
+}
+
+/** Stores every entry of `source`. It is a Task only if some key needs one. */
+export function storeAll(hash: RHash, source: RHash): RHash | Task<RHash> {
+  if (hash.size === 0 && hash.byIdentity === source.byIdentity && !hash.isIterating) {
+    hash.replaceEntries(source);
+    return hash;
+  }
+  for (let at = source.next(0); at >= 0; at = source.next(at + 1)) {
+    const key = source.keyAt(at);
+    const slot = quickSlot(hash, key);
+    if (slot === undefined) return storePairsSlowly(hash, source.entries().flat(), 0);
+    hash.put(slot, key, source.valueAt(at));
+  }
+  return hash;
+}
+
+export function* hashFromEntries(entries: Iterable<readonly [Value, Value]>): Task<RHash> {
+  const hash = new RHash();
+  for (const [key, value] of entries) yield* hashSet(hash, key, value);
+  return hash;
+}
