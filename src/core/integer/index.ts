@@ -1,0 +1,69 @@
+import { RArray } from "../../object/array.ts";
+import { argumentError, rubyError, typeError } from "../../object/errors.ts";
+import { RFloat } from "../../object/float.ts";
+import { divide, modulo, multiply } from "../../object/integer.ts";
+import { asciiString } from "../../object/string.ts";
+import { type Integer, type Value, isInteger } from "../../object/value.ts";
+import { tryConvert } from "../../vm/conversion.ts";
+import { core } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { defineRound } from "../numeric/rounding.ts";
+import "./arithmetic.ts";
+import "./bits.ts";
+import { absolute, gcd, integerSqrt, isOdd, roundInteger } from "./functions.ts";
+
+const integer = core.class<Integer>("Integer", { allocate: null });
+integer.undefineSingleton("new");
+
+integer.singletonMethod("try_convert", [param.value], (_, value) => tryConvert(value, "to_int", "Integer", isInteger));
+
+integer.singletonMethod("sqrt", [param.integer], (_, value) => {
+  if (value < 0) throw rubyError("Math::DomainError", 'Numerical argument is out of domain - "isqrt"');
+  return integerSqrt(value);
+});
+
+integer.method(["to_s", "inspect"], [param.optional(param.int)], (self, radix) => {
+  if (radix === undefined) return asciiString(`${self}`);
+  if (radix < 2 || radix > 36) throw argumentError(`invalid radix ${radix}`);
+  return asciiString(self.toString(radix));
+});
+
+integer.method("to_i", [], (self) => self);
+integer.method("to_int", [], (self) => self);
+integer.method("ord", [], (self) => self);
+integer.method("to_f", [], (self) => new RFloat(Number(self)));
+integer.method("numerator", [], (self) => self);
+integer.method("denominator", [], () => 1);
+
+integer.method("integer?", [], () => true);
+integer.method("zero?", [], (self) => self === 0);
+integer.method("odd?", [], isOdd);
+integer.method("even?", [], (self) => !isOdd(self));
+
+defineRound(integer, param.int, (self, digits = 0, rounding) => roundInteger(self, digits, rounding));
+
+function checkInteger(value: Value): Integer {
+  if (isInteger(value)) return value;
+  throw typeError("not an integer");
+}
+
+function lcm(left: Integer, right: Integer): Integer {
+  return left === 0 || right === 0 ? 0 : absolute(multiply(divide(left, gcd(left, right)), right));
+}
+
+integer.method("gcd", [param.value], (self, other) => gcd(self, checkInteger(other)));
+integer.method("lcm", [param.value], (self, other) => lcm(self, checkInteger(other)));
+integer.method("gcdlcm", [param.value], (self, other) => new RArray([gcd(self, checkInteger(other)), lcm(self, checkInteger(other))]));
+
+integer.method("digits", [param.optional(param.integer)], (self, radix = 10) => {
+  if (radix < 0) throw argumentError("negative radix");
+  if (radix < 2) throw argumentError(`invalid radix ${radix}`);
+  if (self < 0) throw rubyError("Math::DomainError", "out of domain");
+  if (typeof self === "bigint" && radix <= 36) {
+    return new RArray(Array.from(self.toString(Number(radix)), (digit): Value => parseInt(digit, 36)).reverse());
+  }
+  const digits: Value[] = [];
+  do digits.push(modulo(self, radix));
+  while ((self = divide(self, radix)) !== 0);
+  return new RArray(digits);
+});

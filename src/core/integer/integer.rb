@@ -1,0 +1,37 @@
+class Integer
+  def times
+    return Primitive.enumerator(self, :times) { self < 0 ? 0 : self } unless block_given?
+    index = 0
+    while index < self
+      yield index
+      index += 1
+    end
+    self
+  end
+
+  def upto(limit)
+    return Primitive.enumerator(self, :upto, limit) { __step_count(limit, 1, false) } unless block_given?
+    index = self
+    until index > limit
+      yield index
+      index += 1
+    end
+    self
+  end
+
+  def downto(limit)
+    return Primitive.enumerator(self, :downto, limit) { __step_count(limit, -1, false) } unless block_given?
+    index = self
+    until index < limit
+      yield index
+      index -= 1
+    end
+    self
+  end
+
+  def ceildiv(other) = -(self / (0 - other)).floor
+
+  def coerce(other)
+    Integer === other ? [other, self] : [Float(other), Float(self)]
+  end
+end

@@ -1,0 +1,104 @@
+import { isKindOf } from "../../object/class-of.ts";
+import { typeName } from "../../object/describe.ts";
+import { argumentError, isError, rubyError, typeError, withInspected } from "../../object/errors.ts";
+import { RFloat } from "../../object/float.ts";
+import type { RHash } from "../../object/hash.ts";
+import type { Task } from "../../object/result.ts";
+import { RString } from "../../object/string.ts";
+import { symbol } from "../../object/symbol.ts";
+import { type Integer, type Value, isInteger } from "../../object/value.ts";
+import { classes } from "../../object/world.ts";
+import { checkSend, convert, toInt, tryString } from "../../vm/conversion.ts";
+import { core } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { floatToInteger } from "../float/functions.ts";
+import { parseFloat, parseInteger } from "./parse.ts";
+
+// `Kernel#Integer` and `Kernel#Float`, and what they share with `Rational` and `Complex`.
+
+const kernel = core.module("Kernel");
+
+/** Reads the `exception:` option. */
+export function raises(options: RHash | undefined): boolean {
+  if (options === undefined) return true;
+  const unknown = options.keys().find((key) => key !== symbol("exception"));
+  if (unknown !== undefined) throw withInspected(argumentError("unknown keyword: "), unknown);
+  const given = options.getSymbol(symbol("exception"))!;
+  if (typeof given === "boolean") return given;
+  throw withInspected(argumentError("expected true or false as exception: "), given);
+}
+
+/** Nil in place of any exception. */
+export function* quietly(task: Task): Task {
+  try {
+    return yield* task;
+  } catch (thrown) {
+    if (isError(thrown, "Exception")) return null;
+    throw thrown;
+  }
+}
+
+export function numeralBytes(string: RString): string {
+  if (string.encoding.asciiCompatible) return string.bytes;
+  throw rubyError("Encoding::CompatibilityError", `ASCII incompatible encoding: ${string.encoding.name}`);
+}
+
+function stringToInteger(string: RString, radix: number, raising: boolean): Integer | null {
+  if (radix === 1 || Math.abs(radix) > 36) throw argumentError(`invalid radix ${Math.abs(radix)}`);
+  const parsed = parseInteger(numeralBytes(string), radix, true);
+  if (parsed !== undefined || !raising) return parsed ?? null;
+  if (string.bytes.includes("\0")) throw argumentError("string contains null byte");
+  throw withInspected(argumentError("invalid value for Integer(): "), string);
+}
+
+function stringToFloat(string: RString, raising: boolean): RFloat | null {
+  const parsed = parseFloat(numeralBytes(string), true);
+  if (parsed !== undefined) return new RFloat(parsed);
+  if (!raising) return null;
+  if (string.bytes.includes("\0")) throw argumentError("string for Float contains null byte");
+  throw withInspected(argumentError("invalid value for Float(): "), string);
+}
+
+/** What `Integer(value)` gives. */
+export function* convertToInteger(value: Value): Task<Integer> {
+  if (isInteger(value)) return value;
+  if (value instanceof RFloat) return floatToInteger(value.value);
+  if (value instanceof RString) return stringToInteger(value, 0, true)!;
+  if (value === null) throw typeError("can't convert nil into Integer");
+  const implicit = yield* quietly(checkSend(value, "to_int") as Task);
+  if (isInteger(implicit)) return implicit;
+  const string = yield* tryString(value);
+  return string === null ? yield* convert(value, "to_i", "Integer", isInteger) : stringToInteger(string, 0, true)!;
+}
+
+/** What `Float(value)` gives. */
+export function* convertToFloat(value: Value): Task<RFloat> {
+  if (value instanceof RFloat) return value;
+  if (isInteger(value)) return new RFloat(Number(value));
+  if (value === null || typeof value === "boolean") throw typeError(`can't convert ${typeName(value)} into Float`);
+  const string = isKindOf(value, classes.Numeric) ? null : yield* tryString(value);
+  if (string !== null) return stringToFloat(string, true)!;
+  return yield* convert(value, "to_f", "Float", (result) => result instanceof RFloat);
+}
+
+function* convertInRadix(value: Value, base: Value, raising: boolean): Task {
+  const given = base === null ? null : yield* checkSend(base, "to_int");
+  const radix = isInteger(given) ? yield* toInt(given) : 0;
+  if (radix === 0) return yield* raising ? convertToInteger(value) : quietly(convertToInteger(value));
+  const string = yield* tryString(value);
+  if (string !== null) return stringToInteger(string, radix, raising);
+  if (raising) throw argumentError("base specified for non string value");
+  return null;
+}
+
+kernel.moduleFunction("Integer", [param.value, param.optionalValue, param.keywords], (_, value, base = 0, options) => {
+  const raising = raises(options);
+  if (value instanceof RString && typeof base === "number") return stringToInteger(value, base, raising);
+  return isInteger(value) && base === 0 ? value : convertInRadix(value, base, raising);
+});
+
+kernel.moduleFunction("Float", [param.value, param.keywords], (_, value, options) => {
+  const raising = raises(options);
+  if (value instanceof RString) return stringToFloat(value, raising);
+  return raising ? convertToFloat(value) : quietly(convertToFloat(value));
+});
