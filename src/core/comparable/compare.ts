@@ -7,7 +7,12 @@ import { type Value, isInteger, isTruthy } from "../../object/value.ts";
 import { send } from "../../vm/call.ts";
 
 /** Ends a message as CRuby names an operand: an immediate by its `inspect`, and any other by its class. */
-export function namingOperand(error: (message: string) => RException, before: string, operand: Value, after: string): RException {
+export function namingOperand(
+  error: (message: string) => RException,
+  before: string,
+  operand: Value,
+  after: string,
+): RException {
   if (operand instanceof RBasic || typeof operand === "bigint") return error(before + className(operand) + after);
   return withInspected(error(before), operand, after);
 }

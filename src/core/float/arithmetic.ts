@@ -8,7 +8,13 @@ import * as param from "../../vm/parameters.ts";
 import { orderOf } from "../comparable/compare.ts";
 import { newComplex } from "../complex/value.ts";
 import { compareNumbers } from "../integer/functions.ts";
-import { coerceComparison, coerceOperator, coerceRelation, reverseEqual, zeroDivisionError } from "../numeric/coerce.ts";
+import {
+  coerceComparison,
+  coerceOperator,
+  coerceRelation,
+  reverseEqual,
+  zeroDivisionError,
+} from "../numeric/coerce.ts";
 import { floatModulo, floatToInteger } from "./functions.ts";
 
 const float = core.class<RFloat>("Float");

@@ -66,7 +66,8 @@ export function floatModulo(dividend: number, divisor: number): number {
 
 /** Rounds `value * scale` to a whole number. Dividing back catches a product that was itself rounded across the edge. */
 function roundScaled(value: number, scale: number, rounding: Rounding): number {
-  if (value < 0) return -roundScaled(-value, scale, rounding === "floor" ? "ceil" : rounding === "ceil" ? "floor" : rounding);
+  if (value < 0)
+    return -roundScaled(-value, scale, rounding === "floor" ? "ceil" : rounding === "ceil" ? "floor" : rounding);
   const scaled = value * scale;
   switch (rounding) {
     case "floor":

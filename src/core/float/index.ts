@@ -10,8 +10,22 @@ import { floatToInteger, floatToString, nextFloat, roundToDecimals, roundToInteg
 const float = core.class<RFloat>("Float", { allocate: null });
 float.undefineSingleton("new");
 
-const FLOAT_CONSTANTS = { INFINITY: Infinity, NAN: NaN, EPSILON: Number.EPSILON, MAX: Number.MAX_VALUE, MIN: 2.2250738585072014e-308 };
-const INTEGER_CONSTANTS = { DIG: 15, MANT_DIG: 53, RADIX: 2, MAX_EXP: 1024, MIN_EXP: -1021, MAX_10_EXP: 308, MIN_10_EXP: -307 };
+const FLOAT_CONSTANTS = {
+  INFINITY: Infinity,
+  NAN: NaN,
+  EPSILON: Number.EPSILON,
+  MAX: Number.MAX_VALUE,
+  MIN: 2.2250738585072014e-308,
+};
+const INTEGER_CONSTANTS = {
+  DIG: 15,
+  MANT_DIG: 53,
+  RADIX: 2,
+  MAX_EXP: 1024,
+  MIN_EXP: -1021,
+  MAX_10_EXP: 308,
+  MIN_10_EXP: -307,
+};
 for (const [name, value] of Object.entries(FLOAT_CONSTANTS)) float.constant(name, () => new RFloat(value));
 for (const [name, value] of Object.entries(INTEGER_CONSTANTS)) float.constant(name, () => value);
 

@@ -10,7 +10,13 @@ import * as param from "../../vm/parameters.ts";
 import { raise } from "../../vm/unwind.ts";
 import { comparandOf, floatDivmod, floatPower, floatRemainder } from "../float/arithmetic.ts";
 import { floatToInteger } from "../float/functions.ts";
-import { coerceComparison, coerceOperator, coerceRelation, reverseEqual, zeroDivisionError } from "../numeric/coerce.ts";
+import {
+  coerceComparison,
+  coerceOperator,
+  coerceRelation,
+  reverseEqual,
+  zeroDivisionError,
+} from "../numeric/coerce.ts";
 import { numericRemainder } from "../numeric/remainder.ts";
 import { reducedRational } from "../rational/value.ts";
 import { absolute, compareNumbers, floatQuotient, modularPower, negate, power } from "./functions.ts";
@@ -54,13 +60,18 @@ integer.method("divmod", [param.value], (self, other) => {
   if (other instanceof RFloat) return floatDivmod(Number(self), other.value);
   if (!isInteger(other)) return coerceOperator(self, "divmod", other);
   const quotient = divide(self, other);
-  return new RArray([quotient, typeof self === "number" ? modulo(self, other) : subtract(self, multiply(quotient, other))]);
+  return new RArray([
+    quotient,
+    typeof self === "number" ? modulo(self, other) : subtract(self, multiply(quotient, other)),
+  ]);
 });
 
 integer.method("remainder", [param.value], (self, other) => {
   if (!isInteger(other)) return numericRemainder(self, other);
   if (other === 0) return raise(zeroDivisionError());
-  return typeof self === "number" && typeof other === "number" ? (self % other) + 0 : normalize(BigInt(self) % BigInt(other));
+  return typeof self === "number" && typeof other === "number"
+    ? (self % other) + 0
+    : normalize(BigInt(self) % BigInt(other));
 });
 
 integer.method("fdiv", [param.value], (self, other) => {

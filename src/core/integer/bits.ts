@@ -18,9 +18,15 @@ function* coerceBits(self: Integer, operator: string, other: Value): Task {
   return result;
 }
 
-integer.method("&", [param.value], (self, other) => (isInteger(other) ? bitAnd(self, other) : coerceBits(self, "&", other)));
-integer.method("|", [param.value], (self, other) => (isInteger(other) ? bitOr(self, other) : coerceBits(self, "|", other)));
-integer.method("^", [param.value], (self, other) => (isInteger(other) ? bitXor(self, other) : coerceBits(self, "^", other)));
+integer.method("&", [param.value], (self, other) =>
+  isInteger(other) ? bitAnd(self, other) : coerceBits(self, "&", other),
+);
+integer.method("|", [param.value], (self, other) =>
+  isInteger(other) ? bitOr(self, other) : coerceBits(self, "|", other),
+);
+integer.method("^", [param.value], (self, other) =>
+  isInteger(other) ? bitXor(self, other) : coerceBits(self, "^", other),
+);
 integer.method("~", [], (self) => subtract(-1, self));
 integer.method("<<", [param.integer], shift);
 integer.method(">>", [param.integer], (self, count) => shift(self, negate(count)));

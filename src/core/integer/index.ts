@@ -53,7 +53,11 @@ function lcm(left: Integer, right: Integer): Integer {
 
 integer.method("gcd", [param.value], (self, other) => gcd(self, checkInteger(other)));
 integer.method("lcm", [param.value], (self, other) => lcm(self, checkInteger(other)));
-integer.method("gcdlcm", [param.value], (self, other) => new RArray([gcd(self, checkInteger(other)), lcm(self, checkInteger(other))]));
+integer.method(
+  "gcdlcm",
+  [param.value],
+  (self, other) => new RArray([gcd(self, checkInteger(other)), lcm(self, checkInteger(other))]),
+);
 
 integer.method("digits", [param.optional(param.integer)], (self, radix = 10) => {
   if (radix < 0) throw argumentError("negative radix");

@@ -46,7 +46,11 @@ export function floatStepCount(start: number, limit: number, stride: number, exc
   return last + (start !== limit && (exclusive ? overshoot < 0 : overshoot <= 0) ? 2 : 1);
 }
 
-primitives.method("float_step_count", [param.double, param.double, param.double, param.value], (_, start, limit, stride, exclusive) => {
-  const count = floatStepCount(start, limit, stride, isTruthy(exclusive));
-  return count === Infinity ? new RFloat(count) : floatToInteger(count);
-});
+primitives.method(
+  "float_step_count",
+  [param.double, param.double, param.double, param.value],
+  (_, start, limit, stride, exclusive) => {
+    const count = floatStepCount(start, limit, stride, isTruthy(exclusive));
+    return count === Infinity ? new RFloat(count) : floatToInteger(count);
+  },
+);

@@ -16,7 +16,11 @@ export function pairShape(className: string, first: string, second: string): () 
   return perVM(() => classNamed(className).rootShape(2).withVariable(first).withVariable(second).asFrozen());
 }
 
-export function newPair<Name extends string, Part extends Value>(shape: Shape, first: Part, second: Part): Pair<Name, Part> {
+export function newPair<Name extends string, Part extends Value>(
+  shape: Shape,
+  first: Part,
+  second: Part,
+): Pair<Name, Part> {
   const pair = new RObject(shape);
   pair.s0 = first;
   pair.s1 = second;

@@ -106,7 +106,10 @@ export function scaleByPowerOfTwo(value: number, exponent: number): number {
 function hexadecimalValue({ whole, fraction = "", exponent = "0" }: Numeral): number {
   const digits = (whole + fraction).replace(/^0+/, "");
   const kept = digits.slice(0, 32);
-  return scaleByPowerOfTwo(Number(`0x0${kept}`), Number(exponent) + 4 * (digits.length - kept.length - fraction.length));
+  return scaleByPowerOfTwo(
+    Number(`0x0${kept}`),
+    Number(exponent) + 4 * (digits.length - kept.length - fraction.length),
+  );
 }
 
 /** Only a strict parse reads hexadecimal, and it gives undefined for anything but one whole number. */

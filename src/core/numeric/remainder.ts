@@ -16,5 +16,7 @@ export function* numericRemainder(dividend: Value, divisor: Value): Task {
     (isTruthy(yield send(dividend, "<", 0)) && isTruthy(yield send(divisor, ">", 0))) ||
     (isTruthy(yield send(dividend, ">", 0)) && isTruthy(yield send(divisor, "<", 0)));
   if (!signsDiffer) return modulus;
-  return divisor instanceof RFloat && Math.abs(divisor.value) === Infinity ? dividend : yield send(modulus, "-", divisor);
+  return divisor instanceof RFloat && Math.abs(divisor.value) === Infinity
+    ? dividend
+    : yield send(modulus, "-", divisor);
 }

@@ -54,8 +54,7 @@ class Numeric
   def __step_enumerator(limit, stride, arguments, options)
     raise ArgumentError, "step can't be 0" if stride == 0
     if Numeric === stride && (limit.nil? || Numeric === limit)
-      arguments << Hash.ruby2_keywords_hash(options) unless options.empty?
-      return Primitive.arithmetic_sequence(self, :step, arguments, self, limit, stride, false)
+      return Primitive.arithmetic_sequence(self, limit, stride, false, self, :step, *arguments, **options)
     end
     to_enum(:step, *arguments, **options) do
       __descends?(stride)

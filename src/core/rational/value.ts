@@ -15,7 +15,9 @@ const shape = pairShape("Rational", "%numerator", "%denominator");
 /** For parts that are in lowest terms already. */
 export function reducedRational(numerator: Integer, denominator: Integer): Rational {
   if (denominator === 0) throw zeroDivisionError();
-  return denominator < 0 ? newPair(shape(), negate(numerator), negate(denominator)) : newPair(shape(), numerator, denominator);
+  return denominator < 0
+    ? newPair(shape(), negate(numerator), negate(denominator))
+    : newPair(shape(), numerator, denominator);
 }
 
 export function newRational(numerator: Integer, denominator: Integer): Rational {

@@ -1,1 +1,2 @@
 import "./arrays.ts";
+import "./types.ts";
