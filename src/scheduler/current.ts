@@ -1,0 +1,24 @@
+import type { Value } from "../object/value.ts";
+import { vm } from "../vm/state.ts";
+import type { RFiber } from "./fiber.ts";
+import type { Scheduler } from "./scheduler.ts";
+import type { RThread } from "./thread.ts";
+
+/** The running VM's. `runMain` makes it. */
+export function scheduler(): Scheduler {
+  return vm.poller as Scheduler;
+}
+
+export function currentThread(): RThread {
+  return scheduler().thread;
+}
+
+export function currentFiber(): RFiber {
+  return scheduler().thread.fiber;
+}
+
+/** The fiber scheduler whose hooks stand in for blocking here: nil without one, and in a blocking fiber. */
+export function currentFiberScheduler(): Value {
+  const thread = currentThread();
+  return thread.fiber.blocking ? null : thread.fiberScheduler;
+}

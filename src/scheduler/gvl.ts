@@ -1,0 +1,27 @@
+import { Deque } from "./deque.ts";
+import type { Scheduler } from "./scheduler.ts";
+import type { RThread } from "./thread.ts";
+
+/** One Ractor's threads, of which one at a time runs. A scheduler time-slices all the GVLs of its worker. */
+export class Gvl {
+  readonly scheduler: Scheduler;
+  /** The living threads, oldest first. */
+  readonly threads: Set<RThread> = new Set();
+  readonly ready: Deque<RThread> = new Deque();
+  main!: RThread;
+  holder: RThread | null = null;
+  /** When the holder's quantum ends, or zero until the first poll that finds another thread ready. */
+  quantumEnd: number = 0;
+  /** Whether it is the scheduler's current GVL or in line to be. */
+  scheduled: boolean = false;
+  /** How many threads wait, with no timeout, for another of these threads. */
+  stuck: number = 0;
+
+  constructor(scheduler: Scheduler) {
+    this.scheduler = scheduler;
+  }
+
+  get isRunnable(): boolean {
+    return this.holder !== null || this.ready.size > 0;
+  }
+}
