@@ -91,7 +91,15 @@ export function stackEffect(instruction: Instruction): StackEffect {
       return effect(instruction.count, 0);
     default: {
       const { argc, flags } = instruction.call;
-      return effect(argc + Number(instruction.op !== "invokeblock") + Number((flags & CallFlag.ARGS_BLOCKARG) !== 0), 1);
+      return effect(
+        argc + Number(instruction.op !== "invokeblock") + Number((flags & CallFlag.ARGS_BLOCKARG) !== 0),
+        1,
+      );
     }
   }
+}
+
+/** Whether the next instruction can run after this one. */
+export function fallsThrough({ op }: Instruction): boolean {
+  return op !== "jump" && op !== "leave" && op !== "throw";
 }

@@ -1,0 +1,32 @@
+// Builds `dist`. With --quick it leaves out V8's code cache and the embedding API.
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { bundle } from "./build/bundle.ts";
+import { writeCommand } from "./build/launcher.ts";
+import { preludeSource } from "./build/prelude.ts";
+import { writePrismWasm } from "./build/prism-wasm.ts";
+import { writeStandardLibrary } from "./build/stdlib.ts";
+import { DIST, ROOT } from "./paths.ts";
+
+const API = join(ROOT, "src/index.ts");
+
+async function writeApi(prelude: string): Promise<void> {
+  const js = `import { createRequire as createRequireFor } from "node:module";
+const require = createRequireFor(import.meta.url);
+const BUNDLE_DIRECTORY = import.meta.dirname;`;
+  writeFileSync(join(DIST, "index.mjs"), await bundle(prelude, { entryPoints: [API], format: "esm", banner: { js } }));
+}
+
+const { quick } = parseArgs({ options: { quick: { type: "boolean", default: false } } }).values;
+try {
+  mkdirSync(DIST, { recursive: true });
+  writePrismWasm();
+  await writeStandardLibrary();
+  const prelude = preludeSource();
+  await writeCommand(prelude, !quick);
+  if (!quick && existsSync(API)) await writeApi(prelude);
+} catch (error) {
+  console.error(error instanceof Error ? error.message : error);
+  process.exitCode = 1;
+}

@@ -1,0 +1,68 @@
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { isAscii } from "../../src/encoding/text.ts";
+import { DIST, ROOT, RUBY_ENVIRONMENT } from "../paths.ts";
+import { bundle } from "./bundle.ts";
+
+/** The command and a Ractor's worker share one bundle, and so one code cache. */
+const ENTRY_POINTS = {
+  "src/cli/main.ts": "{ main }",
+  "workers/ractor.ts": "* as worker",
+};
+
+const WARM_UP = join(import.meta.dirname, "warm-up.rb");
+
+/** Code that defines `script` and `runtime`. V8 checks only a cache's source length, so its name holds a hash. */
+function loader(source: string, cacheName: string): string {
+  return `"use strict";
+const { readFileSync } = require("node:fs");
+const filename = __dirname + "/runtime.js";
+let cachedData;
+try {
+  cachedData = readFileSync(__dirname + "/${cacheName}");
+} catch {}
+const script = new (require("node:vm").Script)(readFileSync(filename, "${isAscii(source) ? "latin1" : "utf8"}"), { filename, cachedData });
+const runtime = {};
+script.runInThisContext()(runtime, require, __dirname);
+`;
+}
+
+/** Runs a typical program and then saves V8's bytecode, which by then covers the functions that were needed. */
+function writeCodeCache(load: string, cacheName: string): void {
+  const path = join(DIST, "warm-up.cjs");
+  const save = `require("node:fs").writeFileSync(__dirname + "/${cacheName}", script.createCachedData())`;
+  writeFileSync(path, `${load}process.on("exit", () => ${save});\nruntime.exports.main();\n`);
+  const run = spawnSync(process.execPath, [path, WARM_UP], {
+    env: RUBY_ENVIRONMENT,
+    encoding: "utf8",
+    timeout: 60_000,
+  });
+  rmSync(path);
+  if (run.status !== 0) console.warn(`The warm-up program failed, so start-up may be slower.\n${run.stderr}`);
+}
+
+export async function writeCommand(prelude: string, warmUp: boolean): Promise<void> {
+  const entries = Object.entries(ENTRY_POINTS).filter(([path]) => existsSync(join(ROOT, path)));
+  const code = await bundle(prelude, {
+    stdin: {
+      contents: entries.map(([path, names]) => `export ${names} from "./${path}";`).join("\n"),
+      resolveDir: ROOT,
+    },
+    format: "cjs",
+    // A vm.Script cannot use `import()`, so it becomes a lazy `require`.
+    supported: { "dynamic-import": false },
+    define: { "import.meta.dirname": "BUNDLE_DIRECTORY" },
+  });
+  const source = `(function (module, require, BUNDLE_DIRECTORY) { "use strict"; ${code}})`;
+  const cacheName = `runtime-${createHash("sha256").update(source).digest("hex").slice(0, 12)}.cache`;
+  for (const name of readdirSync(DIST)) if (name.endsWith(".cache") && name !== cacheName) rmSync(join(DIST, name));
+  const load = loader(source, cacheName);
+  writeFileSync(join(DIST, "runtime.js"), source);
+  // Without this, Node would take the command for an ES module, which starts more slowly.
+  writeFileSync(join(DIST, "package.json"), '{ "type": "commonjs" }\n');
+  writeFileSync(join(DIST, "rutile"), `#!/usr/bin/env node\n${load}runtime.exports.main();\n`, { mode: 0o755 });
+  writeFileSync(join(DIST, "ractor-worker.cjs"), `${load}module.exports = runtime.exports.worker;\n`);
+  if (warmUp) writeCodeCache(load, cacheName);
+}

@@ -1,0 +1,69 @@
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Directory, File } from "@bjorn3/browser_wasi_shim";
+import { CACHE, DIST, filesUnder, ROOT } from "../paths.ts";
+
+const PACKAGE = join(ROOT, "node_modules/@ruby/4.0-wasm-wasi");
+const EXTENSIONS = join(ROOT, "src/ext");
+const TARGET = join(DIST, "lib/ruby");
+const STAMP = join(DIST, ".stdlib-stamp");
+
+/** Tools that need CRuby's internals or its installation, and the wasm build's own glue. */
+const LEFT_OUT =
+  /^(rubygems|bundler|bundled_gems|rdoc|prism|irb|ripper|repl_type_completor|typeprof|rbconfig|js|ruby_vm)(\/|\.rb$)/;
+
+/** Runs in the wasm build of CRuby, and copies every load path's Ruby files, the bundled gems' included. */
+const COPY_LIBRARY = `
+  require "fileutils"
+  roots = Dir["/usr/local/lib/ruby/gems/*/gems/*/lib", "/usr/local/lib/ruby/4.0.0/wasm32-wasi", "/usr/local/lib/ruby/4.0.0"]
+  roots.each do |root|
+    Dir.glob("**/*.rb", base: root).grep_v(/^wasm32-wasi/).each do |path|
+      FileUtils.mkdir_p(File.dirname("/out/#{path}"))
+      File.binwrite("/out/#{path}", File.binread("#{root}/#{path}"))
+    end
+  end`;
+
+function save(entry: Directory | File, root: string, path: string): void {
+  if (LEFT_OUT.test(path)) return;
+  if ("contents" in entry) {
+    for (const [name, child] of entry.contents) save(child as Directory | File, root, join(path, name));
+  } else {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), entry.data);
+  }
+}
+
+async function extract(destination: string): Promise<void> {
+  const { ConsoleStdout, File, OpenFile, PreopenDirectory, WASI } = await import("@bjorn3/browser_wasi_shim");
+  const { RubyVM } = await import("@ruby/wasm-wasi");
+  const output = new PreopenDirectory("/out", new Map());
+  const log = ConsoleStdout.lineBuffered(console.error);
+  const wasip1 = new WASI([], [], [new OpenFile(new File([])), log, log, output], { debug: false });
+  const { WebAssembly } = globalThis as unknown as { WebAssembly: { compile(bytes: Buffer): Promise<never> } };
+  const module = await WebAssembly.compile(readFileSync(join(PACKAGE, "dist/ruby+stdlib.wasm")));
+  const { vm } = await RubyVM.instantiateModule({ module, wasip1 });
+  vm.eval(COPY_LIBRARY);
+  mkdirSync(CACHE, { recursive: true });
+  const staging = mkdtempSync(`${destination}-`);
+  save(output.dir, staging, "");
+  for (const name of ["LICENSE", "NOTICE"]) cpSync(join(PACKAGE, "dist", name), join(staging, name));
+  if (existsSync(destination)) rmSync(staging, { recursive: true });
+  else renameSync(staging, destination);
+}
+
+/** Puts Ruby's standard library in `dist`, with the files of each `src/ext/NAME/lib` over it. */
+export async function writeStandardLibrary(): Promise<void> {
+  const { version } = JSON.parse(readFileSync(join(PACKAGE, "package.json"), "utf8")) as { version: string };
+  const extracted = join(CACHE, `stdlib-${version}`);
+  if (!existsSync(extracted)) await extract(extracted);
+  const overlay = filesUnder(EXTENSIONS, ".rb").filter((path) => path.includes("/lib/"));
+  const wanted = [version, ...overlay];
+  const present = existsSync(STAMP) ? readFileSync(STAMP, "utf8").split("\n") : null;
+  if (!present?.every((entry) => wanted.includes(entry))) {
+    rmSync(TARGET, { recursive: true, force: true });
+    mkdirSync(TARGET, { recursive: true });
+    cpSync(extracted, TARGET, { recursive: true });
+  }
+  for (const path of overlay) cpSync(join(EXTENSIONS, path), join(TARGET, path.replace(/^.*?\/lib\//, "")));
+  writeFileSync(STAMP, wanted.join("\n"));
+}

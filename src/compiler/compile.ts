@@ -1,0 +1,90 @@
+import type { Parameters, Sequence } from "../bytecode/sequence.ts";
+import { describeErrors, type SourceError } from "../syntax/errors.ts";
+import type { ProgramNode } from "../syntax/generated/nodes.ts";
+import type { ParseOptions } from "../syntax/options.ts";
+import { parse } from "../syntax/parse.ts";
+import type { Source } from "../syntax/source.ts";
+import { compileNode, compileStatements } from "./expression.ts";
+import { CompileError, type FileContext, Scope } from "./scope.ts";
+
+export interface CompileOptions extends Omit<ParseOptions, "mainScript"> {
+  readonly kind: "main" | "top" | "eval";
+  readonly path: string;
+  readonly realPath: string | null;
+  /** For an eval inside a method, whose locals are `scopes[0]`. Without it `yield` is a syntax error. */
+  readonly methodParameters?: Parameters | null;
+  /** Compiles prelude code, which may use `Primitive` and hidden `@_name` variables. */
+  readonly builtin?: boolean;
+  /** Says what is wrong with a regexp literal, if anything. The parser misses some faults. */
+  readonly checkRegexp?: FileContext["checkRegexp"];
+}
+
+export interface CompileWarning {
+  readonly line: number;
+  readonly message: string;
+  /** Shown only when `$VERBOSE` is true. */
+  readonly verbose: boolean;
+}
+
+export interface CompiledProgram {
+  readonly sequence: Sequence;
+  readonly warnings: readonly CompileWarning[];
+  /** The source's encoding, after any magic comment. */
+  readonly encoding: string;
+  /** Where the text after the `__END__` line starts. */
+  readonly dataOffset: number | null;
+}
+
+export type CompileResult = CompiledProgram | { readonly error: SourceError };
+
+const LABELS = { main: "<main>", top: "<top (required)>", eval: "" };
+
+export function fileContext(source: Source, options: CompileOptions): FileContext {
+  const { path, realPath, builtin = false, checkRegexp } = options;
+  return { source, path, realPath, builtin, checkRegexp, ensureCopies: 0 };
+}
+
+/** Stand-ins for the running scopes around an eval. */
+function enclosingScope(file: FileContext, { scopes = [], methodParameters }: CompileOptions): Scope | null {
+  let parent: Scope | null = null;
+  for (const locals of scopes) {
+    const scope: Scope = new Scope(file, parent ? "block" : methodParameters ? "method" : "top", parent, 0);
+    if (!parent && methodParameters) scope.parameters = methodParameters;
+    for (const name of locals) scope.addLocal(name);
+    parent = scope;
+  }
+  return parent;
+}
+
+function compileProgram(program: ProgramNode, source: Source, options: CompileOptions): Sequence {
+  const file = fileContext(source, options);
+  const scope = new Scope(file, options.kind, enclosingScope(file, options), source.firstLine);
+  const { body } = program.statements;
+  scope.declare(program.locals);
+  for (const node of body) if (node.type === "PreExecution") compileNode(scope, node.statements, false);
+  compileStatements(scope, body, true);
+  scope.locate(Math.max(program.start, program.end - 1));
+  scope.emit("leave");
+  return scope.finish(LABELS[options.kind]);
+}
+
+/** Compiles Ruby source. Bad input gives an `error` and never an exception. */
+export function compile(bytes: Uint8Array, options: CompileOptions): CompileResult {
+  try {
+    const scopes = options.kind === "eval" ? (options.scopes ?? []) : undefined;
+    const parsed = parse(bytes, { ...options, scopes, mainScript: options.kind === "main" });
+    const { source, program, dataOffset } = parsed;
+    if (!program) return { error: describeErrors(options.path, source, parsed.errors) };
+    const warnings = parsed.warnings.map(({ start, message, level }) => ({
+      line: source.lineAt(start),
+      message,
+      verbose: level > 0,
+    }));
+    return { sequence: compileProgram(program, source, options), warnings, encoding: source.encoding, dataOffset };
+  } catch (error) {
+    if (error instanceof RangeError)
+      return { error: { className: "SystemStackError", message: "stack level too deep" } };
+    if (!(error instanceof CompileError)) throw error;
+    return { error: { className: "SyntaxError", message: `${options.path}:${error.line}: ${error.message}` } };
+  }
+}

@@ -1,0 +1,24 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+/** The folder that holds the running bundle. The build defines it, so it is absent when the sources run directly. */
+declare const BUNDLE_DIRECTORY: string | undefined;
+
+/** The path of something that the build puts in `dist`. */
+export function assetPath(name: string): string {
+  return join(typeof BUNDLE_DIRECTORY === "string" ? BUNDLE_DIRECTORY : join(import.meta.dirname, "../../dist"), name);
+}
+
+/** Ruby's standard library, overlaid with our own Ruby files. */
+export function standardLibraryDirectory(): string {
+  return assetPath("lib/ruby");
+}
+
+/** The script that a Ractor's worker thread runs. */
+export function ractorWorkerPath(): string {
+  return assetPath("ractor-worker.cjs");
+}
+
+export function readPrismWasm(): Uint8Array<ArrayBuffer> {
+  return readFileSync(assetPath("prism.wasm"));
+}

@@ -1,0 +1,35 @@
+/** A parsed file's bytes and where its lines start. */
+export class Source {
+  readonly bytes: Uint8Array;
+  /** The name of the encoding, after any magic comment. */
+  readonly encoding: string;
+  readonly firstLine: number;
+  readonly lineStarts: readonly number[];
+
+  constructor(bytes: Uint8Array, encoding: string, firstLine: number, lineStarts: readonly number[]) {
+    this.bytes = bytes;
+    this.encoding = encoding;
+    this.firstLine = firstLine;
+    this.lineStarts = lineStarts;
+  }
+
+  lineAt(offset: number): number {
+    const starts = this.lineStarts;
+    let low = 0;
+    let high = starts.length - 1;
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (starts[middle] <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return low + this.firstLine;
+  }
+
+  lineStart(line: number): number {
+    return this.lineStarts[line - this.firstLine] ?? this.bytes.length;
+  }
+
+  slice(start: number, end: number): Buffer {
+    return Buffer.from(this.bytes.buffer, this.bytes.byteOffset + start, end - start);
+  }
+}
