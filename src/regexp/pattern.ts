@@ -2,7 +2,7 @@ import { type Encoding, US_ASCII } from "../encoding/encoding.ts";
 import type { ByteString } from "../encoding/text.ts";
 import { Engine } from "./engine.ts";
 import { parse } from "./parser.ts";
-import { EXTENDED, IGNORECASE, isCapture, MULTILINE, type Node, someNode, type Tree } from "./tree.ts";
+import { isCapture, type Node, someNode, SYNTAX_OPTIONS, type Tree } from "./tree.ts";
 
 /** The cache is emptied when it holds this many patterns. */
 const MAX_CACHED = 2000;
@@ -11,7 +11,7 @@ const cache = new Map<string, Pattern>();
 
 /** Throws a PatternError if the source is not a pattern. */
 export function compilePattern(source: ByteString, encoding: Encoding, options: number): Pattern {
-  const key = String.fromCharCode(encoding.index, options & (IGNORECASE | EXTENDED | MULTILINE)) + source;
+  const key = String.fromCharCode(encoding.index, options & SYNTAX_OPTIONS) + source;
   let pattern = cache.get(key);
   if (pattern === undefined) {
     pattern = new Pattern(parse(source, encoding, options));

@@ -6,6 +6,7 @@ import type { CharSet } from "./char-set.ts";
 export const IGNORECASE = 1;
 export const EXTENDED = 2;
 export const MULTILINE = 4;
+export const SYNTAX_OPTIONS = IGNORECASE | EXTENDED | MULTILINE;
 export const FIXEDENCODING = 16;
 export const NOENCODING = 32;
 

@@ -1,0 +1,66 @@
+import { typeName } from "../../object/describe.ts";
+import { typeError } from "../../object/errors.ts";
+import { RMatchData } from "../../object/regexp.ts";
+import type { Task } from "../../object/result.ts";
+import type { RSymbol } from "../../object/symbol.ts";
+import type { Value } from "../../object/value.ts";
+import { Cell, cellOf } from "../../vm/env.ts";
+import { defineGlobal } from "../../vm/globals.ts";
+import { core, primitives } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { callerFrame } from "../../vm/stack.ts";
+import { acceptGroupKey, groupIndex, toGroupKey } from "./groups.ts";
+
+/** `$1`, `$&` and the rest, by what follows the dollar sign. */
+function partOf(data: Value, part: number | string): Value {
+  if (!(data instanceof RMatchData)) return null;
+  if (typeof part === "number") return data.group(part);
+  if (part === "+") return data.groups(1).findLast((group) => group !== null) ?? null;
+  return part === "`" ? data.preMatch : part === "'" ? data.postMatch : data.group(0);
+}
+
+function setLastMatch(cell: Cell, value: Value): Value {
+  if (value === null || value instanceof RMatchData) return (cell.lastMatch = value);
+  throw typeError(`wrong argument type ${typeName(value)} (expected MatchData)`);
+}
+
+primitives.method("core#match_part", [param.value, param.value], (_, data, part) =>
+  partOf(data, typeof part === "number" ? part : (part as RSymbol).name),
+);
+
+primitives.method("core#set_last_match", [param.value, param.cell], (_, value, cell) => setLastMatch(cell, value));
+
+core.class("Regexp").singletonMethod("last_match", [param.optionalValue, param.cell], (_, group, { lastMatch }) => {
+  if (group === undefined || !(lastMatch instanceof RMatchData)) return lastMatch;
+  const key = acceptGroupKey(group);
+  if (key === undefined) return convertAndFetch(lastMatch, group);
+  return lastMatch.group(groupIndex(lastMatch.regexp, lastMatch.match, key));
+});
+
+function* convertAndFetch(data: RMatchData, group: Value): Task {
+  return data.group(groupIndex(data.regexp, data.match, yield* toGroupKey(group)));
+}
+
+function* callerCell(): Task<Cell> {
+  const frame = yield* callerFrame();
+  return frame === null ? new Cell() : cellOf(frame.env);
+}
+
+// The compiler reads these by their own names. The globals serve aliases, such as those of the English library.
+core.setup(() => {
+  defineGlobal("$~", {
+    *get() {
+      return (yield* callerCell()).lastMatch;
+    },
+    *set(value) {
+      return setLastMatch(yield* callerCell(), value);
+    },
+  });
+  for (const part of "&`'+") {
+    defineGlobal(`$${part}`, {
+      *get() {
+        return partOf((yield* callerCell()).lastMatch, part);
+      },
+    });
+  }
+});

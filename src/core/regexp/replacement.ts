@@ -1,0 +1,92 @@
+import { splitChars } from "../../encoding/ctype.ts";
+import type { Encoding } from "../../encoding/encoding.ts";
+import { type ByteString, isAscii } from "../../encoding/text.ts";
+import { runtimeError } from "../../object/errors.ts";
+import type { RRegexp } from "../../object/regexp.ts";
+import { commonEncoding, RString } from "../../object/string.ts";
+import type { Match } from "../../regexp/match.ts";
+import { checkSize } from "../string/characters.ts";
+import { namedGroup, namesOf } from "./groups.ts";
+
+/** Joins pieces in different encodings by the rules of `String#<<`. */
+export class Output {
+  bytes: ByteString = "";
+  encoding: Encoding;
+
+  constructor(encoding: Encoding) {
+    this.encoding = encoding;
+  }
+
+  add(bytes: ByteString, encoding: Encoding): void {
+    const fits = encoding === this.encoding || (encoding.asciiCompatible && this.encoding.asciiCompatible && isAscii(bytes));
+    if (!fits) this.encoding = commonEncoding(new RString(this.bytes, this.encoding), new RString(bytes, encoding));
+    checkSize(this.bytes.length + bytes.length);
+    this.bytes += bytes;
+  }
+}
+
+/** Literal bytes, a group by number or name, or another part of the match. */
+type Piece = ByteString | number | { readonly name: ByteString } | { readonly part: "before" | "after" | "lastGroup" };
+
+/** The replacement of `sub` and `gsub`, with its backslash sequences read once. */
+export class Template {
+  readonly isAscii: boolean;
+  private readonly pieces: readonly Piece[];
+  private readonly encoding: Encoding;
+  private readonly regexp: RRegexp | null;
+
+  constructor(replacement: RString, regexp: RRegexp | null) {
+    const { bytes, encoding } = replacement;
+    this.pieces = bytes.includes("\\") ? parseTemplate(bytes, encoding, namesOf(regexp).size > 0) : [bytes];
+    this.encoding = encoding;
+    this.regexp = regexp;
+    this.isAscii = replacement.isAscii;
+  }
+
+  expand(match: Match, subjectEncoding: Encoding, output: Output): void {
+    for (const piece of this.pieces) {
+      if (typeof piece === "string") output.add(piece, this.encoding);
+      else output.add(this.textOf(piece, match) ?? "", subjectEncoding);
+    }
+  }
+
+  private textOf(piece: Exclude<Piece, string>, match: Match): ByteString | undefined {
+    if (typeof piece === "number") return match.group(piece);
+    if ("name" in piece) return match.group(namedGroup(this.regexp, match, piece.name));
+    if (piece.part !== "lastGroup") return piece.part === "before" ? match.subject.slice(0, match.start) : match.subject.slice(match.end);
+    let index = (this.regexp?.pattern.groupCount ?? 1) - 1;
+    while (index > 0 && match.group(index) === undefined) index--;
+    return index === 0 ? undefined : match.group(index);
+  }
+}
+
+function parseTemplate(bytes: ByteString, encoding: Encoding, hasNames: boolean): Piece[] {
+  const chars = encoding.singleByte || encoding.utf8 ? bytes.split("") : splitChars(bytes, encoding);
+  const asciiAt = (at: number): string => {
+    const code = at < chars.length ? encoding.codePointAt(chars[at], 0) : -1;
+    return code >= 0 && code < 0x80 ? String.fromCharCode(code) : "";
+  };
+  const pieces: Piece[] = [];
+  let literal = "";
+  for (let at = 0; at < chars.length; at++) {
+    const escaped = asciiAt(at) === "\\" ? asciiAt(at + 1) : "";
+    let piece: Piece;
+    if (escaped === "0" || escaped === "&") piece = 0;
+    else if (escaped >= "1" && escaped <= "9") piece = hasNames ? "" : Number(escaped);
+    else if (escaped === "`" || escaped === "'") piece = { part: escaped === "`" ? "before" : "after" };
+    else if (escaped === "+") piece = { part: "lastGroup" };
+    else if (escaped === "k" && asciiAt(at + 2) === "<") {
+      const end = chars.indexOf(encoding.fromAscii(">"), at);
+      if (end < 0) throw runtimeError("invalid group name reference format");
+      piece = { name: chars.slice(at + 3, end).join("") };
+      at = end - 1;
+    } else {
+      literal += chars[escaped === "\\" ? ++at : at];
+      continue;
+    }
+    pieces.push(literal, piece);
+    literal = "";
+    at++;
+  }
+  return [...pieces, literal].filter((piece) => piece !== "");
+}

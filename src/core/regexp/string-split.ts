@@ -1,0 +1,118 @@
+import { isSpace } from "../../encoding/ctype.ts";
+import { RArray } from "../../object/array.ts";
+import { RRegexp } from "../../object/regexp.ts";
+import { type Outcome, settle, type Task } from "../../object/result.ts";
+import { commonEncoding, type RString } from "../../object/string.ts";
+import { yieldValue } from "../../vm/call.ts";
+import { getGlobal } from "../../vm/globals.ts";
+import { core } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import type { RProc } from "../../vm/proc.ts";
+import { warn } from "../../vm/warnings.ts";
+import { invalidBytesError } from "../string/characters.ts";
+import { indexOf } from "../string/search.ts";
+import { find, isFinished, type Needle, needleParameter, toNeedle } from "./search.ts";
+
+// Each way of splitting makes at most `cuts` cuts, and gives what is left as the last field even if that is empty.
+
+function splitAtBlanks(string: RString, cuts: number): RString[] {
+  const { bytes, encoding } = string;
+  const fields: RString[] = [];
+  // In the other encodings no byte of a multibyte character is a blank.
+  const wide = encoding.minLength > 1;
+  const blankAt = (offset: number): boolean => isSpace(wide ? encoding.codePointAt(bytes, offset) : bytes.charCodeAt(offset));
+  for (let offset = 0; ; cuts--) {
+    while (offset < bytes.length && blankAt(offset)) offset += encoding.minLength;
+    const start = offset;
+    if (cuts === 0) offset = bytes.length;
+    while (offset < bytes.length && !blankAt(offset)) offset += encoding.minLength;
+    fields.push(string.derive(bytes.slice(start, offset)));
+    if (offset >= bytes.length) return fields;
+  }
+}
+
+function splitAtString(string: RString, separator: RString, cuts: number): RString[] {
+  const { bytes, encoding } = string;
+  const width = separator.byteLength;
+  const fields: RString[] = [];
+  let start = 0;
+  for (; cuts > 0 && start < bytes.length; cuts--) {
+    const end = width === 0 ? start + encoding.charLengthAt(bytes, start) : indexOf(string, separator, start);
+    if (end < 0) break;
+    fields.push(string.derive(bytes.slice(start, end)));
+    start = end + width;
+  }
+  fields.push(string.derive(bytes.slice(start)));
+  return fields;
+}
+
+function* splitAtRegexp(self: RString, separator: RRegexp, limit: number, block: RProc | null): Task {
+  const string = self.copy();
+  const { bytes, encoding } = string;
+  const { groupCount } = separator.pattern;
+  const fields: RString[] = [];
+  let start = 0;
+  for (let from = 0, cuts = cutsFor(limit); cuts > 0; ) {
+    const search = find(separator, string, from);
+    const match = isFinished(search) ? search : yield* search;
+    if (match === null) break;
+    // An empty match does not end a field that has not begun.
+    if (match.end === start) {
+      from = start + (start < bytes.length ? encoding.charLengthAt(bytes, start) : 1);
+      continue;
+    }
+    fields.push(string.derive(bytes.slice(start, match.start)));
+    for (let index = 1; index < groupCount; index++) {
+      const group = match.group(index);
+      if (group !== undefined) fields.push(string.derive(group));
+    }
+    from = start = match.end;
+    cuts--;
+  }
+  fields.push(string.derive(bytes.slice(start)));
+  return yield* settle(deliver(self, fields, limit, block));
+}
+
+function cutsFor(limit: number): number {
+  return limit > 0 ? limit - 1 : 0x3fffffff;
+}
+
+function deliver(self: RString, fields: RString[], limit: number, block: RProc | null): Outcome {
+  if (limit === 0) while (fields.length > 0 && fields[fields.length - 1].byteLength === 0) fields.pop();
+  return block === null ? new RArray(fields) : yieldFields(self, fields, block);
+}
+
+function* yieldFields(self: RString, fields: RString[], block: RProc): Task {
+  for (const field of fields) yield yieldValue(block, field);
+  return self;
+}
+
+function split(self: RString, separator: Needle | null, limit: number, block: RProc | null): Outcome {
+  if (self.byteLength === 0) return deliver(self, [], limit, block);
+  if (limit === 1) return deliver(self, [self.copy()], limit, block);
+  if (separator instanceof RRegexp) return splitAtRegexp(self, separator, limit, block);
+  if (separator !== null && !separator.isValid) throw invalidBytesError(separator.encoding);
+  if (separator !== null && separator.encoding !== self.encoding) commonEncoding(self, separator);
+  if (!self.isValid) throw invalidBytesError(self.encoding);
+  const atBlanks = separator === null || separator.bytes === separator.encoding.fromAscii(" ");
+  const fields = atBlanks ? splitAtBlanks(self, cutsFor(limit)) : splitAtString(self, separator, cutsFor(limit));
+  return deliver(self, fields, limit, block);
+}
+
+function* splitAtDefault(self: RString, given: Outcome, limit: number, block: RProc | null): Task {
+  const separator = yield* settle(given);
+  if (separator !== null) yield* warn("$; is set to non-nil value", "deprecated");
+  return yield* settle(split(self, separator === null ? null : yield* toNeedle(separator), limit, block));
+}
+
+core
+  .class<RString>("String")
+  .method(
+    "split",
+    [param.optional(param.nullable(needleParameter)), param.optional(param.int), param.block],
+    (self, separator, limit = 0, block) => {
+      if (separator !== undefined && separator !== null) return split(self, separator, limit, block);
+      const fallback = getGlobal("$;");
+      return fallback === null ? split(self, null, limit, block) : splitAtDefault(self, fallback, limit, block);
+    },
+  );

@@ -1,0 +1,77 @@
+import { BINARY, type Encoding } from "../encoding/encoding.ts";
+import type { ByteString } from "../encoding/text.ts";
+import type { Match } from "../regexp/match.ts";
+import type { Pattern } from "../regexp/pattern.ts";
+import { RBasic } from "./basic.ts";
+import { typeError } from "./errors.ts";
+import type { Shape } from "./shape.ts";
+import { RString } from "./string.ts";
+
+export class RRegexp extends RBasic {
+  source: ByteString = "";
+  encoding: Encoding = BINARY;
+  /** As `Regexp#options` gives them. */
+  options: number = 0;
+  /** In seconds. */
+  timeout: number | null = null;
+  /** Null until it is initialized. */
+  compiled: Pattern | null = null;
+
+  get pattern(): Pattern {
+    if (this.compiled === null) throw typeError("uninitialized Regexp");
+    return this.compiled;
+  }
+}
+
+/** A match keeps the bytes that it was made on, so making one copies nothing. */
+export class RMatchData extends RBasic {
+  /** Null if the pattern was a String. */
+  regexp: RRegexp | null;
+  match: Match;
+  private string: RString;
+  private encoding: Encoding;
+
+  constructor(shape: Shape, regexp: RRegexp | null, string: RString, match: Match) {
+    super(shape);
+    this.regexp = regexp;
+    this.match = match;
+    this.string = string;
+    this.encoding = string.encoding;
+  }
+
+  /** The String as it was. While that is unchanged it is the String itself, with all that it knows of its characters. */
+  get subject(): RString {
+    const { string, match, encoding } = this;
+    const unchanged = string.encoding === encoding && string.bytes === match.subject;
+    return unchanged ? string : (this.string = new RString(match.subject, encoding));
+  }
+
+  set subject(string: RString) {
+    this.string = string;
+    this.encoding = string.encoding;
+  }
+
+  /** Includes the whole match. */
+  get size(): number {
+    return this.regexp === null ? 1 : this.regexp.pattern.groupCount;
+  }
+
+  group(index: number): RString | null {
+    const bytes = this.match.group(index);
+    return bytes === undefined ? null : this.subject.derive(bytes);
+  }
+
+  groups(from: number): (RString | null)[] {
+    const groups: (RString | null)[] = [];
+    for (let index = from, size = this.size; index < size; index++) groups.push(this.group(index));
+    return groups;
+  }
+
+  get preMatch(): RString {
+    return this.subject.substring(0, this.match.start);
+  }
+
+  get postMatch(): RString {
+    return this.subject.substring(this.match.end, this.match.subject.length);
+  }
+}
