@@ -50,7 +50,9 @@ function regexpOf(self: RMatchData): RRegexp {
 }
 
 matchData.method("regexp", [], regexpOf);
-matchData.method("string", [], (self) => (self.subject.frozen ? self.subject : (self.subject = freeze(self.subject.copy()))));
+matchData.method("string", [], (self) =>
+  self.subject.frozen ? self.subject : (self.subject = freeze(self.subject.copy())),
+);
 matchData.method(["size", "length"], [], (self) => self.size);
 matchData.method("to_s", [], (self) => self.group(0));
 matchData.method("to_a", [], (self) => new RArray(self.groups(0)));
@@ -58,7 +60,11 @@ matchData.method(["captures", "deconstruct"], [], (self) => new RArray(self.grou
 matchData.method("pre_match", [], (self) => self.preMatch);
 matchData.method("post_match", [], (self) => self.postMatch);
 
-matchData.method("names", [], ({ regexp }) => new RArray(Array.from(namesOf(regexp).keys(), (name) => nameString(regexp!, name))));
+matchData.method(
+  "names",
+  [],
+  ({ regexp }) => new RArray(Array.from(namesOf(regexp).keys(), (name) => nameString(regexp!, name))),
+);
 
 /** Undefined for a key that only Array knows how to read. */
 function simpleGroup(self: RMatchData, key: Value): RString | null | undefined {
@@ -77,7 +83,9 @@ matchData.method("values_at", [param.rest], function* (self, keys) {
   for (const key of keys) {
     const group = simpleGroup(self, key);
     if (group !== undefined) values.push(group);
-    else for (const value of ((yield send(new RArray(self.groups(0)), "values_at", key)) as RArray).elements) values.push(value);
+    else
+      for (const value of ((yield send(new RArray(self.groups(0)), "values_at", key)) as RArray).elements)
+        values.push(value);
   }
   return new RArray(values);
 });
@@ -90,7 +98,8 @@ function existingGroup(self: RMatchData, key: GroupKey): number {
 for (const unit of ["", "byte"]) {
   const position = (self: RMatchData, offset: number): number | null =>
     offset < 0 ? null : unit === "byte" ? offset : self.subject.charIndex(offset);
-  const begin = (self: RMatchData, key: GroupKey): Value => position(self, self.match.startOf(existingGroup(self, key)));
+  const begin = (self: RMatchData, key: GroupKey): Value =>
+    position(self, self.match.startOf(existingGroup(self, key)));
   const end = (self: RMatchData, key: GroupKey): Value => position(self, self.match.endOf(existingGroup(self, key)));
   matchData.method(`${unit}begin`, [groupKey], begin);
   matchData.method(`${unit}end`, [groupKey], end);
@@ -138,7 +147,9 @@ matchData.method(["==", "eql?"], [param.value], (self, other) => {
   return sameRegexp(regexpOf(self), regexpOf(other)) && offsetsOf(self) === offsetsOf(other);
 });
 
-matchData.method("hash", [], (self) => send(binaryString(offsetsOf(self) + regexpOf(self).source + self.match.subject), "hash"));
+matchData.method("hash", [], (self) =>
+  send(binaryString(offsetsOf(self) + regexpOf(self).source + self.match.subject), "hash"),
+);
 
 matchData.method("inspect", [], function* (self) {
   const result = newString(`#<${className(self)}`);

@@ -142,7 +142,9 @@ regexp.method("~", [param.cell], (self, cell) =>
 
 regexp.method("===", [param.value, param.cell], (self, value, cell) => {
   const string = acceptSubject(value);
-  return string === undefined && mayConvert(value, "to_str") ? convertAndCover(self, value, cell) : covers(self, string, cell);
+  return string === undefined && mayConvert(value, "to_str")
+    ? convertAndCover(self, value, cell)
+    : covers(self, string, cell);
 });
 
 function covers(self: RRegexp, string: RString | undefined, cell: Cell): Outcome {
@@ -157,12 +159,20 @@ function* convertAndCover(self: RRegexp, value: Value, cell: Cell): Task {
 
 regexp.method("match", [subjectOrNil, param.optional(param.long), param.block, param.cell], match);
 
-export function match(self: RRegexp, string: RString | null, position: number | undefined, block: RProc | null, cell: Cell): Outcome {
+export function match(
+  self: RRegexp,
+  string: RString | null,
+  position: number | undefined,
+  block: RProc | null,
+  cell: Cell,
+): Outcome {
   if (string === null) return (cell.lastMatch = null);
   // Unlike other methods, this one takes a position beyond the end for the end.
   const from = position === undefined ? 0 : byteOfPosition(string, Math.min(position, string.length));
   const search = from < 0 ? null : find(self, string, from);
-  return recording(self, string, search, cell, (data) => (data === null || block === null ? data : yieldValue(block, data)));
+  return recording(self, string, search, cell, (data) =>
+    data === null || block === null ? data : yieldValue(block, data),
+  );
 }
 
 regexp.method("match?", [subjectOrNil, param.optional(param.long)], matches);

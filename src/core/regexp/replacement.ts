@@ -18,7 +18,8 @@ export class Output {
   }
 
   add(bytes: ByteString, encoding: Encoding): void {
-    const fits = encoding === this.encoding || (encoding.asciiCompatible && this.encoding.asciiCompatible && isAscii(bytes));
+    const fits =
+      encoding === this.encoding || (encoding.asciiCompatible && this.encoding.asciiCompatible && isAscii(bytes));
     if (!fits) this.encoding = commonEncoding(new RString(this.bytes, this.encoding), new RString(bytes, encoding));
     checkSize(this.bytes.length + bytes.length);
     this.bytes += bytes;
@@ -53,7 +54,8 @@ export class Template {
   private textOf(piece: Exclude<Piece, string>, match: Match): ByteString | undefined {
     if (typeof piece === "number") return match.group(piece);
     if ("name" in piece) return match.group(namedGroup(this.regexp, match, piece.name));
-    if (piece.part !== "lastGroup") return piece.part === "before" ? match.subject.slice(0, match.start) : match.subject.slice(match.end);
+    if (piece.part !== "lastGroup")
+      return piece.part === "before" ? match.subject.slice(0, match.start) : match.subject.slice(match.end);
     let index = (this.regexp?.pattern.groupCount ?? 1) - 1;
     while (index > 0 && match.group(index) === undefined) index--;
     return index === 0 ? undefined : match.group(index);

@@ -66,7 +66,8 @@ export function finding(regexp: RRegexp, string: RString, result: SearchResult):
 }
 
 function* finish(regexp: RRegexp, string: RString, result: SearchResult): Task<Found> {
-  if (isHistorical(regexp, string)) yield* warn(`historical binary regexp match /.../n against ${string.encoding.name} string`);
+  if (isHistorical(regexp, string))
+    yield* warn(`historical binary regexp match /.../n against ${string.encoding.name} string`);
   const deadline = performance.now() + 1000 * (regexp.timeout ?? settings().timeout ?? Infinity);
   while (result instanceof PausedSearch) {
     if (performance.now() > deadline) throw rubyError("Regexp::TimeoutError", "regexp match timeout");

@@ -50,7 +50,7 @@ export function embeddedSource(regexp: RRegexp): RString {
   const { encoding } = regexp;
   void regexp.pattern;
   let { source, options } = regexp;
-  for (let group; (group = /^\(\?([mix]*)(?:-([mix]*))?([:)])/.exec(source)) !== null; ) {
+  for (let group; (group = /^\(\?([mix]*)(?:-([mix]*))?([:)])/.exec(source)) !== null;) {
     options = (options | optionsOf(group[1])) & ~optionsOf(group[2] ?? "");
     source = source.slice(group[0].length);
     if (group[3] === ")") continue;

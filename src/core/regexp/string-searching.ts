@@ -36,7 +36,9 @@ const separator = param.converted<Needle>(acceptNeedle, function* (value) {
 });
 
 function findRegexp(regexp: RRegexp, self: RString, from: number, backward: boolean): Finding {
-  return backward ? finding(regexp, self, engineFor(regexp, self).searchBackward(self.bytes, from)) : find(regexp, self, from);
+  return backward
+    ? finding(regexp, self, engineFor(regexp, self).searchBackward(self.bytes, from))
+    : find(regexp, self, from);
 }
 
 function byteStartOf(data: RMatchData | null): number | null {
@@ -121,4 +123,6 @@ string.method("start_with?", [param.rest, param.cell], startsWithAny);
 
 core
   .class<RSymbol>("Symbol")
-  .method("start_with?", [param.rest, param.cell], (self, prefixes, cell) => startsWithAny(symbolString(self), prefixes, cell));
+  .method("start_with?", [param.rest, param.cell], (self, prefixes, cell) =>
+    startsWithAny(symbolString(self), prefixes, cell),
+  );

@@ -20,7 +20,8 @@ function splitAtBlanks(string: RString, cuts: number): RString[] {
   const fields: RString[] = [];
   // In the other encodings no byte of a multibyte character is a blank.
   const wide = encoding.minLength > 1;
-  const blankAt = (offset: number): boolean => isSpace(wide ? encoding.codePointAt(bytes, offset) : bytes.charCodeAt(offset));
+  const blankAt = (offset: number): boolean =>
+    isSpace(wide ? encoding.codePointAt(bytes, offset) : bytes.charCodeAt(offset));
   for (let offset = 0; ; cuts--) {
     while (offset < bytes.length && blankAt(offset)) offset += encoding.minLength;
     const start = offset;
@@ -52,7 +53,7 @@ function* splitAtRegexp(self: RString, separator: RRegexp, limit: number, block:
   const { groupCount } = separator.pattern;
   const fields: RString[] = [];
   let start = 0;
-  for (let from = 0, cuts = cutsFor(limit); cuts > 0; ) {
+  for (let from = 0, cuts = cutsFor(limit); cuts > 0;) {
     const search = find(separator, string, from);
     const match = isFinished(search) ? search : yield* search;
     if (match === null) break;

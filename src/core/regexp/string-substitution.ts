@@ -40,7 +40,8 @@ function* substitute(
   }
   const subject = self.copy();
   const { bytes, encoding } = subject;
-  const template = replacement instanceof RString ? new Template(replacement, needle instanceof RRegexp ? needle : null) : null;
+  const template =
+    replacement instanceof RString ? new Template(replacement, needle instanceof RRegexp ? needle : null) : null;
   const output = new Output(encoding);
   let last: Match | null = null;
   let copied = 0;
@@ -64,7 +65,10 @@ function* substitute(
   }
   cell.lastMatch = matchDataOf(needle, subject, last);
   output.add(bytes.slice(copied), encoding);
-  const result = output.encoding === encoding && template?.isAscii ? subject.derive(output.bytes) : new RString(output.bytes, output.encoding);
+  const result =
+    output.encoding === encoding && template?.isAscii
+      ? subject.derive(output.bytes)
+      : new RString(output.bytes, output.encoding);
   if (!inPlace) return result;
   if (last === null) return null;
   checkFrozen(self);

@@ -29,10 +29,14 @@ core.class("Regexp").singletonMethod("union", [param.rest], function* (_, args) 
     sources.push(source.bytes);
     if (regexp === null ? source.isAscii : (regexp.options & FIXEDENCODING) === 0) hasAscii = true;
     else if ((needed ??= source.encoding) !== source.encoding) {
-      const [first, second] = source.encoding.asciiCompatible || !needed.asciiCompatible ? [needed, source.encoding] : [source.encoding, needed];
+      const [first, second] =
+        source.encoding.asciiCompatible || !needed.asciiCompatible
+          ? [needed, source.encoding]
+          : [source.encoding, needed];
       throw argumentError(`incompatible encodings: ${first.displayName} and ${second.displayName}`);
     }
-    if (hasAscii && needed?.asciiCompatible === false) throw argumentError(`ASCII incompatible encoding: ${needed.name}`);
+    if (hasAscii && needed?.asciiCompatible === false)
+      throw argumentError(`ASCII incompatible encoding: ${needed.name}`);
   }
   const encoding = needed ?? BINARY;
   return newRegexp(new RString(sources.join(encoding.fromAscii("|")), encoding));
