@@ -100,9 +100,7 @@ class RelockWait extends LockWait {
   }
 
   override get interruptible(): boolean {
-    // The error that reports a deadlock must still get through.
-    const gvl = this.fiber.thread.gvl;
-    return gvl.stuck === gvl.threads.size;
+    return false;
   }
 
   protected override attempt(): Result | undefined {

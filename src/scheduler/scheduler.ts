@@ -137,6 +137,11 @@ export class Scheduler implements Poller {
     return true;
   }
 
+  /** The time at the last poll, for where a fraction of a millisecond does not matter. */
+  get coarseNow(): number {
+    return this.lastPoll;
+  }
+
   /** How many Ractors here have a thread to run. */
   get runnableGvls(): number {
     return this.waitingGvls.size + Number(this.gvl.isRunnable);

@@ -8,6 +8,7 @@ import { jump, saveFrame, unwind } from "../vm/unwind.ts";
 import { currentFiber, currentFiberScheduler, scheduler } from "./current.ts";
 import type { RFiber } from "./fiber.ts";
 import { type ReasonName, type WaitReason, reasons } from "./reason.ts";
+import type { RThread } from "./thread.ts";
 import type { WaitList } from "./wait-list.ts";
 
 export { currentFiberScheduler } from "./current.ts";
@@ -53,7 +54,7 @@ export class Wait extends Frame {
   block(): Result {
     for (;;) {
       this.woken = false;
-      if (this.list === null) this.home?.add(this);
+      this.enlist();
       this.hookedBy = this.reason.hook === null ? null : currentFiberScheduler();
       if (this.hookedBy === null) {
         scheduler().park(this);
@@ -111,6 +112,10 @@ export class Wait extends Frame {
     return send(hooks, "block", this.blocker, left === Infinity ? null : new RFloat(Math.max(left, 0) / 1000));
   }
 
+  protected enlist(): void {
+    if (this.list === null) this.home?.add(this);
+  }
+
   private conclude(): Result | undefined {
     const result = this.attempt();
     if (result === undefined && (this.deadline === Infinity || scheduler().clock.now() < this.deadline)) return result;
@@ -161,6 +166,11 @@ export function* waitFor<T>(reason: ReasonName, promise: Promise<T>): Task<T> {
 /** Waits to be woken through `list`, by way of the fiber scheduler if the reason has a hook. Gives false on timeout. */
 export function waitIn(list: WaitList, reason: ReasonName, blocker: Value, timeoutMs: number = Infinity): Result {
   return new Wait(reasons[reason], blocker, list, timeoutMs).block();
+}
+
+/** `Thread#wakeup` */
+export function wakeUp({ wait: current }: RThread): void {
+  if (current?.reason.wakeable) current.wake();
 }
 
 /** Gives `value`, first calling `unblock` for each wait in a fiber scheduler that has just been woken. */

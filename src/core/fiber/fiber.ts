@@ -1,0 +1,91 @@
+import { anyToString } from "../../object/describe.ts";
+import { argumentError } from "../../object/errors.ts";
+import type { RHash } from "../../object/hash.ts";
+import { newString } from "../../object/string.ts";
+import { type Value, isTruthy } from "../../object/value.ts";
+import { currentFiber, currentThread } from "../../scheduler/current.ts";
+import { placeOf } from "../../scheduler/describe.ts";
+import {
+  FiberState,
+  RFiber,
+  fiberError,
+  killFiber,
+  packArguments,
+  raiseInFiber,
+  resumeFiber,
+  transferFiber,
+  yieldFiber,
+} from "../../scheduler/fiber.ts";
+import { yieldValue } from "../../vm/call.ts";
+import { core } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { backtraceOf, exceptionToSend } from "./backtrace.ts";
+import { storageFrom } from "./storage.ts";
+import { takeKeywords } from "KEYWORDS";
+
+const fiber = core.class<RFiber>("Fiber", { allocate: (shape) => new RFiber(shape, currentThread()) });
+core.class("FiberError", { superclass: "StandardError" });
+
+fiber.method("initialize", [param.keywords, param.block], (self, options, block) => {
+  if (block === null) throw argumentError("tried to create Proc object without a block");
+  if (self.state !== FiberState.Uninitialized) throw fiberError("cannot initialize twice");
+  self.prepare(block, false);
+  return options === undefined ? self : configure(self, options);
+});
+
+function configure(self: RFiber, options: RHash): Value {
+  const [blocking = false, storage = true] = takeKeywords(options, ["blocking", "storage"]);
+  self.blocking = isTruthy(blocking);
+  if (storage !== true) self.storage = storageFrom(storage);
+  return self;
+}
+
+fiber.method("resume", [param.rest, param.keywords], resumeFiber);
+fiber.method("transfer", [param.rest, param.keywords], transferFiber);
+fiber.singletonMethod("yield", [param.rest], (_class, args) => yieldFiber(packArguments(args, undefined)));
+fiber.singletonMethod("current", [], currentFiber);
+
+fiber.method("raise", [param.rest, param.keywords], function* (self, args, keywords) {
+  return yield raiseInFiber(self, yield* exceptionToSend(args, keywords, self === currentFiber()));
+});
+
+fiber.method("kill", [], function* (self) {
+  yield killFiber(self);
+  return self;
+});
+
+function isAlive(self: RFiber): boolean {
+  if (self.state === FiberState.Uninitialized) throw fiberError("uninitialized Fiber");
+  return self.state !== FiberState.Terminated && !(self === self.thread.rootFiber && self.thread.finished);
+}
+
+fiber.method("alive?", [], isAlive);
+fiber.method("blocking?", [], (self) => self.blocking);
+fiber.singletonMethod("blocking?", [], () => currentFiber().blocking && 1);
+
+fiber.singletonMethod("blocking", [param.block], function* (_class, block) {
+  const self = currentFiber();
+  const before = self.blocking;
+  self.blocking = true;
+  try {
+    return yield yieldValue(block, self);
+  } finally {
+    self.blocking = before;
+  }
+});
+
+function stateName(self: RFiber): string {
+  if (!isAlive(self)) return "terminated";
+  if (self.state === FiberState.Created) return "created";
+  if (self.state === FiberState.Running) return "resumed";
+  return self.resuming === null ? "suspended" : "suspended by resuming";
+}
+
+fiber.method(["to_s", "inspect"], [], (self) => {
+  return newString(`${anyToString(self).slice(0, -1)}${placeOf(self.block)} (${stateName(self)})>`);
+});
+
+fiber.method("backtrace", [param.rest], (self, range) => (isAlive(self) ? backtraceOf(self, range, "lines") : null));
+fiber.method("backtrace_locations", [param.rest], (self, range) =>
+  isAlive(self) ? backtraceOf(self, range, "locations") : null,
+);

@@ -1,0 +1,3 @@
+import "./fiber.ts";
+import "./scheduler.ts";
+import "./storage.ts";

@@ -1,0 +1,49 @@
+import { className } from "../../object/describe.ts";
+import { argumentError, rubyError, typeError } from "../../object/errors.ts";
+import { RHash, symbolHash } from "../../object/hash.ts";
+import { RSymbol } from "../../object/symbol.ts";
+import type { Value } from "../../object/value.ts";
+import { currentFiber } from "../../scheduler/current.ts";
+import type { RFiber } from "../../scheduler/fiber.ts";
+import { core } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { warn } from "../../vm/warnings.ts";
+import { localKey, store } from "../thread/locals.ts";
+
+export function storageFrom(given: Value): Map<RSymbol, Value> | null {
+  if (given === null) return null;
+  if (!(given instanceof RHash)) throw argumentError("storage must be a hash");
+  if (given.frozen) throw rubyError("FrozenError", "storage must not be frozen");
+  const storage = new Map<RSymbol, Value>();
+  for (const [key, value] of given.entries()) {
+    if (!(key instanceof RSymbol)) throw typeError(`wrong argument type ${className(key)} (expected Symbol)`);
+    storage.set(key, value);
+  }
+  return storage;
+}
+
+function checkOwner(self: RFiber): void {
+  if (self !== currentFiber()) throw argumentError("Fiber storage can only be accessed from the Fiber it belongs to");
+}
+
+const fiber = core.class<RFiber>("Fiber");
+
+fiber.singletonMethod("[]", [localKey], (_class, key) => currentFiber().storage?.get(key) ?? null);
+
+fiber.singletonMethod("[]=", [localKey, param.value], (_class, key, value) => {
+  const storage = new Map(currentFiber().storage);
+  currentFiber().storage = storage;
+  return store(storage, key, value);
+});
+
+fiber.method("storage", [], (self) => {
+  checkOwner(self);
+  return symbolHash([...(self.storage?.keys() ?? [])], [...(self.storage?.values() ?? [])]);
+});
+
+fiber.method("storage=", [param.value], function* (self, storage) {
+  yield* warn("Fiber#storage= is experimental and may be removed in the future!", "experimental");
+  checkOwner(self);
+  self.storage = storageFrom(storage);
+  return storage;
+});

@@ -1,0 +1,2 @@
+import "./condition-variable.ts";
+import "./mutex.ts";

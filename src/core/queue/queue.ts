@@ -1,0 +1,62 @@
+import { RArray } from "../../object/array.ts";
+import { typeError, withInspected } from "../../object/errors.ts";
+import type { RHash } from "../../object/hash.ts";
+import type { Task } from "../../object/result.ts";
+import { type Value, isTruthy } from "../../object/value.ts";
+import { classNamed } from "../../object/world.ts";
+import { threadError } from "../../scheduler/mutex.ts";
+import { afterWaking } from "../../scheduler/wait.ts";
+import { convert } from "../../vm/conversion.ts";
+import { core } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { raise } from "../../vm/unwind.ts";
+import { refuseDump } from "../mutex/condition-variable.ts";
+import { RQueue, timeoutOption } from "./storage.ts";
+
+const queue = core.class<RQueue>("Thread::Queue", { allocate: (shape) => new RQueue(shape) });
+core.class("Object").constant("Queue", () => classNamed("Thread::Queue"));
+core.class("ClosedQueueError", { superclass: "StopIteration" });
+
+queue.method("initialize", [param.optionalValue], (self, items) => (items === undefined ? self : fill(self, items)));
+
+function* fill(self: RQueue, items: Value): Task {
+  const array = yield* convert(items, "to_a", "Array", (value) => value instanceof RArray);
+  for (const item of array.elements) self.items.push(item);
+  return self;
+}
+
+queue.method(["push", "<<", "enq"], [param.value], (self, item) => self.push(item, Infinity));
+
+queue.method(["pop", "shift", "deq"], [param.optionalValue, param.keywords], (self, nonBlock, options) => {
+  if (nonBlock === undefined && options === undefined) return self.pop(Infinity);
+  return popWithOptions(self, isTruthy(nonBlock ?? false), options);
+});
+
+function* popWithOptions(self: RQueue, nonBlock: boolean, options: RHash | undefined): Task {
+  const timeout = yield* timeoutOption(nonBlock, options);
+  return yield nonBlock && self.items.size === 0 ? raise(threadError("queue empty")) : self.pop(timeout);
+}
+
+queue.method("close", [], (self) => {
+  self.closed = true;
+  self.consumers.wakeAll();
+  self.producers.wakeAll();
+  return afterWaking(self);
+});
+
+queue.method("clear", [], (self) => {
+  self.items.clear();
+  self.producers.wakeAll();
+  return afterWaking(self);
+});
+
+queue.method("closed?", [], (self) => self.closed);
+queue.method("empty?", [], (self) => self.items.size === 0);
+queue.method(["length", "size"], [], (self) => self.items.size);
+queue.method("num_waiting", [], (self) => self.waiting);
+queue.method("marshal_dump", [], refuseDump);
+queue.undefine("initialize_copy");
+
+queue.method("freeze", [], (self) => {
+  throw withInspected(typeError("cannot freeze "), self);
+});

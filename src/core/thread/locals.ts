@@ -1,0 +1,55 @@
+import { RArray } from "../../object/array.ts";
+import { checkFrozen, rubyError, withInspected } from "../../object/errors.ts";
+import { RSymbol, symbol } from "../../object/symbol.ts";
+import type { Task } from "../../object/result.ts";
+import type { Value } from "../../object/value.ts";
+import type { RThread } from "../../scheduler/thread.ts";
+import { yieldValue } from "../../vm/call.ts";
+import { toName } from "../../vm/conversion.ts";
+import { core } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { warn } from "../../vm/warnings.ts";
+
+export const localKey = param.converted(
+  (given) => (given instanceof RSymbol ? given : undefined),
+  function* (given): Task<RSymbol> {
+    return symbol(yield* toName(given));
+  },
+);
+
+/** Storing nil removes the key. */
+export function store(table: Map<RSymbol, Value>, key: RSymbol, value: Value): Value {
+  if (value === null) table.delete(key);
+  else table.set(key, value);
+  return value;
+}
+
+const thread = core.class<RThread>("Thread");
+
+thread.method("[]", [localKey], (self, key) => self.fiber.locals?.get(key) ?? null);
+thread.method("key?", [localKey], (self, key) => self.fiber.locals?.has(key) ?? false);
+thread.method("keys", [], (self) => new RArray([...(self.fiber.locals?.keys() ?? [])]));
+
+thread.method("[]=", [localKey, param.value], (self, key, value) => {
+  checkFrozen(self);
+  return store((self.fiber.locals ??= new Map()), key, value);
+});
+
+thread.method("fetch", [param.value, param.optionalValue, param.block], function* (self, key, fallback, block) {
+  if (block !== null && fallback !== undefined) yield* warn("block supersedes default value argument");
+  const name = symbol(yield* toName(key));
+  const found = self.fiber.locals?.get(name);
+  if (found !== undefined) return found;
+  if (block !== null) return yield yieldValue(block, key);
+  if (fallback !== undefined) return fallback;
+  throw withInspected(rubyError("KeyError", "key not found: ", { receiver: self, key }), key);
+});
+
+thread.method("thread_variable_get", [localKey], (self, key) => self.variables?.get(key) ?? null);
+thread.method("thread_variable?", [localKey], (self, key) => self.variables?.has(key) ?? false);
+thread.method("thread_variables", [], (self) => new RArray([...(self.variables?.keys() ?? [])]));
+
+thread.method("thread_variable_set", [localKey, param.value], (self, key, value) => {
+  checkFrozen(self);
+  return store((self.variables ??= new Map()), key, value);
+});

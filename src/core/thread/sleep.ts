@@ -1,0 +1,52 @@
+import type { Result } from "../../object/result.ts";
+import type { Value } from "../../object/value.ts";
+import { currentFiberScheduler, currentThread, scheduler } from "../../scheduler/current.ts";
+import { toInterval } from "../../scheduler/interval.ts";
+import { threadError } from "../../scheduler/mutex.ts";
+import { reasons } from "../../scheduler/reason.ts";
+import type { RThread } from "../../scheduler/thread.ts";
+import { Wait, wakeUp } from "../../scheduler/wait.ts";
+import { send } from "../../vm/call.ts";
+import { core } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { Stop } from "../../vm/state.ts";
+import { unwind } from "../../vm/unwind.ts";
+
+core.module("Kernel").moduleFunction("sleep", [param.optionalValue], function* (_self, duration) {
+  const hooks = currentFiberScheduler();
+  const clock = scheduler().clock;
+  const start = clock.now();
+  if (hooks !== null) yield send(hooks, "kernel_sleep", ...(duration === undefined ? [] : [duration]));
+  else yield new Wait(reasons.sleep, null, null, yield* toInterval(duration)).block();
+  return Math.round((clock.now() - start) / 1000);
+});
+
+const thread = core.class<RThread>("Thread");
+
+function pass(): Result {
+  return scheduler().pass() ? unwind(Stop.Suspend) : null;
+}
+
+thread.singletonMethod("pass", [], pass);
+
+thread.singletonMethod("stop", [], function* () {
+  if (currentThread().gvl.threads.size === 1) {
+    throw threadError("stopping only thread\n\tnote: use sleep to stop forever");
+  }
+  yield new Wait(reasons.stop, null, null, Infinity).block();
+  return null;
+});
+
+function wakeup(self: RThread): Value {
+  if (!self.isAlive) throw threadError("killed thread");
+  wakeUp(self);
+  return self;
+}
+
+thread.method("wakeup", [], wakeup);
+
+thread.method("run", [], function* (self) {
+  wakeup(self);
+  yield pass();
+  return self;
+});
