@@ -4,7 +4,7 @@ import type { RException } from "../object/exception.ts";
 import type { RHash } from "../object/hash.ts";
 import type { Argument } from "../object/method-entry.ts";
 import type { Signature } from "../object/signature.ts";
-import { RSymbol } from "../object/symbol.ts";
+import { RSymbol, symbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
 
 /**
@@ -79,4 +79,12 @@ export function keywordError(problem: "missing" | "unknown", keys: readonly Valu
   const shown = keys.slice(0, -1).map((key) => (key instanceof RSymbol ? `:${key.name}, ` : "..., "));
   const error = argumentError(`${problem} keyword${keys.length > 1 ? "s" : ""}: ${shown.join("")}`);
   return withInspected(error, keys[keys.length - 1]);
+}
+
+/** A builtin's keyword arguments in the order of `names`, undefined where one was not given. It refuses any others. */
+export function takeKeywords(keywords: RHash | undefined, names: readonly string[]): (Value | undefined)[] {
+  const values = names.map((name) => keywords?.getSymbol(symbol(name)));
+  const unknown = keywords?.keys().filter((key) => !(key instanceof RSymbol && names.includes(key.name))) ?? [];
+  if (unknown.length > 0) throw keywordError("unknown", unknown);
+  return values;
 }

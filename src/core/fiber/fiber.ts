@@ -21,7 +21,7 @@ import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { backtraceOf, exceptionToSend } from "./backtrace.ts";
 import { storageFrom } from "./storage.ts";
-import { takeKeywords } from "KEYWORDS";
+import { takeKeywords } from "../../vm/arguments.ts";
 
 const fiber = core.class<RFiber>("Fiber", { allocate: (shape) => new RFiber(shape, currentThread()) });
 core.class("FiberError", { superclass: "StandardError" });

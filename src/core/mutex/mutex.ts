@@ -19,7 +19,13 @@ mutex.method("owned?", [], (self) => self.owner === currentFiber());
 
 mutex.method("sleep", [param.optionalValue], function* (self, duration = null): Task {
   const timeoutMs = yield* toInterval(duration);
-  return yield new MutexSleep(duration === null ? reasons.condition : reasons.sleep, self, null, duration, timeoutMs).start();
+  return yield new MutexSleep(
+    duration === null ? reasons.condition : reasons.sleep,
+    self,
+    null,
+    duration,
+    timeoutMs,
+  ).start();
 });
 
 primitives.method("mutex_enter", [param.value, param.value], (_core, self, hasBlock) => {

@@ -24,10 +24,14 @@ sized.method("initialize", [param.long], resize);
 sized.method("max=", [param.long], resize);
 sized.method("max", [], (self) => Math.max(self.capacity, 0));
 
-sized.method(["push", "<<", "enq"], [param.value, param.optionalValue, param.keywords], (self, item, nonBlock, options) => {
-  if (nonBlock === undefined && options === undefined) return self.push(item, Infinity);
-  return pushWithOptions(self, item, isTruthy(nonBlock ?? false), options);
-});
+sized.method(
+  ["push", "<<", "enq"],
+  [param.value, param.optionalValue, param.keywords],
+  (self, item, nonBlock, options) => {
+    if (nonBlock === undefined && options === undefined) return self.push(item, Infinity);
+    return pushWithOptions(self, item, isTruthy(nonBlock ?? false), options);
+  },
+);
 
 function* pushWithOptions(self: RQueue, item: Value, nonBlock: boolean, options: RHash | undefined): Task {
   const timeout = yield* timeoutOption(nonBlock, options);

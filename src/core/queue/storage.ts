@@ -11,7 +11,7 @@ import { Wait, afterWaking } from "../../scheduler/wait.ts";
 import { toDouble } from "../../vm/conversion.ts";
 import type { Thrown } from "../../vm/frame.ts";
 import { raise } from "../../vm/unwind.ts";
-import { takeKeywords } from "KEYWORDS";
+import { takeKeywords } from "../../vm/arguments.ts";
 
 const UNBOUNDED = -1;
 

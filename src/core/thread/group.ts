@@ -36,7 +36,10 @@ group.constant("Default", defaultGroup);
 
 group.method("add", [param.value], (self, given) => {
   const thread = checkThread(given);
-  for (const [side, direction] of [[self, "to"], [groupOf(thread), "from"]] as const) {
+  for (const [side, direction] of [
+    [self, "to"],
+    [groupOf(thread), "from"],
+  ] as const) {
     if (side.frozen) throw threadError(`can't move ${direction} the frozen thread group`);
     if (side.enclosed) throw threadError(`can't move ${direction} the enclosed thread group`);
   }

@@ -40,7 +40,8 @@ function allocateThread(klass: RClass): RThread {
 
 function initialize(self: RThread, args: Value[], keywords: RHash | undefined, block: RProc | null): RThread {
   if (block === null) throw threadError("must be called with a block");
-  if (self.state !== ThreadState.New) throw threadError(`already initialized thread${placeOf(self.block).replace(" ", " - ")}`);
+  if (self.state !== ThreadState.New)
+    throw threadError(`already initialized thread${placeOf(self.block).replace(" ", " - ")}`);
   checkGroupAdmits();
   startThread(self, block, args, keywords);
   return self;
@@ -98,7 +99,8 @@ function join(target: RThread, wantsValue: boolean, timeoutMs: number): Result {
 }
 
 function* joinWithin(target: RThread, limit: Value): Task {
-  if (!isKindOf(limit, classes.Numeric)) throw typeError(`timeout must be non-negative Float or Integer: ${className(limit)}`);
+  if (!isKindOf(limit, classes.Numeric))
+    throw typeError(`timeout must be non-negative Float or Integer: ${className(limit)}`);
   return yield join(target, false, (yield* toDouble(limit)) * 1000 || 0);
 }
 
@@ -114,7 +116,9 @@ thread.method(["to_s", "inspect"], [], (self) => newString(describeThread(self))
 // Threads are green, so a number that no other living thread has stands for the system's.
 thread.method("native_thread_id", [], (self) => (self.isAlive ? serialOf(self) : null));
 
-thread.method("backtrace", [param.rest], (self, range) => (self.isAlive ? backtraceOf(self.fiber, range, "lines") : null));
+thread.method("backtrace", [param.rest], (self, range) =>
+  self.isAlive ? backtraceOf(self.fiber, range, "lines") : null,
+);
 thread.method("backtrace_locations", [param.rest], (self, range) =>
   self.isAlive ? backtraceOf(self.fiber, range, "locations") : null,
 );
