@@ -9,7 +9,6 @@ import type {
 } from "../syntax/generated/nodes.ts";
 import { Label } from "./assembler.ts";
 import { branchOn } from "./conditional.ts";
-import { compileValue } from "./expression.ts";
 import { builtinClass, putLiteral, symbol, symbolName, text } from "./literal.ts";
 import { assignTop } from "./multiple-assignment.ts";
 import type { Local, Scope } from "./scope.ts";

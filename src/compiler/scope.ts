@@ -123,9 +123,9 @@ export class Scope extends Assembler {
   }
 
   flipFlopKey(node: Node): number {
-    const { flipFlops } = this.home;
-    if (!flipFlops.includes(node)) flipFlops.push(node);
-    return FIRST_FLIP_FLOP_KEY + flipFlops.indexOf(node);
+    if (this.parent) return this.parent.flipFlopKey(node);
+    if (!this.flipFlops.includes(node)) this.flipFlops.push(node);
+    return FIRST_FLIP_FLOP_KEY + this.flipFlops.indexOf(node);
   }
 
   finish(name: string): Sequence {

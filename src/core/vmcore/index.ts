@@ -1,2 +1,3 @@
 import "./arrays.ts";
 import "./types.ts";
+import "./syntax.ts";

@@ -1,0 +1,109 @@
+// Prints the share of the examples passing on CRuby that pass on rutile, for each folder of ruby/spec.
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { CACHE, filesUnder, RUTILE } from "./paths.ts";
+import { type FileResult, runSpecFile } from "./spec/mspec.ts";
+import { exitOnInterrupt, run } from "./subprocess.ts";
+
+const USAGE = `usage: npm run spec -- DIR [folders or files] [options]
+  DIR              holds checkouts named spec and mspec
+  --ruby PATH      the CRuby to compare with (default: $CRUBY, or ruby)
+  --failures       show each failure
+  --files          show each file that is not passed in full
+  --flags=FLAGS    extra options for rutile, such as --flags=--disable-jit
+  --jobs N         files to run at once (default: 1)
+  --timeout N      seconds allowed for each file (default: 60)`;
+
+const DEFAULT_FOLDERS = ["language", "core", "library", "command_line"];
+/** The last three can look up or contact other hosts. */
+const LEFT_OUT = /^(security|optional|library\/(resolv|net-ftp|open-uri))\//;
+const FAILURE_LINES = 6;
+
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    ruby: { type: "string", default: process.env.CRUBY ?? "ruby" },
+    failures: { type: "boolean", default: false },
+    files: { type: "boolean", default: false },
+    flags: { type: "string", default: "" },
+    jobs: { type: "string", default: "1" },
+    timeout: { type: "string", default: "60" },
+  },
+});
+
+function fail(message: string): never {
+  console.error(message);
+  process.exit(2);
+}
+
+const checkout = resolve(positionals[0] ?? "");
+const specs = join(checkout, "spec");
+if (!existsSync(join(checkout, "mspec/bin/mspec-run"))) fail(USAGE);
+const reference = await run([options.ruby, "-v"], { cwd: specs, timeoutSeconds: 10 }).catch(() =>
+  fail(`Cannot run ${options.ruby}. Give a CRuby with --ruby PATH.`),
+);
+
+function specFiles(target: string): string[] {
+  const path = relative(specs, resolve(specs, target));
+  if (!existsSync(join(specs, path))) fail(`There is no ${path} in ${specs}.`);
+  return path.endsWith(".rb") ? [path] : filesUnder(join(specs, path), "_spec.rb").map((file) => join(path, file));
+}
+
+async function referenceResult(file: string): Promise<FileResult> {
+  const key = createHash("sha256")
+    .update(reference.stdout + file)
+    .update(readFileSync(join(specs, file)))
+    .digest("hex");
+  const cached = join(CACHE, "spec", `${key}.json`);
+  if (existsSync(cached)) return JSON.parse(readFileSync(cached, "utf8")) as FileResult;
+  const result = await runSpecFile([options.ruby], checkout, file, Math.max(120, Number(options.timeout)));
+  mkdirSync(join(CACHE, "spec"), { recursive: true });
+  writeFileSync(cached, JSON.stringify(result));
+  return result;
+}
+
+/** Several examples can share a description, and mspec lists a skipped one as passed. */
+function countPassed(expected: FileResult, actual: FileResult): number {
+  const remaining = [...actual.passed];
+  const common = expected.passed.filter(
+    (name) => remaining.includes(name) && remaining.splice(remaining.indexOf(name), 1),
+  );
+  return Math.max(0, common.length - Math.max(expected.skipped, actual.skipped));
+}
+
+function printShare(name: string, passed: number, total: number): void {
+  const percent = total === 0 ? "-" : `${((100 * passed) / total).toFixed(1)}%`;
+  console.log(`${name.padEnd(48)} ${`${passed}/${total}`.padStart(13)} ${percent.padStart(7)}`);
+}
+
+const folders = new Map<string, { passed: number; total: number }>();
+
+async function measure(file: string): Promise<void> {
+  const expected = await referenceResult(file);
+  const rutile = [RUTILE, ...options.flags.split(" ").filter(Boolean)];
+  const actual = await runSpecFile(rutile, checkout, file, Number(options.timeout));
+  const passed = countPassed(expected, actual);
+  const total = expected.passed.length - expected.skipped;
+  const parts = file.split("/").slice(0, -1);
+  for (const folder of new Set([parts.slice(0, 1).join("/"), parts.slice(0, 2).join("/")])) {
+    const sum = folders.get(folder) ?? { passed: 0, total: 0 };
+    folders.set(folder, { passed: sum.passed + passed, total: sum.total + total });
+  }
+  if (passed === total) return;
+  if (options.files || options.failures) printShare(file, passed, total);
+  for (const failure of options.failures ? actual.failures : []) {
+    console.log(failure.split("\n", FAILURE_LINES).join("\n    ").replace(/^/, "  "));
+  }
+}
+
+exitOnInterrupt();
+const targets = positionals.length > 1 ? positionals.slice(1) : DEFAULT_FOLDERS;
+const queue = targets.flatMap(specFiles).filter((file) => !LEFT_OUT.test(file));
+await Promise.all(
+  Array.from({ length: Number(options.jobs) }, async () => {
+    while (queue.length > 0) await measure(queue.shift()!);
+  }),
+);
+for (const name of [...folders.keys()].sort()) printShare(name, folders.get(name)!.passed, folders.get(name)!.total);
