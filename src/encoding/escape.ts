@@ -50,7 +50,7 @@ export function inspectBytes(bytes: ByteString, encoding: Encoding, resultEncodi
       for (let i = start; i < offset; i++) result += escapeByte(bytes.charCodeAt(i));
     } else if (code < 0x80) {
       const nextCode = code === 0x23 && offset < bytes.length ? encoding.codePointAt(bytes, offset) : -1;
-      result += quoteAscii(code, nextCode) ?? escapeCodePoint(code, encoding.unicode && code !== 0x7f);
+      result += quoteAscii(code, nextCode) ?? escapeCodePoint(code, encoding.unicode);
     } else {
       const char = bytes.slice(start, offset);
       const shown = encoding === resultEncoding && isPrintable(char, encoding);

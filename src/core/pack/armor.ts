@@ -1,0 +1,128 @@
+import { upperHex } from "../../encoding/escape.ts";
+import type { ByteString } from "../../encoding/text.ts";
+import { argumentError } from "../../object/errors.ts";
+
+// The directives that spell bytes in ASCII: bits, hexadecimal, Base64, uuencoding and quoted-printable.
+
+const BASE64_ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+function toBase64(bytes: ByteString): string {
+  return Buffer.from(bytes, "latin1").toString("base64");
+}
+
+function fromBase64(text: string): ByteString {
+  return Buffer.from(text, "base64").toString("latin1");
+}
+
+/** Packs `count` digits of `bits` bits each. Digits that are missing add zero bytes, by CRuby's own arithmetic. */
+export function packDigits(digits: ByteString, count: number, bits: 1 | 4, highFirst: boolean): ByteString {
+  const present = Math.min(count, digits.length);
+  const missing = count - present;
+  const padding = bits === 1 ? Math.ceil(missing / 2) : Math.ceil(count / 2) - Math.ceil(present / 2);
+  const bytes = Buffer.alloc(Math.ceil((present * bits) / 8) + padding);
+  for (let i = 0; i < present; i++) {
+    const code = digits.charCodeAt(i);
+    const isLetter = (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
+    const digit = bits === 1 ? code & 1 : (isLetter ? code + 9 : code) & 15;
+    const shift = (i * bits) % 8;
+    bytes[Math.floor((i * bits) / 8)] |= digit << (highFirst ? 8 - bits - shift : shift);
+  }
+  return bytes.toString("latin1");
+}
+
+export function unpackDigits(bytes: ByteString, bits: 1 | 4, highFirst: boolean): string {
+  if (bits === 4 && highFirst) return Buffer.from(bytes, "latin1").toString("hex");
+  let digits = "";
+  for (let i = 0; i < bytes.length; i++) {
+    for (let shift = 0; shift < 8; shift += bits) {
+      digits += ((bytes.charCodeAt(i) >> (highFirst ? 8 - bits - shift : shift)) & ((1 << bits) - 1)).toString(16);
+    }
+  }
+  return digits;
+}
+
+function encodeLines(bytes: ByteString, lineBytes: number, encode: (line: ByteString) => string): string {
+  const size = lineBytes <= 2 ? 45 : lineBytes - (lineBytes % 3);
+  let text = "";
+  for (let start = 0; start < bytes.length; start += size) text += `${encode(bytes.substr(start, size))}\n`;
+  return text;
+}
+
+/** A `lineBytes` of zero asks for no line breaks. */
+export function packBase64(bytes: ByteString, lineBytes: number): string {
+  return lineBytes === 0 ? toBase64(bytes) : encodeLines(bytes, lineBytes, toBase64);
+}
+
+export function unpackBase64(text: ByteString, strict: boolean): ByteString {
+  if (strict) {
+    const bytes = fromBase64(text);
+    if (toBase64(bytes) !== text) throw argumentError("invalid base64");
+    return bytes;
+  }
+  // Padding ends the data only where padding can be: in the second half of a group of four.
+  let digits = "";
+  for (const part of text.replace(/[^A-Za-z0-9+/=]+/g, "").split("=")) {
+    digits += part;
+    if (digits.length % 4 >= 2) break;
+  }
+  return fromBase64(digits);
+}
+
+export function packUuencoded(bytes: ByteString, lineBytes: number): string {
+  const uuDigit = (value: number): string => (value <= 0 ? "`" : String.fromCharCode(0x20 + value));
+  return encodeLines(
+    bytes,
+    Math.min(lineBytes, 63),
+    (line) => uuDigit(line.length) + toBase64(line).replace(/./g, (digit) => uuDigit(BASE64_ALPHABET.indexOf(digit))),
+  );
+}
+
+export function unpackUuencoded(text: ByteString): { bytes: ByteString; length: number } {
+  let bytes = "";
+  let offset = 0;
+  while (text[offset] > " " && text[offset] < "a") {
+    const size = (text.charCodeAt(offset++) - 0x20) & 0x3f;
+    let digits = "";
+    while (digits.length < Math.ceil(size / 3) * 4) {
+      const isDigit = text[offset] < "a" && text[offset] !== "\r" && text[offset] !== "\n";
+      digits += BASE64_ALPHABET[isDigit ? (text.charCodeAt(offset++) - 0x20) & 0x3f : 0];
+    }
+    bytes += fromBase64(digits).slice(0, size);
+    // A line may end with a checksum character.
+    offset += /^[^\r\n]?\r?\n?/.exec(text.substr(offset, 3))![0].length;
+  }
+  return { bytes, length: offset };
+}
+
+export function packQuotedPrintable(bytes: ByteString, lineLength: number): string {
+  const limit = lineLength <= 1 ? 72 : lineLength;
+  let text = "";
+  let column = 0;
+  let previous = "";
+  for (const char of bytes) {
+    if (char === "\n") {
+      text += previous === " " || previous === "\t" ? "=\n\n" : "\n";
+      column = 0;
+    } else {
+      const spelled = /[\t -<>-~]/.test(char) ? char : `=${upperHex(char.charCodeAt(0), 2)}`;
+      text += spelled;
+      column += spelled.length;
+    }
+    previous = column > limit ? "" : char;
+    if (column > limit) {
+      text += "=\n";
+      column = 0;
+    }
+  }
+  return column > 0 ? `${text}=\n` : text;
+}
+
+/** Decoding stops at the first malformed escape, and the rest is kept as it is. */
+export function unpackQuotedPrintable(text: ByteString): ByteString {
+  const malformed = text.search(/=(?![0-9a-f]{2}|\r?\n)/i);
+  const end = malformed < 0 ? text.length : malformed;
+  const decoded = text
+    .slice(0, end)
+    .replace(/=(?:\r?\n|(..))/g, (_, hex?: string) => (hex ? String.fromCharCode(parseInt(hex, 16)) : ""));
+  return decoded + text.slice(end);
+}

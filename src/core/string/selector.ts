@@ -1,0 +1,74 @@
+import { splitChars } from "../../encoding/ctype.ts";
+import { BINARY, type Encoding } from "../../encoding/encoding.ts";
+import type { ByteString } from "../../encoding/text.ts";
+import { argumentError } from "../../object/errors.ts";
+import type { RString } from "../../object/string.ts";
+import { codePointAt } from "./characters.ts";
+import { Memo } from "./memo.ts";
+
+const CARET = 0x5e;
+const DASH = 0x2d;
+const BACKSLASH = 0x5c;
+
+/** A list of characters as `tr`, `delete`, `squeeze` and `count` take it, such as "a-z_" or "^0-9". */
+export class Selector {
+  /** The length of the list with its ranges spelled out. */
+  readonly size: number = 0;
+  private readonly ranges: { low: number; high: number; position: number }[] = [];
+  /** `positionOf` for each byte. */
+  readonly bytePositions: Int32Array = new Int32Array(256).fill(-1);
+
+  constructor(
+    codes: readonly number[],
+    readonly negated: boolean,
+  ) {
+    for (let i = negated ? 1 : 0; i < codes.length; i++) {
+      if (codes[i] === BACKSLASH && [DASH, CARET, BACKSLASH].includes(codes[i + 1])) i++;
+      const low = codes[i];
+      const high = codes[i + 1] === DASH && i + 2 < codes.length ? codes[(i += 2)] : low;
+      if (low > high) {
+        const shown = low < 0x80 ? ` "${String.fromCharCode(low, DASH, high)}"` : "";
+        throw argumentError(`invalid range${shown} in string transliteration`);
+      }
+      this.ranges.push({ low, high, position: this.size });
+      for (let code = low; code <= high && code < 256; code++) this.bytePositions[code] = this.size + code - low;
+      this.size += high - low + 1;
+    }
+  }
+
+  has(code: number): boolean {
+    return this.positionOf(code) >= 0 !== this.negated;
+  }
+
+  /** The last position of a character in the list, or -1. */
+  positionOf(code: number): number {
+    if (code < 256) return this.bytePositions[code];
+    const range = this.ranges.findLast(({ low, high }) => code >= low && code <= high);
+    return range === undefined ? -1 : range.position + code - range.low;
+  }
+
+  /** The character at a position; the last one for any position beyond the end. */
+  at(position: number): number {
+    let index = this.ranges.length - 1;
+    while (this.ranges[index].position > position) index--;
+    const range = this.ranges[index];
+    return Math.min(range.high, range.low + position - range.position);
+  }
+}
+
+function parse(bytes: ByteString, encoding: Encoding, negatable: boolean): Selector {
+  const codes = splitChars(bytes, encoding).map((char) => codePointAt(char, 0, encoding));
+  return new Selector(codes, negatable && codes.length > 1 && codes[0] === CARET);
+}
+
+const byteSelectors = new Memo((bytes) => parse(bytes, BINARY, true));
+const byteLists = new Memo((bytes) => parse(bytes, BINARY, false));
+
+export function selectorOf(list: RString): Selector {
+  return list.isAscii ? byteSelectors.get(list.bytes) : parse(list.bytes, list.encoding, true);
+}
+
+/** A list in which a caret never negates. */
+export function plainListOf(list: RString): Selector {
+  return list.isAscii ? byteLists.get(list.bytes) : parse(list.bytes, list.encoding, false);
+}
