@@ -40,9 +40,3 @@ export function splitAtErrors(bytes: ByteString, encoding: Encoding): ByteString
 export function defaultReplacement(encoding: Encoding): ByteString {
   return encoding.unicode ? encoding.bytesOf(0xfffd)! : "?";
 }
-
-export function scrub(bytes: ByteString, encoding: Encoding, replacement: ByteString): ByteString {
-  return splitAtErrors(bytes, encoding)
-    .map((piece, i) => (i % 2 === 0 ? piece : replacement))
-    .join("");
-}

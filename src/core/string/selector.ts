@@ -72,3 +72,13 @@ export function selectorOf(list: RString): Selector {
 export function plainListOf(list: RString): Selector {
   return list.isAscii ? byteLists.get(list.bytes) : parse(list.bytes, list.encoding, false);
 }
+
+/** A test for the characters that every one of the lists selects. */
+export function intersection(subject: RString, lists: readonly RString[]): (code: number) => boolean {
+  const selectors = lists.map((list) => {
+    commonEncoding(subject, list);
+    return selectorOf(list);
+  });
+  const [first] = selectors;
+  return selectors.length === 1 ? (code) => first.has(code) : (code) => selectors.every((each) => each.has(code));
+}

@@ -1,0 +1,47 @@
+function appendCodePoint(self: RString, code: Integer): void {
+  if (typeof code === "bigint") throw rangeError("bignum out of char range");
+  if (self.encoding === US_ASCII && code >= 0x80 && code <= 0xff) self.encoding = BINARY;
+  const isAsciiCode = code >= 0 && code < 0x80 && self.encoding.asciiCompatible;
+  self.appendBytes(isAsciiCode ? String.fromCharCode(code) : bytesOfCodePoint(code, self.encoding));
+}
+
+function* appendAll(self: RString, values: readonly Value[]): Task {
+  // The receiver may be among the values, and counts as it was before the call.
+  const suffix = values.length === 1 ? self : self.derive("");
+  for (const value of values) {
+    if (isInteger(value)) appendCodePoint(suffix, value);
+    else suffix.append(yield* toStr(value));
+  }
+  checkFrozen(self);
+  if (suffix !== self) self.append(suffix);
+  return self;
+}
+
+mutator("<<", [param.value], (self, value) => {
+  if (value instanceof RString) self.append(value);
+  else if (isInteger(value)) appendCodePoint(self, value);
+  else return appendAll(self, [value]);
+  return self;
+});
+
+mutator("concat", [param.rest], appendAll);
+
+mutator("prepend", [param.rest], (self, values) =>
+  withStrings(values, (strings) => {
+    const prefix = self.derive("");
+    for (const string of strings) prefix.append(string);
+    replaceBytes(self, 0, 0, prefix);
+    return self;
+  }),
+);
+
+mutator("append_as_bytes", [param.rest], (self, values) => {
+  let bytes = "";
+  for (const value of values) {
+    if (value instanceof RString) bytes += value.bytes;
+    else if (isInteger(value)) bytes += String.fromCharCode(Number(bitAnd(value, 0xff)));
+    else throw typeError(`wrong argument type ${className(value)} (expected String or Integer)`);
+  }
+  self.appendBytes(bytes);
+  return self;
+});

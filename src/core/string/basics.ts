@@ -1,0 +1,94 @@
+stringClass.singletonMethod("try_convert", [param.value], (_class, value) => tryString(value));
+
+function* initializeWith(self: RString, source: RString | undefined, keywords: RHash): Task {
+  const [capacity, encoding] = takeKeywords(keywords, "capacity", "encoding");
+  yield* prepareChange(self);
+  if (source !== undefined) self.replace(source);
+  if (capacity !== undefined && capacity !== null) yield* toLong(capacity);
+  if (encoding !== undefined && encoding !== null) self.encoding = yield* toEncoding(encoding);
+  return self;
+}
+
+stringClass.method("initialize", [param.optional(param.string), param.keywords], (self, source, keywords) => {
+  if (keywords !== undefined) return initializeWith(self, source, keywords);
+  if (source === undefined) return self;
+  checkFrozen(self);
+  self.replace(source);
+  return self;
+});
+
+mutator(["replace", "initialize_copy"], [param.string], (self, other) => {
+  self.replace(other);
+  return self;
+});
+
+mutator("clear", [], (self) => {
+  self.bytes = "";
+  return self;
+});
+
+/** A plain String with no instance variables, singleton class or subclass. */
+function isBare(string: RString): boolean {
+  return string.shape === shapes.string || string.shape === shapes.string.asFrozen();
+}
+
+function duplicate(self: RString): Outcome {
+  if (isBare(self) && hasBuiltin(self, "initialize_copy")) return self.copy();
+  return invoke(moduleNamed("Kernel").methods.get("dup")!.body as MethodBody, self, [], undefined, null);
+}
+
+stringClass.method("dup", [], duplicate);
+stringClass.method("+@", [], (self) => (self.frozen || self.chilled ? self.copy(realClassOf(self).rootShape()) : self));
+
+stringClass.method(["-@", "dedup"], [], (self) => {
+  if (isBare(self)) return frozenLiteral({ kind: "string", bytes: self.bytes, encoding: self.encoding.name });
+  return self.frozen ? self : freeze(self.copy(realClassOf(self).rootShape()));
+});
+
+stringClass.method("freeze", [], (self) => {
+  self.chilled = false;
+  return freeze(self);
+});
+
+stringClass.method(["to_s", "to_str"], [], (self) =>
+  self.klass === classes.String || realClassOf(self) === classes.String ? self : self.copy(),
+);
+stringClass.method(["to_sym", "intern"], [], symbolFromString);
+stringClass.method(["length", "size"], [], (self) => self.length);
+stringClass.method("empty?", [], (self) => self.byteLength === 0);
+stringClass.method("hash", [], stringCode);
+
+stringClass.method("inspect", [], inspectString);
+stringClass.method("undump", [], undump);
+
+stringClass.method("dump", [], ({ bytes, encoding }) => {
+  const dumped = dumpBytes(bytes, encoding);
+  if (encoding.asciiCompatible) return new RString(dumped, encoding);
+  return binaryString(`${dumped}.dup.force_encoding("${encoding.name}")`);
+});
+
+stringClass.method("+", [param.string], (self, other) => self.plus(other));
+
+stringClass.method("*", [param.long], (self, times) => {
+  if (times < 0) throw argumentError("negative argument");
+  if (self.byteLength * times >= 2 ** 63) throw argumentError("argument too big");
+  checkSize(self.byteLength * times);
+  return self.derive(self.byteLength === 0 ? "" : self.bytes.repeat(times));
+});
+
+function reverse(string: RString): RString {
+  const { bytes, encoding } = string;
+  if (!string.isSingleByte) return string.derive(splitChars(bytes, encoding).reverse().join(""));
+  return string.derive(Buffer.from(bytes, "latin1").reverse().toString("latin1"));
+}
+
+stringClass.method("reverse", [], reverse);
+
+mutator("reverse!", [], (self) => update(self, reverse(self)) ?? self);
+
+stringClass.method("ord", [], (self) => {
+  if (self.byteLength === 0) throw argumentError("empty string");
+  return codePointAt(self.bytes, 0, self.encoding);
+});
+
+stringClass.method("chr", [], (self) => self.substring(0, self.byteOffset(1)));

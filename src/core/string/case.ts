@@ -1,0 +1,35 @@
+interface CaseOptions {
+  readonly ascii?: boolean;
+  readonly turkic?: boolean;
+  readonly fold?: boolean;
+}
+
+function parseOptions(mapping: CaseMapping, options: readonly Value[]): CaseOptions {
+  if (options.length > 2) throw argumentError("too many options");
+  const [first, second] = options.map((option) => (option instanceof RSymbol ? option.name : ""));
+  if (first === "") throw typeError(`no implicit conversion of ${typeName(options[0])} into Symbol`);
+  if (first === "turkic" || first === "lithuanian") {
+    const other = first === "turkic" ? "lithuanian" : "turkic";
+    if (second !== undefined && second !== other) throw argumentError(`invalid second option: ${second}`);
+    return { turkic: first === "turkic" || second === "turkic" };
+  }
+  if (second !== undefined) throw argumentError("no option after :ascii or :fold expected");
+  if (first === "ascii") return { ascii: true };
+  if (first !== "fold") throw argumentError(`invalid option: ${first}`);
+  if (mapping !== "downcase") throw argumentError("option :fold only allowed for downcasing");
+  return { fold: true };
+}
+
+export function changeCase(string: RString, mapping: CaseMapping, given: readonly Value[]): RString {
+  const { bytes, encoding } = string;
+  const options = given.length === 0 ? undefined : parseOptions(mapping, given);
+  if (string.isAscii && !options?.turkic) return string.derive(mapAsciiCase(bytes, mapping));
+  checkNotDummy(string);
+  if (options?.ascii || encoding === US_ASCII) return string.derive(mapAsciiLetters(bytes, encoding, mapping));
+  if (!string.isValid) throw argumentError("input string invalid");
+  return new RString(mapCase(bytes, encoding, options?.fold ? "fold" : mapping, options?.turkic ?? false), encoding);
+}
+
+export const CASE_METHODS = ["upcase", "downcase", "capitalize", "swapcase"] as const;
+
+for (const name of CASE_METHODS) transformer(name, [param.rest], (self, options) => changeCase(self, name, options));

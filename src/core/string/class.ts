@@ -1,0 +1,79 @@
+export const stringClass = core.class<RString>("String", {
+  includes: ["Comparable"],
+  allocate: (shape) => new RString("", BINARY, shape),
+});
+
+type Parameters = readonly Parameter<unknown>[];
+
+/** Raises if the String is frozen. False if `warnChilled` has to run before it changes. */
+export function isReadyToChange(string: RString): boolean {
+  if (string.frozen) throw frozenError(string);
+  if (!string.chilled) return true;
+  string.chilled = false;
+  return !isWarningOn("deprecated");
+}
+
+function warnChilled(): Task<void> {
+  const advice = "run with --debug-frozen-string-literal for more information";
+  return warn(`literal string will be frozen in the future (${advice})`, "deprecated");
+}
+
+/** What a Task does before it changes a String. */
+export function* prepareChange(string: RString): Task<void> {
+  if (!isReadyToChange(string)) yield* warnChilled();
+}
+
+/** Declares a method that changes its receiver, which therefore must not be frozen. */
+export function mutator<const P extends Parameters>(
+  names: string | readonly string[],
+  parameters: P,
+  body: (self: RString, ...args: ArgumentsOf<P>) => Outcome,
+): void {
+  function* warnFirst(self: RString, args: ArgumentsOf<P>): Task {
+    yield* warnChilled();
+    return yield* settle(body(self, ...args));
+  }
+  stringClass.method(names, parameters, (self, ...args) =>
+    isReadyToChange(self) ? body(self, ...args) : warnFirst(self, args),
+  );
+}
+
+/** Stores the result of a bang method, which gives nil if it changed nothing. */
+export function update(self: RString, result: RString): RString | null {
+  if (result.bytes === self.bytes) return null;
+  self.replace(result);
+  return self;
+}
+
+/** Declares `name`, which gives a new String, and `name!`, which stores the same result in the receiver. */
+export function transformer<const P extends Parameters>(
+  name: string,
+  parameters: P,
+  transform: (self: RString, ...args: ArgumentsOf<P>) => RString | Task<RString>,
+): void {
+  function* updateAfter(self: RString, task: Task<RString>): Task {
+    return update(self, yield* task);
+  }
+  stringClass.method(name, parameters, transform);
+  mutator(`${name}!`, parameters, (self, ...args) => {
+    const result = transform(self, ...args);
+    return result instanceof RString ? update(self, result) : updateAfter(self, result);
+  });
+}
+
+/** Applies `to_str` to each value, without a Task if they are all Strings already. */
+export function withStrings<T>(values: readonly Value[], use: (strings: readonly RString[]) => T): T | Task<T> {
+  return values.every((value) => value instanceof RString) ? use(values) : convertThen(values, use);
+}
+
+function* convertThen<T>(values: readonly Value[], use: (strings: readonly RString[]) => T): Task<T> {
+  const strings: RString[] = [];
+  for (const value of values) strings.push(yield* toStr(value));
+  return use(strings);
+}
+
+/** `$/` */
+export function recordSeparator(): RString | null {
+  const separator = getGlobal("$/");
+  return separator instanceof RString ? separator : null;
+}

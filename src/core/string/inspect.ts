@@ -1,0 +1,11 @@
+/** The encoding of what `inspect` methods give. */
+export function inspectEncoding(): Encoding {
+  const { internal, external } = defaultEncodings();
+  const encoding = internal ?? external;
+  return encoding.asciiCompatible ? encoding : US_ASCII;
+}
+
+export function inspectString(string: RString): RString {
+  const encoding = inspectEncoding();
+  return new RString(inspectBytes(string.bytes, string.encoding, encoding), encoding);
+}

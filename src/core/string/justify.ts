@@ -1,0 +1,22 @@
+function padding(pad: RString, count: number): ByteString {
+  const { length } = pad;
+  checkSize((count / length) * pad.byteLength);
+  return pad.bytes.repeat(Math.floor(count / length)) + pad.byteSlice(0, pad.byteOffset(count % length));
+}
+
+/** `leftShare` is how much of the padding goes before the text. */
+function declareJustify(name: string, leftShare: number): void {
+  stringClass.method(name, [param.long, param.optional(param.string)], (self, width, given) => {
+    const pad = given ?? self.derive(self.encoding.fromAscii(" "));
+    const encoding = commonEncoding(self, pad);
+    if (pad.byteLength === 0) throw argumentError("zero width padding");
+    const missing = width - self.length;
+    if (missing <= 0) return self.copy();
+    const left = Math.floor(missing * leftShare);
+    return new RString(padding(pad, left) + self.bytes + padding(pad, missing - left), encoding);
+  });
+}
+
+declareJustify("ljust", 0);
+declareJustify("center", 0.5);
+declareJustify("rjust", 1);

@@ -1,0 +1,22 @@
+/** `String#<=>`. */
+export function compareStrings(left: RString, right: RString): number {
+  const leftBytes = left.bytes;
+  const rightBytes = right.bytes;
+  if (leftBytes !== rightBytes) return leftBytes < rightBytes ? -1 : 1;
+  return left.isComparable(right) ? 0 : Math.sign(left.encoding.index - right.encoding.index);
+}
+
+/** `String#casecmp`, which folds only ASCII letters. Null if the encodings are incompatible. */
+export function compareIgnoringCase(left: RString, right: RString): number | null {
+  if (compatibleEncoding(left, right) === undefined) return null;
+  const [first, second] = [left, right].map(({ bytes, encoding, isAscii }) =>
+    isAscii ? bytes.toLowerCase() : mapAsciiLetters(bytes, encoding, "downcase"),
+  );
+  return first === second ? 0 : first < second ? -1 : 1;
+}
+
+/** `String#casecmp?`, which folds by Unicode's rules. */
+export function equalIgnoringCase(left: RString, right: RString): boolean | null {
+  if (compatibleEncoding(left, right) === undefined) return null;
+  return changeCase(left, "downcase", [symbol("fold")]).equals(changeCase(right, "downcase", [symbol("fold")]));
+}

@@ -1,0 +1,150 @@
+// A String as a sequence of bytes, characters, code points, grapheme clusters or lines.
+
+function bytesOf({ bytes }: RString): Value[] {
+  const values: Value[] = [];
+  for (let offset = 0; offset < bytes.length; offset++) values.push(bytes.charCodeAt(offset));
+  return values;
+}
+
+function charsOf(string: RString): Value[] {
+  const { bytes, encoding } = string;
+  return (string.isSingleByte ? bytes.split("") : splitChars(bytes, encoding)).map((char) => string.derive(char));
+}
+
+function codePointsOf(string: RString): Value[] {
+  const { bytes, encoding } = string;
+  return string.isSingleByte ? bytesOf(string) : splitChars(bytes, encoding).map((char) => codePointAt(char, 0, encoding));
+}
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** V8 copies the whole input for each segment, so long text is segmented a window at a time. */
+const SEGMENT_WINDOW = 256;
+
+function segment(text: string): string[] {
+  segmenter ??= new Intl.Segmenter();
+  const clusters: string[] = [];
+  for (let start = 0, size = SEGMENT_WINDOW; start < text.length; ) {
+    const found = Array.from(segmenter.segment(text.substr(start, size)), (each) => each.segment);
+    // The window may have cut the last cluster short, and half a surrogate pair may have hidden that.
+    const whole = start + size >= text.length ? found : found.slice(0, -2);
+    size = whole.length === 0 ? size * 2 : SEGMENT_WINDOW;
+    for (const cluster of whole) {
+      clusters.push(cluster);
+      start += cluster.length;
+    }
+  }
+  return clusters;
+}
+
+function graphemeClustersOf(string: RString): Value[] {
+  const { bytes, encoding } = string;
+  if (!encoding.unicode) return charsOf(string);
+  return splitAtErrors(bytes, encoding)
+    .flatMap((piece, i) =>
+      i % 2 === 1
+        ? splitChars(piece, encoding)
+        : segment(decodeText(piece, encoding)).map((cluster) => encodeText(cluster, encoding)!),
+    )
+    .map((cluster) => string.derive(cluster));
+}
+
+function linesOf(string: RString, given: RString | null | undefined, keywords: RHash | undefined): Value[] {
+  const chomps = isTruthy(takeKeywords(keywords, "chomp")[0] ?? false);
+  const separator = given === undefined ? recordSeparator() : given;
+  const { bytes, encoding } = string;
+  if (separator === null) return [string.copy()];
+  if (bytes === "") return [];
+  if (given !== undefined) commonEncoding(string, separator);
+  const newline = encoding.fromAscii("\n");
+  const isNewline = separator.bytes === "\n" || separator.bytes === newline;
+  const lines: Value[] = [];
+  for (let start = 0; start < bytes.length; ) {
+    const { end, after, next } =
+      separator.byteLength === 0
+        ? findParagraphEnd(string, start)
+        : findLineEnd(string, isNewline ? newline : separator.bytes, start);
+    const chompedEnd = isNewline && end < after ? Math.max(start, dropNewline(string, after)) : end;
+    lines.push(string.substring(start, chomps ? chompedEnd : after));
+    start = next;
+  }
+  return lines;
+}
+
+/** A line's text stops at `end` and its separator at `after`. The following line starts at `next`. */
+interface LineEnd {
+  readonly end: number;
+  readonly after: number;
+  readonly next: number;
+}
+
+function findLineEnd(string: RString, separator: ByteString, start: number): LineEnd {
+  const found = findBytes(string, separator, start);
+  const after = found < 0 ? string.byteLength : found + separator.length;
+  return { end: found < 0 ? after : found, after, next: after };
+}
+
+function findParagraphEnd(string: RString, start: number): LineEnd {
+  const { bytes, encoding } = string;
+  const breaks = ["\n", "\r\n"].map((text) => encoding.fromAscii(text));
+  const skipBreak = (offset: number): number =>
+    offset + (breaks.find((each) => bytes.startsWith(each, offset))?.length ?? 0);
+  for (let offset = start; offset < bytes.length; ) {
+    offset = findLineEnd(string, breaks[0], offset).after;
+    const after = skipBreak(offset);
+    if (after === offset) continue;
+    let next = after;
+    while (skipBreak(next) > next) next = skipBreak(next);
+    return { end: Math.max(start, dropNewline(string, offset)), after, next };
+  }
+  return { end: bytes.length, after: bytes.length, next: bytes.length };
+}
+
+function* yieldEach(self: RString, values: readonly Value[], block: RProc): Task {
+  for (const value of values) {
+    const result = yieldValue(block, value);
+    if (result === UNWIND) yield result;
+  }
+  return self;
+}
+
+function collect(self: RString, values: Value[], block: RProc | null): Outcome {
+  return block === null ? new RArray(values) : yieldEach(self, values, block);
+}
+
+stringClass.method("bytes", [param.block], (self, block) => collect(self, bytesOf(self), block));
+stringClass.method("chars", [param.block], (self, block) => collect(self, charsOf(self), block));
+stringClass.method("codepoints", [param.block], (self, block) => collect(self, codePointsOf(self), block));
+stringClass.method("grapheme_clusters", [param.block], (self, block) => collect(self, graphemeClustersOf(self), block));
+
+stringClass.method("each_codepoint", [param.block], (self, block) =>
+  block === null ? enumeratorFor(self, "each_codepoint", [], () => self.length) : collect(self, codePointsOf(self), block),
+);
+
+stringClass.method("each_grapheme_cluster", [param.block], (self, block) =>
+  block === null
+    ? enumeratorFor(self, "each_grapheme_cluster", [], () => graphemeClustersOf(self).length)
+    : collect(self, graphemeClustersOf(self), block),
+);
+
+const LINE_PARAMETERS = [param.optional(param.nullable(param.string)), param.keywords, param.block] as const;
+
+stringClass.method("lines", LINE_PARAMETERS, (self, separator, keywords, block) =>
+  collect(self, linesOf(self, separator, keywords), block),
+);
+
+stringClass.method("each_line", LINE_PARAMETERS, (self, separator, keywords, block) =>
+  block === null
+    ? enumeratorFor(self, "each_line", separator === undefined ? [] : [separator], null, keywords)
+    : collect(self, linesOf(self, separator, keywords), block),
+);
+
+primitives.method("string_copy", [param.string], (_core, string) => string.copy());
+
+primitives.method("string_char_at", [param.string, param.long], (_core, string, offset) => {
+  if (string.isAscii) return string.derive(String.fromCharCode(string.byteAt(offset)));
+  return string.substring(offset, offset + string.encoding.charLengthAt(string.bytes, offset));
+});
+
+primitives.method("string_bytesize", [param.string], (_core, string) => string.byteLength);
+primitives.method("string_byte_at", [param.string, param.long], (_core, string, offset) => string.byteAt(offset));

@@ -1,0 +1,41 @@
+/** The first byte offset from `start` on where `needle` begins at a character, or -1. */
+export function findBytes(string: RString, needle: ByteString, start: number): number {
+  const { bytes } = string;
+  let found = bytes.indexOf(needle, start);
+  while (found > 0 && !isCharBoundary(string, found)) found = bytes.indexOf(needle, found + 1);
+  return found;
+}
+
+/** The same for a whole String, which is never found if it is invalid. */
+export function findString(string: RString, needle: RString): number {
+  commonEncoding(string, needle);
+  return needle.isValid ? findBytes(string, needle.bytes, 0) : -1;
+}
+
+export function startsWith(string: RString, prefix: RString): boolean {
+  commonEncoding(string, prefix);
+  const end = prefix.byteLength;
+  return end <= string.byteLength && string.byteSlice(0, end) === prefix.bytes && isCharBoundary(string, end);
+}
+
+export function endsWith(string: RString, suffix: RString): boolean {
+  commonEncoding(string, suffix);
+  return endsWithBytes(string, suffix.bytes, string.byteLength);
+}
+
+/** Whether the bytes before `end` finish with `suffix`, starting at a character. */
+export function endsWithBytes(string: RString, suffix: ByteString, end: number): boolean {
+  const start = end - suffix.length;
+  return start >= 0 && string.byteSlice(start, end) === suffix && isCharBoundary(string, start);
+}
+
+/** `end_with?`, which converts a suffix only if those before it did not match. */
+export function endsWithAny(string: RString, suffixes: readonly Value[]): Outcome {
+  const [first] = suffixes;
+  return suffixes.length === 1 && first instanceof RString ? endsWith(string, first) : endsWithEach(string, suffixes);
+}
+
+function* endsWithEach(string: RString, suffixes: readonly Value[]): Task {
+  for (const suffix of suffixes) if (endsWith(string, yield* toStr(suffix))) return true;
+  return false;
+}

@@ -1,0 +1,38 @@
+export function successorOf({ bytes, encoding }: RString): RString {
+  return new RString(successor(bytes, encoding), encoding);
+}
+
+stringClass.method(["succ", "next"], [], successorOf);
+mutator(["succ!", "next!"], [], (self) => update(self, successorOf(self)) ?? self);
+
+const PLAIN_NUMBER = /^(0|[1-9]\d*)$/;
+
+/** The Strings that `first.upto(last)` yields, which a Range of Strings holds too. */
+export function* stringsUpTo(first: RString, last: RString, exclusive: boolean): Generator<RString> {
+  const encoding = commonEncoding(first, last);
+  const bothAscii = first.isAscii && last.isAscii;
+  if (bothAscii && first.byteLength === 1 && last.byteLength === 1) {
+    const end = last.byteAt(0) - Number(exclusive);
+    for (let code = first.byteAt(0); code <= end; code++) yield new RString(String.fromCharCode(code), encoding);
+  } else if (bothAscii && PLAIN_NUMBER.test(first.bytes) && PLAIN_NUMBER.test(last.bytes)) {
+    const end = BigInt(last.bytes) - BigInt(exclusive);
+    for (let number = BigInt(first.bytes); number <= end; number++) yield asciiString(String(number));
+  } else if (compareStrings(first, last) <= (exclusive ? -1 : 0)) {
+    const beyond = successorOf(last);
+    for (let current = first.copy(); !current.equals(beyond); ) {
+      const next = current.equals(last) ? null : successorOf(current);
+      yield current;
+      if (next === null || (exclusive && next.equals(last))) return;
+      if (next.byteLength > last.byteLength || next.byteLength === 0) return;
+      current = next;
+    }
+  }
+}
+
+stringClass.method("upto", [param.value, param.optionalValue, param.block], function* (self, last, exclusive, block) {
+  if (block === null) return enumeratorFor(self, "upto", exclusive === undefined ? [last] : [last, exclusive]);
+  for (const string of stringsUpTo(self, yield* toStr(last), isTruthy(exclusive ?? false))) {
+    yield yieldValue(block, string);
+  }
+  return self;
+});

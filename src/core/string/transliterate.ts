@@ -1,0 +1,88 @@
+const DELETE = -1;
+
+/**
+ * ASCII lists say the same of every byte of a UTF-8 character, so bytes can stand in for characters wherever
+ * those outside the lists are left alone.
+ */
+function worksOnBytes(string: RString, lists: readonly RString[]): boolean {
+  if (string.isSingleByte) return lists.every((list) => list.isSingleByte);
+  const isPlain = (list: RString): boolean => list.isAscii && !list.bytes.startsWith("^");
+  return string.encoding.utf8 && string.isValid && lists.length > 0 && lists.every(isPlain);
+}
+
+/** Maps each character's code to another, or to DELETE. */
+function rewrite(string: RString, encoding: Encoding, bytewise: boolean, map: (code: number) => number): RString {
+  const { bytes } = string;
+  if (bytewise) {
+    const output = Buffer.allocUnsafe(bytes.length);
+    let length = 0;
+    for (let offset = 0; offset < bytes.length; offset++) {
+      const mapped = map(bytes.charCodeAt(offset));
+      if (mapped !== DELETE) output[length++] = mapped;
+    }
+    return new RString(output.toString("latin1", 0, length), encoding);
+  }
+  let output = "";
+  for (let offset = 0; offset < bytes.length; offset += string.encoding.charLengthAt(bytes, offset)) {
+    const mapped = map(codePointAt(bytes, offset, string.encoding));
+    if (mapped !== DELETE) output += encoding.scheme.encode(mapped)!;
+  }
+  return new RString(output, encoding);
+}
+
+function remove(string: RString, lists: readonly RString[]): RString {
+  const selects = intersection(string, lists);
+  return rewrite(string, string.encoding, worksOnBytes(string, lists), (code) => (selects(code) ? DELETE : code));
+}
+
+function translate(string: RString, from: RString, to: RString, squeezes: boolean): RString {
+  if (string.byteLength === 0) return string.copy();
+  if (to.byteLength === 0) return remove(string, [from]);
+  const agree = commonEncoding(string, from) === commonEncoding(string, to);
+  const encoding = agree ? commonEncoding(string, to) : commonEncoding(from, to);
+  const sources = selectorOf(from);
+  const targets = plainListOf(to);
+  let previous = DELETE;
+  const result = rewrite(string, encoding, worksOnBytes(string, [from, to]), (code) => {
+    const position = sources.positionOf(code);
+    const mapped = position >= 0 === sources.negated ? DELETE : targets.at(sources.negated ? targets.size : position);
+    const repeats = squeezes && mapped === previous;
+    previous = mapped;
+    return mapped === DELETE ? code : repeats ? DELETE : mapped;
+  });
+  return encoding !== string.encoding && result.bytes === string.bytes ? string.copy() : result;
+}
+
+function requireLists(lists: readonly Value[]): readonly Value[] {
+  if (lists.length === 0) throw arityError(0, 1, Infinity);
+  return lists;
+}
+
+transformer("tr", [param.string, param.string], (self, from, to) => translate(self, from, to, false));
+transformer("tr_s", [param.string, param.string], (self, from, to) => translate(self, from, to, true));
+transformer("delete", [param.rest], (self, values) => withStrings(requireLists(values), (lists) => remove(self, lists)));
+
+transformer("squeeze", [param.rest], (self, values) =>
+  withStrings(values, (lists) => {
+    const selects = intersection(self, lists);
+    let previous = DELETE;
+    return rewrite(self, self.encoding, worksOnBytes(self, lists), (code) =>
+      code === previous && selects(code) ? DELETE : (previous = code),
+    );
+  }),
+);
+
+stringClass.method("count", [param.rest], (self, values) =>
+  withStrings(requireLists(values), (lists) => {
+    const selects = intersection(self, lists);
+    const { bytes, encoding } = self;
+    let count = 0;
+    // One ASCII character can be counted even among invalid bytes.
+    if (worksOnBytes(self, lists) || (encoding.utf8 && lists.length === 1 && lists[0].isAscii && lists[0].length === 1)) {
+      for (let offset = 0; offset < bytes.length; offset++) if (selects(bytes.charCodeAt(offset))) count++;
+    } else {
+      for (const char of splitChars(bytes, encoding)) if (selects(codePointAt(char, 0, encoding))) count++;
+    }
+    return count;
+  }),
+);

@@ -1,0 +1,66 @@
+// What a String's bytes mean in its encoding: validity, repair and Unicode normalization.
+
+stringClass.method("encoding", [], (self) => encodingObject(self.encoding));
+stringClass.method("ascii_only?", [], (self) => self.isAscii);
+stringClass.method("valid_encoding?", [], (self) => self.isValid);
+
+mutator("force_encoding", [encodingParameter], (self, encoding) => {
+  self.encoding = encoding;
+  return self;
+});
+
+function checkReplacement(string: RString, replacement: RString): ByteString {
+  if (!replacement.isValid) throw argumentError(`replacement must be valid byte sequence '${replacement.text}'`);
+  if (replacement.isAscii ? string.encoding.minLength === 1 : replacement.encoding === string.encoding) {
+    return replacement.bytes;
+  }
+  const names = `${string.encoding.displayName} and ${replacement.encoding.displayName}`;
+  throw compatibilityError(`incompatible character encodings: ${names}`);
+}
+
+export function* scrubString(string: RString, replacement: Value | undefined, block: RProc | null): Task<RString> {
+  const given = replacement ?? null;
+  if (given !== null && block !== null) throw argumentError("both of block and replacement given");
+  if (string.isValid) return string.copy();
+  const { bytes, encoding } = string;
+  const fixed = given === null ? defaultReplacement(encoding) : checkReplacement(string, yield* toStr(given));
+  const pieces = splitAtErrors(bytes, encoding);
+  for (let i = 1; i < pieces.length; i += 2) {
+    const chosen = block && (yield* toStr(yield yieldValue(block, new RString(pieces[i], encoding))));
+    pieces[i] = chosen === null ? fixed : checkReplacement(string, chosen);
+  }
+  return new RString(pieces.join(""), encoding);
+}
+
+stringClass.method("scrub", [param.optionalValue, param.block], scrubString);
+
+stringClass.method("scrub!", [param.optionalValue, param.block], function* (self, replacement, block) {
+  const scrubbed = yield* scrubString(self, replacement, block);
+  if (self.isValid) return self;
+  yield* prepareChange(self);
+  self.replace(scrubbed);
+  return self;
+});
+
+function* normalizeString(string: RString, form: Value = symbol("nfc")): Task<RString> {
+  const { bytes, encoding } = string;
+  if (encoding === US_ASCII) return string.copy();
+  if (!encoding.unicode && encoding.name !== "GB18030") {
+    throw compatibilityError(`Unicode Normalization not appropriate for ${encoding.name}`);
+  }
+  if (!(form instanceof RSymbol && /^nfk?[cd]$/.test(form.name))) {
+    throw argumentError(`Invalid normalization form ${(yield* asString(form)).text}.`);
+  }
+  if (!string.isValid) throw invalidBytesError(encoding);
+  return new RString(encodeText(decodeText(bytes, encoding).normalize(form.name.toUpperCase()), encoding) ?? bytes, encoding);
+}
+
+stringClass.method("unicode_normalize", [param.optionalValue], normalizeString);
+
+mutator("unicode_normalize!", [param.optionalValue], function* (self, form) {
+  return update(self, yield* normalizeString(self, form)) ?? self;
+});
+
+stringClass.method("unicode_normalized?", [param.optionalValue], function* (self, form) {
+  return (yield* normalizeString(self, form)).bytes === self.bytes;
+});

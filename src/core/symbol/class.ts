@@ -1,0 +1,35 @@
+const symbolClass = core.class<RSymbol>("Symbol", { includes: ["Comparable"], allocate: null });
+symbolClass.undefineSingleton("new");
+
+symbolClass.singletonMethod("all_symbols", [], () => new RArray([...symbolTable.values()]));
+
+symbolClass.method(["==", "==="], [param.value], (self, other) => self === other);
+symbolClass.method(["to_s", "id2name"], [], (self) => symbolString(self).copy());
+symbolClass.method("name", [], symbolString);
+symbolClass.method("to_sym", [], (self) => self);
+symbolClass.method("inspect", [], inspectSymbol);
+symbolClass.method(["length", "size"], [], (self) => symbolString(self).length);
+symbolClass.method("empty?", [], (self) => symbolString(self).byteLength === 0);
+symbolClass.method("encoding", [], (self) => encodingObject(symbolString(self).encoding));
+symbolClass.method(["succ", "next"], [], (self) => symbolFromString(successorOf(symbolString(self))));
+symbolClass.method("end_with?", [param.rest], (self, suffixes) => endsWithAny(symbolString(self), suffixes));
+
+symbolClass.method(["[]", "slice"], [param.value, param.optionalValue, param.cell], (self, index, count, cell) =>
+  element(symbolString(self), index, count, cell),
+);
+
+for (const name of CASE_METHODS) {
+  symbolClass.method(name, [param.rest], (self, options) =>
+    symbolFromString(changeCase(symbolString(self), name, options)),
+  );
+}
+
+function declareComparison(name: string, compare: (left: RString, right: RString) => Value): void {
+  symbolClass.method(name, [param.value], (self, other) =>
+    other instanceof RSymbol ? compare(symbolString(self), symbolString(other)) : null,
+  );
+}
+
+declareComparison("<=>", compareStrings);
+declareComparison("casecmp", compareIgnoringCase);
+declareComparison("casecmp?", equalIgnoringCase);
