@@ -81,8 +81,7 @@ encodingClass.singletonMethod("default_internal=", [param.value], function* (_cl
 function* encodingOf(value: Value): Task<Encoding | undefined> {
   if (value instanceof RString || value instanceof REncoding) return value.encoding;
   if (value instanceof RSymbol) return symbolString(value).encoding;
-  const reader = isKindOf(value, classNamed("Regexp")) ? "encoding" : null;
-  const encoding = reader && (yield send(value, reader));
+  const encoding = value instanceof RRegexp ? yield send(value, "encoding") : null;
   return encoding instanceof REncoding ? encoding.encoding : undefined;
 }
 

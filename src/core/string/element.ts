@@ -24,7 +24,7 @@ function extentOfChar(string: RString, index: number): Extent | null {
 }
 
 function extentOfString(string: RString, needle: RString): Extent | null {
-  const start = findString(string, needle);
+  const start = indexOf(string, needle, 0);
   return start < 0 ? null : { start, end: start + needle.byteLength };
 }
 
@@ -39,6 +39,7 @@ function locateQuickly(string: RString, index: Value, count: Value | undefined):
 }
 
 function* locate(string: RString, index: Value, count: Value | undefined, cell: Cell): Task<Extent | null> {
+  if (index instanceof RRegexp) return yield* regexpSpan(string, index, count, cell, false);
   if (count !== undefined) return extentOf(string, yield* toLong(index), yield* toLong(count));
   if (index instanceof RString) return extentOfString(string, index);
   if (index instanceof RRange) return extentOfBounds(string, yield* toBounds(index));
@@ -56,6 +57,7 @@ export function element(string: RString, index: Value, count: Value | undefined,
     const offset = index < 0 ? index + string.byteLength : index;
     return offset >= 0 && offset < string.byteLength ? string.derive(String.fromCharCode(string.byteAt(offset))) : null;
   }
+  if (index instanceof RRegexp) return regexpSlice(string, index, count, cell);
   const extent = locateQuickly(string, index, count);
   if (extent === undefined) return elementSlowly(string, index, count, cell);
   return extent && string.substring(extent.start, extent.end);
@@ -78,8 +80,8 @@ function replaceChars(string: RString, index: number, count: number, replacement
 }
 
 function* assign(self: RString, index: Value, count: Value | undefined, value: Value, cell: Cell): Task {
-  if (count === undefined && (index instanceof RString || index instanceof RRange)) {
-    const extent = yield* locate(self, index, count, cell);
+  if (index instanceof RRegexp || (count === undefined && (index instanceof RString || index instanceof RRange))) {
+    const extent = yield* (index instanceof RRegexp ? regexpSpan(self, index, count, cell, true) : locate(self, index, count, cell));
     if (extent === null) throw index instanceof RString ? indexError("string not matched") : outOfRange(index);
     replaceBytes(self, extent.start, extent.end, yield* toStr(value));
   } else {
@@ -110,5 +112,5 @@ mutator("slice!", [param.value, param.optionalValue, param.cell], function* (sel
   return removed;
 });
 
-stringClass.method("include?", [param.string], (self, other) => findString(self, other) >= 0);
+stringClass.method("include?", [param.string], (self, other) => indexOf(self, other, 0) >= 0);
 stringClass.method("end_with?", [param.rest], endsWithAny);

@@ -7,9 +7,18 @@ export function findBytes(string: RString, needle: ByteString, start: number): n
 }
 
 /** The same for a whole String, which is never found if it is invalid. */
-export function findString(string: RString, needle: RString): number {
+export function indexOf(string: RString, needle: RString, start: number): number {
   commonEncoding(string, needle);
-  return needle.isValid ? findBytes(string, needle.bytes, 0) : -1;
+  return needle.isValid && start <= string.byteLength ? findBytes(string, needle.bytes, start) : -1;
+}
+
+/** The last byte offset up to `start` where `needle` begins at a character, or -1. */
+export function lastIndexOf(string: RString, needle: RString, start: number): number {
+  commonEncoding(string, needle);
+  const { bytes } = string;
+  let found = needle.isValid ? bytes.lastIndexOf(needle.bytes, start) : -1;
+  while (found > 0 && !isCharBoundary(string, found)) found = bytes.lastIndexOf(needle.bytes, found - 1);
+  return found;
 }
 
 export function startsWith(string: RString, prefix: RString): boolean {

@@ -1,15 +1,3 @@
-const strings = perVM(() => new Map<RSymbol, RString>());
-
-/** `Symbol#name`: the one frozen String of a Symbol. */
-export function symbolString(symbol: RSymbol): RString {
-  let string = strings().get(symbol);
-  if (string === undefined) {
-    const { bytes, encoding } = nameToBytes(symbol.name);
-    strings().set(symbol, (string = freeze(new RString(bytes, findEncoding(encoding)!))));
-  }
-  return string;
-}
-
 const WORD = String.raw`[A-Za-z_\x80-\xff][\w\x80-\xff]*`;
 const GLOBAL = String.raw`\$(?:${WORD}|[~*$?!@/\\;,.=:<>"&${"`"}'+0]|[1-9]\d*|-[\w\x80-\xff])`;
 const OPERATOR = String.raw`\[\]=?|[-+]@?|\*\*?|<=>|<[<=]?|>[>=]?|===?|=~|![=~]?|[/%&|^~${"`"}]`;

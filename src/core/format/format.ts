@@ -1,0 +1,128 @@
+const INTEGER_CONVERSIONS = "diuoxXbB";
+
+function argumentAt(args: readonly Value[], position: number): Value {
+  if (position >= args.length) throw argumentError("too few arguments");
+  return args[position];
+}
+
+function* namedArgument(args: readonly Value[], field: Field, name: RString): Task {
+  const hash = args.length === 1 ? yield* tryHash(args[0]) : null;
+  if (hash === null) throw argumentError("one hash required");
+  const key = symbolFromString(name);
+  const found = hash.getSymbol(key);
+  if (found !== undefined) return found;
+  const fallback = yield send(hash, "default", key);
+  if (fallback !== null) return fallback;
+  const [open, close] = field.brackets;
+  throw rubyError("KeyError", `key${open}${key.name}${close} not found`, { receiver: hash, key });
+}
+
+/** A copy of the field with the width and precision that its `*`s take from the arguments. */
+function* resolveStars(field: Field, args: readonly Value[]): Task<Field> {
+  const resolved = Object.assign(new Field(field.before), field);
+  if (field.widthFrom >= 0) {
+    const width = yield* toInt(argumentAt(args, field.widthFrom));
+    if (width === -(2 ** 31)) throw argumentError("width too big");
+    resolved.leftAligned ||= width < 0;
+    resolved.width = Math.abs(width);
+  }
+  if (field.precisionFrom >= 0) resolved.precision = yield* toInt(argumentAt(args, field.precisionFrom));
+  checkSize(Math.max(resolved.width, "sp".includes(field.conversion) ? 0 : resolved.precision));
+  return resolved;
+}
+
+/** The result so far. It stays bare bytes for as long as no argument brings another encoding. */
+class Output {
+  bytes: ByteString = "";
+
+  constructor(public encoding: Encoding) {}
+
+  addString(string: RString, field: Field): void {
+    if (string.encoding !== this.encoding && !string.isAscii) this.adopt(string);
+    const cut = field.precision < 0 ? string : string.substring(0, string.byteOffset(field.precision));
+    const padding = field.width === 0 ? "" : " ".repeat(Math.max(0, field.width - cut.length));
+    this.bytes += field.leftAligned ? cut.bytes + padding : padding + cut.bytes;
+  }
+
+  /** Adds a value that needs no conversion. False if it does need one. */
+  addDirectly(value: Value, field: Field): boolean {
+    const { conversion } = field;
+    if (conversion === "s") {
+      if (!(value instanceof RString)) return false;
+      this.addString(value, field);
+    } else if (INTEGER_CONVERSIONS.includes(conversion)) {
+      if (!isInteger(value)) return false;
+      this.bytes += formatInteger(value, field);
+    } else {
+      if (!(value instanceof RFloat) || conversion === "p" || conversion === "c") return false;
+      this.bytes += formatFloat(value.value, field);
+    }
+    return true;
+  }
+
+  *addConverted(value: Value, field: Field): Task<void> {
+    const { conversion } = field;
+    if (conversion === "s") this.addString(yield* asString(value), field);
+    else if (conversion === "p") this.addString(yield* inspect(value), field);
+    else if (conversion === "c") this.addString(yield* this.character(value), { ...field, precision: 1 });
+    else if (conversion === "f" && isInteger(value)) this.bytes += formatFraction(value, 1, field);
+    else if (conversion === "f" && isRational(value)) this.bytes += formatFraction(value.s0, value.s1, field);
+    else if (INTEGER_CONVERSIONS.includes(conversion)) this.addDirectly(yield* convertToInteger(value), field);
+    else this.addDirectly(yield* convertToFloat(value), field);
+  }
+
+  private *character(value: Value): Task<RString> {
+    const string = yield* tryString(value);
+    if (string !== null) return string;
+    const code = yield* toInt(value);
+    const encoding = this.encoding === US_ASCII && code >= 0x80 && code <= 0xff ? BINARY : this.encoding;
+    const bytes = code < 0 ? undefined : encoding.scheme.encode(code);
+    if (bytes !== undefined) return new RString(bytes, encoding);
+    throw code >= 0 && encoding.singleByte ? rangeError(`${code} out of char range`) : argumentError("invalid character");
+  }
+
+  private adopt(string: RString): void {
+    this.encoding = commonEncoding(new RString(this.bytes, this.encoding), string);
+  }
+}
+
+/** `Kernel#format`. */
+export function* formatString(source: RString, args: readonly Value[]): Task<RString> {
+  checkAsciiCompatible(source);
+  const { fields, tail, arity } = templates.get(source.bytes);
+  const output = new Output(source.encoding);
+  for (let i = 0; i < fields.length; i++) {
+    let field = fields[i];
+    output.bytes += field.before;
+    if (field.widthFrom >= 0 || field.precisionFrom >= 0) field = yield* resolveStars(field, args);
+    const { argument } = field;
+    const value =
+      typeof argument === "number" ? argumentAt(args, argument) : yield* namedArgument(args, field, source.derive(argument));
+    if (!output.addDirectly(value, field)) yield* output.addConverted(value, field);
+  }
+  if (arity >= 0 && arity < args.length && !(args.length === 1 && args[0] instanceof RHash)) {
+    const complaint = "too many arguments for format string";
+    if (isTruthy(yield* settle(getGlobal("$DEBUG")))) throw argumentError(complaint);
+    yield* warn(complaint, "verbose");
+  }
+  if (output.encoding !== source.encoding) commonEncoding(new RString(output.bytes, output.encoding), source);
+  return new RString(output.bytes + tail, output.encoding);
+}
+
+function* formatConverted([source, ...args]: Value[]): Task {
+  return yield* formatString(yield* toStr(source), args);
+}
+
+core.module("Kernel").moduleFunction(["sprintf", "format"], [param.rest], (_self, args) => {
+  if (args.length === 0) throw argumentError("too few arguments");
+  return args[0] instanceof RString ? formatString(args[0], args.slice(1)) : formatConverted(args);
+});
+
+function* formatObject(source: RString, value: Value): Task {
+  return yield* formatString(source, (yield* tryArray(value))?.elements ?? [value]);
+}
+
+stringClass.method("%", [param.value], (self, value) => {
+  if (value instanceof RArray) return formatString(self, value.elements);
+  return mayConvert(value, "to_ary") ? formatObject(self, value) : formatString(self, [value]);
+});

@@ -1,0 +1,2 @@
+import "./pack.ts";
+import "./unpack.ts";

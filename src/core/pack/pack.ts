@@ -1,0 +1,75 @@
+class Packer {
+  private index = 0;
+  /** It stays US-ASCII while only text directives run, and is UTF-8 if `U` comes before any other. */
+  encoding: Encoding = US_ASCII;
+
+  constructor(
+    private readonly array: RArray,
+    private readonly template: ByteString,
+    public bytes: ByteString,
+  ) {}
+
+  *run({ type, count, layout }: Directive): Task<void> {
+    if (type === "U" && this.encoding === US_ASCII) this.encoding = UTF_8;
+    else if (!"UmMu".includes(type) && this.encoding !== UTF_8) this.encoding = BINARY;
+
+    if (layout !== undefined || type === "U" || type === "w") {
+      const total = count === "*" ? this.array.elements.length - this.index : (count ?? 1);
+      for (let i = 0; i < total; i++) {
+        const value = this.next();
+        if (layout?.kind === "float") {
+          this.bytes += packFloat(value instanceof RFloat ? value.value : yield* toDouble(value), layout);
+          continue;
+        }
+        const integer = isInteger(value) ? value : yield* toInteger(value);
+        this.bytes += layout ? packInteger(integer, layout) : type === "U" ? packUtf8(integer) : packBer(integer);
+      }
+    } else if ("aAZbBhH".includes(type)) {
+      const value = this.next();
+      this.bytes += packField(type, value === null ? "" : (yield* toStr(value)).bytes, count ?? 1);
+    } else if ("mMu".includes(type)) {
+      const { bytes } = yield* (type === "M" ? asString : toStr)(this.next());
+      const encode = type === "m" ? packBase64 : type === "M" ? packQuotedPrintable : packUuencoded;
+      this.bytes += encode(bytes, typeof count === "number" ? count : 1);
+    } else {
+      this.move(type, count === "*" ? 0 : (count ?? 1));
+    }
+  }
+
+  private next(): Value {
+    if (this.index >= this.array.elements.length) throw argumentError("too few arguments");
+    return this.array.elements[this.index++];
+  }
+
+  private move(type: string, count: number): void {
+    if (!"xX@".includes(type)) rejectDirective("pack", type, this.template);
+    const length = type === "@" ? count : this.bytes.length + (type === "x" ? count : -count);
+    if (length < 0) throw argumentError("X outside of string");
+    checkSize(length);
+    this.bytes = length < this.bytes.length ? this.bytes.slice(0, length) : this.bytes.padEnd(length, "\0");
+  }
+}
+
+function packField(type: string, bytes: ByteString, count: number | "*"): ByteString {
+  const length = count === "*" ? bytes.length + Number(type === "Z") : count;
+  checkSize(length);
+  if ("aAZ".includes(type)) return bytes.slice(0, length).padEnd(length, type === "A" ? " " : "\0");
+  return packDigits(bytes, length, "bB".includes(type) ? 1 : 4, type < "a");
+}
+
+core.class<RArray>("Array").method("pack", [param.string, param.keywords], function* (self, template, keywords) {
+  const buffer = takeKeywords(keywords, "buffer")[0] ?? null;
+  if (buffer !== null && !(buffer instanceof RString)) throw typeError(`buffer must be String, not ${className(buffer)}`);
+  checkAsciiCompatible(template);
+  const directives = packTemplates.get(template.bytes);
+  // Only a directive that moves needs the bytes already in the buffer, which may be many.
+  const rewrites = directives.some(({ type }) => type === "@" || type === "X");
+  const packer = new Packer(self, template.bytes, buffer !== null && rewrites ? buffer.bytes : "");
+  for (const directive of directives) yield* packer.run(directive);
+  if (buffer === null) return new RString(packer.bytes, packer.encoding);
+  yield* prepareChange(buffer);
+  if (rewrites) buffer.bytes = packer.bytes;
+  else buffer.appendBytes(packer.bytes);
+  if (packer.encoding !== BINARY) buffer.encoding = packer.encoding;
+  return buffer;
+});

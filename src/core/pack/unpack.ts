@@ -1,0 +1,124 @@
+class Unpacker {
+  readonly values: Value[] = [];
+
+  constructor(
+    private readonly bytes: ByteString,
+    private readonly template: ByteString,
+    private offset: number,
+    /** How many values are wanted at most. */
+    private readonly limit: number,
+  ) {
+    for (const directive of packTemplates.get(template)) if (this.values.length < limit) this.run(directive);
+  }
+
+  private get remaining(): number {
+    return this.bytes.length - this.offset;
+  }
+
+  private run({ type, count: given, layout }: Directive): void {
+    const count = given === "*" ? Infinity : (given ?? (type === "@" ? 0 : 1));
+    if (layout !== undefined) this.readNumbers(layout, count);
+    else if (type === "U" || type === "w") this.readVariable(type === "U" ? unpackUtf8 : unpackBer, count);
+    else if ("xX@".includes(type)) this.move(type, count === Infinity ? this.remaining : count);
+    else this.values.push(this.readString(type, count));
+  }
+
+  private readNumbers(layout: NumberLayout, count: number): void {
+    const { bytes, values } = this;
+    const wanted = Math.min(count, this.limit);
+    const present = Math.min(wanted, Math.floor(this.remaining / layout.size));
+    for (let i = 0; i < present; i++, this.offset += layout.size) {
+      const { offset } = this;
+      values.push(layout.kind === "float" ? new RFloat(unpackFloat(bytes, offset, layout)) : unpackInteger(bytes, offset, layout));
+    }
+    if (count === Infinity || this.limit === 1) return;
+    if (count > MAX_MISSING_VALUES + present) throw argumentError("argument too big");
+    for (let i = present; i < count; i++) values.push(null);
+  }
+
+  private readVariable(read: typeof unpackBer, count: number): void {
+    for (let i = 0; i < count && i < this.limit && this.remaining > 0; i++) {
+      const number = read(this.bytes, this.offset);
+      this.offset = number?.end ?? this.bytes.length;
+      if (number !== undefined) this.values.push(number.value);
+    }
+  }
+
+  private move(type: string, count: number): void {
+    const offset = type === "@" ? count : this.offset + (type === "x" ? count : -count);
+    if (offset < 0 || offset > this.bytes.length) throw argumentError(`${type} outside of string`);
+    this.offset = offset;
+  }
+
+  private take(count: number): ByteString {
+    return this.bytes.slice(this.offset, (this.offset += Math.min(count, this.remaining)));
+  }
+
+  private readString(type: string, count: number): RString {
+    switch (type) {
+      case "a":
+        return binaryString(this.take(count));
+      case "A": {
+        const field = this.take(count);
+        let end = field.length;
+        while (field[end - 1] === " " || field[end - 1] === "\0") end--;
+        return binaryString(field.slice(0, end));
+      }
+      case "Z": {
+        const terminator = count === Infinity ? this.bytes.indexOf("\0", this.offset) : -1;
+        return binaryString(this.take(terminator < 0 ? count : terminator + 1 - this.offset).split("\0", 1)[0]);
+      }
+      case "b":
+      case "B":
+        return asciiString(unpackDigits(this.take(Math.ceil(count / 8)), 1, type === "B").slice(0, count));
+      case "h":
+      case "H":
+        return asciiString(unpackDigits(this.take(Math.ceil(count / 2)), 4, type === "H").slice(0, count));
+      case "m":
+        return binaryString(unpackBase64(this.take(Infinity), count === 0));
+      case "M": {
+        const bytes = unpackQuotedPrintable(this.take(Infinity));
+        return new RString(bytes, isAscii(bytes) ? US_ASCII : BINARY);
+      }
+      case "u": {
+        const { bytes, length } = unpackUuencoded(this.bytes.slice(this.offset));
+        this.offset += length;
+        return binaryString(bytes);
+      }
+      default:
+        return rejectDirective("unpack", type, this.template);
+    }
+  }
+}
+
+/** A count that runs past the data is made up with nils, up to this many. */
+const MAX_MISSING_VALUES = 2 ** 26;
+
+type Finish = (values: Value[]) => Outcome;
+
+function unpack(string: RString, template: RString, offset: number, limit: number, finish: Finish): Outcome {
+  checkAsciiCompatible(template);
+  if (offset < 0) throw argumentError("offset can't be negative");
+  if (offset > string.byteLength) throw argumentError("offset outside of string");
+  return finish(new Unpacker(string.bytes, template.bytes, offset, limit).values);
+}
+
+function* unpackFrom(string: RString, template: RString, keywords: RHash, limit: number, finish: Finish): Task {
+  const [offset = 0] = takeKeywords(keywords, "offset");
+  return yield* settle(unpack(string, template, yield* toLong(offset), limit, finish));
+}
+
+function* yieldValues(values: readonly Value[], block: RProc): Task {
+  for (const value of values) yield yieldValue(block, value);
+  return null;
+}
+
+stringClass.method("unpack", [param.string, param.keywords, param.block], (self, template, keywords, block) => {
+  const finish: Finish = (values) => (block === null ? new RArray(values) : yieldValues(values, block));
+  return keywords ? unpackFrom(self, template, keywords, Infinity, finish) : unpack(self, template, 0, Infinity, finish);
+});
+
+stringClass.method("unpack1", [param.string, param.keywords], (self, template, keywords) => {
+  const finish: Finish = (values) => values[0] ?? null;
+  return keywords ? unpackFrom(self, template, keywords, 1, finish) : unpack(self, template, 0, 1, finish);
+});

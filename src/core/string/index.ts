@@ -1,0 +1,13 @@
+import "./append.ts";
+import "./basics.ts";
+import "./bytes.ts";
+import "./case.ts";
+import "./comparison.ts";
+import "./element.ts";
+import "./justify.ts";
+import "./numbers.ts";
+import "./pieces.ts";
+import "./succession.ts";
+import "./transliterate.ts";
+import "./trim.ts";
+import "./unicode.ts";
