@@ -1,3 +1,29 @@
+import { CATALOG } from "../../encoding/catalog.ts";
+import { allEncodings, type Encoding, encodingAt, findEncoding, US_ASCII } from "../../encoding/encoding.ts";
+import { RArray } from "../../object/array.ts";
+import { argumentError } from "../../object/errors.ts";
+import { RHash } from "../../object/hash.ts";
+import { RRegexp } from "../../object/regexp.ts";
+import type { Task } from "../../object/result.ts";
+import { asciiString, compatibleEncoding, RString } from "../../object/string.ts";
+import { RSymbol } from "../../object/symbol.ts";
+import type { Value } from "../../object/value.ts";
+import { send } from "../../vm/call.ts";
+import { core, primitives } from "../../vm/library.ts";
+import { frozenLiteral } from "../../vm/literals.ts";
+import * as param from "../../vm/parameters.ts";
+import { warn } from "../../vm/warnings.ts";
+import { symbolString } from "../string/symbol-string.ts";
+import {
+  defaultEncodings,
+  encodingNamed,
+  encodingObject,
+  lookUpEncoding,
+  REncoding,
+  SPECIAL_NAMES,
+  toEncoding,
+} from "./encoding-object.ts";
+
 const encodingClass = core.class<REncoding>("Encoding", { allocate: null });
 encodingClass.undefineSingleton("new");
 encodingClass.undefine("clone");

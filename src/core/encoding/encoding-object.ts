@@ -1,3 +1,13 @@
+import { BINARY, type Encoding, findEncoding, UTF_8 } from "../../encoding/encoding.ts";
+import { RBasic } from "../../object/basic.ts";
+import { argumentError } from "../../object/errors.ts";
+import type { Task } from "../../object/result.ts";
+import type { Value } from "../../object/value.ts";
+import { classNamed } from "../../object/world.ts";
+import { toStr } from "../../vm/conversion.ts";
+import * as param from "../../vm/parameters.ts";
+import { perVM } from "../../vm/state.ts";
+
 /** An Encoding as Ruby sees it. Each VM has one for each encoding. */
 export class REncoding extends RBasic {
   constructor(readonly encoding: Encoding) {

@@ -1,3 +1,35 @@
+import { BINARY, type Encoding, US_ASCII } from "../../encoding/encoding.ts";
+import type { ByteString } from "../../encoding/text.ts";
+import { RArray } from "../../object/array.ts";
+import { argumentError, rangeError, rubyError } from "../../object/errors.ts";
+import { RFloat } from "../../object/float.ts";
+import { RHash } from "../../object/hash.ts";
+import { settle, type Task } from "../../object/result.ts";
+import { commonEncoding, RString } from "../../object/string.ts";
+import { isInteger, isTruthy, type Value } from "../../object/value.ts";
+import { send } from "../../vm/call.ts";
+import {
+  asString,
+  inspect,
+  mayConvert,
+  symbolFromString,
+  toInt,
+  toStr,
+  tryArray,
+  tryHash,
+  tryString,
+} from "../../vm/conversion.ts";
+import { getGlobal } from "../../vm/globals.ts";
+import { core } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { warn } from "../../vm/warnings.ts";
+import { convertToFloat, convertToInteger } from "../numeric/kernel.ts";
+import { isRational } from "../rational/value.ts";
+import { checkAsciiCompatible, checkSize } from "../string/characters.ts";
+import { stringClass } from "../string/class.ts";
+import { formatFloat, formatFraction, formatInteger } from "./numbers.ts";
+import { Field, templates } from "./template.ts";
+
 const INTEGER_CONVERSIONS = "diuoxXbB";
 
 function argumentAt(args: readonly Value[], position: number): Value {
@@ -78,7 +110,9 @@ class Output {
     const encoding = this.encoding === US_ASCII && code >= 0x80 && code <= 0xff ? BINARY : this.encoding;
     const bytes = code < 0 ? undefined : encoding.scheme.encode(code);
     if (bytes !== undefined) return new RString(bytes, encoding);
-    throw code >= 0 && encoding.singleByte ? rangeError(`${code} out of char range`) : argumentError("invalid character");
+    throw code >= 0 && encoding.singleByte
+      ? rangeError(`${code} out of char range`)
+      : argumentError("invalid character");
   }
 
   private adopt(string: RString): void {
@@ -97,7 +131,9 @@ export function* formatString(source: RString, args: readonly Value[]): Task<RSt
     if (field.widthFrom >= 0 || field.precisionFrom >= 0) field = yield* resolveStars(field, args);
     const { argument } = field;
     const value =
-      typeof argument === "number" ? argumentAt(args, argument) : yield* namedArgument(args, field, source.derive(argument));
+      typeof argument === "number"
+        ? argumentAt(args, argument)
+        : yield* namedArgument(args, field, source.derive(argument));
     if (!output.addDirectly(value, field)) yield* output.addConverted(value, field);
   }
   if (arity >= 0 && arity < args.length && !(args.length === 1 && args[0] instanceof RHash)) {

@@ -47,7 +47,7 @@ class TemplateParser {
     const { source } = this;
     const fields: Field[] = [];
     let literal = "";
-    for (let percent; (percent = source.indexOf("%", this.offset)) >= 0; ) {
+    for (let percent; (percent = source.indexOf("%", this.offset)) >= 0;) {
       literal += source.slice(this.offset, percent);
       this.offset = percent + 1;
       if (this.offset === source.length) throw argumentError("incomplete format specifier; use %% (double %) instead");

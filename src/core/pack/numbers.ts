@@ -93,7 +93,7 @@ export function packBer(value: Integer): ByteString {
 /** Undefined if the bytes end before the number does. */
 export function unpackBer(bytes: ByteString, offset: number): { value: Integer; end: number } | undefined {
   let bits = "0b";
-  for (let end = offset; end < bytes.length; ) {
+  for (let end = offset; end < bytes.length;) {
     const byte = bytes.charCodeAt(end++);
     bits += (byte | 0x80).toString(2).slice(1);
     if (byte < 0x80) return { value: normalize(BigInt(bits)), end };

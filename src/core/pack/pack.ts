@@ -1,3 +1,22 @@
+import { BINARY, type Encoding, US_ASCII, UTF_8 } from "../../encoding/encoding.ts";
+import type { ByteString } from "../../encoding/text.ts";
+import type { RArray } from "../../object/array.ts";
+import { className } from "../../object/describe.ts";
+import { argumentError, typeError } from "../../object/errors.ts";
+import { RFloat } from "../../object/float.ts";
+import type { Task } from "../../object/result.ts";
+import { RString } from "../../object/string.ts";
+import { isInteger, type Value } from "../../object/value.ts";
+import { asString, toDouble, toInteger, toStr } from "../../vm/conversion.ts";
+import { core } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { checkAsciiCompatible, checkSize } from "../string/characters.ts";
+import { prepareChange } from "../string/class.ts";
+import { takeKeywords } from "../string/keywords.ts";
+import { packBase64, packDigits, packQuotedPrintable, packUuencoded } from "./armor.ts";
+import { packBer, packFloat, packInteger, packUtf8 } from "./numbers.ts";
+import { type Directive, packTemplates, rejectDirective } from "./template.ts";
+
 class Packer {
   private index = 0;
   /** It stays US-ASCII while only text directives run, and is UTF-8 if `U` comes before any other. */
@@ -59,7 +78,8 @@ function packField(type: string, bytes: ByteString, count: number | "*"): ByteSt
 
 core.class<RArray>("Array").method("pack", [param.string, param.keywords], function* (self, template, keywords) {
   const buffer = takeKeywords(keywords, "buffer")[0] ?? null;
-  if (buffer !== null && !(buffer instanceof RString)) throw typeError(`buffer must be String, not ${className(buffer)}`);
+  if (buffer !== null && !(buffer instanceof RString))
+    throw typeError(`buffer must be String, not ${className(buffer)}`);
   checkAsciiCompatible(template);
   const directives = packTemplates.get(template.bytes);
   // Only a directive that moves needs the bytes already in the buffer, which may be many.

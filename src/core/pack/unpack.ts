@@ -1,3 +1,23 @@
+import { BINARY, US_ASCII } from "../../encoding/encoding.ts";
+import { type ByteString, isAscii } from "../../encoding/text.ts";
+import { RArray } from "../../object/array.ts";
+import { argumentError } from "../../object/errors.ts";
+import { RFloat } from "../../object/float.ts";
+import type { RHash } from "../../object/hash.ts";
+import { type Outcome, settle, type Task } from "../../object/result.ts";
+import { asciiString, binaryString, RString } from "../../object/string.ts";
+import type { Value } from "../../object/value.ts";
+import { yieldValue } from "../../vm/call.ts";
+import { toLong } from "../../vm/conversion.ts";
+import * as param from "../../vm/parameters.ts";
+import type { RProc } from "../../vm/proc.ts";
+import { checkAsciiCompatible } from "../string/characters.ts";
+import { stringClass } from "../string/class.ts";
+import { takeKeywords } from "../string/keywords.ts";
+import { unpackBase64, unpackDigits, unpackQuotedPrintable, unpackUuencoded } from "./armor.ts";
+import { unpackBer, unpackFloat, unpackInteger, unpackUtf8 } from "./numbers.ts";
+import { type Directive, type NumberLayout, packTemplates, rejectDirective } from "./template.ts";
+
 class Unpacker {
   readonly values: Value[] = [];
 
@@ -29,7 +49,9 @@ class Unpacker {
     const present = Math.min(wanted, Math.floor(this.remaining / layout.size));
     for (let i = 0; i < present; i++, this.offset += layout.size) {
       const { offset } = this;
-      values.push(layout.kind === "float" ? new RFloat(unpackFloat(bytes, offset, layout)) : unpackInteger(bytes, offset, layout));
+      values.push(
+        layout.kind === "float" ? new RFloat(unpackFloat(bytes, offset, layout)) : unpackInteger(bytes, offset, layout),
+      );
     }
     if (count === Infinity || this.limit === 1) return;
     if (count > MAX_MISSING_VALUES + present) throw argumentError("argument too big");
@@ -115,7 +137,9 @@ function* yieldValues(values: readonly Value[], block: RProc): Task {
 
 stringClass.method("unpack", [param.string, param.keywords, param.block], (self, template, keywords, block) => {
   const finish: Finish = (values) => (block === null ? new RArray(values) : yieldValues(values, block));
-  return keywords ? unpackFrom(self, template, keywords, Infinity, finish) : unpack(self, template, 0, Infinity, finish);
+  return keywords
+    ? unpackFrom(self, template, keywords, Infinity, finish)
+    : unpack(self, template, 0, Infinity, finish);
 });
 
 stringClass.method("unpack1", [param.string, param.keywords], (self, template, keywords) => {

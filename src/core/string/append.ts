@@ -1,3 +1,16 @@
+import { BINARY, US_ASCII } from "../../encoding/encoding.ts";
+import { className } from "../../object/describe.ts";
+import { checkFrozen, rangeError, typeError } from "../../object/errors.ts";
+import { bitAnd } from "../../object/integer.ts";
+import type { Task } from "../../object/result.ts";
+import { RString } from "../../object/string.ts";
+import { type Integer, isInteger, type Value } from "../../object/value.ts";
+import { toStr } from "../../vm/conversion.ts";
+import * as param from "../../vm/parameters.ts";
+import { bytesOfCodePoint } from "./characters.ts";
+import { mutator, withStrings } from "./class.ts";
+import { replaceBytes } from "./element.ts";
+
 function appendCodePoint(self: RString, code: Integer): void {
   if (typeof code === "bigint") throw rangeError("bignum out of char range");
   if (self.encoding === US_ASCII && code >= 0x80 && code <= 0xff) self.encoding = BINARY;

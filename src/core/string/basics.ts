@@ -1,3 +1,26 @@
+import { splitChars } from "../../encoding/ctype.ts";
+import { dumpBytes } from "../../encoding/escape.ts";
+import { realClassOf } from "../../object/class-of.ts";
+import { argumentError, checkFrozen } from "../../object/errors.ts";
+import { stringCode } from "../../object/hash-code.ts";
+import type { RHash } from "../../object/hash.ts";
+import { freeze } from "../../object/instance-variables.ts";
+import type { MethodBody } from "../../object/method-entry.ts";
+import type { Outcome, Task } from "../../object/result.ts";
+import { binaryString, RString } from "../../object/string.ts";
+import { classes, moduleNamed, shapes } from "../../object/world.ts";
+import { invoke } from "../../vm/call.ts";
+import { symbolFromString, toLong, tryString } from "../../vm/conversion.ts";
+import { frozenLiteral } from "../../vm/literals.ts";
+import { hasBuiltin } from "../../vm/method-bodies.ts";
+import * as param from "../../vm/parameters.ts";
+import { toEncoding } from "../encoding/encoding-object.ts";
+import { checkSize, codePointAt } from "./characters.ts";
+import { mutator, prepareChange, stringClass, update } from "./class.ts";
+import { inspectString } from "./inspect.ts";
+import { takeKeywords } from "./keywords.ts";
+import { undump } from "./undump.ts";
+
 stringClass.singletonMethod("try_convert", [param.value], (_class, value) => tryString(value));
 
 function* initializeWith(self: RString, source: RString | undefined, keywords: RHash): Task {

@@ -1,3 +1,16 @@
+import { typeName } from "../../object/describe.ts";
+import { argumentError, indexError, typeError } from "../../object/errors.ts";
+import { RRange } from "../../object/range.ts";
+import type { Task } from "../../object/result.ts";
+import { binaryString, commonEncoding, type RString } from "../../object/string.ts";
+import { isInteger, type Value } from "../../object/value.ts";
+import { toLong, toStr } from "../../vm/conversion.ts";
+import * as param from "../../vm/parameters.ts";
+import { outOfRange, quickBounds, type Span, spanWithin, toBounds } from "../range/span.ts";
+import { checkCharBoundary } from "./characters.ts";
+import { mutator, stringClass } from "./class.ts";
+import { type Extent, replaceBytes } from "./element.ts";
+
 stringClass.method("bytesize", [], (self) => self.byteLength);
 stringClass.method("b", [], (self) => binaryString(self.bytes));
 
@@ -25,7 +38,8 @@ function sliceOf(string: RString, span: Span | null): RString | null {
 
 function* byteSliceSlowly(self: RString, index: Value, count: Value | undefined): Task {
   if (count !== undefined) return sliceOf(self, byteSpan(self, yield* toLong(index), yield* toLong(count)));
-  if (index instanceof RRange) return sliceOf(self, spanWithin(quickBounds(index) ?? (yield* toBounds(index)), self.byteLength));
+  if (index instanceof RRange)
+    return sliceOf(self, spanWithin(quickBounds(index) ?? (yield* toBounds(index)), self.byteLength));
   const span = byteSpan(self, yield* toLong(index), 1);
   return span?.count === 1 ? sliceOf(self, span) : null;
 }

@@ -1,3 +1,14 @@
+import { type CaseMapping, mapAsciiCase, mapAsciiLetters, mapCase } from "../../encoding/case-mapping.ts";
+import { US_ASCII } from "../../encoding/encoding.ts";
+import { typeName } from "../../object/describe.ts";
+import { argumentError, typeError } from "../../object/errors.ts";
+import { RString } from "../../object/string.ts";
+import { RSymbol } from "../../object/symbol.ts";
+import type { Value } from "../../object/value.ts";
+import * as param from "../../vm/parameters.ts";
+import { checkNotDummy } from "./characters.ts";
+import { transformer } from "./class.ts";
+
 interface CaseOptions {
   readonly ascii?: boolean;
   readonly turkic?: boolean;

@@ -1,3 +1,14 @@
+import { BINARY } from "../../encoding/encoding.ts";
+import { frozenError } from "../../object/errors.ts";
+import { type Outcome, settle, type Task } from "../../object/result.ts";
+import { RString } from "../../object/string.ts";
+import type { Value } from "../../object/value.ts";
+import { toStr } from "../../vm/conversion.ts";
+import { getGlobal } from "../../vm/globals.ts";
+import { core } from "../../vm/library.ts";
+import type { ArgumentsOf, Parameter } from "../../vm/parameters.ts";
+import { isWarningOn, warn } from "../../vm/warnings.ts";
+
 export const stringClass = core.class<RString>("String", {
   includes: ["Comparable"],
   allocate: (shape) => new RString("", BINARY, shape),

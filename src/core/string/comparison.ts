@@ -1,3 +1,13 @@
+import { RBasic } from "../../object/basic.ts";
+import type { Task } from "../../object/result.ts";
+import { RString } from "../../object/string.ts";
+import { isTruthy, type Value } from "../../object/value.ts";
+import { send } from "../../vm/call.ts";
+import { equal, respondsTo, tryString } from "../../vm/conversion.ts";
+import * as param from "../../vm/parameters.ts";
+import { stringClass } from "./class.ts";
+import { compareIgnoringCase, compareStrings, equalIgnoringCase } from "./order.ts";
+
 function* equalsConvertible(self: RString, other: Value): Task {
   return (yield* respondsTo(other, "to_str")) && (yield* equal(other, self));
 }

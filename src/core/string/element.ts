@@ -1,3 +1,17 @@
+import { indexError } from "../../object/errors.ts";
+import { RRange } from "../../object/range.ts";
+import { RRegexp } from "../../object/regexp.ts";
+import type { Outcome, Task } from "../../object/result.ts";
+import { commonEncoding, RString } from "../../object/string.ts";
+import type { Value } from "../../object/value.ts";
+import { toLong, toStr } from "../../vm/conversion.ts";
+import type { Cell } from "../../vm/env.ts";
+import * as param from "../../vm/parameters.ts";
+import { type Bounds, outOfRange, quickBounds, spanWithin, toBounds } from "../range/span.ts";
+import { regexpSlice, regexpSpan } from "../regexp/string-slicing.ts";
+import { mutator, stringClass } from "./class.ts";
+import { endsWithAny, indexOf } from "./search.ts";
+
 /** A range of bytes. */
 export interface Extent {
   readonly start: number;
@@ -81,7 +95,9 @@ function replaceChars(string: RString, index: number, count: number, replacement
 
 function* assign(self: RString, index: Value, count: Value | undefined, value: Value, cell: Cell): Task {
   if (index instanceof RRegexp || (count === undefined && (index instanceof RString || index instanceof RRange))) {
-    const extent = yield* (index instanceof RRegexp ? regexpSpan(self, index, count, cell, true) : locate(self, index, count, cell));
+    const extent = yield* index instanceof RRegexp
+      ? regexpSpan(self, index, count, cell, true)
+      : locate(self, index, count, cell);
     if (extent === null) throw index instanceof RString ? indexError("string not matched") : outOfRange(index);
     replaceBytes(self, extent.start, extent.end, yield* toStr(value));
   } else {

@@ -1,3 +1,8 @@
+import { type Encoding, US_ASCII } from "../../encoding/encoding.ts";
+import { inspectBytes } from "../../encoding/escape.ts";
+import { RString } from "../../object/string.ts";
+import { defaultEncodings } from "../encoding/encoding-object.ts";
+
 /** The encoding of what `inspect` methods give. */
 export function inspectEncoding(): Encoding {
   const { internal, external } = defaultEncodings();

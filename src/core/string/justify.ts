@@ -1,3 +1,10 @@
+import type { ByteString } from "../../encoding/text.ts";
+import { argumentError } from "../../object/errors.ts";
+import { commonEncoding, RString } from "../../object/string.ts";
+import * as param from "../../vm/parameters.ts";
+import { checkSize } from "./characters.ts";
+import { stringClass } from "./class.ts";
+
 function padding(pad: RString, count: number): ByteString {
   const { length } = pad;
   checkSize((count / length) * pad.byteLength);

@@ -1,3 +1,12 @@
+import { argumentError } from "../../object/errors.ts";
+import { RFloat } from "../../object/float.ts";
+import type { RString } from "../../object/string.ts";
+import type { Integer } from "../../object/value.ts";
+import * as param from "../../vm/parameters.ts";
+import { parseFloat, parseInteger } from "../numeric/parse.ts";
+import { checkAsciiCompatible } from "./characters.ts";
+import { stringClass } from "./class.ts";
+
 function toIntegerIn(string: RString, radix: number): Integer {
   checkAsciiCompatible(string);
   return parseInteger(string.bytes, radix, false);

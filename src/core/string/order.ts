@@ -1,3 +1,9 @@
+import { mapAsciiLetters } from "../../encoding/case-mapping.ts";
+import { isAscii } from "../../encoding/text.ts";
+import { compatibleEncoding, type RString } from "../../object/string.ts";
+import { symbol } from "../../object/symbol.ts";
+import { changeCase } from "./case.ts";
+
 /** `String#<=>`. */
 export function compareStrings(left: RString, right: RString): number {
   const leftBytes = left.bytes;

@@ -1,3 +1,23 @@
+import { splitChars } from "../../encoding/ctype.ts";
+import { splitAtErrors } from "../../encoding/invalid.ts";
+import type { ByteString } from "../../encoding/text.ts";
+import { decodeText, encodeText } from "../../encoding/transcode/charset.ts";
+import { RArray } from "../../object/array.ts";
+import type { RHash } from "../../object/hash.ts";
+import { type Outcome, type Task, UNWIND } from "../../object/result.ts";
+import { commonEncoding, type RString } from "../../object/string.ts";
+import { isTruthy, type Value } from "../../object/value.ts";
+import { yieldValue } from "../../vm/call.ts";
+import { primitives } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import type { RProc } from "../../vm/proc.ts";
+import { enumeratorFor } from "../enumerator/create.ts";
+import { codePointAt } from "./characters.ts";
+import { recordSeparator, stringClass } from "./class.ts";
+import { takeKeywords } from "./keywords.ts";
+import { findBytes } from "./search.ts";
+import { dropNewline } from "./trim.ts";
+
 // A String as a sequence of bytes, characters, code points, grapheme clusters or lines.
 
 function bytesOf({ bytes }: RString): Value[] {
@@ -13,7 +33,9 @@ function charsOf(string: RString): Value[] {
 
 function codePointsOf(string: RString): Value[] {
   const { bytes, encoding } = string;
-  return string.isSingleByte ? bytesOf(string) : splitChars(bytes, encoding).map((char) => codePointAt(char, 0, encoding));
+  return string.isSingleByte
+    ? bytesOf(string)
+    : splitChars(bytes, encoding).map((char) => codePointAt(char, 0, encoding));
 }
 
 let segmenter: Intl.Segmenter | undefined;
@@ -24,7 +46,7 @@ const SEGMENT_WINDOW = 256;
 function segment(text: string): string[] {
   segmenter ??= new Intl.Segmenter();
   const clusters: string[] = [];
-  for (let start = 0, size = SEGMENT_WINDOW; start < text.length; ) {
+  for (let start = 0, size = SEGMENT_WINDOW; start < text.length;) {
     const found = Array.from(segmenter.segment(text.substr(start, size)), (each) => each.segment);
     // The window may have cut the last cluster short, and half a surrogate pair may have hidden that.
     const whole = start + size >= text.length ? found : found.slice(0, -2);
@@ -59,7 +81,7 @@ function linesOf(string: RString, given: RString | null | undefined, keywords: R
   const newline = encoding.fromAscii("\n");
   const isNewline = separator.bytes === "\n" || separator.bytes === newline;
   const lines: Value[] = [];
-  for (let start = 0; start < bytes.length; ) {
+  for (let start = 0; start < bytes.length;) {
     const { end, after, next } =
       separator.byteLength === 0
         ? findParagraphEnd(string, start)
@@ -89,7 +111,7 @@ function findParagraphEnd(string: RString, start: number): LineEnd {
   const breaks = ["\n", "\r\n"].map((text) => encoding.fromAscii(text));
   const skipBreak = (offset: number): number =>
     offset + (breaks.find((each) => bytes.startsWith(each, offset))?.length ?? 0);
-  for (let offset = start; offset < bytes.length; ) {
+  for (let offset = start; offset < bytes.length;) {
     offset = findLineEnd(string, breaks[0], offset).after;
     const after = skipBreak(offset);
     if (after === offset) continue;
@@ -118,7 +140,9 @@ stringClass.method("codepoints", [param.block], (self, block) => collect(self, c
 stringClass.method("grapheme_clusters", [param.block], (self, block) => collect(self, graphemeClustersOf(self), block));
 
 stringClass.method("each_codepoint", [param.block], (self, block) =>
-  block === null ? enumeratorFor(self, "each_codepoint", [], () => self.length) : collect(self, codePointsOf(self), block),
+  block === null
+    ? enumeratorFor(self, "each_codepoint", [], () => self.length)
+    : collect(self, codePointsOf(self), block),
 );
 
 stringClass.method("each_grapheme_cluster", [param.block], (self, block) =>

@@ -1,3 +1,10 @@
+import type { ByteString } from "../../encoding/text.ts";
+import type { Outcome, Task } from "../../object/result.ts";
+import { commonEncoding, RString } from "../../object/string.ts";
+import type { Value } from "../../object/value.ts";
+import { toStr } from "../../vm/conversion.ts";
+import { isCharBoundary } from "./characters.ts";
+
 /** The first byte offset from `start` on where `needle` begins at a character, or -1. */
 export function findBytes(string: RString, needle: ByteString, start: number): number {
   const { bytes } = string;

@@ -2,7 +2,7 @@ import { splitChars } from "../../encoding/ctype.ts";
 import { BINARY, type Encoding } from "../../encoding/encoding.ts";
 import type { ByteString } from "../../encoding/text.ts";
 import { argumentError } from "../../object/errors.ts";
-import type { RString } from "../../object/string.ts";
+import { commonEncoding, type RString } from "../../object/string.ts";
 import { codePointAt } from "./characters.ts";
 import { Memo } from "./memo.ts";
 

@@ -1,3 +1,13 @@
+import { successor } from "../../encoding/successor.ts";
+import { asciiString, commonEncoding, RString } from "../../object/string.ts";
+import { isTruthy } from "../../object/value.ts";
+import { yieldValue } from "../../vm/call.ts";
+import { toStr } from "../../vm/conversion.ts";
+import * as param from "../../vm/parameters.ts";
+import { enumeratorFor } from "../enumerator/create.ts";
+import { mutator, stringClass, update } from "./class.ts";
+import { compareStrings } from "./order.ts";
+
 export function successorOf({ bytes, encoding }: RString): RString {
   return new RString(successor(bytes, encoding), encoding);
 }
@@ -19,7 +29,7 @@ export function* stringsUpTo(first: RString, last: RString, exclusive: boolean):
     for (let number = BigInt(first.bytes); number <= end; number++) yield asciiString(String(number));
   } else if (compareStrings(first, last) <= (exclusive ? -1 : 0)) {
     const beyond = successorOf(last);
-    for (let current = first.copy(); !current.equals(beyond); ) {
+    for (let current = first.copy(); !current.equals(beyond);) {
       const next = current.equals(last) ? null : successorOf(current);
       yield current;
       if (next === null || (exclusive && next.equals(last))) return;

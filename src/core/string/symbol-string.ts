@@ -1,3 +1,10 @@
+import { findEncoding } from "../../encoding/encoding.ts";
+import { nameToBytes } from "../../encoding/name.ts";
+import { freeze } from "../../object/instance-variables.ts";
+import { RString } from "../../object/string.ts";
+import type { RSymbol } from "../../object/symbol.ts";
+import { perVM } from "../../vm/state.ts";
+
 const strings = perVM(() => new Map<RSymbol, RString>());
 
 /** `Symbol#name`: the one frozen String of a Symbol. */
@@ -9,4 +16,3 @@ export function symbolString(symbol: RSymbol): RString {
   }
   return string;
 }
-

@@ -1,3 +1,13 @@
+import { splitChars } from "../../encoding/ctype.ts";
+import type { Encoding } from "../../encoding/encoding.ts";
+import { arityError } from "../../object/errors.ts";
+import { commonEncoding, RString } from "../../object/string.ts";
+import type { Value } from "../../object/value.ts";
+import * as param from "../../vm/parameters.ts";
+import { codePointAt } from "./characters.ts";
+import { stringClass, transformer, withStrings } from "./class.ts";
+import { intersection, plainListOf, selectorOf } from "./selector.ts";
+
 const DELETE = -1;
 
 /**
@@ -60,7 +70,9 @@ function requireLists(lists: readonly Value[]): readonly Value[] {
 
 transformer("tr", [param.string, param.string], (self, from, to) => translate(self, from, to, false));
 transformer("tr_s", [param.string, param.string], (self, from, to) => translate(self, from, to, true));
-transformer("delete", [param.rest], (self, values) => withStrings(requireLists(values), (lists) => remove(self, lists)));
+transformer("delete", [param.rest], (self, values) =>
+  withStrings(requireLists(values), (lists) => remove(self, lists)),
+);
 
 transformer("squeeze", [param.rest], (self, values) =>
   withStrings(values, (lists) => {
@@ -78,7 +90,10 @@ stringClass.method("count", [param.rest], (self, values) =>
     const { bytes, encoding } = self;
     let count = 0;
     // One ASCII character can be counted even among invalid bytes.
-    if (worksOnBytes(self, lists) || (encoding.utf8 && lists.length === 1 && lists[0].isAscii && lists[0].length === 1)) {
+    if (
+      worksOnBytes(self, lists) ||
+      (encoding.utf8 && lists.length === 1 && lists[0].isAscii && lists[0].length === 1)
+    ) {
       for (let offset = 0; offset < bytes.length; offset++) if (selects(bytes.charCodeAt(offset))) count++;
     } else {
       for (const char of splitChars(bytes, encoding)) if (selects(codePointAt(char, 0, encoding))) count++;

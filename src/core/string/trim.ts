@@ -1,3 +1,11 @@
+import { isSpace } from "../../encoding/ctype.ts";
+import type { RString } from "../../object/string.ts";
+import * as param from "../../vm/parameters.ts";
+import { charStart, checkNotDummy, codePointAt, compatibilityError } from "./characters.ts";
+import { recordSeparator, transformer, withStrings } from "./class.ts";
+import { endsWith, endsWithBytes, startsWith } from "./search.ts";
+import { intersection } from "./selector.ts";
+
 function isStrippable(code: number): boolean {
   return code === 0 || isSpace(code);
 }
@@ -23,7 +31,7 @@ function trailingStart(string: RString, limit: number, removes: CodeTest): numbe
   let end = bytes.length;
   if (string.isSingleByte) while (end > limit && removes(bytes.charCodeAt(end - 1))) end--;
   else {
-    for (let start; end > limit && removes(encoding.codePointAt(bytes, (start = charStart(string, end - 1)))); ) {
+    for (let start; end > limit && removes(encoding.codePointAt(bytes, (start = charStart(string, end - 1))));) {
       end = start;
     }
   }
@@ -60,10 +68,11 @@ function chompedLength(string: RString, separator: RString | null): number {
   let end = string.byteLength;
   if (separator === null || end === 0) return end;
   if (separator.byteLength === 0) {
-    for (let dropped; (dropped = dropNewline(string, end)) < end; ) end = dropped;
+    for (let dropped; (dropped = dropNewline(string, end)) < end;) end = dropped;
     return end;
   }
-  if (separator.bytes === separator.encoding.fromAscii("\n")) return dropChar(string, dropChar(string, end, "\n"), "\r");
+  if (separator.bytes === separator.encoding.fromAscii("\n"))
+    return dropChar(string, dropChar(string, end, "\n"), "\r");
   return endsWith(string, separator) && separator.isValid ? end - separator.byteLength : end;
 }
 

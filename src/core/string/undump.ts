@@ -26,7 +26,9 @@ function unescapeUnicode(escape: string): ByteString {
 
 function unescapeNamed(escape: string): ByteString {
   if (escape.length === 1) throw runtimeError("invalid escape");
-  return escape === "\\#" ? "#" : (Object.keys(NAMED_ESCAPES).find((char) => NAMED_ESCAPES[char] === escape[1]) ?? escape);
+  return escape === "\\#"
+    ? "#"
+    : (Object.keys(NAMED_ESCAPES).find((char) => NAMED_ESCAPES[char] === escape[1]) ?? escape);
 }
 
 /** `String#undump`. */

@@ -1,3 +1,20 @@
+import { US_ASCII } from "../../encoding/encoding.ts";
+import { defaultReplacement, splitAtErrors } from "../../encoding/invalid.ts";
+import type { ByteString } from "../../encoding/text.ts";
+import { decodeText, encodeText } from "../../encoding/transcode/charset.ts";
+import { argumentError } from "../../object/errors.ts";
+import type { Task } from "../../object/result.ts";
+import { RString } from "../../object/string.ts";
+import { RSymbol, symbol } from "../../object/symbol.ts";
+import type { Value } from "../../object/value.ts";
+import { yieldValue } from "../../vm/call.ts";
+import { asString, toStr } from "../../vm/conversion.ts";
+import * as param from "../../vm/parameters.ts";
+import type { RProc } from "../../vm/proc.ts";
+import { encodingObject, encodingParameter } from "../encoding/encoding-object.ts";
+import { compatibilityError, invalidBytesError } from "./characters.ts";
+import { mutator, prepareChange, stringClass, update } from "./class.ts";
+
 // What a String's bytes mean in its encoding: validity, repair and Unicode normalization.
 
 stringClass.method("encoding", [], (self) => encodingObject(self.encoding));
@@ -52,7 +69,10 @@ function* normalizeString(string: RString, form: Value = symbol("nfc")): Task<RS
     throw argumentError(`Invalid normalization form ${(yield* asString(form)).text}.`);
   }
   if (!string.isValid) throw invalidBytesError(encoding);
-  return new RString(encodeText(decodeText(bytes, encoding).normalize(form.name.toUpperCase()), encoding) ?? bytes, encoding);
+  return new RString(
+    encodeText(decodeText(bytes, encoding).normalize(form.name.toUpperCase()), encoding) ?? bytes,
+    encoding,
+  );
 }
 
 stringClass.method("unicode_normalize", [param.optionalValue], normalizeString);

@@ -1,3 +1,19 @@
+import { RArray } from "../../object/array.ts";
+import type { RString } from "../../object/string.ts";
+import { RSymbol, symbolTable } from "../../object/symbol.ts";
+import type { Value } from "../../object/value.ts";
+import { symbolFromString } from "../../vm/conversion.ts";
+import { core } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { encodingObject } from "../encoding/encoding-object.ts";
+import { CASE_METHODS, changeCase } from "../string/case.ts";
+import { element } from "../string/element.ts";
+import { compareIgnoringCase, compareStrings, equalIgnoringCase } from "../string/order.ts";
+import { endsWithAny } from "../string/search.ts";
+import { successorOf } from "../string/succession.ts";
+import { symbolString } from "../string/symbol-string.ts";
+import { inspectSymbol } from "./inspect.ts";
+
 const symbolClass = core.class<RSymbol>("Symbol", { includes: ["Comparable"], allocate: null });
 symbolClass.undefineSingleton("new");
 

@@ -1,3 +1,9 @@
+import { isPrintable, splitChars } from "../../encoding/ctype.ts";
+import { RString } from "../../object/string.ts";
+import type { RSymbol } from "../../object/symbol.ts";
+import { inspectEncoding, inspectString } from "../string/inspect.ts";
+import { symbolString } from "../string/symbol-string.ts";
+
 const WORD = String.raw`[A-Za-z_\x80-\xff][\w\x80-\xff]*`;
 const GLOBAL = String.raw`\$(?:${WORD}|[~*$?!@/\\;,.=:<>"&${"`"}'+0]|[1-9]\d*|-[\w\x80-\xff])`;
 const OPERATOR = String.raw`\[\]=?|[-+]@?|\*\*?|<=>|<[<=]?|>[>=]?|===?|=~|![=~]?|[/%&|^~${"`"}]`;
