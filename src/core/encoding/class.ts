@@ -18,6 +18,7 @@ import {
   defaultEncodings,
   encodingNamed,
   encodingObject,
+  encodingOrNil,
   lookUpEncoding,
   REncoding,
   SPECIAL_NAMES,
@@ -75,16 +76,12 @@ encodingClass.singletonMethod("aliases", [], () => {
   return aliases;
 });
 
-function objectOrNil(encoding: Encoding | null | undefined): Value {
-  return encoding ? encodingObject(encoding) : null;
-}
-
 encodingClass.singletonMethod("find", [param.value], function* (_class, name) {
-  return objectOrNil(yield* lookUpEncoding(name));
+  return encodingOrNil(yield* lookUpEncoding(name));
 });
 
 encodingClass.singletonMethod("default_external", [], () => encodingObject(defaultEncodings().external));
-encodingClass.singletonMethod("default_internal", [], () => objectOrNil(defaultEncodings().internal));
+encodingClass.singletonMethod("default_internal", [], () => encodingOrNil(defaultEncodings().internal));
 
 encodingClass.singletonMethod("locale_charmap", [], () => {
   const { locale } = defaultEncodings();
@@ -112,7 +109,7 @@ function* encodingOf(value: Value): Task<Encoding | undefined> {
 }
 
 encodingClass.singletonMethod("compatible?", [param.value, param.value], function* (_class, left, right) {
-  if (left instanceof RString && right instanceof RString) return objectOrNil(compatibleEncoding(left, right));
+  if (left instanceof RString && right instanceof RString) return encodingOrNil(compatibleEncoding(left, right));
   const [first, second] = [yield* encodingOf(left), yield* encodingOf(right)];
   if (first === undefined || second === undefined) return null;
   if (first === second || (right instanceof RString && right.byteLength === 0)) return encodingObject(first);

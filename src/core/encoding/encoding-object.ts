@@ -21,6 +21,10 @@ export function encodingObject(encoding: Encoding): REncoding {
   return (objects()[encoding.index] ??= new REncoding(encoding));
 }
 
+export function encodingOrNil(encoding: Encoding | null | undefined): Value {
+  return encoding ? encodingObject(encoding) : null;
+}
+
 export interface DefaultEncodings {
   external: Encoding;
   internal: Encoding | null;

@@ -1,1 +1,4 @@
 import "./class.ts";
+import "./converter.ts";
+import "./encode.ts";
+import "./errors.ts";
