@@ -1,0 +1,2 @@
+require "json/ext/generator.so"
+require "json/ext/generator/state"

@@ -1,0 +1,2 @@
+require "strscan.so"
+require "strscan/strscan"

@@ -1,0 +1,96 @@
+import { RBasic } from "../../object/basic.ts";
+import { argumentError } from "../../object/errors.ts";
+import { RRegexp } from "../../object/regexp.ts";
+import type { Outcome, Task } from "../../object/result.ts";
+import { commonEncoding, type RString } from "../../object/string.ts";
+import type { Value } from "../../object/value.ts";
+import { engineFor, finding, type Found, isFinished, type Needle } from "../../core/regexp/search.ts";
+import { indexOf } from "../../core/string/search.ts";
+import { type Match, plainMatch } from "../../regexp/match.ts";
+
+/** What a scanning method gives: the text from the pointer to the end of the match, or its length. */
+export interface ScanMode {
+  readonly advances: boolean;
+  readonly givesText: boolean;
+  readonly anchored: boolean;
+}
+
+export class RScanner extends RBasic {
+  source: RString | null = null;
+  /** In bytes. */
+  position: number = 0;
+  /** Where the pointer was before the last match. */
+  previous: number = 0;
+  match: Match | null = null;
+  /** Where the subject of `match` starts in the String. */
+  base: number = 0;
+  regexp: RRegexp | null = null;
+  /** Whether `\A` means the start of the String rather than the pointer. */
+  fixedAnchor: boolean = false;
+
+  get string(): RString {
+    if (this.source === null) throw argumentError("uninitialized StringScanner object");
+    return this.source;
+  }
+
+  get restSize(): number {
+    return Math.max(0, this.string.byteLength - this.position);
+  }
+
+  /** Null if the String has become too short. */
+  slice(start: number, end: number): RString | null {
+    const { byteLength } = this.string;
+    return start > byteLength ? null : this.string.substring(start, Math.min(end, byteLength));
+  }
+
+  group(index: number): RString | null {
+    const bytes = this.match?.group(index);
+    return bytes === undefined ? null : this.string.derive(bytes);
+  }
+
+  moveTo(position: number): void {
+    this.position = position;
+    this.match = this.regexp = null;
+  }
+
+  /** Matches the next `length` bytes, whatever they are. */
+  take(length: number): RString | null {
+    this.moveTo(this.position);
+    if (length === 0 || length > this.restSize) return null;
+    this.base = this.previous = this.position;
+    this.match = plainMatch(this.string.byteSlice(this.base, (this.position += length)), 0, length);
+    return this.group(0);
+  }
+
+  scan(needle: Needle, mode: ScanMode): Outcome {
+    const { string, position } = this;
+    const bytes = string.bytes;
+    if (position > bytes.length) return this.record(null, null, 0, mode);
+    if (!(needle instanceof RRegexp)) {
+      commonEncoding(string, needle);
+      const start = !mode.anchored ? indexOf(string, needle, position) : bytes.startsWith(needle.bytes, position) ? position : -1;
+      return this.record(start < 0 ? null : plainMatch(bytes, start, start + needle.byteLength), null, 0, mode);
+    }
+    // Only a pattern that looks back can tell that the text before the pointer is hidden from it.
+    const engine = engineFor(needle, string);
+    const base = needle.pattern.looksBack && !this.fixedAnchor ? position : 0;
+    const subject = base === 0 ? bytes : bytes.slice(base);
+    const result = mode.anchored ? engine.matchAt(subject, position - base) : engine.search(subject, position - base);
+    const search = finding(needle, string, result);
+    return isFinished(search) ? this.record(search, needle, base, mode) : this.recordLater(search, needle, base, mode);
+  }
+
+  private *recordLater(search: Task<Found>, regexp: RRegexp, base: number, mode: ScanMode): Task {
+    return this.record(yield* search, regexp, base, mode);
+  }
+
+  private record(match: Found, regexp: RRegexp | null, base: number, mode: ScanMode): Value {
+    this.match = match;
+    this.regexp = regexp;
+    if (match === null) return null;
+    const start = (this.previous = this.position);
+    this.base = base;
+    if (mode.advances) this.position = base + match.end;
+    return mode.givesText ? this.string.derive(match.subject.slice(start - base, match.end)) : base + match.end - start;
+  }
+}
