@@ -13,6 +13,7 @@ import "./numeric/index.ts";
 import "./pack/index.ts";
 import "./queue/index.ts";
 import "./range/index.ts";
+import "./regexp/index.ts";
 import "./string/index.ts";
 import "./symbol/index.ts";
 import "./thread/index.ts";

@@ -25,7 +25,7 @@ function escapeByte(byte: number): string {
   return `\\x${upperHex(byte, 2)}`;
 }
 
-function escapeCodePoint(code: number, unicode: boolean): string {
+export function escapeCodePoint(code: number, unicode: boolean): string {
   if (unicode) return code > 0xffff ? `\\u{${upperHex(code, 0)}}` : `\\u${upperHex(code, 4)}`;
   return code > 0xff ? `\\x{${upperHex(code, 0)}}` : escapeByte(code);
 }

@@ -307,6 +307,18 @@ export class RHash extends RBasic {
     return copy;
   }
 
+  /** A plain Hash that shares the keys of this one, which has no gaps, and keeps `values` as its own. */
+  withValues(values: Value[]): RHash {
+    const hash = new RHash();
+    hash.keyList = this.keyList;
+    hash.valueList = values;
+    hash.codes = this.codes;
+    hash.bins = this.bins;
+    hash.size = this.size;
+    this.flags |= SHARES_LAYOUT;
+    return hash;
+  }
+
   private setFlag(flag: number, on: boolean): void {
     this.flags = on ? this.flags | flag : this.flags & ~flag;
   }

@@ -4,11 +4,9 @@ import { RMatchData } from "../../object/regexp.ts";
 import type { Task } from "../../object/result.ts";
 import type { RSymbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
-import { Cell, cellOf } from "../../vm/env.ts";
-import { defineGlobal } from "../../vm/globals.ts";
+import type { Cell } from "../../vm/env.ts";
 import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
-import { callerFrame } from "../../vm/stack.ts";
 import { acceptGroupKey, groupIndex, toGroupKey } from "./groups.ts";
 
 /** `$1`, `$&` and the rest, by what follows the dollar sign. */
@@ -40,27 +38,3 @@ core.class("Regexp").singletonMethod("last_match", [param.optionalValue, param.c
 function* convertAndFetch(data: RMatchData, group: Value): Task {
   return data.group(groupIndex(data.regexp, data.match, yield* toGroupKey(group)));
 }
-
-function* callerCell(): Task<Cell> {
-  const frame = yield* callerFrame();
-  return frame === null ? new Cell() : cellOf(frame.env);
-}
-
-// The compiler reads these by their own names. The globals serve aliases, such as those of the English library.
-core.setup(() => {
-  defineGlobal("$~", {
-    *get() {
-      return (yield* callerCell()).lastMatch;
-    },
-    *set(value) {
-      return setLastMatch(yield* callerCell(), value);
-    },
-  });
-  for (const part of "&`'+") {
-    defineGlobal(`$${part}`, {
-      *get() {
-        return partOf((yield* callerCell()).lastMatch, part);
-      },
-    });
-  }
-});

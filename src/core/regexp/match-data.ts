@@ -1,16 +1,15 @@
-import { decodeUtf8 } from "../../encoding/text.ts";
 import { RArray } from "../../object/array.ts";
 import { className, typeName } from "../../object/describe.ts";
 import { checkFrozen, indexError, typeError } from "../../object/errors.ts";
+import { bytesCode } from "../../object/hash-code.ts";
 import { RHash } from "../../object/hash.ts";
 import { freeze } from "../../object/instance-variables.ts";
-import { RRange } from "../../object/range.ts";
 import { RMatchData, type RRegexp } from "../../object/regexp.ts";
-import type { Task } from "../../object/result.ts";
 import { binaryString, newString, RString } from "../../object/string.ts";
 import { RSymbol } from "../../object/symbol.ts";
 import { isTruthy, type Value } from "../../object/value.ts";
 import { plainMatch } from "../../regexp/match.ts";
+import { takeKeywords } from "../../vm/arguments.ts";
 import { send } from "../../vm/call.ts";
 import { inspect } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
@@ -114,7 +113,7 @@ function namedCaptures(self: RMatchData, symbolize: boolean): RHash {
   for (const [name, indexes] of namesOf(self.regexp)) {
     const group = self.group(lastMatched(self.match, indexes));
     if (symbolize) hash.setSymbol(nameSymbol(self.regexp!, name), group);
-    else hash.setString(nameString(self.regexp!, name), group);
+    else hash.set(nameString(self.regexp!, name), group);
   }
   return hash;
 }
@@ -147,9 +146,7 @@ matchData.method(["==", "eql?"], [param.value], (self, other) => {
   return sameRegexp(regexpOf(self), regexpOf(other)) && offsetsOf(self) === offsetsOf(other);
 });
 
-matchData.method("hash", [], (self) =>
-  send(binaryString(offsetsOf(self) + regexpOf(self).source + self.match.subject), "hash"),
-);
+matchData.method("hash", [], (self) => bytesCode(offsetsOf(self) + regexpOf(self).source + self.match.subject));
 
 matchData.method("inspect", [], function* (self) {
   const result = newString(`#<${className(self)}`);

@@ -1,18 +1,21 @@
 import { US_ASCII } from "../../encoding/encoding.ts";
+import { allocate } from "../../object/allocation.ts";
 import { RArray } from "../../object/array.ts";
 import { anyToString } from "../../object/describe.ts";
-import { argumentError, checkFrozen, typeError, withInspected } from "../../object/errors.ts";
+import { argumentError, checkFrozen, typeError } from "../../object/errors.ts";
 import { RFloat } from "../../object/float.ts";
+import { bytesCode, mixCode } from "../../object/hash-code.ts";
 import { RHash } from "../../object/hash.ts";
 import { freeze } from "../../object/instance-variables.ts";
 import { RRegexp } from "../../object/regexp.ts";
-import type { Outcome, Task } from "../../object/result.ts";
+import { type Outcome, settle, type Task } from "../../object/result.ts";
 import { RString, newString } from "../../object/string.ts";
 import { RSymbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { PausedSearch } from "../../regexp/engine.ts";
 import { EXTENDED, FIXEDENCODING, IGNORECASE, MULTILINE, NOENCODING, SYNTAX_OPTIONS } from "../../regexp/tree.ts";
-import { send, yieldValue } from "../../vm/call.ts";
+import { takeKeywords } from "../../vm/arguments.ts";
+import { sendWith, yieldValue } from "../../vm/call.ts";
 import { asString, inspect, mayConvert, toDouble, toStr, tryConvert, tryString } from "../../vm/conversion.ts";
 import type { Cell } from "../../vm/env.ts";
 import { core, primitives } from "../../vm/library.ts";
@@ -21,7 +24,7 @@ import type { RProc } from "../../vm/proc.ts";
 import { warn } from "../../vm/warnings.ts";
 import { encodingObject } from "../encoding/encoding-object.ts";
 import { symbolString } from "../string/symbol-string.ts";
-import { initializeRegexp, joinParts, newRegexp, regexpShape, sourceOf, withWarnings } from "./creation.ts";
+import { initializeRegexp, joinParts, regexpShape, sourceOf, withWarnings } from "./creation.ts";
 import { nameString, namesOf } from "./groups.ts";
 import {
   byteOfPosition,
@@ -201,7 +204,7 @@ function optionsOf(self: RRegexp): number {
 }
 
 regexp.method(["==", "eql?"], [param.value], (self, other) => other instanceof RRegexp && sameRegexp(self, other));
-regexp.method("hash", [], (self) => send(binaryString(`${optionsOf(self) & SYNTAX_OPTIONS}/${self.source}`), "hash"));
+regexp.method("hash", [], (self) => mixCode(bytesCode(self.source), optionsOf(self) & SYNTAX_OPTIONS));
 regexp.method("source", [], (self) => freeze(sourceOf(self)));
 regexp.method("options", [], optionsOf);
 regexp.method("casefold?", [], (self) => (optionsOf(self) & IGNORECASE) !== 0);
@@ -220,6 +223,6 @@ regexp.method("names", [], (self) => new RArray(Array.from(namesOf(self).keys(),
 
 regexp.method("named_captures", [], (self) => {
   const hash = new RHash();
-  for (const [name, indexes] of namesOf(self)) hash.setString(nameString(self, name), new RArray([...indexes]));
+  for (const [name, indexes] of namesOf(self)) hash.set(nameString(self, name), new RArray([...indexes]));
   return hash;
 });

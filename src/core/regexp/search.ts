@@ -1,7 +1,7 @@
 import { BINARY } from "../../encoding/encoding.ts";
 import { instanceShapeOf } from "../../object/allocation.ts";
 import { typeName } from "../../object/describe.ts";
-import { rubyError, typeError } from "../../object/errors.ts";
+import { rubyError, runtimeError, typeError } from "../../object/errors.ts";
 import { RMatchData, RRegexp } from "../../object/regexp.ts";
 import { type Outcome, type Task, settle } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
@@ -10,6 +10,7 @@ import { classNamed } from "../../object/world.ts";
 import { type Engine, PausedSearch, type SearchResult } from "../../regexp/engine.ts";
 import { Match, plainMatch } from "../../regexp/match.ts";
 import { FIXEDENCODING, NOENCODING, PatternError } from "../../regexp/tree.ts";
+import { scheduler } from "../../scheduler/current.ts";
 import { tryString } from "../../vm/conversion.ts";
 import type { Cell } from "../../vm/env.ts";
 import * as param from "../../vm/parameters.ts";
@@ -68,9 +69,10 @@ export function finding(regexp: RRegexp, string: RString, result: SearchResult):
 function* finish(regexp: RRegexp, string: RString, result: SearchResult): Task<Found> {
   if (isHistorical(regexp, string))
     yield* warn(`historical binary regexp match /.../n against ${string.encoding.name} string`);
-  const deadline = performance.now() + 1000 * (regexp.timeout ?? settings().timeout ?? Infinity);
+  const { clock } = scheduler();
+  const deadline = clock.now() + 1000 * (regexp.timeout ?? settings().timeout ?? Infinity);
   while (result instanceof PausedSearch) {
-    if (performance.now() > deadline) throw rubyError("Regexp::TimeoutError", "regexp match timeout");
+    if (clock.now() > deadline) throw rubyError("Regexp::TimeoutError", "regexp match timeout");
     yield pollOnReturn(null);
     try {
       result = result.resume();

@@ -1,6 +1,6 @@
 import { RArray } from "../../object/array.ts";
 import { typeError } from "../../object/errors.ts";
-import { type RMatchData, RRegexp } from "../../object/regexp.ts";
+import { RRegexp } from "../../object/regexp.ts";
 import { type Outcome, type Task, UNWIND } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import type { RSymbol } from "../../object/symbol.ts";
@@ -9,7 +9,6 @@ import type { Match } from "../../regexp/match.ts";
 import { send, sendWith, yieldValue } from "../../vm/call.ts";
 import type { Cell } from "../../vm/env.ts";
 import { core } from "../../vm/library.ts";
-import { hasBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { vm } from "../../vm/state.ts";

@@ -3,7 +3,7 @@ import { className } from "../../object/describe.ts";
 import { typeError } from "../../object/errors.ts";
 import { type RMatchData, RRegexp } from "../../object/regexp.ts";
 import { type Outcome, settle, type Task } from "../../object/result.ts";
-import { commonEncoding, RString } from "../../object/string.ts";
+import { RString } from "../../object/string.ts";
 import type { RSymbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { toStr, tryString } from "../../vm/conversion.ts";

@@ -11,6 +11,8 @@ import type { Cell } from "../../vm/env.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
+import { enumeratorFor } from "../enumerator/create.ts";
+import { prepareChange } from "../string/class.ts";
 import { Output, Template } from "./replacement.ts";
 import { acceptNeedle, checkUnchanged, find, isFinished, matchDataOf, resumeAfter, toNeedle } from "./search.ts";
 
@@ -31,7 +33,7 @@ function* substitute(
   inPlace: boolean,
   cell: Cell,
 ): Task {
-  if (inPlace) yield* checkMutable(self);
+  if (inPlace) yield* prepareChange(self);
   const needle = acceptNeedle(pattern) ?? (yield* toNeedle(pattern));
   let search = find(needle, self, 0);
   if (search === null) {

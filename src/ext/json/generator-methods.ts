@@ -9,7 +9,6 @@ import { RString } from "../../object/string.ts";
 import { isTruthy, type Value } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
 import { send } from "../../vm/call.ts";
-import { asString } from "../../vm/conversion.ts";
 import type { Library, ModuleDeclaration } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { perVM } from "../../vm/state.ts";
@@ -48,7 +47,9 @@ export function declareGenerator(library: Library): void {
   for (const name of ["Hash", "Array", "Integer", "Float", "String", "TrueClass", "FalseClass", "NilClass"]) {
     library
       .module(`${METHODS}::${name}`)
-      .method("to_json", [param.optionalValue], (self, options) => new Generator(stateFrom(options)).generate(self, true));
+      .method("to_json", [param.optionalValue], (self, options) =>
+        new Generator(stateFrom(options)).generate(self, true),
+      );
   }
 }
 
@@ -62,7 +63,9 @@ function declareState(state: ModuleDeclaration<RState>): void {
   );
   state.method("generate", [param.value, param.optionalValue], generate);
 
-  state.method("initialize_copy", [param.value], (self, other) => self.copyFrom(checkType(other, RState, "JSON/Generator/State")));
+  state.method("initialize_copy", [param.value], (self, other) =>
+    self.copyFrom(checkType(other, RState, "JSON/Generator/State")),
+  );
   state.privateMethod("_configure", [param.value], (self, options) => {
     checkFrozen(self);
     return self.configure(options);
@@ -76,7 +79,8 @@ function declareState(state: ModuleDeclaration<RState>): void {
     });
   }
   for (const name of TEXTS) state.method(name, [], (self) => freeze(new RString(self[name], UTF_8)));
-  for (const name of [...COUNTS, "as_json", "strict", "script_safe"] as const) state.method(name, [], (self) => self[name]);
+  for (const name of [...COUNTS, "as_json", "strict", "script_safe"] as const)
+    state.method(name, [], (self) => self[name]);
   for (const name of SWITCHES) state.method(`${name}?`, [], (self) => self[name]);
   state.method(["escape_slash", "escape_slash?"], [], (self) => self.script_safe);
   state.method("check_circular?", [], (self) => self.max_nesting !== 0);

@@ -2,7 +2,6 @@ import { symbolString } from "../../core/string/symbol-string.ts";
 import { BINARY, UTF_8 } from "../../encoding/encoding.ts";
 import type { ByteString } from "../../encoding/text.ts";
 import { RArray } from "../../object/array.ts";
-import { RBasic } from "../../object/basic.ts";
 import { classOf } from "../../object/class-of.ts";
 import { className } from "../../object/describe.ts";
 import { isError, rubyError } from "../../object/errors.ts";
@@ -16,10 +15,10 @@ import { RSymbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { classes } from "../../object/world.ts";
 import { send } from "../../vm/call.ts";
-import { asString, convert, respondsTo } from "../../vm/conversion.ts";
+import { asString, respondsTo } from "../../vm/conversion.ts";
 import { MAX_FRAMES } from "../../vm/state.ts";
 import { isWarningOn, warn } from "../../vm/warnings.ts";
-import { checkType, deprecated, jsonClass, jsonModule } from "./library.ts";
+import { checkType, jsonClass, jsonModule } from "./library.ts";
 import { RState } from "./state.ts";
 import { formatFloat, Writer } from "./writer.ts";
 
@@ -69,7 +68,8 @@ export class Generator {
   generate(value: Value, byType: boolean): RString | Task<RString> {
     const isOpen = byType && (value instanceof RArray || value instanceof RHash);
     if (isOpen) this.open(value);
-    const pending = isOpen || this.write(byType && value instanceof RString ? (value = value.copy()) : value) ? this.run() : value;
+    const plain = byType && value instanceof RString ? value.copy() : value;
+    const pending = isOpen || this.write(plain) ? this.run() : plain;
     return pending === undefined ? new RString(this.writer.finish(), UTF_8) : this.finish(pending);
   }
 
@@ -123,7 +123,9 @@ export class Generator {
     } else if (value instanceof RFloat) {
       if (!Number.isFinite(value.value) && !this.state.allow_nan) return false;
       this.writer.bytes(formatFloat(value.value));
-    } else if (value instanceof RHash ? value.klass === classes.Hash : value instanceof RArray && value.klass === classes.Array) {
+    } else if (
+      value instanceof RHash ? value.klass === classes.Hash : value instanceof RArray && value.klass === classes.Array
+    ) {
       this.open(value as RHash | RArray);
     } else return false;
     return true;
@@ -191,7 +193,8 @@ export class Generator {
       yield send(jsonModule(), "on_mixed_keys_hash", level.container, allow_duplicate_key === false);
     }
     level.keyKinds |= kind;
-    const text = key instanceof RString && key.klass === classes.String ? key : yield* asString(yield send(key, "to_s"));
+    const text =
+      key instanceof RString && key.klass === classes.String ? key : yield* asString(yield send(key, "to_s"));
     this.writeName(yield* utf8Of(text));
   }
 

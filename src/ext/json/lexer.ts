@@ -94,10 +94,10 @@ export class Lexer {
     this.position = start + 2;
     if (letter !== "u") return ESCAPES[letter] ?? this.fail("invalid escape character in string: %s", start);
     const unit = this.unitAt(start) ?? this.fail("incomplete unicode character escape sequence at %s", start);
-    if (unit < 0xd800 || unit > 0xdbff) return UTF_8.scheme.encode(unit);
+    if (unit < 0xd800 || unit > 0xdbff) return UTF_8.scheme.encode(unit)!;
     const low = this.unitAt(start + 6) ?? this.fail("incomplete surrogate pair at %s", start);
     if (low < 0xdc00 || low > 0xdfff) this.fail("invalid surrogate pair at %s", start);
-    return UTF_8.scheme.encode(String.fromCharCode(unit, low).codePointAt(0)!);
+    return UTF_8.scheme.encode(String.fromCharCode(unit, low).codePointAt(0)!)!;
   }
 
   private unitAt(start: number): number | undefined {
@@ -155,9 +155,17 @@ export class Lexer {
   fail(message: ByteString, position: number = this.position): never {
     const [word] = /^[^\0\t\n\r ]*/.exec(this.source.slice(position, position + QUOTED_BYTES))!;
     const whole = word.replace(/[\xc0-\xff]?[\x80-\xbf]*$/, "");
-    const shown = position >= this.source.length ? "EOF" : word === "" ? this.source.slice(position, position + QUOTED_BYTES) : `'${whole}'`;
+    const shown =
+      position >= this.source.length
+        ? "EOF"
+        : word === ""
+          ? this.source.slice(position, position + QUOTED_BYTES)
+          : `'${whole}'`;
     const { line, column, text } = this.placeOf(position);
-    const error = new RException(jsonClass("ParserError").rootShape(), new RString(`${message.replace("%s", () => shown)} ${text}`, UTF_8));
+    const error = new RException(
+      jsonClass("ParserError").rootShape(),
+      new RString(`${message.replace("%s", () => shown)} ${text}`, UTF_8),
+    );
     setInstanceVariable(error, "@line", line);
     setInstanceVariable(error, "@column", column);
     throw error;

@@ -24,7 +24,9 @@ export function* deprecated(message: string): Task<void> {
 }
 
 export function symbolEntries(options: RHash): [name: string, value: Value][] {
-  return options.entries().flatMap(([key, value]) => (key instanceof RSymbol ? [[key.name, value] as [string, Value]] : []));
+  return options
+    .entries()
+    .flatMap(([key, value]) => (key instanceof RSymbol ? [[key.name, value] as [string, Value]] : []));
 }
 
 export function checkType<T extends Value>(value: Value, type: new (...args: never[]) => T, name: string): T {

@@ -1,7 +1,6 @@
 import { BINARY, UTF_8 } from "../../encoding/encoding.ts";
 import { RBasic } from "../../object/basic.ts";
-import { typeName } from "../../object/describe.ts";
-import { checkFrozen, typeError } from "../../object/errors.ts";
+import { checkFrozen } from "../../object/errors.ts";
 import { RHash } from "../../object/hash.ts";
 import { freeze } from "../../object/instance-variables.ts";
 import { RModule } from "../../object/module.ts";
@@ -10,7 +9,7 @@ import { asciiString, newString, RString } from "../../object/string.ts";
 import { isTruthy, type Value } from "../../object/value.ts";
 import { moduleNamed } from "../../object/world.ts";
 import { send } from "../../vm/call.ts";
-import { asString, inspect, respondsTo } from "../../vm/conversion.ts";
+import { inspect, respondsTo } from "../../vm/conversion.ts";
 import type { Library } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { isWarningOn } from "../../vm/warnings.ts";
@@ -28,7 +27,9 @@ export function declareParser(library: Library): void {
     .class("JSON::Ext::Parser")
     .singletonMethod("parse", [param.string, param.value], (_, source, options) => parse(source, optionsFrom(options)));
 
-  const config = library.class<RParserConfig>("JSON::Ext::ParserConfig", { allocate: (shape) => new RParserConfig(shape) });
+  const config = library.class<RParserConfig>("JSON::Ext::ParserConfig", {
+    allocate: (shape) => new RParserConfig(shape),
+  });
   config.method("initialize", [param.value], (self, options) => {
     checkFrozen(self);
     self.options = optionsFrom(options);
@@ -57,7 +58,8 @@ function optionsFrom(given: Value): ParseOptions {
 
 function parse(source: RString, options: ParseOptions): Outcome {
   const isUtf8 = source.encoding === UTF_8 || source.encoding === BINARY || source.isAscii;
-  if (!isUtf8 || options.onLoad !== null || options.decimalClass !== null) return parseWithCalls(source, isUtf8, options);
+  if (!isUtf8 || options.onLoad !== null || options.decimalClass !== null)
+    return parseWithCalls(source, isUtf8, options);
   const parser = new Parser(source.bytes, options);
   for (;;) {
     const value = options.freeze ? freeze(parser.next()) : parser.next();
@@ -85,7 +87,11 @@ function* makeDecimal(klass: Value, text: RString): Task {
   const path = klass instanceof RModule && klass.name !== null ? klass.name.split("::") : ["Float"];
   const name = path.pop()!;
   const kernel = moduleNamed("Kernel");
-  return yield send(path.length === 0 ? kernel : yield send(kernel, "const_get", newString(path.join("::"))), name, text);
+  return yield send(
+    path.length === 0 ? kernel : yield send(kernel, "const_get", newString(path.join("::"))),
+    name,
+    text,
+  );
 }
 
 function* reportDuplicates(parser: Parser, options: ParseOptions, document: Value): Task {
@@ -94,7 +100,9 @@ function* reportDuplicates(parser: Parser, options: ParseOptions, document: Valu
     const shown = yield* inspect(key);
     if (options.allowDuplicateKey === false) parser.fail(`duplicate key ${shown.bytes}`, position);
     const advice = "This will raise an error in json 3.0 unless enabled via `allow_duplicate_key: true`";
-    yield* deprecated(`detected duplicate key ${shown.text} in JSON object. ${advice} ${parser.placeOf(position).text}`);
+    yield* deprecated(
+      `detected duplicate key ${shown.text} in JSON object. ${advice} ${parser.placeOf(position).text}`,
+    );
   }
   return document;
 }

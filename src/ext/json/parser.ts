@@ -103,7 +103,10 @@ export class Parser extends Lexer {
       this.closing = this.options.allowTrailingComma && this.peek() === closer;
       if (!this.closing && closer === CLOSE_OBJECT) this.key(open);
     } else if (byte === closer) this.closing = true;
-    else this.fail(open.isObject ? "expected ',' or '}' after object value, got: %s" : "expected ',' or ']' after array value");
+    else
+      this.fail(
+        open.isObject ? "expected ',' or '}' after object value, got: %s" : "expected ',' or ']' after array value",
+      );
     return false;
   }
 
@@ -111,7 +114,8 @@ export class Parser extends Lexer {
     const start = this.position;
     if (isDigit(byte) || (byte === 0x2d && this.source[start + 1] !== "I")) {
       const number = this.number();
-      if (this.options.decimalClass !== null && number instanceof RFloat) this.decimal = this.source.slice(start, this.position);
+      if (this.options.decimalClass !== null && number instanceof RFloat)
+        this.decimal = this.source.slice(start, this.position);
       return number;
     }
     if (byte === 0x74) return this.word("true", true);
@@ -141,7 +145,11 @@ export class Parser extends Lexer {
     if (this.peek() !== QUOTE) this.fail(isFirst ? "expected object key, got %s" : "expected object key, got: %s");
     const guess = open.layout === null || this.options.onLoad !== null ? null : open.layout.guess;
     const start = this.position + 1;
-    if (guess !== null && this.hasAt(guess.lastKey, start) && this.source.charCodeAt(start + guess.lastKey.length) === QUOTE) {
+    if (
+      guess !== null &&
+      this.hasAt(guess.lastKey, start) &&
+      this.source.charCodeAt(start + guess.lastKey.length) === QUOTE
+    ) {
       open.layout = guess;
       this.position = start + guess.lastKey.length + 1;
     } else {
@@ -152,7 +160,8 @@ export class Parser extends Lexer {
       if (layout === null) (open.keys ??= open.layout!.keys.slice()).push(keyFor(bytes, this.options.symbolizeNames));
       open.layout = layout;
     }
-    if (this.peek() !== COLON) this.fail(isFirst ? "expected ':' after object key" : "expected ':' after object key, got: %s");
+    if (this.peek() !== COLON)
+      this.fail(isFirst ? "expected ':' after object key" : "expected ':' after object key, got: %s");
     this.position++;
   }
 

@@ -1,10 +1,6 @@
 import type { ByteString } from "../../encoding/text.ts";
 import { RBasic } from "../../object/basic.ts";
-import { typeName } from "../../object/describe.ts";
-import { typeError } from "../../object/errors.ts";
 import { RHash } from "../../object/hash.ts";
-import { freeze } from "../../object/instance-variables.ts";
-import type { Shape } from "../../object/shape.ts";
 import { RString } from "../../object/string.ts";
 import { isTruthy, type Value } from "../../object/value.ts";
 import { checkType, countFrom, symbolEntries } from "./library.ts";
@@ -38,14 +34,16 @@ export class RState extends RBasic {
   /** A name that is no setting is ignored. */
   set(name: string, value: Value): void {
     if (isOneOf(TEXTS, name)) this[name] = isTruthy(value) ? checkType(value, RString, "String").bytes : "";
-    else if (isOneOf(COUNTS, name)) this[name] = countFrom(value) || (name === "buffer_initial_length" ? this[name] : 0);
+    else if (isOneOf(COUNTS, name))
+      this[name] = countFrom(value) || (name === "buffer_initial_length" ? this[name] : 0);
     else if (isOneOf(SWITCHES, name) || name === "allow_duplicate_key") this[name] = isTruthy(value);
     else if (name === "escape_slash") this.script_safe = isTruthy(value);
     else if (name === "as_json") this.as_json = value ?? false;
   }
 
   configure(options: Value): this {
-    if (isTruthy(options)) for (const [name, value] of symbolEntries(checkType(options, RHash, "Hash"))) this.set(name, value);
+    if (isTruthy(options))
+      for (const [name, value] of symbolEntries(checkType(options, RHash, "Hash"))) this.set(name, value);
     return this;
   }
 }

@@ -22,7 +22,9 @@ let spare: Buffer | null = null;
 
 function escapeCode(code: number): string {
   const text = String.fromCodePoint(code);
-  return SHORT_ESCAPES[text] ?? text.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return (
+    SHORT_ESCAPES[text] ?? text.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
+  );
 }
 
 /** The shortest digits that read back the same, laid out as the json library does. */

@@ -1,6 +1,13 @@
 import { checkAsciiCompatible } from "../../core/string/characters.ts";
 import { integerFromDigits } from "../../core/numeric/parse.ts";
-import { acceptGroupKey, type GroupKey, groupIndex, lastMatched, namesOf, nameString } from "../../core/regexp/groups.ts";
+import {
+  acceptGroupKey,
+  type GroupKey,
+  groupIndex,
+  lastMatched,
+  namesOf,
+  nameString,
+} from "../../core/regexp/groups.ts";
 import { acceptNeedle, type Needle } from "../../core/regexp/search.ts";
 import { BINARY } from "../../encoding/encoding.ts";
 import { dumpBytes } from "../../encoding/escape.ts";
@@ -44,7 +51,8 @@ function declareState(scanner: Declaration): void {
   });
 
   scanner.method("initialize_copy", [param.value], (self, other) => {
-    if (!(other instanceof RScanner)) throw typeError(`wrong argument type ${typeName(other)} (expected StringScanner)`);
+    if (!(other instanceof RScanner))
+      throw typeError(`wrong argument type ${typeName(other)} (expected StringScanner)`);
     const { source, position, previous, match, base, regexp, fixedAnchor } = other;
     return Object.assign(self, { source, position, previous, match, base, regexp, fixedAnchor });
   });
@@ -98,7 +106,8 @@ function peek(self: RScanner, length: number): RString {
 function describe({ source, position, restSize }: RScanner): string {
   if (restSize === 0) return "fin";
   const { bytes } = source!;
-  const before = (position > INSPECTED_BYTES ? "..." : "") + bytes.slice(Math.max(0, position - INSPECTED_BYTES), position);
+  const before =
+    (position > INSPECTED_BYTES ? "..." : "") + bytes.slice(Math.max(0, position - INSPECTED_BYTES), position);
   const after = bytes.slice(position, position + INSPECTED_BYTES) + (restSize > INSPECTED_BYTES ? "..." : "");
   return `${position}/${bytes.length} ${position === 0 ? "" : `${dumpBytes(before, BINARY)} `}@ ${dumpBytes(after, BINARY)}`;
 }
@@ -116,8 +125,11 @@ function declareScanning(scanner: Declaration): void {
       const mode: ScanMode = { advances, givesText, anchored };
       scanner.method(anchored ? atPointer : further, [pattern], (self, needle) => self.scan(needle, mode));
     }
-    scanner.method(anchored ? "scan_full" : "search_full", [pattern, param.value, param.value], (self, needle, advances, text) =>
-      self.scan(needle, { advances: isTruthy(advances), givesText: isTruthy(text), anchored }),
+    scanner.method(
+      anchored ? "scan_full" : "search_full",
+      [pattern, param.value, param.value],
+      (self, needle, advances, text) =>
+        self.scan(needle, { advances: isTruthy(advances), givesText: isTruthy(text), anchored }),
     );
   }
 
@@ -125,7 +137,9 @@ function declareScanning(scanner: Declaration): void {
   scanner.method("scan_byte", [], (self) => self.take(1)?.byteAt(0) ?? null);
   scanner.method("getch", [], (self) => {
     const { string, position } = self;
-    return self.take(string.isSingleByte || self.restSize === 0 ? 1 : string.encoding.charLengthAt(string.bytes, position));
+    return self.take(
+      string.isSingleByte || self.restSize === 0 ? 1 : string.encoding.charLengthAt(string.bytes, position),
+    );
   });
   scanner.privateMethod("scan_base10_integer", [], (self) => scanInteger(self, /([+-]?)(\d+)/y, 10));
   scanner.privateMethod("scan_base16_integer", [], (self) => scanInteger(self, /([+-]?)(?:0x)?([\da-fA-F]+)/y, 16));

@@ -68,7 +68,11 @@ export class RScanner extends RBasic {
     if (position > bytes.length) return this.record(null, null, 0, mode);
     if (!(needle instanceof RRegexp)) {
       commonEncoding(string, needle);
-      const start = !mode.anchored ? indexOf(string, needle, position) : bytes.startsWith(needle.bytes, position) ? position : -1;
+      const start = !mode.anchored
+        ? indexOf(string, needle, position)
+        : bytes.startsWith(needle.bytes, position)
+          ? position
+          : -1;
       return this.record(start < 0 ? null : plainMatch(bytes, start, start + needle.byteLength), null, 0, mode);
     }
     // Only a pattern that looks back can tell that the text before the pointer is hidden from it.
