@@ -2,29 +2,27 @@ import { allocate } from "../../object/allocation.ts";
 import { argumentError } from "../../object/errors.ts";
 import type { RHash } from "../../object/hash.ts";
 import type { RClass } from "../../object/module.ts";
-import { type Outcome, type Task, UNWIND } from "../../object/result.ts";
+import type { Outcome, Task } from "../../object/result.ts";
 import { RSymbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { callProc, sendPublic, sendWith } from "../../vm/call.ts";
 import { toName } from "../../vm/conversion.ts";
 import { type Cell, homeOf } from "../../vm/env.ts";
-import { ValueFrame } from "../../vm/frame.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { callerFrame } from "../../vm/stack.ts";
 import { vm } from "../../vm/state.ts";
-import { saveFrame } from "../../vm/unwind.ts";
+import { replaceResult } from "./results.ts";
 
 // The builtins that only pass a call on. The JIT knows each by its label, and inlines what it calls.
 
-const FORWARDED = [param.rest, param.keywords, param.block] as const;
+export const FORWARDED = [param.rest, param.keywords, param.block] as const;
 const kernel = core.module("Kernel");
 
 core.class<RClass>("Class").method("new", FORWARDED, (klass, args, keywords, block) => {
   const object = allocate(klass);
-  if (sendWith(object, "initialize", args, keywords, block) !== UNWIND) return object;
-  return vm.jump === null ? saveFrame(new ValueFrame(object)) : UNWIND;
+  return replaceResult(sendWith(object, "initialize", args, keywords, block), object);
 });
 
 core.class<RProc>("Proc").method(["call", "[]", "===", "yield"], FORWARDED, callProc);

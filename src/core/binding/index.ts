@@ -1,0 +1,2 @@
+import "./binding.ts";
+import "./instance-eval.ts";

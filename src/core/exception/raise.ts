@@ -1,0 +1,122 @@
+import { allocate } from "../../object/allocation.ts";
+import { methodOf } from "../../object/class-of.ts";
+import { argumentError, arityError, runtimeError, typeError } from "../../object/errors.ts";
+import { RException } from "../../object/exception.ts";
+import type { RHash } from "../../object/hash.ts";
+import { lookup } from "../../object/method-lookup.ts";
+import { RClass } from "../../object/module.ts";
+import type { Outcome, Task } from "../../object/result.ts";
+import { RString } from "../../object/string.ts";
+import { symbol } from "../../object/symbol.ts";
+import type { Value } from "../../object/value.ts";
+import { classNamed, classes } from "../../object/world.ts";
+import { send, sendWith } from "../../vm/call.ts";
+import { checkSend, tryString } from "../../vm/conversion.ts";
+import { defineGlobal } from "../../vm/globals.ts";
+import { core, primitives } from "../../vm/library.ts";
+import { hasBuiltin, isBuiltin } from "../../vm/method-bodies.ts";
+import * as param from "../../vm/parameters.ts";
+import { currentFrames, handledException } from "../../vm/stack.ts";
+import { raise } from "../../vm/unwind.ts";
+
+const CAUSE = symbol("cause");
+
+/** `$!` */
+export function* currentException(): Task<RException | null> {
+  return handledException(yield* currentFrames());
+}
+
+/** Whether `klass.exception(message)` is sure to do nothing but store the message. */
+function isPlainExceptionClass(klass: RClass): boolean {
+  const initialize = lookup(klass, "initialize").method;
+  return (
+    initialize?.owner === classes.Exception &&
+    isBuiltin(initialize) &&
+    hasBuiltin(klass, "exception") &&
+    methodOf(klass, "new")?.owner === classes.Class &&
+    hasBuiltin(klass, "new")
+  );
+}
+
+/** The exception for the common forms of `raise`, which need no call. */
+function simpleException([first, message]: Value[], count: number): RException | null {
+  if (count > 2) return null;
+  if (first instanceof RException) return count === 1 && hasBuiltin(first, "exception") ? first : null;
+  const isText = count === 1 && first instanceof RString;
+  const klass = isText ? classNamed("RuntimeError") : first;
+  if (!(klass instanceof RClass && isPlainExceptionClass(klass))) return null;
+  const error = allocate(klass) as RException;
+  error.message = isText ? first : (message ?? null);
+  return error;
+}
+
+function* instantiate(args: Value[], keywords: RHash | undefined): Task<RException> {
+  const text = args.length === 1 && args[0] !== null ? yield* tryString(args[0]) : null;
+  const [source, ...rest] = text === null ? args : [classNamed("RuntimeError"), text];
+  const message = rest.slice(0, 1);
+  // A Hash for the message is passed on as keywords only if it was written as keywords.
+  const made =
+    message[0] === keywords && keywords !== undefined && methodOf(source, "exception") !== null
+      ? yield sendWith(source, "exception", [], keywords, null)
+      : yield* checkSend(source, "exception", ...message);
+  if (made === undefined) throw typeError("exception class/object expected");
+  if (!(made instanceof RException)) throw typeError("exception object expected");
+  if (rest.length > 1) yield send(made, "set_backtrace", rest[1]);
+  return made;
+}
+
+function setCause(error: RException, cause: Value): void {
+  if (cause !== null && !(cause instanceof RException)) throw typeError("exception object expected");
+  if (cause === error) return void (error.cause ??= null);
+  for (let link: Value | undefined = cause; link instanceof RException; link = link.cause) {
+    if (link === error) throw argumentError("circular causes");
+  }
+  error.cause = cause;
+}
+
+/** Lets the VM give an exception that is raised again the cause and backtrace that it still lacks. */
+function reopen(error: RException): RException {
+  if (error.cause === null) error.cause = undefined;
+  if (error.backtrace === null) error.trace = null;
+  return error;
+}
+
+/** What `raise` raises when it is given these arguments, of which there is at least one. */
+export function* makeException(args: Value[], keywords?: RHash): Task<RException> {
+  const cause = keywords?.getSymbol(CAUSE);
+  keywords?.deleteSymbol(CAUSE);
+  if (keywords?.size) args.push(keywords);
+  if (args.length === 0) throw argumentError("only cause is given with no arguments");
+  if (args.length > 3) throw arityError(args.length, 0, 3);
+  const error = reopen(yield* instantiate(args, keywords));
+  if (cause !== undefined) setCause(error, cause);
+  return error;
+}
+
+function* raiseSlowly(args: Value[], keywords: RHash | undefined): Task {
+  if (args.length > 0 || keywords !== undefined) return yield raise(yield* makeException(args, keywords));
+  return yield raise((yield* currentException()) ?? runtimeError("unhandled exception"));
+}
+
+function kernelRaise(_self: Value, args: Value[], keywords: RHash | undefined): Outcome {
+  const error = keywords === undefined ? simpleException(args, args.length) : null;
+  return error === null ? raiseSlowly(args, keywords) : raise(reopen(error));
+}
+
+core.module("Kernel").moduleFunction(["raise", "fail"], [param.rest, param.keywords], kernelRaise);
+primitives.method("core#raise", [param.rest, param.keywords], kernelRaise);
+
+core.setup(() => {
+  defineGlobal("$!", { get: currentException });
+  defineGlobal("$@", {
+    *get() {
+      const error = yield* currentException();
+      return error && (yield send(error, "backtrace"));
+    },
+    *set(backtrace) {
+      const error = yield* currentException();
+      if (error === null) throw argumentError("$! not set");
+      return yield send(error, "set_backtrace", backtrace);
+    },
+  });
+});

@@ -1,0 +1,29 @@
+import { RArray } from "../../object/array.ts";
+import { className } from "../../object/describe.ts";
+import { typeError } from "../../object/errors.ts";
+import { RHash } from "../../object/hash.ts";
+import type { Task } from "../../object/result.ts";
+import { RString } from "../../object/string.ts";
+import type { Value } from "../../object/value.ts";
+import { convert, splat, tryArray, tryHash, tryString } from "../../vm/conversion.ts";
+import { core } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+
+const kernel = core.module("Kernel");
+
+function* coerceToArray(value: Value): Task {
+  return (yield* tryArray(value)) ?? (yield* splat(value));
+}
+
+kernel.moduleFunction("Array", [param.value], (_, value) => (value instanceof RArray ? value : coerceToArray(value)));
+
+kernel.moduleFunction("String", [param.value], function* (_, value) {
+  return (yield* tryString(value)) ?? (yield* convert(value, "to_s", "String", (result) => result instanceof RString));
+});
+
+kernel.moduleFunction("Hash", [param.value], function* (_, value) {
+  const hash = yield* tryHash(value);
+  if (hash !== null) return hash;
+  if (value === null || (value instanceof RArray && value.elements.length === 0)) return new RHash();
+  throw typeError(`can't convert ${className(value)} into Hash`);
+});

@@ -1,0 +1,101 @@
+import { allocate } from "../../object/allocation.ts";
+import { RBasic } from "../../object/basic.ts";
+import { methodOf, realClassOf, singletonClassOf } from "../../object/class-of.ts";
+import { className } from "../../object/describe.ts";
+import { argumentError, checkFrozen, typeError } from "../../object/errors.ts";
+import { RException } from "../../object/exception.ts";
+import { type RHash, symbolHash } from "../../object/hash.ts";
+import { copyInstanceVariables, freeze } from "../../object/instance-variables.ts";
+import { RModule } from "../../object/module.ts";
+import { RObject, readSlot, writeSlot } from "../../object/object.ts";
+import type { Task } from "../../object/result.ts";
+import { symbol } from "../../object/symbol.ts";
+import type { Value } from "../../object/value.ts";
+import { moduleNamed } from "../../object/world.ts";
+import { keywordError } from "../../vm/arguments.ts";
+import { send, sendWith } from "../../vm/call.ts";
+import { core } from "../../vm/library.ts";
+import { hasBuiltin } from "../../vm/method-bodies.ts";
+import * as param from "../../vm/parameters.ts";
+import { RProc } from "../../vm/proc.ts";
+import { copyModule, copyTables } from "../module/copy.ts";
+import { copyProc } from "../proc/create.ts";
+import { replaceResult } from "./results.ts";
+
+const FREEZE = symbol("freeze");
+const kernel = core.module("Kernel");
+
+/** A value of a class that cannot be allocated copies its own state, which it never changes or copies shallowly. */
+export interface SelfCopying {
+  /** An unfrozen copy without instance variables or a singleton class. */
+  blankCopy(): RBasic;
+}
+
+/** Everything that a copy has before `initialize_copy` runs. */
+function startCopy(source: RBasic): RBasic {
+  const { shape } = source;
+  if (source instanceof RObject && !shape.frozen && !shape.klass.isSingleton) {
+    const copy = new (source.constructor as typeof RObject)(shape);
+    for (let index = 0; index < shape.count; index++) writeSlot(copy, index, readSlot(source, index));
+    return copy;
+  }
+  const copy = blankCopy(source);
+  if (shape.count > 0) copyInstanceVariables(source, copy);
+  return copy;
+}
+
+function blankCopy(source: RBasic & Partial<SelfCopying>): RBasic {
+  if (source.blankCopy !== undefined) return source.blankCopy();
+  if (source instanceof RProc) return copyProc(source, realClassOf(source).rootShape());
+  if (source instanceof RModule) return copyModule(source);
+  const copy = allocate(realClassOf(source));
+  if (source instanceof RException) {
+    const { message, trace, backtrace, cause, details } = source;
+    Object.assign(copy, { message, trace, backtrace, cause, details: details && { ...details } });
+  }
+  return copy;
+}
+
+kernel.method("dup", [], (self) => {
+  if (!(self instanceof RBasic)) return self;
+  const copy = startCopy(self);
+  const isDefault = methodOf(copy, "initialize_dup")?.owner === moduleNamed("Kernel") && hasBuiltin(copy, "initialize_dup");
+  return replaceResult(send(copy, isDefault ? "initialize_copy" : "initialize_dup", self), copy);
+});
+
+/** `frozen` is the `freeze:` option. */
+export function* cloneObject(source: RBasic, frozen: boolean | null): Task<RBasic> {
+  const copy = startCopy(source);
+  if (source.klass.attached === source && !(source instanceof RModule)) copyTables(source.klass, singletonClassOf(copy));
+  yield sendWith(copy, "initialize_clone", [source], frozen === null ? undefined : symbolHash([FREEZE], [frozen]), null);
+  return (frozen ?? source.frozen) ? freeze(copy) : copy;
+}
+
+export function freezeOption(keywords: RHash | undefined): boolean | null {
+  const option = keywords?.getSymbol(FREEZE) ?? null;
+  keywords?.deleteSymbol(FREEZE);
+  if (keywords?.size) throw keywordError("unknown", keywords.keys());
+  if (option === null || typeof option === "boolean") return option;
+  throw argumentError(`unexpected value for freeze: ${className(option)}`);
+}
+
+kernel.method("clone", [param.keywords], (self, keywords) => {
+  const frozen = freezeOption(keywords);
+  if (self instanceof RBasic) return cloneObject(self, frozen);
+  if (frozen === false) throw argumentError(`can't unfreeze ${className(self)}`);
+  return self;
+});
+
+kernel.method("initialize_copy", [param.value], (self, source) => {
+  if (self === source) return self;
+  checkFrozen(self);
+  if (realClassOf(self) !== realClassOf(source)) throw typeError("initialize_copy should take same class object");
+  return self;
+});
+
+kernel.method("initialize_dup", [param.value], (self, source) => replaceResult(send(self, "initialize_copy", source), self));
+
+kernel.method("initialize_clone", [param.value, param.keywords], (self, source, keywords) => {
+  freezeOption(keywords);
+  return replaceResult(send(self, "initialize_copy", source), self);
+});

@@ -1,0 +1,87 @@
+import { RArray } from "../../object/array.ts";
+import { RBasic } from "../../object/basic.ts";
+import { isFrozen, isIdentical, isKindOf, methodOf, realClassOf, singletonClassOf } from "../../object/class-of.ts";
+import { anyToString, className } from "../../object/describe.ts";
+import { typeError } from "../../object/errors.ts";
+import { freeze, getInstanceVariable, instanceVariableNames } from "../../object/instance-variables.ts";
+import { RModule } from "../../object/module.ts";
+import type { Task } from "../../object/result.ts";
+import { type RString, newString } from "../../object/string.ts";
+import { symbol } from "../../object/symbol.ts";
+import { type Value, isTruthy } from "../../object/value.ts";
+import { send } from "../../vm/call.ts";
+import { checkSend, inspect } from "../../vm/conversion.ts";
+import { core } from "../../vm/library.ts";
+import { isBuiltin } from "../../vm/method-bodies.ts";
+import * as param from "../../vm/parameters.ts";
+import { vm } from "../../vm/state.ts";
+import { objectId } from "../basic-object/index.ts";
+import { mapResult } from "./results.ts";
+
+const kernel = core.module("Kernel");
+
+function requireModule(value: Value): RModule {
+  if (value instanceof RModule) return value;
+  throw typeError("class or module required");
+}
+
+kernel.method("class", [], realClassOf);
+kernel.method("singleton_class", [], singletonClassOf);
+kernel.method("itself", [], (self) => self);
+kernel.method("nil?", [], () => false);
+kernel.method("frozen?", [], isFrozen);
+kernel.method("freeze", [], freeze);
+kernel.method("object_id", [], objectId);
+kernel.method("hash", [], objectId);
+kernel.method("eql?", [param.value], isIdentical);
+kernel.method(["is_a?", "kind_of?"], [param.value], (self, module) => isKindOf(self, requireModule(module)));
+kernel.method("instance_of?", [param.value], (self, module) => realClassOf(self) === requireModule(module));
+
+kernel.method("===", [param.value], (self, other) => isIdentical(self, other) || mapResult(send(self, "==", other), isTruthy));
+
+kernel.method("<=>", [param.value], (self, other) =>
+  isIdentical(self, other) ? 0 : mapResult(send(self, "==", other), (equal) => (isTruthy(equal) ? 0 : null)),
+);
+
+kernel.method("!~", [param.value, param.cell], (self, other, cell) => {
+  vm.cell = cell;
+  return mapResult(send(self, "=~", other), (match) => !isTruthy(match));
+});
+
+kernel.method("respond_to?", [param.name, param.optionalValue], (self, name, includeAll = false) => {
+  const method = methodOf(self, name);
+  if (method !== null && (method.visibility === "public" || isTruthy(includeAll))) return true;
+  const fallback = methodOf(self, "respond_to_missing?");
+  if (fallback === null || isBuiltin(fallback)) return false;
+  return mapResult(send(self, "respond_to_missing?", symbol(name), isTruthy(includeAll)), isTruthy);
+});
+
+kernel.method("respond_to_missing?", [param.value, param.value], () => false);
+
+kernel.method("to_s", [], (self) => newString(anyToString(self)));
+
+kernel.privateMethod("instance_variables_to_inspect", [], () => null);
+
+function* inspectedVariables(object: Value): Task<string[]> {
+  const names = instanceVariableNames(object);
+  const chosen = (yield* checkSend(object, "instance_variables_to_inspect")) ?? null;
+  if (chosen === null) return names;
+  if (chosen instanceof RArray) return names.filter((name) => chosen.elements.includes(symbol(name)));
+  throw typeError(`Expected #instance_variables_to_inspect to return an Array or nil, but it returned ${className(chosen)}`);
+}
+
+function* inspectVariables(object: RBasic, names: string[], text: RString): Task<RString> {
+  for (const [index, name] of names.entries()) {
+    text.append(newString(`${index === 0 ? "" : ","} ${name}=`));
+    text.append(yield* inspect(getInstanceVariable(object, name) ?? null));
+  }
+  text.append(newString(">"));
+  return text;
+}
+
+kernel.method("inspect", [], function* (self) {
+  const names = yield* inspectedVariables(self);
+  if (names.length === 0) return newString(anyToString(self));
+  const opening = anyToString(self).slice(0, -1);
+  return (yield* guardRecursion("inspect", self, inspectVariables(self as RBasic, names, newString(opening)))) ?? newString(`${opening} ...>`);
+});

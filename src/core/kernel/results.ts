@@ -1,0 +1,32 @@
+import { type Result, UNWIND } from "../../object/result.ts";
+import type { Value } from "../../object/value.ts";
+import { Frame, ValueFrame } from "../../vm/frame.ts";
+import { vm } from "../../vm/state.ts";
+import { saveFrame } from "../../vm/unwind.ts";
+
+// For hot builtins that make one call and then have next to nothing left to do, which spares them a generator.
+
+class MappingFrame extends Frame {
+  private readonly map: (value: Value) => Value;
+
+  constructor(map: (value: Value) => Value) {
+    super();
+    this.map = map;
+  }
+
+  override resume(value: Value): Result {
+    return this.map(value);
+  }
+}
+
+/** Applies `map`, which calls no Ruby, to the value of a call whenever that arrives. */
+export function mapResult(result: Result, map: (value: Value) => Value): Result {
+  if (result !== UNWIND) return map(result);
+  return vm.jump === null ? saveFrame(new MappingFrame(map)) : UNWIND;
+}
+
+/** Gives `value` once the call has returned. */
+export function replaceResult(result: Result, value: Value): Result {
+  if (result !== UNWIND) return value;
+  return vm.jump === null ? saveFrame(new ValueFrame(value)) : UNWIND;
+}

@@ -1,0 +1,34 @@
+import { anyToString } from "../../object/describe.ts";
+import { checkFrozen, nameError } from "../../object/errors.ts";
+import { getInstanceVariable, instanceVariableNames, setInstanceVariable } from "../../object/instance-variables.ts";
+import type { Value } from "../../object/value.ts";
+import { core } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { isIdentifier, symbolArray } from "./names.ts";
+
+const kernel = core.module("Kernel");
+
+/** A variable that exists has a valid name, so only a miss pays for the check. */
+function read(object: Value, name: string): Value | undefined {
+  const value = name.startsWith("%") ? undefined : getInstanceVariable(object, name);
+  if (value !== undefined || isIdentifier(name, "@")) return value;
+  throw nameError(`'${name}' is not allowed as an instance variable name`, name, object);
+}
+
+kernel.method("instance_variables", [], (self) => symbolArray(instanceVariableNames(self)));
+kernel.method("instance_variable_get", [param.name], (self, name) => read(self, name) ?? null);
+kernel.method("instance_variable_defined?", [param.name], (self, name) => read(self, name) !== undefined);
+
+kernel.method("instance_variable_set", [param.name, param.value], (self, name, value) => {
+  read(self, name);
+  setInstanceVariable(self, name, value);
+  return value;
+});
+
+kernel.method("remove_instance_variable", [param.name], (self, name) => {
+  const value = read(self, name);
+  checkFrozen(self);
+  if (value === undefined) throw nameError(`instance variable ${name} not defined for ${anyToString(self)}`, name, self);
+  setInstanceVariable(self, name, undefined);
+  return value;
+});

@@ -1,0 +1,67 @@
+import type { CompileOptions, CompiledProgram } from "../../compiler/compile.ts";
+import { argumentError, isError } from "../../object/errors.ts";
+import { RException } from "../../object/exception.ts";
+import type { Task } from "../../object/result.ts";
+import { callProc } from "../../vm/call.ts";
+import { core, primitives } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { type RProc, escape } from "../../vm/proc.ts";
+import { topScope } from "../../vm/scope.ts";
+import { perVM, vm } from "../../vm/state.ts";
+import { runEnv, topEnv, topLevelBinding } from "../binding/environment.ts";
+import { errorReport } from "../exception/report.ts";
+import { writeToStderr } from "../warning/index.ts";
+import { compileSource } from "./compile.ts";
+
+// The steps of a program's life, for the command and the embedding API.
+
+export { compileDefaults, compileSource } from "./compile.ts";
+export { requireFeature } from "./require.ts";
+
+export interface MainOptions extends Partial<Omit<CompileOptions, "kind" | "path">> {
+  /** Runs between compiling and running, which is when `DATA` can be defined. */
+  readonly prepare?: (program: CompiledProgram) => Task<unknown>;
+}
+
+/** Runs a compiled main script, whose variables are those of TOPLEVEL_BINDING. */
+export function* runCompiledMain({ sequence }: CompiledProgram): Task {
+  const env = topEnv(sequence, vm.main, topScope());
+  topLevelBinding().env = env;
+  return yield runEnv(env);
+}
+
+export function* runMainProgram(bytes: Uint8Array, path: string, { prepare, ...options }: MainOptions = {}): Task {
+  const program = yield* compileSource(bytes, { realPath: null, ...options, kind: "main", path });
+  if (prepare !== undefined) yield* prepare(program);
+  return yield* runCompiledMain(program);
+}
+
+const exitHandlers = perVM<RProc[]>(() => []);
+
+function addExitHandler(_self: unknown, block: RProc | null): RProc {
+  if (block === null) throw argumentError("called without a block");
+  exitHandlers().push(escape(block));
+  return block;
+}
+
+core.module("Kernel").moduleFunction("at_exit", [param.block], addExitHandler);
+primitives.method("core#set_postexe", [param.block], addExitHandler);
+
+/**
+ * Runs the `at_exit` blocks, newest first, with `ending` as `$!`, and reports the errors that they raise.
+ * Gives the last exception that one raised, which decides the exit status in place of `ending`.
+ */
+export function* runAtExit(ending: RException | null = vm.context.baseException): Task<RException | null> {
+  let raised: RException | null = null;
+  for (let handler = exitHandlers().pop(); handler !== undefined; handler = exitHandlers().pop()) {
+    vm.context.baseException = raised ?? ending;
+    try {
+      yield callProc(handler, []);
+    } catch (thrown) {
+      if (!(thrown instanceof RException)) throw thrown;
+      raised = thrown;
+      if (!isError(thrown, "SystemExit")) yield* writeToStderr(yield* errorReport(thrown));
+    }
+  }
+  return raised;
+}

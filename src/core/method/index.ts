@@ -1,0 +1,2 @@
+import "./lookup.ts";
+import "./method.ts";

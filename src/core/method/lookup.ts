@@ -1,0 +1,77 @@
+import { classOf } from "../../object/class-of.ts";
+import { moduleName } from "../../object/describe.ts";
+import { nameError, withInspected } from "../../object/errors.ts";
+import { RClass, type RModule } from "../../object/module.ts";
+import type { Task } from "../../object/result.ts";
+import { symbol } from "../../object/symbol.ts";
+import { type Value, isTruthy } from "../../object/value.ts";
+import { sendWith } from "../../vm/call.ts";
+import { checkSend } from "../../vm/conversion.ts";
+import { core } from "../../vm/library.ts";
+import { describeReceiver } from "../../vm/method-missing.ts";
+import { NativeMethod } from "../../vm/native-method.ts";
+import * as param from "../../vm/parameters.ts";
+import { FORWARDED } from "../kernel/calls.ts";
+import { undefinedMethodError } from "../module/definition.ts";
+import { RMethod, type Resolution, resolveMethod } from "./method-object.ts";
+
+// How a program gets hold of a Method or an UnboundMethod.
+
+const kernel = core.module("Kernel");
+const module = core.class<RModule>("Module");
+
+function checkPublic(found: Resolution): Resolution {
+  const { entry, origin } = found;
+  if (entry.visibility === "public") return found;
+  const subject = `${origin instanceof RClass ? "class" : "module"} '${moduleName(origin)}'`;
+  throw nameError(`method '${entry.name}' for ${subject} is ${entry.visibility}`, entry.name, origin);
+}
+
+/** The body of a method that only `respond_to_missing?` vouches for. */
+export class MissingMethod extends NativeMethod {
+  constructor(name: string) {
+    super("BasicObject#__send__", name, FORWARDED, (self, args, keywords, block) =>
+      sendWith(self, "method_missing", [symbol(name), ...(args as Value[])], keywords as never, block as never),
+    );
+  }
+}
+
+function* missingMethod(receiver: Value, name: string, includePrivate: boolean): Task<RMethod> {
+  const owner = classOf(receiver);
+  if (!isTruthy((yield* checkSend(receiver, "respond_to_missing?", symbol(name), includePrivate)) ?? null)) {
+    throw nameError(`undefined method '${name}' for ${describeReceiver(receiver)}`, name, receiver);
+  }
+  const entry = { name, originalName: name, owner, visibility: "public", body: new MissingMethod(name) } as const;
+  return new RMethod({ entry, origin: owner, owner }, receiver);
+}
+
+kernel.method("method", [param.name], (self, name) => {
+  const found = resolveMethod(classOf(self), name);
+  return found === null ? missingMethod(self, name, true) : new RMethod(found, self);
+});
+
+kernel.method("public_method", [param.name], (self, name) => {
+  const found = resolveMethod(classOf(self), name);
+  return found === null ? missingMethod(self, name, false) : new RMethod(checkPublic(found), self);
+});
+
+kernel.method("singleton_method", [param.name], (self, name) => {
+  const singleton = classOf(self);
+  const found = singleton.attached === self ? resolveMethod(singleton, name) : null;
+  if (found !== null && singleton.chain.includes(found.owner)) return new RMethod(found, self);
+  throw withInspected(nameError(`undefined singleton method '${name}' for `, name, self), self);
+});
+
+function instanceMethod(origin: RModule, name: string): Resolution {
+  const found = resolveMethod(origin, name);
+  if (found === null) throw undefinedMethodError(origin, name);
+  return found;
+}
+
+module.method("instance_method", [param.name], (self, name) => new RMethod(instanceMethod(self, name), undefined));
+
+module.method(
+  "public_instance_method",
+  [param.name],
+  (self, name) => new RMethod(checkPublic(instanceMethod(self, name)), undefined),
+);

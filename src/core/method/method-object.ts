@@ -1,0 +1,82 @@
+import { RBasic } from "../../object/basic.ts";
+import type { SourcePosition } from "../../object/constant-entry.ts";
+import type { MethodEntry } from "../../object/method-entry.ts";
+import { searchMethod } from "../../object/method-lookup.ts";
+import type { RModule } from "../../object/module.ts";
+import type { Value } from "../../object/value.ts";
+import { classNamed } from "../../object/world.ts";
+import { invoke } from "../../vm/call.ts";
+import { Attribute, PreludeMethod, ProcMethod, codeOf } from "../../vm/method-bodies.ts";
+import { NativeProc } from "../../vm/proc.ts";
+import type { SelfCopying } from "../kernel/copy.ts";
+import { type ParameterDescription, arityParameters, positionOf, sequenceParameters } from "../proc/signature.ts";
+
+/** A method together with where it was found. */
+export interface Resolution {
+  readonly entry: MethodEntry;
+  /** The module whose ancestors were searched. */
+  readonly origin: RModule;
+  /** The first that has a row for the name, which may only change the visibility. */
+  readonly owner: RModule;
+}
+
+export function resolveMethod(origin: RModule, name: string, start: number = 0): Resolution | null {
+  const entry = searchMethod(origin.ancestors, name, start);
+  const owner = origin.ancestors.find((ancestor, index) => index >= start && ancestor.methods.has(name));
+  return entry && { entry, origin, owner: owner! };
+}
+
+/** A Method, or an UnboundMethod if it has no receiver. */
+export class RMethod extends RBasic implements Resolution, SelfCopying {
+  readonly entry: MethodEntry;
+  readonly origin: RModule;
+  readonly owner: RModule;
+  readonly receiver: Value | undefined;
+
+  constructor({ entry, origin, owner }: Resolution, receiver: Value | undefined) {
+    super(classNamed(receiver === undefined ? "UnboundMethod" : "Method").rootShape());
+    this.entry = entry;
+    this.origin = origin;
+    this.owner = owner;
+    this.receiver = receiver;
+  }
+
+  blankCopy(): RMethod {
+    return new RMethod(this, this.receiver);
+  }
+
+  get arity(): number {
+    const { body } = this.entry;
+    if (body instanceof ProcMethod && body.proc instanceof NativeProc) return body.proc.arity;
+    return body instanceof PreludeMethod ? Math.max(body.signature.arity, -1) : body.signature.arity;
+  }
+
+  get parameters(): ParameterDescription[] {
+    const { body } = this.entry;
+    if (body instanceof ProcMethod && body.proc instanceof MethodProc) return body.proc.method.parameters;
+    const code = codeOf(body);
+    if (code === null || code.sequence.builtin) return arityParameters(this.arity);
+    const parameters = sequenceParameters(code.sequence, true);
+    if (code.signature.ruby2Keywords) {
+      parameters.splice(parameters.length - Number(code.sequence.parameters.block), 0, { kind: "keyrest", name: "**" });
+    }
+    return parameters;
+  }
+
+  get position(): SourcePosition | null {
+    const { body } = this.entry;
+    if (body instanceof ProcMethod && body.proc instanceof MethodProc) return body.proc.method.position;
+    return body instanceof Attribute ? body.position : positionOf(codeOf(body));
+  }
+}
+
+/** From Method#to_proc. */
+export class MethodProc extends NativeProc {
+  readonly method: RMethod;
+
+  constructor(method: RMethod) {
+    const { entry, receiver } = method;
+    super((args, keywords, block) => invoke(entry.body, receiver as Value, args, keywords, block), method.arity, true);
+    this.method = method;
+  }
+}

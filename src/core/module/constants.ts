@@ -1,0 +1,155 @@
+import { RArray } from "../../object/array.ts";
+import { changeClass } from "../../object/class-change.ts";
+import type { ConstantEntry, SourcePosition } from "../../object/constant-entry.ts";
+import { moduleName } from "../../object/describe.ts";
+import { checkFrozen, nameError, typeError, withInspected } from "../../object/errors.ts";
+import { RModule } from "../../object/module.ts";
+import type { Task } from "../../object/result.ts";
+import { newString } from "../../object/string.ts";
+import { RSymbol } from "../../object/symbol.ts";
+import { type Value, isTruthy } from "../../object/value.ts";
+import { classes } from "../../object/world.ts";
+import {
+  type FoundConstant,
+  constantValue,
+  findConstant,
+  inheritedTables,
+  lexicalTables,
+  loadConstant,
+  missingConstantError,
+  qualifiedName,
+  scopedTables,
+  setConstant,
+} from "../../vm/constants.ts";
+import { toName } from "../../vm/conversion.ts";
+import { core } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { callerFrame, callerPosition } from "../../vm/stack.ts";
+import { warn } from "../../vm/warnings.ts";
+import { isConstantName, symbolArray } from "../kernel/names.ts";
+
+const module = core.class<RModule>("Module");
+
+export function checkConstantName(owner: RModule, name: string): string {
+  if (isConstantName(name)) return name;
+  throw nameError(`wrong constant name ${name}`, name, owner);
+}
+
+interface Step {
+  readonly owner: RModule;
+  readonly tables: readonly RModule[];
+  readonly name: string;
+}
+
+/** Follows a path such as `A::B::C` up to its last name. Null if an earlier one is undefined and `required` is false. */
+function* lastStep(start: RModule, given: Value, inherit: boolean, required: boolean): Task<Step | null> {
+  const path = yield* toName(given);
+  const names = given instanceof RSymbol ? [path] : path.split("::");
+  const isAbsolute = names.length > 1 && names[0] === "";
+  if (isAbsolute) names.shift();
+  if (names.includes("")) checkConstantName(start, path);
+  let owner = isAbsolute ? classes.Object : start;
+  for (let index = 0; ; index++) {
+    const name = checkConstantName(owner, names[index]);
+    const tables = !inherit ? [owner] : index === 0 ? inheritedTables(owner) : scopedTables(owner);
+    if (index === names.length - 1) return { owner, tables, name };
+    const found = yield* loadConstant(tables, name);
+    if (found === null && !required) return null;
+    const value = yield* constantValue(owner, name, found, true);
+    if (!(value instanceof RModule)) throw withInspected(typeError(""), value, " does not refer to class/module");
+    owner = value;
+  }
+}
+
+function* findByPath(start: RModule, path: Value, inherit: Value): Task<FoundConstant | null> {
+  const step = yield* lastStep(start, path, isTruthy(inherit), false);
+  return step && findConstant(step.tables, step.name);
+}
+
+module.method("const_get", [param.value, param.optionalValue], function* (self, path, inherit = true) {
+  const { owner, tables, name } = (yield* lastStep(self, path, isTruthy(inherit), true))!;
+  const isQualified = owner !== self;
+  return yield* constantValue(owner, name, yield* loadConstant(tables, name), isQualified);
+});
+
+module.method("const_defined?", [param.value, param.optionalValue], function* (self, path, inherit = true) {
+  return (yield* findByPath(self, path, inherit)) !== null;
+});
+
+export function positionArray(position: SourcePosition | null): RArray | null {
+  return position && new RArray([newString(position.path), position.line]);
+}
+
+module.method("const_source_location", [param.value, param.optionalValue], function* (self, path, inherit = true) {
+  const found = yield* findByPath(self, path, inherit);
+  return found && (positionArray(found.entry.position) ?? new RArray([]));
+});
+
+module.method("const_set", [param.name, param.value], function* (self, name, value) {
+  yield* setConstant(self, checkConstantName(self, name), value, yield* callerPosition());
+  return value;
+});
+
+module.method("const_missing", [param.name], (self, name) => {
+  const found = findConstant(scopedTables(self), name);
+  if (!found?.entry.isPrivate) throw missingConstantError(self, name);
+  throw nameError(`private constant ${moduleName(found.owner)}::${name} referenced`, name, found.owner);
+});
+
+function publicConstants(tables: readonly RModule[]): RArray {
+  const isPublic = new Map<string, boolean>();
+  for (const table of tables) {
+    for (const [name, entry] of table.constants) if (!isPublic.has(name)) isPublic.set(name, !entry.isPrivate);
+  }
+  return symbolArray([...isPublic.keys()].filter((name) => isPublic.get(name)));
+}
+
+function constantsOf(owner: RModule, inherit: Value = true): RArray {
+  if (!isTruthy(inherit)) return publicConstants([owner]);
+  const end = owner === classes.Object ? -1 : owner.ancestors.indexOf(classes.Object.chain[0]);
+  return publicConstants([owner, ...owner.ancestors.slice(0, end < 0 ? undefined : end)]);
+}
+
+module.method("constants", [param.optionalValue], constantsOf);
+
+module.singletonMethod("constants", [param.optionalValue], function* (self, inherit) {
+  const frame = inherit === undefined && self === classes.Module ? yield* callerFrame() : null;
+  return frame === null ? constantsOf(self, inherit) : publicConstants(lexicalTables(frame.origin.scope));
+});
+
+function ownEntry(owner: RModule, name: string): ConstantEntry {
+  const entry = owner.constants.get(name);
+  if (entry === undefined) throw nameError(`constant ${moduleName(owner)}::${name} not defined`, name, owner);
+  return entry;
+}
+
+module.privateMethod("remove_const", [param.name], function* (self, name) {
+  if (!isConstantName(name)) throw nameError(`'${name}' is not allowed as a constant name`, name, self);
+  checkFrozen(self);
+  if (!self.constants.has(name) && findConstant(scopedTables(self), name) !== null) {
+    throw nameError(`cannot remove ${qualifiedName(self, name)}`, name, self);
+  }
+  const { value = null, deprecated } = ownEntry(self, name);
+  if (deprecated) yield* warn(`constant ${moduleName(self)}::${name} is deprecated`, "deprecated");
+  changeClass({ kind: "constant", target: self, name, entry: undefined });
+  return value;
+});
+
+const FLAG_SETTERS = {
+  private_constant: { isPrivate: true },
+  public_constant: { isPrivate: false },
+  deprecate_constant: { deprecated: true },
+};
+
+for (const [method, flags] of Object.entries(FLAG_SETTERS)) {
+  module.method(method, [param.rest], function* (self, names) {
+    checkFrozen(self);
+    if (names.length === 0) yield* warn(`Module#${method} with no argument is just ignored`, "verbose");
+    for (const given of names) {
+      const name = yield* toName(given);
+      const { value, pending, isPrivate, deprecated, position } = ownEntry(self, name);
+      changeClass({ kind: "constant", target: self, name, entry: { value, pending, isPrivate, deprecated, position, ...flags } });
+    }
+    return self;
+  });
+}

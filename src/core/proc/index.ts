@@ -1,0 +1,3 @@
+import "./compose.ts";
+import "./create.ts";
+import "./reflection.ts";
