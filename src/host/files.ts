@@ -1,4 +1,8 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+
+export { dirname as directoryOf } from "node:path";
 
 // What the loader needs from the file system. Paths are text. A failure is thrown as Node's error, for `errorCode`.
 
@@ -23,6 +27,11 @@ export function realPath(path: string): string | null {
   } catch {
     return null;
   }
+}
+
+/** Without `.` and `..`. A leading `~` is the home directory, unless there is a `base`. */
+export function absolutePath(path: string, base?: string): string {
+  return base === undefined ? resolve(path.replace(/^~(?=\/|$)/, homedir)) : resolve(base, path);
 }
 
 export function currentDirectory(): string {

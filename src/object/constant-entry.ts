@@ -9,6 +9,8 @@ export interface PendingConstant {
   load(): Task<Value | undefined>;
   /** What `defined?` and `const_defined?` say, without loading. */
   isDefined(): boolean;
+  /** Offers it a definition of the constant. True if it keeps that back, to publish it later. */
+  hold?(entry: ConstantEntry): boolean;
 }
 
 export interface SourcePosition {

@@ -31,6 +31,8 @@ export interface MethodEntry {
   readonly name: string;
   readonly originalName: string;
   readonly owner: RModule;
+  /** For an alias, the owner of the original. */
+  readonly definer?: RModule;
   readonly visibility: Visibility;
   readonly body: MethodBody;
 }

@@ -14,6 +14,8 @@ export interface MethodContext {
   readonly name: string;
   /** Which appearance of `owner` among the receiver's ancestors this is. */
   readonly occurrence: number;
+  /** What `__callee__` gives, where that is not `name`. */
+  readonly alias?: string;
 }
 
 /** Compiled code that continues a frame from one instruction. An instruction keeps a list of them. */
@@ -60,7 +62,12 @@ export class Code implements MethodBody {
   }
 
   rebound(owner: RModule, occurrence: number): Code {
-    const copy = new Code(this.sequence, this.scope, { owner, name: this.method!.name, occurrence });
+    return this.copy({ ...this.method!, owner, occurrence });
+  }
+
+  /** The same method as another, with caches of its own. */
+  copy(method: MethodContext, scope: Scope = this.scope): Code {
+    const copy = new Code(this.sequence, scope, method);
     copy.signature.ruby2Keywords = this.signature.ruby2Keywords;
     return copy;
   }

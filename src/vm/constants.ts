@@ -99,8 +99,9 @@ export function* setConstant(target: RModule, name: string, value: Value, positi
 }
 
 export function storeConstant(target: RModule, name: string, value: Value, position: SourcePosition | null): void {
-  const { isPrivate = false, deprecated = false } = target.constants.get(name) ?? {};
-  changeClass({ kind: "constant", target, name, entry: { ...constantEntry(value, position), isPrivate, deprecated } });
+  const { isPrivate = false, deprecated = false, pending } = target.constants.get(name) ?? {};
+  const entry = { ...constantEntry(value, position), isPrivate, deprecated };
+  if (!pending?.hold?.(entry)) changeClass({ kind: "constant", target, name, entry });
   if (value instanceof RModule) nameModule(value, target, name);
 }
 

@@ -51,11 +51,13 @@ export function* addMethod(
   name: string,
   visibility: Visibility | "module_function",
   makeBody: (owner: RModule) => MethodBody,
+  originalName: string = name,
 ): Task<void> {
   const isSingleton = owner instanceof RClass && owner.isSingleton;
   const own = visibility === "module_function" || (ALWAYS_PRIVATE.has(name) && !isSingleton) ? "private" : visibility;
-  yield* changeMethod(owner, name, { name, originalName: name, owner, visibility: own, body: makeBody(owner) });
-  if (visibility === "module_function") yield* addMethod(singletonClassOf(owner), name, "public", makeBody);
+  yield* changeMethod(owner, name, { name, originalName, owner, visibility: own, body: makeBody(owner) });
+  if (visibility === "module_function")
+    yield* addMethod(singletonClassOf(owner), name, "public", makeBody, originalName);
 }
 
 /** `def name`, or `def object.name` when there is a `singleton`. */

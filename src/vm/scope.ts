@@ -27,6 +27,12 @@ export class Scope {
     return this.isSingleton ? singletonClassOf(this.subject) : (this.subject as RModule);
   }
 
+  copy(): Scope {
+    const copy = new Scope(this.subject, this.parent, this.onlyDefines, this.isSingleton);
+    copy.visibility = this.visibility;
+    return copy;
+  }
+
   /** The innermost scope that constants and class variables belong to. */
   get lexical(): Scope {
     return this.onlyDefines ? this.parent!.lexical : this;

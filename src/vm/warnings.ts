@@ -1,9 +1,9 @@
 import type { SourcePosition } from "../object/constant-entry.ts";
 import { methodOf } from "../object/class-of.ts";
 import { symbolHash } from "../object/hash.ts";
-import type { Task } from "../object/result.ts";
-import { newString } from "../object/string.ts";
-import { symbol } from "../object/symbol.ts";
+import type { Result, Task } from "../object/result.ts";
+import { type RString, newString } from "../object/string.ts";
+import { type RSymbol, symbol } from "../object/symbol.ts";
 import { moduleNamed } from "../object/world.ts";
 import { sendWith } from "./call.ts";
 import { callerPosition } from "./stack.ts";
@@ -22,10 +22,14 @@ export function* warn(message: string, level: WarningLevel = "always", position?
   if (!isWarningOn(level)) return;
   const place = position === undefined ? yield* callerPosition() : position;
   const text = newString(`${place === null ? "" : `${place.path}:${place.line}: `}warning: ${message}\n`);
+  yield sendWarning(text, level === "always" || level === "verbose" ? null : symbol(level));
+}
+
+/** Calls `Warning.warn`, of which an override need not take the category. */
+export function sendWarning(text: RString, category: RSymbol | null): Result {
   const receiver = moduleNamed("Warning");
-  const category = level === "always" || level === "verbose" ? null : symbol(level);
   const takesCategory = methodOf(receiver, "warn")?.body.signature.arity !== 1;
-  yield sendWith(
+  return sendWith(
     receiver,
     "warn",
     [text],

@@ -32,12 +32,16 @@ binding.undefineSingleton("new");
 core.class("Object").constant("TOPLEVEL_BINDING", topLevelBinding);
 kernel.moduleFunction("binding", [], callerBinding);
 
-kernel.moduleFunction("eval", [param.string, param.optionalValue, ...PLACE], function* (_, source, given = null, file, line) {
-  if (given !== null && !(given instanceof RBinding)) {
-    throw typeError(`wrong argument type ${typeName(given)} (expected binding)`);
-  }
-  return yield* evaluate(given ?? (yield* callerBinding()), { source, file, line });
-});
+kernel.moduleFunction(
+  "eval",
+  [param.string, param.optionalValue, ...PLACE],
+  function* (_, source, given = null, file, line) {
+    if (given !== null && !(given instanceof RBinding)) {
+      throw typeError(`wrong argument type ${typeName(given)} (expected binding)`);
+    }
+    return yield* evaluate(given ?? (yield* callerBinding()), { source, file, line });
+  },
+);
 
 binding.method("eval", [param.string, ...PLACE], (self, source, file, line) => evaluate(self, { source, file, line }));
 binding.method("receiver", [], (self) => self.env.self);
@@ -57,7 +61,8 @@ kernel.moduleFunction("local_variables", [], function* () {
 
 function* findVariable(subject: RBinding, name: string): Task<{ locals: Value[]; index: number } | null> {
   if (!isLocalName(name)) throw nameError(`'${name}' is not allowed as a local variable name`, name, subject);
-  if (NUMBERED_PARAMETER.test(name)) throw nameError(`numbered parameter '${name}' is not a local variable`, name, subject);
+  if (NUMBERED_PARAMETER.test(name))
+    throw nameError(`numbered parameter '${name}' is not a local variable`, name, subject);
   for (const { code, locals } of enclosingEnvs(yield* openEnv(subject))) {
     const index = code.sequence.locals.indexOf(name);
     if (index >= 0) return { locals, index };
@@ -96,7 +101,11 @@ function implicitParameter(subject: RBinding, name: string): Value | undefined {
 }
 
 binding.method("implicit_parameters", [], (self) => symbolArray(implicitParameters(self).keys()));
-binding.method("implicit_parameter_defined?", [param.name], (self, name) => implicitParameter(self, name) !== undefined);
+binding.method(
+  "implicit_parameter_defined?",
+  [param.name],
+  (self, name) => implicitParameter(self, name) !== undefined,
+);
 
 binding.method("implicit_parameter_get", [param.name], (self, name) => {
   const value = implicitParameter(self, name);
@@ -112,5 +121,8 @@ core.class<RProc>("Proc").method("binding", [], (self) => {
   }
   const code = self instanceof MethodProc ? codeOf(self.method.entry.body) : null;
   if (code === null || code.sequence.builtin) throw argumentError("Can't create Binding from C level Proc");
-  return new RBinding(topEnv(emptySequence("top", []), (self as MethodProc).method.receiver!, code.scope), code.sequence);
+  return new RBinding(
+    topEnv(emptySequence("top", []), (self as MethodProc).method.receiver!, code.scope),
+    code.sequence,
+  );
 });

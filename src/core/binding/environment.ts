@@ -35,12 +35,28 @@ export class RBinding extends RBasic implements SelfCopying {
 /** Code that only holds variables. */
 export function emptySequence(kind: Sequence["kind"], locals: readonly string[]): Sequence {
   const place = { name: "<main>", path: "main", realPath: null, line: 0 };
-  return { kind, ...place, builtin: false, locals, parameters: NO_PARAMETERS, instructions: [], catchTable: [], handlerRanges: [] };
+  return {
+    kind,
+    ...place,
+    builtin: false,
+    locals,
+    parameters: NO_PARAMETERS,
+    instructions: [],
+    catchTable: [],
+    handlerRanges: [],
+  };
 }
 
 /** The environment of a file's top level, which nothing has captured yet. */
 export function topEnv(sequence: Sequence, self: Value, scope: Scope): Env {
-  return new Env(new Code(sequence, scope), self, null, null, sequence.locals.map(() => null), false);
+  return new Env(
+    new Code(sequence, scope),
+    self,
+    null,
+    null,
+    sequence.locals.map(() => null),
+    false,
+  );
 }
 
 /** An environment for `sequence` inside `outer`, as an eval has. */
@@ -53,7 +69,14 @@ export function nestedEnv(
 ): Env {
   const code = new Code(sequence, scope, outer.code.method, outer.code);
   const closure = escape(new Closure(code, outer, self, false, context));
-  return new Env(code, self, null, closure, sequence.locals.map(() => null), true);
+  return new Env(
+    code,
+    self,
+    null,
+    closure,
+    sequence.locals.map(() => null),
+    true,
+  );
 }
 
 /** Runs an environment's code from its start. */

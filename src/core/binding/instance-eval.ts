@@ -56,8 +56,16 @@ function evaluateEither(self: Value, onSingleton: boolean, args: Value[], block:
 const basicObject = core.class("BasicObject");
 const module = core.class<RModule>("Module");
 
-basicObject.method("instance_eval", [param.rest, param.block], (self, args, block) => evaluateEither(self, true, args, block));
-basicObject.method("instance_exec", FORWARDED, (self, args, keywords, block) => execute(self, true, block, args, keywords));
+basicObject.method("instance_eval", [param.rest, param.block], (self, args, block) =>
+  evaluateEither(self, true, args, block),
+);
+basicObject.method("instance_exec", FORWARDED, (self, args, keywords, block) =>
+  execute(self, true, block, args, keywords),
+);
 
-module.method(["module_eval", "class_eval"], [param.rest, param.block], (self, args, block) => evaluateEither(self, false, args, block));
-module.method(["module_exec", "class_exec"], FORWARDED, (self, args, keywords, block) => moduleExec(self, block, args, keywords));
+module.method(["module_eval", "class_eval"], [param.rest, param.block], (self, args, block) =>
+  evaluateEither(self, false, args, block),
+);
+module.method(["module_exec", "class_exec"], FORWARDED, (self, args, keywords, block) =>
+  moduleExec(self, block, args, keywords),
+);

@@ -82,7 +82,8 @@ exception.method("set_backtrace", [param.value], setBacktrace);
 
 /** The message and backtrace of whatever stands for an exception of the same class, or null. */
 function* comparableParts(self: RException, other: Value): Task<[Value, Value] | null> {
-  if (other instanceof RException && realClassOf(other) === realClassOf(self)) return [other.message, backtraceOf(other)];
+  if (other instanceof RException && realClassOf(other) === realClassOf(self))
+    return [other.message, backtraceOf(other)];
   try {
     const converted = yield* checkSend(other, "exception");
     if (converted === undefined || realClassOf(converted) !== realClassOf(self)) return null;

@@ -38,4 +38,5 @@ const SUBCLASSES: Record<string, readonly string[]> = {
 core.module("Rutile");
 core.class("Encoding");
 core.class("fatal", { superclass: "Exception", hidden: true });
-for (const [superclass, names] of Object.entries(SUBCLASSES)) for (const name of names) core.class(name, { superclass });
+for (const [superclass, names] of Object.entries(SUBCLASSES))
+  for (const name of names) core.class(name, { superclass });

@@ -28,7 +28,12 @@ function strictReaders(className: string, ...names: string[]): void {
   }
 }
 
-function initialize(error: RException, message: Value | undefined, keywords: RHash | undefined, names: string[]): Value {
+function initialize(
+  error: RException,
+  message: Value | undefined,
+  keywords: RHash | undefined,
+  names: string[],
+): Value {
   const details = (error.details ??= {});
   error.message = message ?? null;
   for (const name of names) {

@@ -1,3 +1,4 @@
+import { directoryOf } from "../../host/files.ts";
 import { newString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
 import { methodContextOf } from "../../vm/env.ts";
@@ -25,8 +26,3 @@ kernel.moduleFunction("__dir__", [], function* () {
   if (sequence === undefined || sequence.path.startsWith("(eval at ")) return null;
   return newString(directoryOf(sequence.realPath ?? sequence.path));
 });
-
-export function directoryOf(path: string): string {
-  const slash = path.lastIndexOf("/");
-  return slash < 0 ? "." : path.slice(0, Math.max(slash, 1));
-}

@@ -59,15 +59,23 @@ function blankCopy(source: RBasic & Partial<SelfCopying>): RBasic {
 kernel.method("dup", [], (self) => {
   if (!(self instanceof RBasic)) return self;
   const copy = startCopy(self);
-  const isDefault = methodOf(copy, "initialize_dup")?.owner === moduleNamed("Kernel") && hasBuiltin(copy, "initialize_dup");
+  const isDefault =
+    methodOf(copy, "initialize_dup")?.owner === moduleNamed("Kernel") && hasBuiltin(copy, "initialize_dup");
   return replaceResult(send(copy, isDefault ? "initialize_copy" : "initialize_dup", self), copy);
 });
 
 /** `frozen` is the `freeze:` option. */
 export function* cloneObject(source: RBasic, frozen: boolean | null): Task<RBasic> {
   const copy = startCopy(source);
-  if (source.klass.attached === source && !(source instanceof RModule)) copyTables(source.klass, singletonClassOf(copy));
-  yield sendWith(copy, "initialize_clone", [source], frozen === null ? undefined : symbolHash([FREEZE], [frozen]), null);
+  if (source.klass.attached === source && !(source instanceof RModule))
+    copyTables(source.klass, singletonClassOf(copy));
+  yield sendWith(
+    copy,
+    "initialize_clone",
+    [source],
+    frozen === null ? undefined : symbolHash([FREEZE], [frozen]),
+    null,
+  );
   return (frozen ?? source.frozen) ? freeze(copy) : copy;
 }
 
@@ -93,7 +101,9 @@ kernel.method("initialize_copy", [param.value], (self, source) => {
   return self;
 });
 
-kernel.method("initialize_dup", [param.value], (self, source) => replaceResult(send(self, "initialize_copy", source), self));
+kernel.method("initialize_dup", [param.value], (self, source) =>
+  replaceResult(send(self, "initialize_copy", source), self),
+);
 
 kernel.method("initialize_clone", [param.value, param.keywords], (self, source, keywords) => {
   freezeOption(keywords);

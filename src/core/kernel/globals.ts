@@ -134,4 +134,6 @@ kernel.moduleFunction("trace_var", [param.name, param.optionalValue, param.block
   return null;
 });
 
-kernel.moduleFunction("untrace_var", [param.name, param.optionalValue], (_, name, command = null) => untrace(name, command));
+kernel.moduleFunction("untrace_var", [param.name, param.optionalValue], (_, name, command = null) =>
+  untrace(name, command),
+);

@@ -1,4 +1,5 @@
 import { singletonClassOf } from "../../object/class-of.ts";
+import type { RClass } from "../../object/module.ts";
 import { newString } from "../../object/string.ts";
 import { classes, moduleNamed } from "../../object/world.ts";
 import { sendWith } from "../../vm/call.ts";
@@ -22,9 +23,12 @@ for (const name of ["include", "public", "private", "define_method", "ruby2_keyw
   });
 }
 
-core.setup(() => {
-  const owner = singletonClassOf(vm.main);
+/** Gives one object's new singleton class the methods that were declared on a hidden module. */
+export function adoptMethods(owner: RClass, declaredOn: string): void {
   owner.populate = (table) => {
-    for (const [name, row] of moduleNamed("main").methods) table.set(name, "owner" in row ? { ...row, owner } : row);
+    for (const [name, row] of moduleNamed(declaredOn).methods)
+      table.set(name, "owner" in row ? { ...row, owner } : row);
   };
-});
+}
+
+core.setup(() => adoptMethods(singletonClassOf(vm.main), "main"));

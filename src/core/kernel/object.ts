@@ -3,6 +3,7 @@ import { RBasic } from "../../object/basic.ts";
 import { isFrozen, isIdentical, isKindOf, methodOf, realClassOf, singletonClassOf } from "../../object/class-of.ts";
 import { anyToString, className } from "../../object/describe.ts";
 import { typeError } from "../../object/errors.ts";
+import { identityCode } from "../../object/hash-code.ts";
 import { freeze, getInstanceVariable, instanceVariableNames } from "../../object/instance-variables.ts";
 import { RModule } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
@@ -14,6 +15,7 @@ import { checkSend, inspect } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import { isBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
+import { guardRecursion } from "../../vm/recursion.ts";
 import { vm } from "../../vm/state.ts";
 import { objectId } from "../basic-object/index.ts";
 import { mapResult } from "./results.ts";
@@ -32,12 +34,16 @@ kernel.method("nil?", [], () => false);
 kernel.method("frozen?", [], isFrozen);
 kernel.method("freeze", [], freeze);
 kernel.method("object_id", [], objectId);
-kernel.method("hash", [], objectId);
+kernel.method("hash", [], identityCode);
 kernel.method("eql?", [param.value], isIdentical);
 kernel.method(["is_a?", "kind_of?"], [param.value], (self, module) => isKindOf(self, requireModule(module)));
 kernel.method("instance_of?", [param.value], (self, module) => realClassOf(self) === requireModule(module));
 
-kernel.method("===", [param.value], (self, other) => isIdentical(self, other) || mapResult(send(self, "==", other), isTruthy));
+kernel.method(
+  "===",
+  [param.value],
+  (self, other) => isIdentical(self, other) || mapResult(send(self, "==", other), isTruthy),
+);
 
 kernel.method("<=>", [param.value], (self, other) =>
   isIdentical(self, other) ? 0 : mapResult(send(self, "==", other), (equal) => (isTruthy(equal) ? 0 : null)),
@@ -67,7 +73,9 @@ function* inspectedVariables(object: Value): Task<string[]> {
   const chosen = (yield* checkSend(object, "instance_variables_to_inspect")) ?? null;
   if (chosen === null) return names;
   if (chosen instanceof RArray) return names.filter((name) => chosen.elements.includes(symbol(name)));
-  throw typeError(`Expected #instance_variables_to_inspect to return an Array or nil, but it returned ${className(chosen)}`);
+  throw typeError(
+    `Expected #instance_variables_to_inspect to return an Array or nil, but it returned ${className(chosen)}`,
+  );
 }
 
 function* inspectVariables(object: RBasic, names: string[], text: RString): Task<RString> {
@@ -83,5 +91,8 @@ kernel.method("inspect", [], function* (self) {
   const names = yield* inspectedVariables(self);
   if (names.length === 0) return newString(anyToString(self));
   const opening = anyToString(self).slice(0, -1);
-  return (yield* guardRecursion("inspect", self, inspectVariables(self as RBasic, names, newString(opening)))) ?? newString(`${opening} ...>`);
+  return (
+    (yield* guardRecursion("inspect", self, inspectVariables(self as RBasic, names, newString(opening)))) ??
+    newString(`${opening} ...>`)
+  );
 });

@@ -28,7 +28,8 @@ kernel.method("instance_variable_set", [param.name, param.value], (self, name, v
 kernel.method("remove_instance_variable", [param.name], (self, name) => {
   const value = read(self, name);
   checkFrozen(self);
-  if (value === undefined) throw nameError(`instance variable ${name} not defined for ${anyToString(self)}`, name, self);
+  if (value === undefined)
+    throw nameError(`instance variable ${name} not defined for ${anyToString(self)}`, name, self);
   setInstanceVariable(self, name, undefined);
   return value;
 });

@@ -13,6 +13,7 @@ export function* compileSource(bytes: Uint8Array, options: CompileOptions): Task
   const { path } = options;
   const result = compile(bytes, { ...compileDefaults(), ...options });
   if ("error" in result) throw rubyError(result.error.className, result.error.message, { path: newString(path) });
-  for (const { line, message, verbose } of result.warnings) yield* warn(message, verbose ? "verbose" : "always", { path, line });
+  for (const { line, message, verbose } of result.warnings)
+    yield* warn(message, verbose ? "verbose" : "always", { path, line });
   return result;
 }

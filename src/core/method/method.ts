@@ -72,14 +72,18 @@ function* describeHome(method: RMethod): Task<string> {
     return `${yield* show(receiver)}${owner.attached === receiver ? "" : `(${yield* show(owner.attached)})`}.`;
   }
   let origin = method.origin as RClass;
-  if (origin.isSingleton && !(receiver instanceof RModule) && origin.superclass!.inherits(owner)) origin = origin.superclass!;
+  if (origin.isSingleton && !(receiver instanceof RModule) && origin.superclass!.inherits(owner))
+    origin = origin.superclass!;
   return `${yield* show(origin)}${origin === owner ? "" : `(${yield* show(owner)})`}#`;
 }
 
 function* describe(method: RMethod): Task {
   const { entry, position } = method;
   const name = entry.name === entry.originalName ? entry.name : `${entry.name}(${entry.originalName})`;
-  const parameters = method.parameters.map(describeParameter).join(", ").replace(/\*, \*\*, &$/, "...");
+  const parameters = method.parameters
+    .map(describeParameter)
+    .join(", ")
+    .replace(/\*, \*\*, &$/, "...");
   const place = position === null ? "" : ` ${position.path}:${position.line}`;
   return newString(`#<${className(method)}: ${yield* describeHome(method)}${name}(${parameters})${place}>`);
 }

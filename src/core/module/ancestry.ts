@@ -42,12 +42,18 @@ function* mixInAll(receiver: Value, mixins: Value[], verb: string, action: strin
 
 core.class("Refinement", { superclass: "Module" });
 
-module.method("include", [param.rest], (self, mixins) => mixInAll(self, mixins, "include", "append_features", "included"));
-module.method("prepend", [param.rest], (self, mixins) => mixInAll(self, mixins, "prepend", "prepend_features", "prepended"));
+module.method("include", [param.rest], (self, mixins) =>
+  mixInAll(self, mixins, "include", "append_features", "included"),
+);
+module.method("prepend", [param.rest], (self, mixins) =>
+  mixInAll(self, mixins, "prepend", "prepend_features", "prepended"),
+);
 
 core
   .module("Kernel")
-  .method("extend", [param.rest], (self, mixins) => mixInAll(self, mixins, "extend object with", "extend_object", "extended"));
+  .method("extend", [param.rest], (self, mixins) =>
+    mixInAll(self, mixins, "extend object with", "extend_object", "extended"),
+  );
 
 module.privateMethod("append_features", [param.value], function* (self, target) {
   yield* mixIn("include", self, target);

@@ -30,7 +30,8 @@ klass.method("initialize", [param.optionalValue, param.block], function* (self, 
 });
 
 klass.method("allocate", [], (self) => {
-  if (methodOf(self, "allocate") === null) throw typeError(`calling allocation on undefined new for ${moduleName(self)} is prohibited`);
+  if (methodOf(self, "allocate") === null)
+    throw typeError(`calling allocation on undefined new for ${moduleName(self)} is prohibited`);
   return allocate(self);
 });
 

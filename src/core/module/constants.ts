@@ -148,7 +148,12 @@ for (const [method, flags] of Object.entries(FLAG_SETTERS)) {
     for (const given of names) {
       const name = yield* toName(given);
       const { value, pending, isPrivate, deprecated, position } = ownEntry(self, name);
-      changeClass({ kind: "constant", target: self, name, entry: { value, pending, isPrivate, deprecated, position, ...flags } });
+      changeClass({
+        kind: "constant",
+        target: self,
+        name,
+        entry: { value, pending, isPrivate, deprecated, position, ...flags },
+      });
     }
     return self;
   });

@@ -22,7 +22,8 @@ export function copyTables(source: RModule, target: RModule): void {
   for (const module of source.chain.slice(origin + 1).reverse()) changeClass({ kind: "include", target, module });
   for (const module of source.chain.slice(0, origin).reverse()) changeClass({ kind: "prepend", target, module });
   for (const [name, original] of source.methods) {
-    const row = "owner" in original ? { ...original, owner: target, body: copyBody(original.body, source, target) } : original;
+    const row =
+      "owner" in original ? { ...original, owner: target, body: copyBody(original.body, source, target) } : original;
     changeClass({ kind: "method", target, name, row });
   }
   for (const [name, entry] of source.constants) changeClass({ kind: "constant", target, name, entry });

@@ -101,7 +101,12 @@ function* defineMethod(
 const DEFINITION = [param.name, param.optionalValue, param.block] as const;
 
 module.method("define_method", DEFINITION, function* (self, name, source, block) {
-  return yield* defineMethod(self, name, source === undefined ? (block ?? undefined) : source, yield* defaultVisibility(self));
+  return yield* defineMethod(
+    self,
+    name,
+    source === undefined ? (block ?? undefined) : source,
+    yield* defaultVisibility(self),
+  );
 });
 
 core
@@ -131,7 +136,14 @@ function* aliasMethod(owner: RModule, name: string, original: string): Task {
   const method = existingMethod(owner, original);
   const visibility = ALWAYS_PRIVATE.has(name) ? "private" : method.visibility;
   const definer = method.definer ?? method.owner;
-  yield* changeMethod(owner, name, { ...method, name, owner, definer, visibility, body: aliasedBody(method.body, name) });
+  yield* changeMethod(owner, name, {
+    ...method,
+    name,
+    owner,
+    definer,
+    visibility,
+    body: aliasedBody(method.body, name),
+  });
   return symbol(name);
 }
 
@@ -155,7 +167,9 @@ function* undefineMethod(owner: RModule, name: string): Task {
   return null;
 }
 
-primitives.method("core#undef_method", [param.value, param.name], (_, owner, name) => undefineMethod(owner as RModule, name));
+primitives.method("core#undef_method", [param.value, param.name], (_, owner, name) =>
+  undefineMethod(owner as RModule, name),
+);
 
 module.method("undef_method", [param.rest], function* (self, names) {
   for (const name of names) yield* undefineMethod(self, yield* toName(name));

@@ -54,12 +54,15 @@ for (const visibility of [null, "public", "protected", "private"] as const) {
   module.method(`${prefix}method_defined?`, [param.name, param.optionalValue], (self, name, inherit = true) => {
     if (!isTruthy(inherit) && !self.methods.has(name)) return false;
     const start = isTruthy(inherit) ? 0 : self.ancestors.indexOf(self);
-    const method = self instanceof RClass && start === 0 ? lookup(self, name).method : searchMethod(self.ancestors, name, start);
+    const method =
+      self instanceof RClass && start === 0 ? lookup(self, name).method : searchMethod(self.ancestors, name, start);
     return method !== null && wanted.includes(method.visibility);
   });
 
   kernel.method(`${prefix}methods`, [param.optionalValue], (self, all = true) =>
-    visibility === null && !isTruthy(all) ? singletonMethods(self, false) : listMethods(objectTables(self, all), wanted),
+    visibility === null && !isTruthy(all)
+      ? singletonMethods(self, false)
+      : listMethods(objectTables(self, all), wanted),
   );
 }
 

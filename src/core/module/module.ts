@@ -22,14 +22,20 @@ const module = core.class<RModule>("Module", { allocate: (shape) => new RModule(
 
 module.undefineSingleton("allocate");
 
-module.method("initialize", [param.block], (self, block) => block && replaceResult(moduleExec(self, block, [self]), null));
+module.method(
+  "initialize",
+  [param.block],
+  (self, block) => block && replaceResult(moduleExec(self, block, [self]), null),
+);
 
 module.method("===", [param.value], (self, value) => isKindOf(value, self));
 module.method("==", [param.value], isIdentical);
 module.method("freeze", [], freeze);
 module.method("singleton_class?", [], (self) => self instanceof RClass && self.isSingleton);
 
-module.method("name", [], ({ name }) => (name === null ? null : frozenLiteral({ kind: "string", ...nameToBytes(name) })));
+module.method("name", [], ({ name }) =>
+  name === null ? null : frozenLiteral({ kind: "string", ...nameToBytes(name) }),
+);
 
 function* describeSingleton(attached: RModule): Task<RString> {
   return concatStrings([newString("#<Class:"), yield* inspect(attached), newString(">")]);
@@ -70,6 +76,14 @@ module.singletonMethod("nesting", [], function* () {
   return new RArray(modules);
 });
 
-for (const hook of ["included", "extended", "prepended", "const_added", "method_added", "method_removed", "method_undefined"]) {
+for (const hook of [
+  "included",
+  "extended",
+  "prepended",
+  "const_added",
+  "method_added",
+  "method_removed",
+  "method_undefined",
+]) {
   module.privateMethod(hook, [param.value], () => null);
 }

@@ -21,7 +21,8 @@ function* setVisibility(target: RModule, name: string, visibility: Visibility): 
   const method = existingMethod(target, name, target.ancestors.indexOf(target));
   if (method.visibility === visibility) return;
   const own = target.methods.get(name);
-  if (own === undefined || own.body === "undefined") yield* changeMethod(target, name, { body: "inherited", visibility });
+  if (own === undefined || own.body === "undefined")
+    yield* changeMethod(target, name, { body: "inherited", visibility });
   else changeClass({ kind: "method", target, name, row: { ...own, visibility } });
 }
 

@@ -14,7 +14,9 @@ import { arityOf } from "./reflection.ts";
 // Procs made of other callables.
 
 function call(callable: Value, args: Value[], keywords?: RHash, block: RProc | null = null): Result {
-  return callable instanceof RProc ? callProc(callable, args, keywords, block) : sendWith(callable, "call", args, keywords, block);
+  return callable instanceof RProc
+    ? callProc(callable, args, keywords, block)
+    : sendWith(callable, "call", args, keywords, block);
 }
 
 function* compose(first: Value, second: Value, given: Value): Task {
@@ -30,7 +32,8 @@ function* compose(first: Value, second: Value, given: Value): Task {
 /** The least and the most positional arguments that a lambda takes. */
 function argumentRange(lambda: RProc): [number, number] {
   const arity = arityOf(lambda);
-  const code = lambda instanceof Closure ? lambda.code : lambda instanceof MethodProc ? codeOf(lambda.method.entry.body) : null;
+  const code =
+    lambda instanceof Closure ? lambda.code : lambda instanceof MethodProc ? codeOf(lambda.method.entry.body) : null;
   if (arity >= 0) return [arity, arity];
   if (code === null || code.signature.rest) return [-arity - 1, Infinity];
   const { lead, optional, post, takesKeywords } = code.signature;
@@ -47,7 +50,8 @@ function curried(target: RProc, arity: number, collected: readonly Value[]): Nat
 
 function curry(target: RProc, arity: number | null | undefined): Result {
   const [least, most] = argumentRange(target);
-  if (typeof arity === "number" && target.isLambda && (arity < least || arity > most)) throw arityError(arity, least, most);
+  if (typeof arity === "number" && target.isLambda && (arity < least || arity > most))
+    throw arityError(arity, least, most);
   const needed = arity ?? least;
   return needed <= 0 ? callProc(target, []) : curried(target, needed, []);
 }

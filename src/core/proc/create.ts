@@ -21,7 +21,10 @@ export function copyProc(source: RProc, shape: Shape): RProc {
   if (source instanceof Closure) {
     return escape(new Closure(source.code, source.env, source.self, source.isLambda, source.context, shape));
   }
-  return Object.assign(Object.create(Object.getPrototypeOf(source) as object) as RProc, source, { shape, spilled: undefined });
+  return Object.assign(Object.create(Object.getPrototypeOf(source) as object) as RProc, source, {
+    shape,
+    spilled: undefined,
+  });
 }
 
 function toLambda({ code, env, self, context }: Closure): Closure {

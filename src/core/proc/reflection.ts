@@ -75,7 +75,8 @@ proc.method(["inspect", "to_s"], [], function* (self) {
 
 proc.method("ruby2_keywords", [], function* (self) {
   checkFrozen(self);
-  const skip = (reason: string): ReturnType<typeof warn> => warn(`Skipping set of ruby2_keywords flag for proc (${reason})`);
+  const skip = (reason: string): ReturnType<typeof warn> =>
+    warn(`Skipping set of ruby2_keywords flag for proc (${reason})`);
   if (self instanceof MethodProc) yield* skip("proc created from method");
   else if (!(self instanceof Closure)) yield* skip("proc not defined in Ruby");
   else if (!markRuby2Keywords(self.code)) {

@@ -31,7 +31,8 @@ export function sequenceParameters({ parameters, locals }: Sequence, strict: boo
   take("key", parameters.keywords.length - parameters.requiredKeywords);
   take("keyrest", parameters.keywordRest === "collected");
   take("block", parameters.block);
-  if (parameters.keywordRest === "forbidden") described.splice(described.length - Number(parameters.block), 0, { kind: "nokey" });
+  if (parameters.keywordRest === "forbidden")
+    described.splice(described.length - Number(parameters.block), 0, { kind: "nokey" });
   return described;
 }
 
@@ -42,7 +43,9 @@ export function arityParameters(arity: number): ParameterDescription[] {
 }
 
 export function parameterArray(parameters: readonly ParameterDescription[]): RArray {
-  return new RArray(parameters.map(({ kind, name }) => new RArray((name === undefined ? [kind] : [kind, name]).map(symbol))));
+  return new RArray(
+    parameters.map(({ kind, name }) => new RArray((name === undefined ? [kind] : [kind, name]).map(symbol))),
+  );
 }
 
 export function procArity({ lead, post, requiredKeywords, rest }: Signature): number {

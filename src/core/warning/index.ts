@@ -81,7 +81,8 @@ core.module("Kernel").moduleFunction("warn", [param.rest, param.keywords], funct
     if (!line.bytes.endsWith("\n")) text.append(newString("\n"));
   }
   const given = option(keywords, "category");
-  const category = given === null ? null : yield* convert(given, "to_sym", "Symbol", (value) => value instanceof RSymbol);
+  const category =
+    given === null ? null : yield* convert(given, "to_sym", "Symbol", (value) => value instanceof RSymbol);
   if (category !== null && !isEnabled(category)) return null;
   // An override of Warning.warn that calls Kernel#warn must not come back to itself.
   if (self === moduleNamed("Warning")) return yield* writeToStderr(text);

@@ -1,0 +1,3 @@
+import "./autoload.ts";
+import "./require.ts";
+import "./run.ts";

@@ -1,0 +1,150 @@
+import { errorCode } from "../../host/errors.ts";
+import { absolutePath, directoryOf, readFile, realPath } from "../../host/files.ts";
+import { newModule } from "../../object/allocation.ts";
+import { RArray } from "../../object/array.ts";
+import { singletonClassOf } from "../../object/class-of.ts";
+import { rubyError } from "../../object/errors.ts";
+import type { RException } from "../../object/exception.ts";
+import { RClass, RModule } from "../../object/module.ts";
+import type { Task } from "../../object/result.ts";
+import { newString } from "../../object/string.ts";
+import { symbol } from "../../object/symbol.ts";
+import { type Value, isTruthy } from "../../object/value.ts";
+import { classNamed } from "../../object/world.ts";
+import { currentThread } from "../../scheduler/current.ts";
+import { RMutex } from "../../scheduler/mutex.ts";
+import { send } from "../../vm/call.ts";
+import { runSequence } from "../../vm/definitions.ts";
+import { defineGlobal } from "../../vm/globals.ts";
+import { core, installExtension } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { Scope, topScope } from "../../vm/scope.ts";
+import { callerFrame } from "../../vm/stack.ts";
+import { perVM, vm } from "../../vm/state.ts";
+import { warn } from "../../vm/warnings.ts";
+import { cloneObject } from "../kernel/copy.ts";
+import { adoptMethods } from "../kernel/main.ts";
+import { compileSource } from "./compile.ts";
+import {
+  type Feature,
+  candidates,
+  findFeature,
+  isLoadable,
+  loadPath,
+  loadedFeatures,
+  pathText,
+  searchDirectories,
+} from "./features.ts";
+
+const kernel = core.module("Kernel");
+
+function loadError(name: string): RException {
+  return rubyError("LoadError", `cannot load such file -- ${name}`, { path: newString(name) });
+}
+
+function readSource(path: string): Uint8Array {
+  try {
+    return readFile(path);
+  } catch (thrown) {
+    throw errorCode(thrown) === null ? thrown : loadError(path);
+  }
+}
+
+/** With a `wrapper`, the file's definitions go there, and it runs on a copy of `main`. */
+function* loadFile(path: string, wrapper: RModule | null): Task<void> {
+  const { sequence } = yield* compileSource(readSource(path), { kind: "top", path, realPath: realPath(path) });
+  const self = wrapper === null ? vm.main : yield* cloneObject(vm.main, null);
+  const scope = wrapper === null ? topScope() : new Scope(wrapper, topScope());
+  if (wrapper !== null) yield send(wrapper, "extend_object", self);
+  scope.visibility = "private";
+  yield runSequence(sequence, self, scope);
+}
+
+/** Lets one thread at a time do something that must happen once. */
+export class LoadLock {
+  private readonly mutex: RMutex = new RMutex(classNamed("Thread::Mutex").rootShape());
+
+  get isHeld(): boolean {
+    return this.mutex.owner !== null;
+  }
+
+  get isHeldHere(): boolean {
+    return this.mutex.owner?.thread === currentThread();
+  }
+
+  *around<T>(task: Task<T>): Task<T> {
+    yield this.mutex.lock();
+    try {
+      return yield* task;
+    } finally {
+      yield this.mutex.unlock();
+    }
+  }
+}
+
+const featureLocks = perVM(() => new Map<string, LoadLock>());
+
+export function isLoadingHere(feature: Feature): boolean {
+  return featureLocks().get(feature.path)?.isHeldHere ?? false;
+}
+
+function* loadFeature({ kind, path }: Feature): Task<boolean> {
+  // The thread that held the lock before may have loaded it.
+  if (loadedFeatures().current().has(path)) return false;
+  if (kind === "so") installExtension(path.slice(0, -".so".length));
+  else yield* loadFile(path, null);
+  loadedFeatures().add(path, kind === "so" ? path : (realPath(path) ?? path));
+  return true;
+}
+
+/** `Kernel#require`, whatever a program has done to that method. */
+export function* requireFeature(name: string): Task<boolean> {
+  const feature = findFeature(name, yield* searchDirectories());
+  if (feature === null) throw loadError(name);
+  if (feature.isLoaded) return false;
+  if (isLoadingHere(feature)) {
+    yield* warn(`loading in progress, circular require considered harmful - ${feature.path}`, "verbose");
+    return false;
+  }
+  const lock = featureLocks().get(feature.path) ?? new LoadLock();
+  featureLocks().set(feature.path, lock);
+  return yield* lock.around(loadFeature(feature));
+}
+
+kernel.moduleFunction("require", [param.value], function* (_, name) {
+  return yield* requireFeature(yield* pathText(name));
+});
+
+kernel.moduleFunction("require_relative", [param.value], function* (_, name) {
+  const sequence = (yield* callerFrame())?.origin.sequence;
+  const base = sequence?.realPath ?? (sequence?.kind === "main" ? undefined : sequence?.path);
+  if (base === undefined || base.startsWith("(eval at ")) throw rubyError("LoadError", "cannot infer basepath");
+  return yield* requireFeature(absolutePath(yield* pathText(name), directoryOf(base)));
+});
+
+kernel.moduleFunction("load", [param.value, param.optionalValue], function* (_, given, wrap = false) {
+  const name = yield* pathText(given);
+  const found = candidates(name, yield* searchDirectories()).find(isLoadable);
+  if (found === undefined && !isLoadable(name)) throw loadError(name);
+  const isModule = wrap instanceof RModule && !(wrap instanceof RClass);
+  const path = found === undefined || /^\.\.?\//.test(name) ? name : found;
+  yield* loadFile(path, isModule ? wrap : isTruthy(wrap) ? newModule() : null);
+  return true;
+});
+
+core
+  .module("$LOAD_PATH", { hidden: true })
+  .method("resolve_feature_path", [param.value], function* (_, name): Task<Value> {
+    const feature = findFeature(yield* pathText(name), yield* searchDirectories());
+    return feature && new RArray([symbol(feature.kind), newString(feature.path)]);
+  });
+
+const exposedLoadPath = perVM(() => {
+  adoptMethods(singletonClassOf(loadPath()), "$LOAD_PATH");
+  return loadPath();
+});
+
+core.setup(() => {
+  defineGlobal(["$:", "$LOAD_PATH", "$-I"], { get: exposedLoadPath });
+  defineGlobal(['$"', "$LOADED_FEATURES"], { get: () => loadedFeatures().expose() });
+});
