@@ -13,8 +13,6 @@ import { numericRemainder } from "./remainder.ts";
 
 const numeric = core.class("Numeric");
 
-core.module("Math");
-core.class("Math::DomainError", { superclass: "ArgumentError" });
 
 numeric.method("-@", [], (self) => coerceOperator(0, "-", self));
 numeric.method("remainder", [param.value], numericRemainder);
@@ -53,4 +51,8 @@ primitives.method(
     const count = floatStepCount(start, limit, stride, isTruthy(exclusive));
     return count === Infinity ? new RFloat(count) : floatToInteger(count);
   },
+);
+
+primitives.method("coerce_operator", [param.value, param.name, param.value], (_, left, operator, right) =>
+  coerceOperator(left, operator, right),
 );

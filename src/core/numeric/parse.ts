@@ -14,7 +14,7 @@ function digitAt(text: string, index: number): number {
   return code >= 0x41 && letter >= 0x61 && letter <= 0x7a ? letter - 0x57 : Infinity;
 }
 
-function skipSpace(text: string, index: number): number {
+export function skipSpace(text: string, index: number): number {
   for (let code; (code = text.charCodeAt(index)) === 0x20 || (code >= 9 && code <= 13);) index++;
   return index;
 }

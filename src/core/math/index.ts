@@ -1,0 +1,79 @@
+import { RArray } from "../../object/array.ts";
+import { rubyError } from "../../object/errors.ts";
+import type { RException } from "../../object/exception.ts";
+import { RFloat } from "../../object/float.ts";
+import type { Integer } from "../../object/value.ts";
+import { toDouble } from "../../vm/conversion.ts";
+import { core } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { comparandOf } from "../float/arithmetic.ts";
+import { binaryExponent } from "../float/functions.ts";
+import { bitLength } from "../integer/functions.ts";
+import { scaleByPowerOfTwo } from "../numeric/parse.ts";
+import { erf, erfc, gamma, logGamma } from "./special.ts";
+
+const math = core.module("Math");
+core.class("Math::DomainError", { superclass: "ArgumentError" });
+
+math.constant("PI", () => new RFloat(Math.PI));
+math.constant("E", () => new RFloat(Math.E));
+
+function domainError(name: string): RException {
+  return rubyError("Math::DomainError", `Numerical argument is out of domain - "${name}"`);
+}
+
+function define(name: string, compute: (x: number) => number, min: number = -Infinity, max: number = Infinity): void {
+  math.moduleFunction(name, [param.double], (_, x) => {
+    if (x < min || x > max) throw domainError(name);
+    return new RFloat(compute(x));
+  });
+}
+
+for (const name of ["sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh", "exp", "expm1", "cbrt"] as const) {
+  define(name, Math[name]);
+}
+for (const name of ["asin", "acos", "atanh"] as const) define(name, Math[name], -1, 1);
+define("acosh", Math.acosh, 1);
+define("log1p", Math.log1p, -1);
+define("erf", erf);
+define("erfc", erfc);
+
+math.moduleFunction("sqrt", [param.double], (_, x) => {
+  if (x < 0) throw domainError("sqrt");
+  return new RFloat(Math.sqrt(x) + 0);
+});
+
+math.moduleFunction("atan2", [param.double, param.double], (_, y, x) => new RFloat(Math.atan2(y, x)));
+math.moduleFunction("hypot", [param.double, param.double], (_, x, y) => new RFloat(Math.hypot(x, y)));
+math.moduleFunction("ldexp", [param.double, param.int], (_, x, exponent) => new RFloat(scaleByPowerOfTwo(x, exponent)));
+
+math.moduleFunction("frexp", [param.double], (_, x) => {
+  const exponent = x === 0 || !Number.isFinite(x) ? 0 : binaryExponent(x);
+  return new RArray([new RFloat(scaleByPowerOfTwo(x, -exponent)), exponent]);
+});
+
+/** Keeps a large Integer whole, since it has a logarithm even when it is beyond any Float. */
+const logarithmand = param.converted<Integer>(comparandOf, toDouble);
+
+function logarithm(name: "log" | "log2" | "log10", x: Integer): number {
+  if (x < 0) throw domainError(name);
+  const excess = typeof x === "bigint" && bitLength(x) >= 1023 ? bitLength(x) - 53 : 0;
+  return excess === 0 ? Math[name](Number(x)) : Math[name](Number(BigInt(x) >> BigInt(excess))) + excess * Math[name](2);
+}
+
+math.moduleFunction("log", [logarithmand, param.optional(logarithmand)], (_, x, base) =>
+  new RFloat(base === undefined ? logarithm("log", x) : logarithm("log", x) / logarithm("log", base)),
+);
+math.moduleFunction("log2", [logarithmand], (_, x) => new RFloat(logarithm("log2", x)));
+math.moduleFunction("log10", [logarithmand], (_, x) => new RFloat(logarithm("log10", x)));
+
+math.moduleFunction("gamma", [param.double], (_, x) => {
+  if (x < 0 && x === Math.floor(x)) throw domainError("gamma");
+  return new RFloat(x === 0 || Number.isNaN(x) ? 1 / x : gamma(x));
+});
+
+math.moduleFunction("lgamma", [param.double], (_, x) => {
+  if (x === -Infinity) throw domainError("lgamma");
+  const [value, sign] = logGamma(x);
+  return new RArray([new RFloat(value), sign]);
+});

@@ -1,0 +1,108 @@
+import { wallClock } from "../../host/calendar-time.ts";
+import { checkFrozen, argumentError } from "../../object/errors.ts";
+import { add, divide, modulo, multiply, subtract } from "../../object/integer.ts";
+import type { RClass } from "../../object/module.ts";
+import type { Task } from "../../object/result.ts";
+import { RString, asciiString, newString } from "../../object/string.ts";
+import { RSymbol } from "../../object/symbol.ts";
+import { send, sendWith } from "../../vm/call.ts";
+import { asString } from "../../vm/conversion.ts";
+import { primitives } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { divideExact, multiplyExact, addExact } from "../rational/exact.ts";
+import { exact } from "./arithmetic.ts";
+import { type CivilDate, DAY, civilFromDays, daysFromCivil } from "./calendar.ts";
+import "./parse.ts";
+import { DAY_NAMES, type Moment, fractionDigits, strftime } from "./strftime.ts";
+import { BILLION, Mode, type Time, currentTime, hasZoneObject, initialized, localZone, momentOf, newTime, offsetOf, setInstant, time, wallSeconds, zoneSeconds } from "./value.ts";
+import { offsetOfWallClock } from "./zone.ts";
+
+time.singletonMethod("now", [param.keywords], (klass, options) =>
+  options === undefined ? currentTime(klass) : sendWith(currentTime(klass), "__now", [], options, null),
+);
+
+primitives.method("exact", [exact], (_, value) => value);
+
+primitives.method("time_at", [param.value, exact, exact], (_, klass, seconds, nanoseconds) => {
+  if (typeof seconds !== "object") return newTime(seconds, nanoseconds, klass as RClass);
+  return newTime(0, addExact(multiplyExact(seconds, BILLION), nanoseconds), klass as RClass);
+});
+
+primitives.method("time_set", [param.value, param.integer, exact], (_, self, seconds, nanoseconds) => {
+  checkFrozen(self);
+  return setInstant(self as Time, seconds, nanoseconds);
+});
+
+primitives.method("time_set_now", [param.value], (_, self) => setInstant(self as Time, ...wallClock()));
+
+/** Seconds since the epoch, were these the fields of a UTC time. */
+primitives.method("civil_seconds", [param.integer, param.long, param.long, param.long], (_, year, month, day, second) =>
+  add(multiply(daysFromCivil(year, month, day), DAY), second),
+);
+
+primitives.method("local_to_utc", [param.integer, param.value], (_, wall, preferLater) =>
+  subtract(wall, offsetOfWallClock(localZone(), zoneSeconds(wall), preferLater === true)),
+);
+
+function dateOf(self: Time): CivilDate {
+  return civilFromDays(divide(wallSeconds(self), DAY));
+}
+
+time.method("year", [], (self) => dateOf(self).year);
+time.method(["mon", "month"], [], (self) => dateOf(self).month);
+time.method(["mday", "day"], [], (self) => dateOf(self).day);
+time.method("wday", [], (self) => dateOf(self).weekday);
+time.method("yday", [], (self) => dateOf(self).yearDay);
+time.method("hour", [], (self) => divide(modulo(wallSeconds(self), DAY), 3600));
+time.method("min", [], (self) => divide(modulo(wallSeconds(self), 3600), 60));
+time.method("sec", [], (self) => modulo(wallSeconds(self), 60));
+DAY_NAMES.forEach((name, index) => time.method(`${name.toLowerCase()}?`, [], (self) => dateOf(self).weekday === index));
+
+time.method(["utc_offset", "gmt_offset", "gmtoff"], [], offsetOf);
+time.method(["utc?", "gmt?"], [], (self) => initialized(self).s2 === Mode.Utc);
+
+time.method(["isdst", "dst?"], [], (self) => {
+  offsetOf(self);
+  return self.s5 === true;
+});
+
+time.method("zone", [], (self) => {
+  offsetOf(self);
+  return self.s4 instanceof RSymbol ? asciiString(self.s4.name) : self.s4;
+});
+
+function* formatWithZoneObject(self: Time, format: RString): Task {
+  const name = yield* asString(yield send(self, "__zone_name"));
+  return new RString(strftime(format.bytes, momentOf(self, name.bytes)), format.encoding);
+}
+
+time.method("strftime", [param.string], (self, format) => {
+  if (!format.encoding.asciiCompatible) throw argumentError("format should have ASCII compatible encoding");
+  if (hasZoneObject(self) && format.bytes.includes("Z")) return formatWithZoneObject(self, format);
+  return new RString(strftime(format.bytes, momentOf(self)), format.encoding);
+});
+
+time.method(["ctime", "asctime"], [], (self) => asciiString(strftime("%c", momentOf(self))));
+
+time.method("to_s", [], (self) => {
+  const moment = momentOf(self);
+  return asciiString(strftime(moment.isUtc ? "%Y-%m-%d %H:%M:%S UTC" : "%Y-%m-%d %H:%M:%S %z", moment));
+});
+
+function subsecondText({ nanoseconds }: Moment): string {
+  if (typeof nanoseconds !== "object") return `.${fractionDigits(nanoseconds, 9)}`.replace(/\.?0*$/, "");
+  const fraction = divideExact(nanoseconds, BILLION);
+  return ` ${fraction.s0}/${fraction.s1}`;
+}
+
+time.method("inspect", [], (self) => {
+  const moment = momentOf(self);
+  const zone = moment.isUtc ? "UTC" : strftime(moment.offset % 60 === 0 ? "%z" : "%::z", moment).replaceAll(":", "");
+  return asciiString(`${strftime("%Y-%m-%d %H:%M:%S", moment)}${subsecondText(moment)} ${zone}`);
+});
+
+time.method(["xmlschema", "iso8601"], [param.optional(param.int)], (self, digits = 0) => {
+  const fraction = digits > 0 ? `.%${digits}N` : "";
+  const moment = momentOf(self);
+  return newString(strftime(`%Y-%m-%dT%H:%M:%S${fraction}${moment.isUtc ? "Z" : "%:z"}`, moment));
+});
