@@ -40,7 +40,9 @@ export function parseComplex(text: string): ComplexParts {
   if (text[index] === "@") {
     index++;
     const angle = takeNumber();
-    return angle === undefined || !/\d/.test(text[index - 1]) ? finish(first, 0, false) : finish(first, angle, true, true);
+    return angle === undefined || !/\d/.test(text[index - 1])
+      ? finish(first, 0, false)
+      : finish(first, angle, true, true);
   }
   if (!atSign()) return finish(first, 0, true);
   const second = takeNumber();

@@ -1,4 +1,5 @@
 import { RFloat } from "../../object/float.ts";
+import { identityCode } from "../../object/hash-code.ts";
 import { asciiString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { core } from "../../vm/library.ts";
@@ -31,6 +32,7 @@ for (const [name, value] of Object.entries(INTEGER_CONSTANTS)) float.constant(na
 
 float.method(["to_s", "inspect"], [], (self) => asciiString(floatToString(self.value)));
 float.method("to_f", [], (self) => self);
+float.method("hash", [], identityCode);
 float.method(["to_i", "to_int"], [], (self) => floatToInteger(self.value));
 
 float.method("zero?", [], (self) => self.value === 0);

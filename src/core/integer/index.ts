@@ -1,16 +1,18 @@
+import { BINARY, US_ASCII } from "../../encoding/encoding.ts";
 import { RArray } from "../../object/array.ts";
-import { argumentError, rubyError, typeError } from "../../object/errors.ts";
+import { argumentError, rangeError, rubyError, typeError } from "../../object/errors.ts";
 import { RFloat } from "../../object/float.ts";
 import { divide, modulo, multiply } from "../../object/integer.ts";
-import { asciiString } from "../../object/string.ts";
+import { RString, asciiString } from "../../object/string.ts";
 import { type Integer, type Value, isInteger } from "../../object/value.ts";
 import { tryConvert } from "../../vm/conversion.ts";
-import { core } from "../../vm/library.ts";
+import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
+import { defaultEncodings, encodingParameter } from "../encoding/encoding-object.ts";
 import { defineRound } from "../numeric/rounding.ts";
 import "./arithmetic.ts";
 import "./bits.ts";
-import { absolute, gcd, integerSqrt, isOdd, roundInteger } from "./functions.ts";
+import { absolute, bitLength, gcd, integerSqrt, isOdd, roundInteger } from "./functions.ts";
 
 const integer = core.class<Integer>("Integer", { allocate: null });
 integer.undefineSingleton("new");
@@ -71,3 +73,19 @@ integer.method("digits", [param.optional(param.integer)], (self, radix = 10) => 
   while ((self = divide(self, radix)) !== 0);
   return new RArray(digits);
 });
+
+integer.method("chr", [param.optional(encodingParameter)], (self, given) => {
+  if (self < 0 || self > 0xffffffff) {
+    throw rangeError(`${bitLength(self) > 62 ? "bignum" : self} out of char range`);
+  }
+  const code = self as number;
+  if (given === undefined && code < 0x100)
+    return new RString(String.fromCharCode(code), code < 0x80 ? US_ASCII : BINARY);
+  const encoding = given ?? defaultEncodings().internal;
+  const bytes = encoding?.bytesOf(code);
+  if (bytes !== undefined) return new RString(bytes, encoding!);
+  if (encoding === null || (encoding.singleByte && code > 0xff)) throw rangeError(`${code} out of char range`);
+  throw rangeError(`invalid codepoint 0x${code.toString(16).toUpperCase()} in ${encoding.name}`);
+});
+
+primitives.method("integer", [param.integer], (_, value) => value);

@@ -58,11 +58,15 @@ const logarithmand = param.converted<Integer>(comparandOf, toDouble);
 function logarithm(name: "log" | "log2" | "log10", x: Integer): number {
   if (x < 0) throw domainError(name);
   const excess = typeof x === "bigint" && bitLength(x) >= 1023 ? bitLength(x) - 53 : 0;
-  return excess === 0 ? Math[name](Number(x)) : Math[name](Number(BigInt(x) >> BigInt(excess))) + excess * Math[name](2);
+  return excess === 0
+    ? Math[name](Number(x))
+    : Math[name](Number(BigInt(x) >> BigInt(excess))) + excess * Math[name](2);
 }
 
-math.moduleFunction("log", [logarithmand, param.optional(logarithmand)], (_, x, base) =>
-  new RFloat(base === undefined ? logarithm("log", x) : logarithm("log", x) / logarithm("log", base)),
+math.moduleFunction(
+  "log",
+  [logarithmand, param.optional(logarithmand)],
+  (_, x, base) => new RFloat(base === undefined ? logarithm("log", x) : logarithm("log", x) / logarithm("log", base)),
 );
 math.moduleFunction("log2", [logarithmand], (_, x) => new RFloat(logarithm("log2", x)));
 math.moduleFunction("log10", [logarithmand], (_, x) => new RFloat(logarithm("log10", x)));

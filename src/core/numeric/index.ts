@@ -13,7 +13,6 @@ import { numericRemainder } from "./remainder.ts";
 
 const numeric = core.class("Numeric");
 
-
 numeric.method("-@", [], (self) => coerceOperator(0, "-", self));
 numeric.method("remainder", [param.value], numericRemainder);
 

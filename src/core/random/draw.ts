@@ -57,7 +57,9 @@ function* drawForRange({ begin, end, exclusive }: RRange): Task<Draw | null> {
   if (Math.abs(width) === Infinity) {
     const low = checkDomain(yield* toDouble(begin)) / 2;
     const high = checkDomain(yield* toDouble(end)) / 2;
-    return high < low ? null : { from: (source) => new RFloat((fraction(source) - 0.5) * (high - low) * 2 + (high + low)) };
+    return high < low
+      ? null
+      : { from: (source) => new RFloat((fraction(source) - 0.5) * (high - low) * 2 + (high + low)) };
   }
   if (checkDomain(width) < 0 || (width === 0 && exclusive)) return null;
   return { from: (source) => new RFloat(width === 0 ? 0 : fraction(source) * width), origin: begin };

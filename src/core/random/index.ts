@@ -18,7 +18,10 @@ import { type Draw, FRACTION, drawFor, drawPlainly, fromOrigin } from "./draw.ts
 import { RRandom, defaultGenerator, newSeed, twisterOf } from "./generator.ts";
 import { STATE_WORDS, type Twister, drawBytes, integerOfWords, wordsOf } from "./twister.ts";
 
-const random = core.class<RRandom>("Random", { includes: ["Random::Formatter"], allocate: (shape) => new RRandom(shape) });
+const random = core.class<RRandom>("Random", {
+  includes: ["Random::Formatter"],
+  allocate: (shape) => new RRandom(shape),
+});
 const formatter = core.module("Random::Formatter");
 const kernel = core.module("Kernel");
 
@@ -102,7 +105,9 @@ kernel.moduleFunction("srand", [param.optional(param.integer)], srand);
 
 formatter.method(["random_number", "rand"], [param.optionalValue], randomNumber);
 
-random.singletonMethod("rand", [param.optionalValue], (_, bound) => rand(defaultGenerator().twister, bound, strictDraw));
+random.singletonMethod("rand", [param.optionalValue], (_, bound) =>
+  rand(defaultGenerator().twister, bound, strictDraw),
+);
 random.singletonMethod("bytes", [param.long], (_, count) => bytes(defaultGenerator(), count));
 random.singletonMethod("seed", [], () => seedOf(defaultGenerator()));
 random.singletonMethod("srand", [param.optional(param.integer)], srand);

@@ -20,7 +20,13 @@ export function wordsOf(value: Integer): number[] {
 }
 
 export function integerOfWords(words: Iterable<number>): Integer {
-  return normalize(BigInt(`0x${Array.from(words, (word) => (word >>> 0).toString(16).padStart(8, "0")).reverse().join("")}`));
+  return normalize(
+    BigInt(
+      `0x${Array.from(words, (word) => (word >>> 0).toString(16).padStart(8, "0"))
+        .reverse()
+        .join("")}`,
+    ),
+  );
 }
 
 /** Matsumoto and Nishimura's MT19937. */
@@ -31,7 +37,8 @@ export class Twister implements WordSource {
   constructor(seed: Integer) {
     const key = wordsOf(seed < 0 ? -seed : seed);
     const state = this.state;
-    const scrambled = (index: number, factor: number): number => Math.imul(state[index] ^ (state[index] >>> 30), factor);
+    const scrambled = (index: number, factor: number): number =>
+      Math.imul(state[index] ^ (state[index] >>> 30), factor);
     state[0] = key.length > 1 ? 19650218 : key[0];
     for (let index = 1; index < STATE_WORDS; index++) state[index] = scrambled(index - 1, 1812433253) + index;
     if (key.length === 1) return;

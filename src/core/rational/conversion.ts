@@ -37,7 +37,8 @@ function* operand(value: Value): Task {
 function* convertToRational(first: Value, second: Value | undefined): Task {
   if (first === null || second === null) throw typeError("can't convert nil into Rational");
   let top = yield* operand(first);
-  if (second === undefined) return isInteger(top) ? reducedRational(top, 1) : yield* convert(top, "to_r", "Rational", isRational);
+  if (second === undefined)
+    return isInteger(top) ? reducedRational(top, 1) : yield* convert(top, "to_r", "Rational", isRational);
   let bottom = yield* operand(second);
   if (!isKindOf(top, classes.Numeric)) top = yield* convert(top, "to_r", "Rational", isRational);
   if (!isKindOf(bottom, classes.Numeric)) bottom = yield* convert(bottom, "to_r", "Rational", isRational);
@@ -45,11 +46,13 @@ function* convertToRational(first: Value, second: Value | undefined): Task {
   return yield send((yield* quietly(tryConvert(top, "to_r", "Rational", isRational))) ?? top, "/", bottom);
 }
 
-core.module("Kernel").moduleFunction("Rational", [param.value, param.optionalValue, param.keywords], (_, first, second, options) => {
-  if (!raises(options)) return quietly(convertToRational(first, second));
-  if (isInteger(first) && (second === undefined || isInteger(second))) return newRational(first, second ?? 1);
-  return convertToRational(first, second);
-});
+core
+  .module("Kernel")
+  .moduleFunction("Rational", [param.value, param.optionalValue, param.keywords], (_, first, second, options) => {
+    if (!raises(options)) return quietly(convertToRational(first, second));
+    if (isInteger(first) && (second === undefined || isInteger(second))) return newRational(first, second ?? 1);
+    return convertToRational(first, second);
+  });
 
 primitives.method("core#rational", [param.integer, param.integer], (_, top, bottom) => newRational(top, bottom));
 

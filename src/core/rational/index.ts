@@ -13,7 +13,19 @@ import { absolute, compareNumbers, negate, power } from "../integer/functions.ts
 import { coerceComparison, coerceOperator, reverseEqual, zeroDivisionError } from "../numeric/coerce.ts";
 import { defineRound } from "../numeric/rounding.ts";
 import "./conversion.ts";
-import { type Exact, addExact, compareExact, divideExact, exactToDouble, isExact, multiplyExact, numeratorOf, roundExact, simplify, subtractExact } from "./exact.ts";
+import {
+  type Exact,
+  addExact,
+  compareExact,
+  divideExact,
+  exactToDouble,
+  isExact,
+  multiplyExact,
+  numeratorOf,
+  roundExact,
+  simplify,
+  subtractExact,
+} from "./exact.ts";
 import { type Rational, isRational, rational, reducedRational } from "./value.ts";
 
 rational.undefineSingleton("new", "allocate");
@@ -25,7 +37,9 @@ function defineOperator(
 ): void {
   rational.method(names, [param.value], (self, other) => {
     if (isExact(other)) return exact(self, other);
-    return other instanceof RFloat ? new RFloat(inexact(exactToDouble(self), other.value)) : coerceOperator(self, names[0], other);
+    return other instanceof RFloat
+      ? new RFloat(inexact(exactToDouble(self), other.value))
+      : coerceOperator(self, names[0], other);
   });
 }
 
@@ -54,7 +68,9 @@ rational.method(["abs", "magnitude"], [], (self) => reducedRational(absolute(sel
 
 rational.method("<=>", [param.value], (self, other) => {
   if (isExact(other)) return compareExact(self, other);
-  return other instanceof RFloat ? compareNumbers(exactToDouble(self), other.value) : coerceComparison(self, "<=>", other);
+  return other instanceof RFloat
+    ? compareNumbers(exactToDouble(self), other.value)
+    : coerceComparison(self, "<=>", other);
 });
 
 rational.method("==", [param.value], (self, other) => {
@@ -66,7 +82,8 @@ rational.method("==", [param.value], (self, other) => {
 rational.method("coerce", [param.value], (self, other) => {
   if (other instanceof RFloat) return new RArray([other, new RFloat(exactToDouble(self))]);
   if (isComplex(other)) {
-    if (!isExact(other.s0) || !isExact(other.s1) || numeratorOf(other.s1) !== 0) return new RArray([other, newComplex(self, 0)]);
+    if (!isExact(other.s0) || !isExact(other.s1) || numeratorOf(other.s1) !== 0)
+      return new RArray([other, newComplex(self, 0)]);
     other = other.s0;
   }
   if (isExact(other)) return new RArray([isInteger(other) ? reducedRational(other, 1) : other, self]);

@@ -17,6 +17,7 @@ export function parseRational(text: string, strict: boolean): Rational | undefin
   if (top === undefined) return strict ? undefined : reducedRational(0, 1);
   const bottom = text[top.end] === "/" ? scanNumeral(text, top.end + 1) : undefined;
   if (strict && skipSpace(text, (bottom ?? top).end) < text.length) return undefined;
-  const value = bottom === undefined ? numeralToRational(top) : divideExact(numeralToRational(top), numeralToRational(bottom));
+  const value =
+    bottom === undefined ? numeralToRational(top) : divideExact(numeralToRational(top), numeralToRational(bottom));
   return text[start] === "-" ? reducedRational(negate(value.s0), value.s1) : value;
 }

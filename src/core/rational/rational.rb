@@ -5,7 +5,7 @@ class Rational < Numeric
     Rational === quotient ? quotient.to_f : quotient
   end
 
-  def rationalize(tolerance = (return self))
+  def rationalize(tolerance = 0)
     margin = tolerance.abs.to_r
     return self if margin == 0
     simplest = __simplest_between(abs - margin, abs + margin)

@@ -12,18 +12,36 @@ import { checkSend, respondsTo } from "../../vm/conversion.ts";
 import * as param from "../../vm/parameters.ts";
 import { inverseComparison } from "../comparable/compare.ts";
 import { floatQuotient, power } from "../integer/functions.ts";
-import { type Exact, addExact, compareExact, divideExact, exactToDouble, floatToRational, isExact, multiplyExact, numeratorOf, roundExact, simplify, subtractExact } from "../rational/exact.ts";
+import {
+  type Exact,
+  addExact,
+  compareExact,
+  divideExact,
+  exactToDouble,
+  floatToRational,
+  isExact,
+  multiplyExact,
+  numeratorOf,
+  roundExact,
+  simplify,
+  subtractExact,
+} from "../rational/exact.ts";
 import { BILLION, Mode, type Time, hasZoneObject, initialized, isTime, newTime, secondsOf, time } from "./value.ts";
 
 function plainlyExact(value: Value): Exact | undefined {
-  return isExact(value) ? simplify(value) : value instanceof RFloat ? simplify(floatToRational(value.value)) : undefined;
+  return isExact(value)
+    ? simplify(value)
+    : value instanceof RFloat
+      ? simplify(floatToRational(value.value))
+      : undefined;
 }
 
 /** `to_r` counts only beside `to_int`, since Strings and Times have it too. */
 function* toExact(value: Value): Task<Exact> {
   if (value !== null && !(value instanceof RString)) {
     const rational = yield* checkSend(value, "to_r");
-    const converted = rational === undefined ? yield* checkSend(value, "to_int") : (yield* respondsTo(value, "to_int")) && rational;
+    const converted =
+      rational === undefined ? yield* checkSend(value, "to_int") : (yield* respondsTo(value, "to_int")) && rational;
     if (converted !== undefined && isExact(converted)) return simplify(converted);
   }
   throw typeError(`can't convert ${value === null ? "NilClass" : typeName(value)} into an exact number`);
@@ -80,7 +98,9 @@ function compareTimes(left: Time, right: Time): number {
   return left.s0 < right.s0 ? -1 : 1;
 }
 
-time.method("<=>", [param.value], (self, other) => (isTime(other) ? compareTimes(self, other) : inverseComparison(self, other)));
+time.method("<=>", [param.value], (self, other) =>
+  isTime(other) ? compareTimes(self, other) : inverseComparison(self, other),
+);
 time.method("eql?", [param.value], (self, other) => isTime(other) && compareTimes(self, other) === 0);
 time.method("hash", [], (self) => mixCode(identityCode(initialized(self).s0), identityCode(numeratorOf(self.s1))));
 
@@ -91,7 +111,11 @@ time.method(["nsec", "tv_nsec"], [], (self) => roundExact(initialized(self).s1, 
 time.method(["usec", "tv_usec"], [], (self) => Math.floor(Number(roundExact(initialized(self).s1, "floor")) / 1000));
 time.method("subsec", [], (self) => simplify(divideExact(initialized(self).s1, BILLION)));
 
-for (const [name, rounding] of [["round", "up"], ["floor", "floor"], ["ceil", "ceil"]] as const) {
+for (const [name, rounding] of [
+  ["round", "up"],
+  ["floor", "floor"],
+  ["ceil", "ceil"],
+] as const) {
   time.method(name, [param.optional(param.nullable(param.long))], (self, digits) => {
     if (digits && digits < 0) throw argumentError("negative ndigits given");
     const unit = divideExact(BILLION, power(10, digits ?? 0));

@@ -14,7 +14,22 @@ import { exact } from "./arithmetic.ts";
 import { type CivilDate, DAY, civilFromDays, daysFromCivil } from "./calendar.ts";
 import "./parse.ts";
 import { DAY_NAMES, type Moment, fractionDigits, strftime } from "./strftime.ts";
-import { BILLION, Mode, type Time, currentTime, hasZoneObject, initialized, localZone, momentOf, newTime, offsetOf, setInstant, time, wallSeconds, zoneSeconds } from "./value.ts";
+import {
+  BILLION,
+  Mode,
+  type Time,
+  currentTime,
+  hasZoneObject,
+  initialized,
+  localZone,
+  momentOf,
+  newTime,
+  offsetOf,
+  setInstant,
+  time,
+  wallSeconds,
+  zoneSeconds,
+} from "./value.ts";
 import { offsetOfWallClock } from "./zone.ts";
 
 time.singletonMethod("now", [param.keywords], (klass, options) =>

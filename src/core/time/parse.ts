@@ -36,7 +36,10 @@ function parseTime(string: RString): Value[] {
     const refuse = (problem: string): never => {
       throw argumentError(`${problem}: ${text.slice(start, index + 1)}`);
     };
-    for (const [position, name, next] of [[3, "hour", "min"], [4, "min", "sec"]] as const) {
+    for (const [position, name, next] of [
+      [3, "hour", "min"],
+      [4, "min", "sec"],
+    ] as const) {
       fields[position] = twoDigits(name);
       if (text[index] === ".") refuse(`fraction ${name} is not supported`);
       if (!take(/^:/)) refuse(`missing ${next} part`);

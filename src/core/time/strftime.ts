@@ -19,7 +19,8 @@ export interface Moment {
 }
 
 export const DAY_NAMES = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
-export const MONTH_NAMES = "January February March April May June July August September October November December".split(" ");
+export const MONTH_NAMES =
+  "January February March April May June July August September October November December".split(" ");
 
 const COMPOSITES: Readonly<Record<string, string | undefined>> = {
   c: "%a %b %e %H:%M:%S %Y",
@@ -53,9 +54,15 @@ export function isoWeek({ year, yearDay, weekday }: CivilDate): [year: Integer, 
   return [add(year, -1), Math.ceil((thursday + (isLeapYear(add(year, -1)) ? 366 : 365)) / 7)];
 }
 
-function numeral(value: Integer, usualWidth: number, usualPadding: string, { flags, width, padding }: Directive): string {
+function numeral(
+  value: Integer,
+  usualWidth: number,
+  usualPadding: string,
+  { flags, width, padding }: Directive,
+): string {
   if (flags.includes("-")) return `${value}`;
-  if (value >= 0 || (padding ?? usualPadding) === " ") return `${value}`.padStart(width || usualWidth, padding ?? usualPadding);
+  if (value >= 0 || (padding ?? usualPadding) === " ")
+    return `${value}`.padStart(width || usualWidth, padding ?? usualPadding);
   return `-${`${absolute(value)}`.padStart((width || usualWidth) - 1, "0")}`;
 }
 

@@ -10,7 +10,15 @@ import type { Integer, Value } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
 import { core } from "../../vm/library.ts";
 import { perVM } from "../../vm/state.ts";
-import { type Exact, addExact, divideExact, multiplyExact, roundExact, simplify, subtractExact } from "../rational/exact.ts";
+import {
+  type Exact,
+  addExact,
+  divideExact,
+  multiplyExact,
+  roundExact,
+  simplify,
+  subtractExact,
+} from "../rational/exact.ts";
 import { DAY, civilFromDays } from "./calendar.ts";
 import type { Moment } from "./strftime.ts";
 import { SECONDS_PER_ERA, type Zone, zoneFromFile, zoneFromRule } from "./zone.ts";
@@ -52,7 +60,10 @@ function allocateTime(klass: RClass): Time {
   return new (objectConstructor(8))(shape) as Time;
 }
 
-export const time = core.class<Time>("Time", { includes: ["Comparable"], allocate: (shape) => allocateTime(shape.klass) });
+export const time = core.class<Time>("Time", {
+  includes: ["Comparable"],
+  allocate: (shape) => allocateTime(shape.klass),
+});
 
 const timeClass = perVM(() => classNamed("Time"));
 
@@ -69,7 +80,10 @@ export function initialized(self: Time): Time {
 export function setInstant(self: Time, seconds: Integer, nanoseconds: Exact): Time {
   const carry = divide(roundExact(nanoseconds, "floor"), BILLION);
   self.s0 = add(seconds, carry);
-  self.s1 = typeof nanoseconds === "object" ? simplify(subtractExact(nanoseconds, multiplyExact(carry, BILLION))) : modulo(nanoseconds, BILLION);
+  self.s1 =
+    typeof nanoseconds === "object"
+      ? simplify(subtractExact(nanoseconds, multiplyExact(carry, BILLION)))
+      : modulo(nanoseconds, BILLION);
   self.s2 = Mode.Local;
   self.s3 = self.s4 = self.s5 = null;
   return self;

@@ -28,7 +28,8 @@ function clockSeconds(clock: string): number {
 /** `Mmonth.week.weekday`, `Jday` without leap days, or a day from zero. */
 function dayOfChange(rule: string, year: number): number {
   const newYear = daysFromCivil(year, 1, 1) as number;
-  if (rule[0] === "J") return newYear + Number(rule.slice(1)) - (isLeapYear(year) && Number(rule.slice(1)) >= 60 ? 0 : 1);
+  if (rule[0] === "J")
+    return newYear + Number(rule.slice(1)) - (isLeapYear(year) && Number(rule.slice(1)) >= 60 ? 0 : 1);
   if (rule[0] !== "M") return newYear + Number(rule);
   const [month, week, weekday] = rule.slice(1).split(".").map(Number);
   const first = daysFromCivil(year, month, 1) as number;
@@ -38,8 +39,17 @@ function dayOfChange(rule: string, year: number): number {
 
 /** Such as `EST5EDT,M3.2.0,M11.1.0`. As in the C library, what cannot be read means UTC. */
 export function zoneFromRule(rule: string): Zone {
-  const [, name = "", clock = "0", dstName, dstClock, start = "M3.2.0", startClock = "2", end = "M11.1.0", endClock = "2"] =
-    (new RegExp(RULE).exec(rule) ?? []) as (string | undefined)[];
+  const [
+    ,
+    name = "",
+    clock = "0",
+    dstName,
+    dstClock,
+    start = "M3.2.0",
+    startClock = "2",
+    end = "M11.1.0",
+    endClock = "2",
+  ] = (new RegExp(RULE).exec(rule) ?? []) as (string | undefined)[];
   const period = (label: string, west: number, isDst: boolean): Period => {
     return { offset: 0 - Math.max(-DAY, Math.min(DAY, west)), isDst, name: label.replace(/[<>]/g, "") };
   };
@@ -64,9 +74,14 @@ const HEADER_BYTES = 44;
 
 /** Null unless it is a whole TZif file of version 2 or later. Leap seconds are ignored. */
 export function zoneFromFile(file: Buffer): Zone | null {
-  const section = (start: number, timeBytes: number): { changes: number; types: number; data: number; end: number } | null => {
+  const section = (
+    start: number,
+    timeBytes: number,
+  ): { changes: number; types: number; data: number; end: number } | null => {
     if (start + HEADER_BYTES > file.length || file.toString("latin1", start, start + 4) !== "TZif") return null;
-    const [utc, standard, leaps, changes, types, chars] = [20, 24, 28, 32, 36, 40].map((at) => file.readUInt32BE(start + at));
+    const [utc, standard, leaps, changes, types, chars] = [20, 24, 28, 32, 36, 40].map((at) =>
+      file.readUInt32BE(start + at),
+    );
     const data = start + HEADER_BYTES;
     const end = data + changes * (timeBytes + 1) + types * 6 + chars + leaps * (timeBytes + 4) + standard + utc;
     return end > file.length || types === 0 ? null : { changes, types, data, end };
@@ -79,7 +94,11 @@ export function zoneFromFile(file: Buffer): Zone | null {
   const periods = Array.from({ length: types }, (_, index): Period => {
     const record = data + 9 * changes + 6 * index;
     const name = data + 9 * changes + 6 * types + file[record + 5];
-    return { offset: file.readInt32BE(record), isDst: file[record + 4] !== 0, name: file.toString("latin1", name, file.indexOf(0, name)) };
+    return {
+      offset: file.readInt32BE(record),
+      isDst: file[record + 4] !== 0,
+      name: file.toString("latin1", name, file.indexOf(0, name)),
+    };
   });
   const rule = file.toString("latin1", end).trim();
   const future = rule === "" ? null : zoneFromRule(rule);
