@@ -1,9 +1,12 @@
 // Each folder's index imports its declarations.
 import "./basic-object/index.ts";
 import "./binding/index.ts";
+import "./array/index.ts";
+import "./collection/index.ts";
 import "./comparable/index.ts";
 import "./complex/index.ts";
 import "./encoding/index.ts";
+import "./enumerable/index.ts";
 import "./enumerator/index.ts";
 import "./exception/index.ts";
 import "./fiber/index.ts";
@@ -26,7 +29,9 @@ import "./range/index.ts";
 import "./regexp/index.ts";
 import "./singletons/index.ts";
 import "./rational/index.ts";
+import "./set/index.ts";
 import "./string/index.ts";
+import "./struct/index.ts";
 import "./symbol/index.ts";
 import "./thread/index.ts";
 import "./time/index.ts";

@@ -98,6 +98,7 @@ export class RHash extends RBasic {
 
   endIteration(): void {
     this.flags -= ITERATION;
+    this.shrinkIfSparse();
   }
 
   /** The first position at or after `position` that has an entry, or -1. */
@@ -109,9 +110,8 @@ export class RHash extends RBasic {
     return -1;
   }
 
-  /** Whether the entry that was at `position` with that key is still there. */
-  holds(position: number, key: Value): boolean {
-    return this.keyList[position] === key;
+  holds(position: number): boolean {
+    return this.keyList[position] !== undefined;
   }
 
   keyAt(position: number): Value {
@@ -248,8 +248,12 @@ export class RHash extends RBasic {
     this.valueList[position] = null;
     this.size--;
     while (this.first < keys.length && keys[this.first] === undefined) this.first++;
-    // Walking a table costs as much as its positions, so they must not far outnumber its entries.
-    if (keys.length - this.first > 8 * this.size + 64 && !this.isIterating) this.rebuild();
+    this.shrinkIfSparse();
+  }
+
+  /** Walking or copying a table costs as much as its positions, so they must not far outnumber its entries. */
+  private shrinkIfSparse(): void {
+    if (this.keyList.length > 8 * this.size + 64 && !this.isIterating) this.rebuild();
   }
 
   // `get`, `set` and `delete` take simple keys only, and check nothing for being frozen.

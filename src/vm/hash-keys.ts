@@ -121,7 +121,10 @@ function quickObjectSlot(hash: RHash, key: Value): Slot | undefined {
 }
 
 export function* slowSlot(hash: RHash, key: Value): Task<Slot> {
-  const code = quickCode(key) ?? (yield* slowCode(key));
+  return yield* slotWithCode(hash, key, quickCode(key) ?? (yield* slowCode(key)));
+}
+
+export function* slotWithCode(hash: RHash, key: Value, code: number): Task<Slot> {
   // `eql?` may change the table, so the candidates are listed first, and the one that matches is looked up again.
   const candidates: Value[] = [];
   hash.search(key, code, (_key, stored) => candidates.push(stored) === 0);

@@ -1,2 +1,3 @@
 import "./create.ts";
 import "./arithmetic.ts";
+import "./enumerator.ts";

@@ -1,1 +1,2 @@
 import "./create.ts";
+import "./range.ts";

@@ -1,0 +1,141 @@
+import { RArray } from "../../object/array.ts";
+import { argumentError, indexError } from "../../object/errors.ts";
+import { RRange } from "../../object/range.ts";
+import type { Task } from "../../object/result.ts";
+import type { Value } from "../../object/value.ts";
+import { classes } from "../../object/world.ts";
+import { realClassOf } from "../../object/class-of.ts";
+import { yieldValue } from "../../vm/call.ts";
+import { toLong } from "../../vm/conversion.ts";
+import { primitives } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import type { RProc } from "../../vm/proc.ts";
+import { warn } from "../../vm/warnings.ts";
+import { digFurther } from "../collection/dig.ts";
+import { RArithmeticSequence } from "../enumerator/arithmetic.ts";
+import { type Bounds, outOfRange, quickBounds, spanBeyond, spanWithin, toBounds } from "../range/span.ts";
+import { appendAll, array, checkCount, elementAt, padTo, subsequence } from "./storage.ts";
+
+array.method(["length", "size"], [], (self) => self.elements.length);
+array.method("empty?", [], (self) => self.elements.length === 0);
+array.method("at", [param.long], elementAt);
+array.method(["to_ary", "deconstruct"], [], (self) => self);
+array.method("to_a", [], (self) => (realClassOf(self) === classes.Array ? self : new RArray(self.elements.slice())));
+
+array.method(["[]", "slice"], [param.value, param.optionalValue], (self, index, count) => {
+  if (typeof index === "number") {
+    if (count === undefined) return elementAt(self, index);
+    if (typeof count === "number") return subsequence(self, index, count);
+  }
+  const bounds = count === undefined && index instanceof RRange ? quickBounds(index) : undefined;
+  return bounds === undefined ? convertAndSlice(self, index, count) : sliceWithin(self, bounds);
+});
+
+function sliceWithin(self: RArray, bounds: Bounds): RArray | null {
+  const span = spanWithin(bounds, self.elements.length);
+  return span && subsequence(self, span.start, span.count);
+}
+
+function* convertAndSlice(self: RArray, index: Value, count: Value | undefined): Task {
+  if (count !== undefined) return subsequence(self, yield* toLong(index), yield* toLong(count));
+  if (index instanceof RRange) return sliceWithin(self, yield* toBounds(index));
+  return index instanceof RArithmeticSequence
+    ? yield* sliceInSteps(self, index)
+    : elementAt(self, yield* toLong(index));
+}
+
+function* sliceInSteps(self: RArray, sequence: RArithmeticSequence): Task {
+  const step = yield* toLong(sequence.step);
+  let ends: Pick<RRange, "begin" | "end" | "exclusive"> = sequence;
+  if (step < 0) {
+    const skipsEnd = sequence.exclusive && sequence.end !== null;
+    ends = {
+      begin: skipsEnd ? (yield* toLong(sequence.end)) + 1 : sequence.end,
+      end: sequence.begin,
+      exclusive: false,
+    };
+  }
+  const bounds = yield* toBounds(ends);
+  const length = self.elements.length;
+  if (Math.abs(step) > 1) {
+    const span = spanBeyond(bounds, length);
+    if (span === null || span.start > length || span.count > length) throw outOfRange(sequence);
+  }
+  if (step === 0) throw argumentError("slice step cannot be zero");
+  const part = sliceWithin(self, bounds)?.elements;
+  if (step < 0) part?.reverse();
+  return part === undefined ? null : new RArray(part.filter((_, position) => position % step === 0));
+}
+
+array.method("first", [param.optional(param.long)], (self, count) =>
+  count === undefined ? elementAt(self, 0) : subsequence(self, 0, checkCount(count)),
+);
+
+array.method("last", [param.optional(param.long)], (self, count) =>
+  count === undefined
+    ? elementAt(self, -1)
+    : subsequence(self, Math.max(self.elements.length - checkCount(count), 0), count),
+);
+
+array.method("take", [param.long], (self, count) => {
+  if (count < 0) throw argumentError("attempt to take negative size");
+  return subsequence(self, 0, count);
+});
+
+array.method("drop", [param.long], (self, count) => {
+  if (count < 0) throw argumentError("attempt to drop negative size");
+  return new RArray(self.elements.slice(count));
+});
+
+array.method("fetch", [param.value, param.optionalValue, param.block], (self, index, fallback, block) => {
+  const isPresent = typeof index === "number" && index < self.elements.length && index >= -self.elements.length;
+  return isPresent && (block === null || fallback === undefined)
+    ? elementAt(self, index)
+    : fetch(self, index, fallback, block);
+});
+
+function* fetch(self: RArray, given: Value, fallback: Value | undefined, block: RProc | null): Task {
+  if (block !== null && fallback !== undefined) yield* warn("block supersedes default value argument");
+  const index = yield* toLong(given);
+  const length = self.elements.length;
+  if (index < length && index >= -length) return elementAt(self, index);
+  if (block !== null) return yield yieldValue(block, given);
+  if (fallback !== undefined) return fallback;
+  throw indexError(`index ${index} outside of array bounds: ${-length}...${length}`);
+}
+
+array.method("fetch_values", [param.rest, param.block], function* (self, indexes, block) {
+  const values: Value[] = [];
+  for (const index of indexes) values.push(yield* fetch(self, index, undefined, block));
+  return new RArray(values);
+});
+
+array.method("dig", [param.long, param.rest], (self, index, keys) => digFurther(elementAt(self, index), keys));
+
+/** The elements that a Range selects in `values_at`, with nil for each position past the end. */
+export function* valuesInRange(elements: readonly Value[], range: RRange): Task<Value[]> {
+  const span = spanBeyond(yield* toBounds(range), elements.length);
+  if (span === null) throw outOfRange(range);
+  const values = elements.slice(span.start, span.start + span.count);
+  padTo(values, span.count);
+  return values;
+}
+
+array.method("values_at", [param.rest], function* (self, selectors) {
+  const values: Value[] = [];
+  for (const selector of selectors) {
+    if (selector instanceof RRange) appendAll(values, yield* valuesInRange(self.elements, selector));
+    else values.push(elementAt(self, typeof selector === "number" ? selector : yield* toLong(selector)));
+  }
+  return new RArray(values);
+});
+
+primitives.method("array_slice", [param.array, param.long, param.long], (_core, self, start, count) =>
+  subsequence(self, start, count),
+);
+
+/** One row of a `zip`: `first`, and then the element at `index` of each Array in `others`. */
+primitives.method("array_row", [param.value, param.array, param.long], (_core, first, { elements: others }, index) => {
+  if (others.length === 1) return new RArray([first, elementAt(others[0] as RArray, index)]);
+  return new RArray([first, ...others.map((other) => elementAt(other as RArray, index))]);
+});

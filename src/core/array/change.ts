@@ -1,0 +1,251 @@
+import { RArray } from "../../object/array.ts";
+import { arityError, checkFrozen, indexError } from "../../object/errors.ts";
+import { RRange } from "../../object/range.ts";
+import type { Task } from "../../object/result.ts";
+import type { Value } from "../../object/value.ts";
+import { yieldValue } from "../../vm/call.ts";
+import { toArray, toLong, tryArray } from "../../vm/conversion.ts";
+import { primitives } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import type { RProc } from "../../vm/proc.ts";
+import { quickEqual, slowEqual } from "../collection/compare.ts";
+import { andThen } from "../collection/outcome.ts";
+import { type Span, outOfRange, spanBeyond, spanWithin, toBounds } from "../range/span.ts";
+import {
+  IMPOSSIBLE_LENGTH,
+  appendAll,
+  array,
+  assign,
+  checkCount,
+  checkLength,
+  modify,
+  padTo,
+  splice,
+} from "./storage.ts";
+
+array.method("<<", [param.value], (self, value) => {
+  modify(self).push(value);
+  return self;
+});
+
+array.method(["push", "append"], [param.rest], (self, values) => {
+  appendAll(modify(self), values);
+  return self;
+});
+
+array.method("pop", [param.optional(param.long)], (self, count) => {
+  const elements = modify(self);
+  if (count === undefined) return elements.pop() ?? null;
+  return new RArray(elements.splice(Math.max(elements.length - checkCount(count), 0)));
+});
+
+array.method("shift", [param.optional(param.long)], (self, count) => {
+  const elements = modify(self);
+  return count === undefined ? (elements.shift() ?? null) : new RArray(elements.splice(0, checkCount(count)));
+});
+
+array.method(["unshift", "prepend"], [param.rest], (self, values) => {
+  if (values.length === 1) modify(self).unshift(values[0]);
+  else splice(modify(self), 0, 0, values);
+  return self;
+});
+
+function tooSmall(index: number, minimum: number): never {
+  throw indexError(`index ${index} too small for array; minimum: -${minimum}`);
+}
+
+/** Where a store at `index` goes. */
+function storePosition({ length }: Value[], index: number): number {
+  if (index >= IMPOSSIBLE_LENGTH) throw indexError(`index ${BigInt(index)} too big`);
+  return index >= 0 ? index : index >= -length ? index + length : tooSmall(index, length);
+}
+
+function store(self: RArray, index: number, value: Value): Value {
+  const elements = modify(self);
+  const position = index >= 0 && index <= elements.length ? index : storePosition(elements, index);
+  if (position > elements.length) padTo(elements, position);
+  return (elements[position] = value);
+}
+
+primitives.method("array_store", [param.array, param.long, param.value], (_core, self, index, value) =>
+  store(self, index, value),
+);
+
+array.method("[]=", [param.value, param.value, param.optionalValue], (self, index, second, third) =>
+  typeof index === "number" && third === undefined
+    ? store(self, index, second)
+    : storeSlowly(self, index, second, third),
+);
+
+function* storeSlowly(self: RArray, index: Value, second: Value, third: Value | undefined): Task {
+  checkFrozen(self);
+  let span: Span | null;
+  if (third !== undefined) span = { start: yield* toLong(index), count: yield* toLong(second) };
+  else if (index instanceof RRange) span = spanBeyond(yield* toBounds(index), self.elements.length);
+  else return store(self, yield* toLong(index), second);
+  if (span === null) throw outOfRange(index);
+  const value = third === undefined ? second : third;
+  const inserted = (yield* tryArray(value))?.elements ?? [value];
+  if (span.count < 0) throw indexError(`negative length (${span.count})`);
+  splice(modify(self), storePosition(self.elements, span.start), span.count, inserted);
+  return value;
+}
+
+array.method("insert", [param.long, param.rest], (self, index, values) => {
+  const elements = modify(self);
+  if (values.length === 0) return self;
+  if (index < -elements.length - 1) tooSmall(index, elements.length + 1);
+  splice(elements, index < 0 ? index + elements.length + 1 : storePosition(elements, index), 0, values);
+  return self;
+});
+
+array.method("concat", [param.rest], (self, others) => {
+  const elements = modify(self);
+  if (others.length !== 1 || !(others[0] instanceof RArray)) return concatSeveral(self, others);
+  appendAll(elements, others[0].elements);
+  return self;
+});
+
+function* concatSeveral(self: RArray, others: Value[]): Task {
+  const added: Value[] = [];
+  for (const other of others) appendAll(added, (yield* toArray(other)).elements);
+  appendAll(modify(self), added);
+  return self;
+}
+
+array.method(["replace", "initialize_copy"], [param.value], (self, other) => {
+  const elements = modify(self);
+  if (!(other instanceof RArray)) return convertAndReplace(self, other);
+  if (elements.length === 0) self.elements = other.elements.slice();
+  else assign(elements, other.elements);
+  return self;
+});
+
+function* convertAndReplace(self: RArray, other: Value): Task {
+  const { elements } = yield* toArray(other);
+  assign(modify(self), elements);
+  return self;
+}
+
+array.method("clear", [], (self) => {
+  modify(self).length = 0;
+  return self;
+});
+
+function deleteAt(self: RArray, index: number): Value {
+  const length = self.elements.length;
+  return index >= length || index < -length ? null : modify(self).splice(index, 1)[0];
+}
+
+array.method("delete_at", [param.long], deleteAt);
+
+array.method("slice!", [param.value, param.optionalValue], function* (self, index, count) {
+  checkFrozen(self);
+  let span: Span | null;
+  if (count !== undefined) span = { start: yield* toLong(index), count: yield* toLong(count) };
+  else if (index instanceof RRange) span = spanWithin(yield* toBounds(index), self.elements.length);
+  else return deleteAt(self, yield* toLong(index));
+  if (span === null || span.count < 0 || Math.abs(span.start) > self.elements.length) return null;
+  return new RArray(modify(self).splice(span.start, span.count));
+});
+
+array.method("delete", [param.value, param.block], function* (self, item, block) {
+  let deleted: Value | undefined;
+  let kept = 0;
+  for (let index = 0; index < self.elements.length; index++) {
+    const element = self.elements[index];
+    if (quickEqual(element, item) ?? (yield* slowEqual(element, item))) deleted = element;
+    else if (kept++ < index) store(self, kept - 1, element);
+  }
+  if (deleted === undefined) return block === null ? null : yield yieldValue(block, item);
+  modify(self).splice(kept);
+  return deleted;
+});
+
+/** Ends a `select!` that has kept `kept` of the first `seen` elements. */
+primitives.method("array_close_gap", [param.array, param.long, param.long], (_core, self, kept, seen) => {
+  if (kept < seen) modify(self).splice(kept, seen - kept);
+  return null;
+});
+
+array.method("compact!", [], (self) => {
+  const kept = modify(self).filter((element) => element !== null);
+  if (kept.length === self.elements.length) return null;
+  assign(self.elements, kept);
+  return self;
+});
+
+array.method("reverse!", [], (self) => {
+  modify(self).reverse();
+  return self;
+});
+
+export function rotated(elements: readonly Value[], count: number): Value[] {
+  const split = count % elements.length || 0;
+  return elements.slice(split).concat(elements.slice(0, split));
+}
+
+array.method("rotate!", [param.optional(param.long)], (self, count = 1) => {
+  assign(modify(self), rotated(self.elements, count));
+  return self;
+});
+
+array.method("fill", [param.rest, param.block], function* (self, args, block) {
+  const least = block === null ? 1 : 0;
+  if (args.length < least || args.length > least + 2) throw arityError(args.length, least, least + 2);
+  const { start, count } = yield* spanToFill(self, args[least] ?? null, args[least + 1]);
+  const elements = modify(self);
+  if (count <= 0) return self;
+  checkLength(start + count);
+  padTo(elements, start + count);
+  if (block === null) elements.fill(args[0], start, start + count);
+  else yield* fillByBlock(self, start, start + count, block);
+  return self;
+});
+
+function* spanToFill(self: RArray, first: Value, length: Value | undefined): Task<Span> {
+  if (first instanceof RRange && length === undefined) {
+    const span = spanBeyond(yield* toBounds(first), self.elements.length);
+    if (span === null) throw outOfRange(first);
+    return span;
+  }
+  const index = first === null ? 0 : yield* toLong(first);
+  const start = index < 0 ? Math.max(index + self.elements.length, 0) : index;
+  return {
+    start,
+    count: length === undefined || length === null ? self.elements.length - start : yield* toLong(length),
+  };
+}
+
+function* fillByBlock(self: RArray, start: number, end: number, block: RProc): Task<void> {
+  for (let index = start; index < end; index++) {
+    const value = yield yieldValue(block, index);
+    if (index >= self.elements.length) return;
+    store(self, index, value);
+  }
+}
+
+// The parts of `initialize`. The prelude has the loop that calls a block.
+
+primitives.method("array_initial_size", [param.array, param.long], (_core, self, size) => {
+  checkLength(checkCount(size), "array size too big");
+  const elements = modify(self);
+  if (elements.length > 0) elements.length = 0;
+  return size;
+});
+
+primitives.method("array_pad", [param.array, param.long, param.value], (_core, self, size, filler) => {
+  padTo(self.elements, size, filler);
+  return self;
+});
+
+primitives.method("array_replace", [param.array, param.array], (_core, self, other) => {
+  assign(modify(self), other.elements);
+  return self;
+});
+
+/** Appends the elements of whatever converts to an Array, and anything else as it is. */
+primitives.method("array_push_flat", [param.array, param.value], (_core, { elements }, value) => {
+  const push = (nested: RArray | null): null => (appendAll(elements, nested?.elements ?? [value]), null);
+  return value instanceof RArray ? push(value) : andThen(tryArray(value), push);
+});

@@ -1,0 +1,46 @@
+import { RArray } from "../../object/array.ts";
+import { type Outcome, settle } from "../../object/result.ts";
+import type { Value } from "../../object/value.ts";
+import { primitives } from "../../vm/library.ts";
+import { hasBuiltin } from "../../vm/method-bodies.ts";
+import * as param from "../../vm/parameters.ts";
+import type { RProc } from "../../vm/proc.ts";
+import { type Direction, extreme, extremes } from "../collection/extremes.ts";
+import { andThen } from "../collection/outcome.ts";
+import { sorted } from "../collection/sort.ts";
+import { integerTotal, sumOf } from "../collection/sum.ts";
+import { array, assign, modify } from "./storage.ts";
+
+const toRArray = (elements: Value[]): RArray => new RArray(elements);
+
+array.method("sort", [param.block], (self, block) => andThen(sorted(self.elements, block), toRArray));
+
+array.method("sort!", [param.block], (self, block) =>
+  andThen(sorted(modify(self), block), (elements) => {
+    assign(modify(self), elements);
+    return self;
+  }),
+);
+
+function best({ elements }: RArray, direction: Direction, count: number | null, block: RProc | null): Outcome {
+  if (count === null) return extreme(elements, direction, block);
+  return andThen(extremes(elements, elements, count, direction, block), toRArray);
+}
+
+const COUNT_AND_BLOCK = [param.optional(param.nullable(param.long)), param.block] as const;
+
+array.method("min", COUNT_AND_BLOCK, (self, count = null, block) => best(self, -1, count, block));
+array.method("max", COUNT_AND_BLOCK, (self, count = null, block) => best(self, 1, count, block));
+
+array.method("minmax", [param.block], function* (self, block) {
+  return new RArray([yield* settle(best(self, -1, null, block)), yield* settle(best(self, 1, null, block))]);
+});
+
+primitives.method("array_sum", [param.array, param.value], (_core, self, initial) => sumOf(self.elements, initial));
+
+/** What `inject(:+)` gives for an Array of Integers that has the builtin `each`, and otherwise nil. */
+primitives.method("integer_total", [param.value], (_core, self) =>
+  self instanceof RArray && self.elements.length > 0 && hasBuiltin(self, "each")
+    ? (integerTotal(self.elements) ?? null)
+    : null,
+);

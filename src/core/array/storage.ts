@@ -1,0 +1,81 @@
+import { RArray } from "../../object/array.ts";
+import { argumentError, frozenError, rubyError } from "../../object/errors.ts";
+import type { Value } from "../../object/value.ts";
+import { core } from "../../vm/library.ts";
+
+export const array = core.class<RArray>("Array", {
+  includes: ["Enumerable"],
+  allocate: (shape) => new RArray([], shape),
+});
+
+/** V8 ends the process when an array grows much beyond this. */
+export const MAX_LENGTH = 100_000_000;
+
+/** CRuby refuses this many elements without trying to allocate them. */
+export const IMPOSSIBLE_LENGTH = 2 ** 60;
+
+export function checkLength(length: number, complaint: string = "argument too big"): void {
+  if (length >= IMPOSSIBLE_LENGTH) throw argumentError(complaint);
+  if (length > MAX_LENGTH) throw rubyError("NoMemoryError", "failed to allocate memory");
+}
+
+/** The elements of an Array that is about to be changed. */
+export function modify(self: RArray): Value[] {
+  if (self.shape.frozen) throw frozenError(self);
+  return self.elements;
+}
+
+/** Grows by pushing, since setting `length` would leave holes. */
+export function padTo(elements: Value[], length: number, filler: Value = null): void {
+  checkLength(length);
+  while (elements.length < length) elements.push(filler);
+}
+
+/** `added` may be `elements` itself. */
+export function appendAll(elements: Value[], added: readonly Value[]): Value[] {
+  const count = added.length;
+  checkLength(elements.length + count);
+  for (let index = 0; index < count; index++) elements.push(added[index]);
+  return elements;
+}
+
+/** Replaces the contents in place, so that a loop holding the elements sees the change. */
+export function assign(elements: Value[], contents: readonly Value[]): void {
+  if (contents.length < elements.length) elements.length = contents.length;
+  for (let index = 0; index < contents.length; index++) elements[index] = contents[index];
+}
+
+/** Up to this many elements may be spread into a call. */
+const SPREADABLE = 64;
+
+/** Replaces `count` elements from `start`, which may be past the end. */
+export function splice(elements: Value[], start: number, count: number, inserted: readonly Value[]): void {
+  if (inserted === elements) inserted = inserted.slice();
+  padTo(elements, start);
+  if (count === inserted.length || start + count >= elements.length) {
+    if (count > inserted.length && start + inserted.length < elements.length) elements.length = start + inserted.length;
+    for (let index = 0; index < inserted.length; index++) elements[start + index] = inserted[index];
+  } else if (inserted.length <= SPREADABLE) {
+    elements.splice(start, count, ...inserted);
+  } else {
+    const tail = elements.slice(start + count);
+    elements.length = start;
+    appendAll(appendAll(elements, inserted), tail);
+  }
+}
+
+export function elementAt({ elements }: RArray, index: number): Value {
+  const position = index < 0 ? index + elements.length : index;
+  return position >= 0 && position < elements.length ? elements[position] : null;
+}
+
+/** `self[start, count]` */
+export function subsequence({ elements }: RArray, start: number, count: number): RArray | null {
+  if (start < 0) start += elements.length;
+  return start < 0 || start > elements.length || count < 0 ? null : new RArray(elements.slice(start, start + count));
+}
+
+export function checkCount(count: number): number {
+  if (count < 0) throw argumentError("negative array size");
+  return count;
+}

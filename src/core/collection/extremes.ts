@@ -1,0 +1,93 @@
+import { argumentError } from "../../object/errors.ts";
+import type { Task } from "../../object/result.ts";
+import type { Value } from "../../object/value.ts";
+import type { RProc } from "../../vm/proc.ts";
+import { compare, quickCompare } from "./compare.ts";
+import { sortedByKeys } from "./sort.ts";
+
+/** -1 seeks the least and 1 the greatest. */
+export type Direction = -1 | 1;
+
+/** The first least or greatest element, or nil. */
+export function extreme(values: readonly Value[], direction: Direction, block: RProc | null): Value | Task {
+  let best = values[0] ?? null;
+  for (let index = 1; index < values.length; index++) {
+    const order = block === null ? quickCompare(values[index], best) : undefined;
+    if (order === undefined) return extremeFrom(values, index, best, direction, block);
+    if (order === direction) best = values[index];
+  }
+  return best;
+}
+
+function* extremeFrom(
+  values: readonly Value[],
+  start: number,
+  best: Value,
+  direction: Direction,
+  block: RProc | null,
+): Task {
+  for (let index = start; index < values.length; index++) {
+    const value = values[index];
+    if ((yield* compare(value, best, block)) === direction) best = value;
+  }
+  return best;
+}
+
+/**
+ * The `count` values with the least or greatest keys, best first. It keeps a buffer of candidates and thins it by
+ * quickselect whenever it is four times too long, as CRuby does, which decides which of several equals are chosen.
+ */
+export function* extremes(
+  values: readonly Value[],
+  keys: readonly Value[],
+  count: number,
+  direction: Direction,
+  block: RProc | null,
+): Task<Value[]> {
+  if (count < 0) throw argumentError(`negative size (${count})`);
+  if (count === 0) return [];
+  const kept: number[] = [];
+  let limit: Value | undefined;
+  for (let index = 0; index < keys.length; index++) {
+    if (limit !== undefined) {
+      const order =
+        (block === null ? quickCompare(keys[index], limit) : undefined) ?? (yield* compare(keys[index], limit, block));
+      if (order !== direction) continue;
+    }
+    if (kept.push(index) === 4 * count) limit = yield* keepBest(kept, keys, count, direction, block);
+  }
+  if (kept.length > count) yield* keepBest(kept, keys, count, direction, block);
+  const pick = (list: readonly Value[]): Value[] => kept.map((index) => list[index] ?? null);
+  const best = yield* sortedByKeys(pick(values), pick(keys), block);
+  return direction > 0 ? best.reverse() : best;
+}
+
+/** Cuts `kept` down to its best `count`, and gives a key that nothing worse than is needed. */
+function* keepBest(
+  kept: number[],
+  keys: readonly Value[],
+  count: number,
+  direction: Direction,
+  block: RProc | null,
+): Task {
+  const swap = (one: number, other: number): void => void ([kept[one], kept[other]] = [kept[other], kept[one]]);
+  for (let left = 0, right = kept.length - 1; ;) {
+    swap(left + ((right - left) >> 1), right);
+    const pivot = keys[kept[right]] ?? null;
+    let equals = 1;
+    let better = left;
+    for (let at = left; at <= right - equals;) {
+      const order = yield* compare(keys[kept[at]] ?? null, pivot, block);
+      if (order === 0) swap(at, right - equals++);
+      else if (order === direction) swap(at++, better++);
+      else at++;
+    }
+    for (let from = right, to = better; from > right - equals && from > to;) swap(to++, from--);
+    if (count < better) right = better - 1;
+    else if (count > better + equals) left = better + equals;
+    else {
+      kept.length = count;
+      return pivot;
+    }
+  }
+}

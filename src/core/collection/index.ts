@@ -1,0 +1,2 @@
+import "./primitives.ts";
+import "./sum.ts";

@@ -1,0 +1,54 @@
+import type { Task } from "../../object/result.ts";
+import { type RString, asciiString } from "../../object/string.ts";
+import type { Value } from "../../object/value.ts";
+import { inspect } from "../../vm/conversion.ts";
+import { guardRecursion } from "../../vm/recursion.ts";
+
+/** Builds the text of an `inspect`, which takes the encoding of the first value in it. */
+export class Inspection {
+  private readonly text: RString;
+  private isEmpty: boolean = true;
+
+  constructor(opening: string) {
+    this.text = asciiString(opening);
+  }
+
+  write(text: string): void {
+    this.text.append(asciiString(text));
+  }
+
+  /** Starts an item of a list. */
+  separate(): void {
+    if (!this.isEmpty) this.text.appendBytes(", ");
+  }
+
+  append(string: RString): void {
+    if (this.isEmpty && this.text.isAscii && string.encoding.asciiCompatible) this.text.encoding = string.encoding;
+    this.isEmpty = false;
+    this.text.append(string);
+  }
+
+  *appendInspected(value: Value): Task<void> {
+    this.append(yield* inspect(value));
+  }
+
+  close(closing: string): RString {
+    this.text.appendBytes(closing);
+    return this.text;
+  }
+}
+
+/** `values` may change meanwhile. */
+export function* inspectList(opening: string, values: readonly Value[], closing: string): Task<RString> {
+  const inspection = new Inspection(opening);
+  for (let index = 0; index < values.length; index++) {
+    inspection.separate();
+    yield* inspection.appendInspected(values[index]);
+  }
+  return inspection.close(closing);
+}
+
+/** Gives `placeholder` for an object inside itself. */
+export function* guardInspect(object: Value, placeholder: string, task: Task<RString>): Task<RString> {
+  return (yield* guardRecursion("inspect", object, task)) ?? asciiString(placeholder);
+}

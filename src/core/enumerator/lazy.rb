@@ -1,0 +1,195 @@
+module Enumerable
+  def lazy = Enumerator::Lazy.allocate.__send__(:__wrap, self, :each, proc { __size }, [self, nil])
+end
+
+class Enumerator
+  # Each step is an enumerator over a block, which runs the step before it and passes on what it makes of each item.
+  # The block starts afresh for every run, so it holds that run's counters.
+  class Lazy
+    def initialize(source, size = nil, &block)
+      raise ArgumentError, "tried to call lazy new without a block" unless block
+      generator = Generator.new { |out, *arguments| source.each(*arguments) { |*values| block.call(out, *values) } }
+      __wrap(generator, :each, size, [source, :each])
+    end
+
+    def lazy = self
+
+    def force(*arguments) = __items(*arguments)
+
+    def eager = Primitive.enumerator_initialize(Enumerator.allocate, self, :each, proc { size })
+
+    def to_enum(name = :each, *arguments, **keywords, &size)
+      eager_method = Enumerable.instance_method(name) if Lazy.method_defined?(name, false) && Enumerable.method_defined?(name)
+      eager_method = Enumerator.instance_method(name) if name == :with_index
+      return super unless eager_method
+      __step(name, size && proc { size.call(*arguments) }, *arguments) do |_, sink|
+        eager_method.bind_call(self, *arguments, **keywords, &sink)
+      end
+    end
+    alias enum_for to_enum
+
+    def map(&block)
+      __need(block, :map)
+      __step(:map, proc { size }) { |arguments, sink| each(*arguments) { |*values| sink.call(block.yield(*values)) } }
+    end
+
+    def collect(&block) = map(&block).__send__(:__shown_as, :collect)
+
+    def flat_map(&block)
+      __need(block, :flat_map)
+      __step(:flat_map, nil) do |arguments, sink|
+        each(*arguments) do |*values|
+          mapped = block.yield(*values)
+          nested = !(Array === mapped) && mapped.respond_to?(:force) && mapped.respond_to?(:each) ? mapped : Primitive.try_array(mapped)
+          nested ? nested.each { |*inner| sink.call(*inner) } : sink.call(mapped)
+        end
+      end
+    end
+
+    def collect_concat(&block) = flat_map(&block).__send__(:__shown_as, :collect_concat)
+
+    def select(&block)
+      __need(block, :select)
+      __item_step(:select) { |item, sink| sink.call(item) if block.yield(item) }
+    end
+
+    def filter(&block) = select(&block).__send__(:__shown_as, :filter)
+
+    def find_all(&block) = select(&block).__send__(:__shown_as, :find_all)
+
+    def reject(&block)
+      __need(block, :reject)
+      __item_step(:reject) { |item, sink| sink.call(item) unless block.yield(item) }
+    end
+
+    def filter_map(&block)
+      __need(block, :filter_map)
+      __step(:filter_map, nil) do |arguments, sink|
+        each(*arguments) do |*values|
+          mapped = block.yield(*values)
+          sink.call(mapped) if mapped
+        end
+      end
+    end
+
+    def compact = __item_step(:compact) { |item, sink| sink.call(item) unless Primitive.nil?(item) }
+
+    def grep(pattern, &block)
+      __item_step(:grep, pattern) do |item, sink|
+        sink.call(block ? block.yield(item) : item) if Primitive.grep_match(pattern, item, block)
+      end
+    end
+
+    def grep_v(pattern, &block)
+      __item_step(:grep_v, pattern) do |item, sink|
+        sink.call(block ? block.yield(item) : item) unless Primitive.grep_match(pattern, item, block)
+      end
+    end
+
+    def zip(*others)
+      return super if block_given?
+      others = others.map { |other| Primitive.try_array(other) || __check_iterable(other) || other }
+      __step(:zip, proc { size }, *others) do |arguments, sink|
+        partners = __zip_partners(others)
+        each(*arguments) { |*values| sink.call(partners.call(Primitive.pack(values))) }
+      end
+    end
+
+    def take(given)
+      count = Primitive.to_long(given)
+      raise ArgumentError, "attempt to take negative size" if count < 0
+      __step(:take, proc { (total = size) && [total, count].min }, given) do |arguments, sink|
+        remaining = count
+        next if remaining == 0
+        each(*arguments) do |*values|
+          sink.call(*values)
+          break if (remaining -= 1) == 0
+        end
+      end
+    end
+
+    def take_while(&block)
+      __need(block, :take_while)
+      __step(:take_while, nil) do |arguments, sink|
+        each(*arguments) { |*values| block.yield(*values) ? sink.call(*values) : break }
+      end
+    end
+
+    def drop(given)
+      count = Primitive.to_long(given)
+      raise ArgumentError, "attempt to drop negative size" if count < 0
+      __step(:drop, proc { (total = size) && [total - count, 0].max }, given) do |arguments, sink|
+        remaining = count
+        each(*arguments) { |*values| remaining > 0 ? remaining -= 1 : sink.call(*values) }
+      end
+    end
+
+    def drop_while(&block)
+      __need(block, :drop_while)
+      __step(:drop_while, nil) do |arguments, sink|
+        dropping = true
+        each(*arguments) { |*values| sink.call(*values) unless dropping &&= block.yield(*values) }
+      end
+    end
+
+    def uniq(&block)
+      __step(:uniq, nil) do |arguments, sink|
+        seen = {}
+        each(*arguments) do |*values|
+          item = Primitive.pack(values)
+          sink.call(item) if Primitive.first_sight?(seen, block ? block.yield(item) : item)
+        end
+      end
+    end
+
+    def with_index(offset = 0, &block)
+      __step(:with_index, proc { size }, offset) do |arguments, sink|
+        index = (offset || 0) - 1
+        each(*arguments) do |*values|
+          item = Primitive.pack(values)
+          index += 1
+          block&.yield(item, index)
+          sink.call(block ? item : [item, index])
+        end
+      end
+    end
+
+    def each_with_index(*, &block) = with_index(0, &block)
+
+    def chain(*) = super.lazy
+
+    def chunk(*) = super.lazy
+
+    def chunk_while(*) = super.lazy
+
+    def slice_before(*) = super.lazy
+
+    def slice_after(*) = super.lazy
+
+    def slice_when(*) = super.lazy
+
+    private
+
+    def __wrap(receiver, name, size, shown)
+      Primitive.enumerator_initialize(self, receiver, name, size)
+      @_shown = shown
+      self
+    end
+
+    def __shown_as(name)
+      @_shown[1] = name
+      self
+    end
+
+    def __need(block, name) = block || raise(ArgumentError, "tried to call lazy #{name} without a block")
+
+    def __step(name, size, *shown, &run)
+      runner = ->(*arguments, &sink) { run.call(arguments, sink) }
+      Lazy.allocate.__send__(:__wrap, runner, :call, size, [self, name, *shown])
+    end
+
+    def __item_step(name, *shown, &pass)
+      __step(name, nil, *shown) { |arguments, sink| each(*arguments) { |*values| pass.call(Primitive.pack(values), sink) } }
+    end
+  end
+end

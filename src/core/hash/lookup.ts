@@ -1,0 +1,185 @@
+import { RArray } from "../../object/array.ts";
+import { arityError, checkFrozen, frozenError, rubyError, withInspected } from "../../object/errors.ts";
+import type { RException } from "../../object/exception.ts";
+import { RHash, type Slot } from "../../object/hash.ts";
+import { type Outcome, type Result, type Task, settle } from "../../object/result.ts";
+import type { Value } from "../../object/value.ts";
+import { builtinFinder } from "../../vm/builtin-finder.ts";
+import { send, yieldPair, yieldValue } from "../../vm/call.ts";
+import { hashSet, quickSlot, slowSlot } from "../../vm/hash-keys.ts";
+import { core, primitives } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { NativeProc, type RProc } from "../../vm/proc.ts";
+import { raise } from "../../vm/unwind.ts";
+import { warn } from "../../vm/warnings.ts";
+import { quickEqual, slowEqual } from "../collection/compare.ts";
+import { digFurther } from "../collection/dig.ts";
+import { andThen } from "../collection/outcome.ts";
+
+export const hash = core.class<RHash>("Hash", { includes: ["Enumerable"], allocate: (shape) => new RHash(shape) });
+
+const hasBuiltinDefault = builtinFinder("default", { "Hash#default": true });
+
+function builtinDefault(self: RHash, key: Value): Result {
+  return self.hasDefaultProc ? yieldPair(self.fallback as RProc, self, key) : self.fallback;
+}
+
+function valueOrDefault(self: RHash, slot: Slot, key: Value): Result {
+  if (slot >= 0) return self.valueAt(slot);
+  return hasBuiltinDefault(self) ? builtinDefault(self, key) : send(self, "default", key);
+}
+
+/** `Hash#[]` */
+export function lookUp(self: RHash, key: Value): Outcome {
+  const slot = quickSlot(self, key);
+  return slot === undefined ? lookUpSlowly(self, key) : valueOrDefault(self, slot, key);
+}
+
+function* lookUpSlowly(self: RHash, key: Value): Task {
+  return yield valueOrDefault(self, yield* slowSlot(self, key), key);
+}
+
+/** `Hash#[]=` */
+export function store(self: RHash, key: Value, value: Value): Value | Task {
+  if (self.shape.frozen) throw frozenError(self);
+  const slot = quickSlot(self, key);
+  if (slot === undefined) return hashSet(self, key, value);
+  self.put(slot, key, value);
+  return value;
+}
+
+export function slotOf(table: RHash, key: Value): Slot | Task<Slot> {
+  return quickSlot(table, key) ?? slowSlot(table, key);
+}
+
+export function hasKey(table: RHash, key: Value): Outcome {
+  const slot = quickSlot(table, key);
+  return slot === undefined ? andThen(slowSlot(table, key), (found) => found >= 0) : slot >= 0;
+}
+
+hash.method("[]", [param.value], lookUp);
+hash.method(["[]=", "store"], [param.value, param.value], store);
+hash.method(["key?", "has_key?", "include?", "member?"], [param.value], hasKey);
+hash.method(["size", "length"], [], (self) => self.size);
+hash.method("empty?", [], (self) => self.size === 0);
+hash.method("keys", [], (self) => new RArray(self.keys()));
+hash.method("values", [], (self) => new RArray(self.values()));
+
+primitives.method("hash_store", [param.hash, param.value, param.value], (_core, self, key, value) =>
+  store(self, key, value),
+);
+
+/** The value for `key`, or `fallback`. */
+primitives.method("hash_get", [param.hash, param.value, param.value], (_core, self, key, fallback) =>
+  fetch(self, key, fallback, null),
+);
+
+hash.method("default", [param.optionalValue], (self, key) =>
+  key === undefined && self.hasDefaultProc ? null : builtinDefault(self, key ?? null),
+);
+
+function keyNotFound(self: RHash, key: Value): RException {
+  return withInspected(rubyError("KeyError", "key not found: ", { receiver: self, key }), key);
+}
+
+function fetched(self: RHash, slot: Slot, key: Value, fallback: Value | undefined, block: RProc | null): Result {
+  if (slot >= 0) return self.valueAt(slot);
+  if (block !== null) return yieldValue(block, key);
+  return fallback === undefined ? raise(keyNotFound(self, key)) : fallback;
+}
+
+function fetch(self: RHash, key: Value, fallback: Value | undefined, block: RProc | null): Outcome {
+  const slot = block !== null && fallback !== undefined ? undefined : quickSlot(self, key);
+  return slot === undefined ? fetchSlowly(self, key, fallback, block) : fetched(self, slot, key, fallback, block);
+}
+
+function* fetchSlowly(self: RHash, key: Value, fallback: Value | undefined, block: RProc | null): Task {
+  if (block !== null && fallback !== undefined) yield* warn("block supersedes default value argument");
+  return yield fetched(self, yield* slowSlot(self, key), key, fallback, block);
+}
+
+hash.method("fetch", [param.value, param.optionalValue, param.block], fetch);
+
+hash.method("fetch_values", [param.rest, param.block], function* (self, keys, block) {
+  const values: Value[] = [];
+  for (const key of keys) values.push(yield* settle(fetch(self, key, undefined, block)));
+  return new RArray(values);
+});
+
+hash.method("values_at", [param.rest], function* (self, keys) {
+  const values: Value[] = [];
+  for (const key of keys)
+    values.push(yield valueOrDefault(self, quickSlot(self, key) ?? (yield* slowSlot(self, key)), key));
+  return new RArray(values);
+});
+
+hash.method("dig", [param.value, param.rest], (self, key, keys) => {
+  const slot = quickSlot(self, key) ?? -1;
+  return slot >= 0
+    ? digFurther(self.valueAt(slot), keys)
+    : andThen(settle(lookUp(self, key)), (value) => digFurther(value, keys));
+});
+
+function removeAt(self: RHash, slot: Slot, key: Value, block: RProc | null): Result {
+  if (slot < 0) return block === null ? null : yieldValue(block, key);
+  const value = self.valueAt(slot);
+  self.deleteAt(slot);
+  return value;
+}
+
+function remove(self: RHash, key: Value, block: RProc | null): Outcome {
+  checkFrozen(self);
+  const slot = quickSlot(self, key);
+  if (slot !== undefined) return removeAt(self, slot, key, block);
+  return andThen(slowSlot(self, key), (found) => removeAt(self, found, key, block));
+}
+
+hash.method("delete", [param.value, param.block], remove);
+primitives.method("hash_delete", [param.hash, param.value], (_core, self, key) => remove(self, key, null));
+
+export function pairAt(self: RHash, position: number): RArray {
+  return new RArray([self.keyAt(position), self.valueAt(position)]);
+}
+
+hash.method("shift", [], (self) => {
+  checkFrozen(self);
+  const position = self.next(0);
+  if (position < 0) return null;
+  const pair = pairAt(self, position);
+  self.deleteAt(position);
+  return pair;
+});
+
+/** The first entry whose key (column 0) or value (column 1) is `== wanted`. */
+function* findEntry(self: RHash, column: 0 | 1, wanted: Value): Task<Value[] | null> {
+  for (let at = self.next(0); at >= 0; at = self.next(at + 1)) {
+    const key = self.keyAt(at);
+    const value = self.valueAt(at);
+    const stored = column === 0 ? key : value;
+    if (quickEqual(stored, wanted) ?? (yield* slowEqual(stored, wanted))) return [key, value];
+  }
+  return null;
+}
+
+const toPair = (entry: Value[] | null): Value => entry && new RArray(entry);
+
+hash.method("key", [param.value], (self, value) => andThen(findEntry(self, 1, value), (entry) => entry && entry[0]));
+hash.method(["value?", "has_value?"], [param.value], (self, value) =>
+  andThen(findEntry(self, 1, value), (entry) => entry !== null),
+);
+hash.method("rassoc", [param.value], (self, value) => andThen(findEntry(self, 1, value), toPair));
+
+hash.method("assoc", [param.value], function* (self, key) {
+  const slot = quickSlot(self, key) ?? -1;
+  if (slot >= 0) return pairAt(self, slot);
+  return self.byIdentity ? null : toPair(yield* findEntry(self, 0, key));
+});
+
+hash.method("to_proc", [], (self) => {
+  const body = (args: Value[], keywords: RHash | undefined): Outcome => {
+    if (keywords !== undefined) args.push(keywords);
+    if (args.length !== 1) throw arityError(args.length, 1, 1);
+    return lookUp(self, args[0]);
+  };
+  return new NativeProc(body, 1, true);
+});

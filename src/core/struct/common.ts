@@ -1,0 +1,121 @@
+import { RArray } from "../../object/array.ts";
+import { RBasic } from "../../object/basic.ts";
+import { realClassOf } from "../../object/class-of.ts";
+import { className } from "../../object/describe.ts";
+import { checkFrozen, typeError } from "../../object/errors.ts";
+import { RHash, symbolHash } from "../../object/hash.ts";
+import { freeze } from "../../object/instance-variables.ts";
+import type { RClass } from "../../object/module.ts";
+import type { Task } from "../../object/result.ts";
+import { RString, newString } from "../../object/string.ts";
+import { RSymbol } from "../../object/symbol.ts";
+import type { Value } from "../../object/value.ts";
+import { sendWith } from "../../vm/call.ts";
+import { inspect, toLong, toName } from "../../vm/conversion.ts";
+import { declareCompositeKey, hashOfParts, hashSet } from "../../vm/hash-keys.ts";
+import type { ModuleDeclaration } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import type { RProc } from "../../vm/proc.ts";
+import { eqlParts, equalParts } from "../collection/equality.ts";
+import { guardInspect } from "../collection/inspect.ts";
+import { layoutOf, memberValues } from "./layout.ts";
+
+/** The position of the member that a name or an index means, or -1. */
+export function* memberIndex(members: readonly RSymbol[], key: Value): Task<number> {
+  if (key instanceof RSymbol || key instanceof RString) {
+    const name = yield* toName(key);
+    return members.findIndex((member) => member.name === name);
+  }
+  const index = yield* toLong(key);
+  return index >= members.length || index < -members.length ? -1 : index < 0 ? index + members.length : index;
+}
+
+export function membersOf(klass: RClass): RArray {
+  return new RArray(layoutOf(klass).members.slice());
+}
+
+export function toSymbolHash(self: RBasic): RHash {
+  const layout = layoutOf(self.klass);
+  return symbolHash(layout.members, layout.values(self));
+}
+
+/** Tells the superclass about a new class, and runs the block that it was defined with. */
+export function* announce(klass: RClass, block: RProc | null): Task {
+  yield sendWith(klass.superclass, "inherited", [klass], undefined, null);
+  if (block !== null) yield sendWith(klass, "class_eval", [], undefined, block);
+  return klass;
+}
+
+function isSibling(self: RBasic, other: Value): other is RBasic {
+  return other instanceof RBasic && (self.shape === other.shape || realClassOf(self) === realClassOf(other));
+}
+
+function* inspectMembers(self: RBasic, opening: string, isNamed: boolean): Task<RString> {
+  const layout = layoutOf(self.klass);
+  const text = newString(opening);
+  for (const [index, member] of layout.members.entries()) {
+    const label = /^[\p{L}_][\p{L}\p{N}_]*$/u.test(member.name) ? member.name : (yield* inspect(member)).text;
+    text.append(newString(`${index > 0 ? ", " : isNamed ? " " : ""}${label}=`));
+    text.append(yield* inspect(layout.get(self, index)));
+  }
+  return text.plus(newString(">"));
+}
+
+function* deconstructKeys(self: RBasic, keys: RArray): Task {
+  const layout = layoutOf(self.klass);
+  const found = new RHash();
+  if (keys.elements.length > layout.members.length) return found;
+  for (const key of keys.elements) {
+    const index = key instanceof RSymbol ? layout.members.indexOf(key) : yield* memberIndex(layout.members, key);
+    if (index < 0) break;
+    if (key instanceof RSymbol) found.setSymbol(key, layout.get(self, index));
+    else yield* hashSet(found, key, layout.get(self, index));
+  }
+  return found;
+}
+
+/** The methods that Struct and Data both have. */
+export function declareCommonMethods(declaration: ModuleDeclaration<RBasic>, kind: "struct" | "data"): void {
+  declareCompositeKey(declaration.name, memberValues);
+  declaration.method("hash", [], (self) => hashOfParts(self, memberValues(self)));
+  declaration.method(
+    "==",
+    [param.value],
+    (self, other) => isSibling(self, other) && equalParts(self, other, memberValues(self), memberValues(other)),
+  );
+  declaration.method(
+    "eql?",
+    [param.value],
+    (self, other) => isSibling(self, other) && eqlParts(self, other, memberValues(self), memberValues(other)),
+  );
+  declaration.method("members", [], (self) => membersOf(self.klass));
+  declaration.method("deconstruct", [], (self) => new RArray(memberValues(self)));
+
+  declaration.method("to_h", [param.block], (self, block) =>
+    block === null ? toSymbolHash(self) : sendWith(toSymbolHash(self), "to_h", [], undefined, block),
+  );
+
+  declaration.method("deconstruct_keys", [param.value], (self, keys) => {
+    if (keys === null) return toSymbolHash(self);
+    if (keys instanceof RArray) return deconstructKeys(self, keys);
+    throw typeError(`wrong argument type ${className(keys)} (expected Array or nil)`);
+  });
+
+  declaration.method(["inspect", "to_s"], [], (self) => {
+    const name = className(self);
+    const isNamed = !name.startsWith("#");
+    return guardInspect(
+      self,
+      `#<${kind} ${name}:...>`,
+      inspectMembers(self, `#<${kind} ${isNamed ? name : ""}`, isNamed),
+    );
+  });
+
+  declaration.method("initialize_copy", [param.value], (self, other) => {
+    if (self === other) return self;
+    checkFrozen(self);
+    if (!isSibling(self, other)) throw typeError("initialize_copy should take same class object");
+    layoutOf(self.klass).fill(self, memberValues(other));
+    return kind === "data" ? freeze(self) : self;
+  });
+}

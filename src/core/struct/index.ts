@@ -1,0 +1,2 @@
+import "./data.ts";
+import "./struct.ts";
