@@ -19,7 +19,8 @@ import {
 import { yieldValue } from "../../vm/call.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
-import { backtraceOf, exceptionToSend } from "./backtrace.ts";
+import { declareBacktraces } from "./backtrace.ts";
+import { exceptionToSend } from "./raise.ts";
 import { storageFrom } from "./storage.ts";
 import { takeKeywords } from "../../vm/arguments.ts";
 
@@ -46,7 +47,7 @@ fiber.singletonMethod("yield", [param.rest], (_class, args) => yieldFiber(packAr
 fiber.singletonMethod("current", [], currentFiber);
 
 fiber.method("raise", [param.rest, param.keywords], function* (self, args, keywords) {
-  return yield raiseInFiber(self, yield* exceptionToSend(args, keywords, self === currentFiber()));
+  return yield raiseInFiber(self, yield* exceptionToSend(args, keywords));
 });
 
 fiber.method("kill", [], function* (self) {
@@ -85,7 +86,4 @@ fiber.method(["to_s", "inspect"], [], (self) => {
   return newString(`${anyToString(self).slice(0, -1)}${placeOf(self.block)} (${stateName(self)})>`);
 });
 
-fiber.method("backtrace", [param.rest], (self, range) => (isAlive(self) ? backtraceOf(self, range, "lines") : null));
-fiber.method("backtrace_locations", [param.rest], (self, range) =>
-  isAlive(self) ? backtraceOf(self, range, "locations") : null,
-);
+declareBacktraces(fiber, (self) => (isAlive(self) ? self : null));

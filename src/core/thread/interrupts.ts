@@ -13,14 +13,14 @@ import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { Stop, vm } from "../../vm/state.ts";
 import { jump, unwind } from "../../vm/unwind.ts";
-import { exceptionToSend } from "../fiber/backtrace.ts";
+import { exceptionToSend } from "../fiber/raise.ts";
 import { checkThread } from "./group.ts";
 
 const thread = core.class<RThread>("Thread");
 
 thread.method("raise", [param.rest, param.keywords], function* (self, args, keywords) {
   if (!self.isAlive) return null;
-  interrupt(self, yield* exceptionToSend(args, keywords, self === currentThread()));
+  interrupt(self, yield* exceptionToSend(args, keywords));
   // As in CRuby, the target has its turn before the caller goes on.
   if (self === currentThread()) yield checkInterrupts(null);
   else if (scheduler().pass()) yield unwind(Stop.Suspend);

@@ -25,7 +25,7 @@ import { NativeMethod } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { raise } from "../../vm/unwind.ts";
-import { backtraceOf } from "../fiber/backtrace.ts";
+import { declareBacktraces } from "../fiber/backtrace.ts";
 import { checkGroupAdmits } from "./group.ts";
 
 const MAX_PRIORITY = 3;
@@ -116,12 +116,7 @@ thread.method(["to_s", "inspect"], [], (self) => newString(describeThread(self))
 // Threads are green, so a number that no other living thread has stands for the system's.
 thread.method("native_thread_id", [], (self) => (self.isAlive ? serialOf(self) : null));
 
-thread.method("backtrace", [param.rest], (self, range) =>
-  self.isAlive ? backtraceOf(self.fiber, range, "lines") : null,
-);
-thread.method("backtrace_locations", [param.rest], (self, range) =>
-  self.isAlive ? backtraceOf(self.fiber, range, "locations") : null,
-);
+declareBacktraces(thread, (self) => (self.isAlive ? self.fiber : null));
 
 thread.method("name", [], (self) => self.name);
 thread.method("name=", [param.nullable(param.string)], (self, name) => {
