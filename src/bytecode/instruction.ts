@@ -8,7 +8,7 @@ export const CallFlag = {
   VCALL: 2,
   /** The last positional argument is an Array to spread. The callee never keeps or changes it. */
   ARGS_SPLAT: 4,
-  /** The last argument is a Hash of keywords, or nil for none. The callee never keeps or changes it. */
+  /** The last argument is the keywords, which the call converts, or nil. The callee never keeps or changes it. */
   KW_SPLAT: 8,
   /** A `&block` value is on top of the arguments. It is not counted in `argc`. */
   ARGS_BLOCKARG: 16,

@@ -56,11 +56,6 @@ function pushKeywords(
   }
   if (elements.length === 1 && first.type === "AssocSplat" && !mayChange) {
     pushSplatOperand(scope, first);
-    if (first.value) {
-      scope.emit("putnil");
-      scope.emit("splatkw");
-      scope.emit("pop");
-    }
   } else {
     compileHash(scope, elements);
   }

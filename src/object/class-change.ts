@@ -2,6 +2,7 @@ import { type ConstantEntry, invalidateConstant } from "./constant-entry.ts";
 import type { MethodRow } from "./method-entry.ts";
 import { RClass, type RModule } from "./module.ts";
 import { deleteVariable, writeVariable } from "./object.ts";
+import { Refinement } from "./refinement.ts";
 import type { Value } from "./value.ts";
 import { world } from "./world.ts";
 
@@ -32,7 +33,8 @@ export function applyChange(change: ClassChange): void {
     case "method":
       update(target.methods, change.name, change.row);
       if (typeof change.row?.body === "object" && change.row.body.usesCell) world.cellMethodNames.add(change.name);
-      forEachDescendant(target, (descendant) => forgetLookup(descendant, change.name));
+      if (target instanceof Refinement) world.refinedNames.add(change.name);
+      forgetMethod(target instanceof Refinement ? target.target : target, change.name);
       break;
     case "constant":
       update(target.constants, change.name, change.entry);
@@ -80,6 +82,11 @@ function forEachDescendant(module: RModule, visit: (descendant: RClass) => void)
     }
     for (const heir of next.liveHeirs()) if (heir instanceof RClass) work.push(heir);
   }
+}
+
+/** Makes every call of a name on the module's instances search again. */
+export function forgetMethod(module: RModule, name: string): void {
+  forEachDescendant(module, (descendant) => forgetLookup(descendant, name));
 }
 
 function forgetLookup(klass: RClass, name: string): void {

@@ -1,6 +1,7 @@
 import { RBasic } from "./basic.ts";
 import { realClassOf } from "./class-of.ts";
 import { RClass, RModule } from "./module.ts";
+import { Refinement } from "./refinement.ts";
 import type { Value } from "./value.ts";
 
 // Descriptions that run no Ruby code, for error messages and the default `to_s`.
@@ -22,6 +23,7 @@ export function addressOf(object: object): string {
 
 /** As the builtin `Module#to_s` gives it. */
 export function moduleName(module: RModule): string {
+  if (module instanceof Refinement) return `#<refinement:${moduleName(module.target)}@${moduleName(module.namespace)}>`;
   if (module.name !== null) return module.name;
   if (module instanceof RClass && module.attached !== undefined) {
     return `#<Class:${module.attached instanceof RModule ? moduleName(module.attached) : anyToString(module.attached)}>`;

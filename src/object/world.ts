@@ -54,6 +54,8 @@ export class World {
   readonly constantAssumptions: Map<string, Assumption> = new Map();
   /** Every name under which a method uses its caller's `$~` or `$_`. */
   readonly cellMethodNames: Set<string> = new Set();
+  /** Every name that some refinement defines. Other calls need not look for refinements. */
+  readonly refinedNames: Set<string> = new Set();
   replicator: Replicator | null = null;
 }
 

@@ -8,10 +8,10 @@ import type { Shape } from "../object/shape.ts";
 import { MAX_DIRECT_ARGUMENTS } from "../object/signature.ts";
 import { type RSymbol, symbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
-import { classes } from "../object/world.ts";
+import { classes, world } from "../object/world.ts";
 import type { Code } from "./code.ts";
 import { builtinIntegerMethods } from "./library.ts";
-import type { Scope } from "./scope.ts";
+import { type CodePosition, refinedMethod, refinementsAt } from "./refinements.ts";
 import { MAX_SHAPES } from "./variable-site.ts";
 
 /** The sorts of value that the JIT tells apart, as bits. */
@@ -52,7 +52,8 @@ export class CallSite {
   readonly argc: number;
   readonly flags: number;
   readonly keywords: readonly RSymbol[];
-  readonly scope: Scope;
+  /** Null for a call that no source made. */
+  readonly position: CodePosition | null;
   /** This call's bit in `directCounts`, or zero if it has a splat or keywords. */
   readonly countBit: number;
   /** The receivers seen. */
@@ -66,13 +67,13 @@ export class CallSite {
   private last: Target | null = null;
   private readonly inPrelude: boolean;
 
-  constructor(call: CallData, scope: Scope, inPrelude: boolean) {
+  constructor(call: CallData, position: CodePosition | null) {
     this.name = call.name;
     this.argc = call.argc;
     this.flags = call.flags;
     this.keywords = call.keywords.map(symbol);
-    this.scope = scope;
-    this.inPrelude = inPrelude;
+    this.position = position;
+    this.inPrelude = position?.code.sequence.builtin ?? false;
     const plain = (call.flags & (CallFlag.ARGS_SPLAT | CallFlag.KW_SPLAT)) === 0 && call.keywords.length === 0;
     this.countBit = plain && call.argc <= MAX_DIRECT_ARGUMENTS ? 1 << call.argc : 0;
   }
@@ -92,9 +93,12 @@ export class CallSite {
     return { shape, lookup: found, method: visible ? method : null };
   }
 
-  /** Like C, the prelude counts with the builtin operators even if a program has redefined them. */
-  private methodIn(klass: RClass): MethodEntry | undefined {
-    return this.inPrelude && klass === classes.Integer ? builtinIntegerMethods().get(this.name) : undefined;
+  /** The method that this call finds in place of the class's own, whatever its visibility. */
+  methodIn(klass: RClass): MethodEntry | null | undefined {
+    // Like C, the prelude counts with the builtin operators even if a program has redefined them.
+    if (this.inPrelude) return klass === classes.Integer ? builtinIntegerMethods().get(this.name) : null;
+    if (this.position === null || !world.refinedNames.has(this.name)) return null;
+    return refinedMethod(refinementsAt(this.position), klass.ancestors, this.name);
   }
 
   sawBlock(code: Code | false): void {

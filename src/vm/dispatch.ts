@@ -7,9 +7,11 @@ import { RHash, symbolHash } from "../object/hash.ts";
 import type { MethodEntry } from "../object/method-entry.ts";
 import { type Lookup, lookup, searchSuperMethod } from "../object/method-lookup.ts";
 import { RClass } from "../object/module.ts";
+import { Refinement } from "../object/refinement.ts";
 import type { Result, Task } from "../object/result.ts";
 import { RSymbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
+import { world } from "../object/world.ts";
 import type { CallSite } from "./call-site.ts";
 import { callProc, invoke } from "./call.ts";
 import type { MethodContext } from "./code.ts";
@@ -18,8 +20,9 @@ import { type Env, methodContextOf } from "./env.ts";
 import { isBuiltin } from "./method-bodies.ts";
 import { callMissing } from "./method-missing.ts";
 import { RProc } from "./proc.ts";
+import { methodBehind, refinedMethod, refinementsAt } from "./refinements.ts";
 import { vm } from "./state.ts";
-import { symbolProc } from "./symbol-proc.ts";
+import { symbolProc, SymbolProc } from "./symbol-proc.ts";
 import { runTask } from "./task.ts";
 import { raise } from "./unwind.ts";
 
@@ -35,7 +38,8 @@ export function dispatchSend(
   depth: number,
 ): Result {
   vm.depth = depth;
-  const proc = asBlock(block);
+  const isRefinable = block instanceof RSymbol && world.refinedNames.has(block.name);
+  const proc = isRefinable ? new SymbolProc(block, site.position) : asBlock(block);
   if (proc === undefined || needsHashConversion(site, operands)) {
     return runTask(
       convert(site, operands, block, (done) => dispatchSend(site, self, receiver, operands, done, vm.depth)),
@@ -44,7 +48,7 @@ export function dispatchSend(
   const keywords = unpack(site, operands);
   let method = site.resolve(receiver);
   if (method === null) {
-    method = methodOf(receiver, site.name);
+    method = site.methodIn(classOf(receiver)) ?? methodOf(receiver, site.name);
     if (method === null || method.visibility === "private" || !isKindOf(self, method.owner)) {
       const absent = site.flags & CallFlag.VCALL ? "variable" : "undefined";
       const reason = method === null || method.visibility === "public" ? absent : method.visibility;
@@ -83,7 +87,10 @@ export function dispatchSuper(site: CallSite, env: Env, operands: Value[], block
   // The site's own name is empty, so this only records the receiver.
   site.resolve(self);
   const keywords = unpack(site, operands);
-  const method = superMethod(classOf(self), context);
+  const method =
+    context.owner instanceof Refinement
+      ? methodBehind(context.owner, self, context.name, site.position!)
+      : superMethod(classOf(self), context);
   if (method === null) return callMissing(self, context.name, "super", operands, keywords, proc);
   return invoke(method.body, self, operands, keywords, proc);
 }
@@ -126,7 +133,10 @@ function needsHashConversion(site: CallSite, operands: Value[]): boolean {
 function* convert(site: CallSite, operands: Value[], block: Value, retry: (block: RProc | null) => Result): Task {
   const cell = vm.cell;
   if (needsHashConversion(site, operands)) operands.push(yield* toHash(operands.pop()!));
-  const proc = yield* toBlock(block);
+  const refined =
+    world.refinedNames.has("to_proc") &&
+    refinedMethod(refinementsAt(site.position!), classOf(block).ancestors, "to_proc");
+  const proc = yield* toBlock(refined ? yield invoke(refined.body, block, [], undefined, null) : block);
   vm.cell = cell;
   return yield retry(proc);
 }

@@ -59,7 +59,7 @@ export class Op {
   constructor(instruction: Instruction, owner: Code) {
     this.instruction = instruction;
     this.owner = owner;
-    if ("call" in instruction) this.site = new CallSite(instruction.call, owner.scope, owner.sequence.builtin);
+    if ("call" in instruction) this.site = new CallSite(instruction.call, { code: owner, line: instruction.line });
     this.link(instruction);
   }
 

@@ -15,7 +15,7 @@ import { RString, asciiString, concatStrings, newString } from "../object/string
 import { RSymbol } from "../object/symbol.ts";
 import { type Value, isTruthy } from "../object/value.ts";
 import { classes } from "../object/world.ts";
-import { callProc, send, sendWith } from "./call.ts";
+import { callProc, send, sendWith, invoke } from "./call.ts";
 import { classVariableBase, getClassVariable, setClassVariable } from "./class-variables.ts";
 import { checkModule, constantValue, lexicalTables, loadConstant, scopedTables, setConstant } from "./constants.ts";
 import { mayConvert, splat, symbolFromString, tryArray } from "./conversion.ts";
@@ -69,7 +69,8 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
   objtostring(_instruction, [value], op) {
     const method = op.site!.resolve(value);
     if (value instanceof RString) return value;
-    return typeof value === "number" && isBuiltin(method) ? asciiString(String(value)) : send(value, "to_s");
+    if (typeof value === "number" && isBuiltin(method)) return asciiString(String(value));
+    return method === null ? send(value, "to_s") : invoke(method.body, value, [], undefined, null);
   },
   anytostring: (_instruction, [value, converted]) =>
     converted instanceof RString ? converted : newString(anyToString(value)),

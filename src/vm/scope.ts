@@ -3,6 +3,7 @@ import type { Visibility } from "../object/method-entry.ts";
 import type { RModule } from "../object/module.ts";
 import type { Value } from "../object/value.ts";
 import { classes } from "../object/world.ts";
+import type { Activation } from "./refinements.ts";
 
 /** One level of lexical nesting: what CRuby calls a cref. */
 export class Scope {
@@ -11,6 +12,8 @@ export class Scope {
   readonly onlyDefines: boolean;
   /** What a bare `private` or `module_function` set. */
   visibility: Visibility | "module_function" = "public";
+  /** From `using` and `refine`, newest first. */
+  activations: readonly Activation[] = [];
   /** The module, or for `instance_eval` the object, whose singleton class is made only if something is defined. */
   private readonly subject: Value;
   private readonly isSingleton: boolean;
@@ -30,6 +33,7 @@ export class Scope {
   copy(): Scope {
     const copy = new Scope(this.subject, this.parent, this.onlyDefines, this.isSingleton);
     copy.visibility = this.visibility;
+    copy.activations = this.activations;
     return copy;
   }
 

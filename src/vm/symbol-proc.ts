@@ -3,7 +3,8 @@ import type { RSymbol } from "../object/symbol.ts";
 import { CallSite } from "./call-site.ts";
 import { invoke, sendPublic } from "./call.ts";
 import { NativeProc } from "./proc.ts";
-import { perVM, vm } from "./state.ts";
+import type { CodePosition } from "./refinements.ts";
+import { perVM } from "./state.ts";
 import { raise } from "./unwind.ts";
 
 /** What `&:name` passes. */
@@ -12,8 +13,9 @@ export class SymbolProc extends NativeProc {
   /** The receivers seen, from which the JIT inlines the method. */
   readonly site: CallSite;
 
-  constructor(symbol: RSymbol) {
-    const site = new CallSite({ name: symbol.name, argc: 0, flags: 0, keywords: [] }, vm.preludeScope, false);
+  /** With a `position`, it sees the refinements there. */
+  constructor(symbol: RSymbol, position: CodePosition | null = null) {
+    const site = new CallSite({ name: symbol.name, argc: 0, flags: 0, keywords: [] }, position);
     super(
       (args, keywords, block) => {
         const receiver = args.shift();

@@ -1,16 +1,19 @@
 import { allocate } from "../../object/allocation.ts";
+import { classOf } from "../../object/class-of.ts";
 import { argumentError } from "../../object/errors.ts";
 import type { RHash } from "../../object/hash.ts";
 import type { RClass } from "../../object/module.ts";
 import type { Outcome, Task } from "../../object/result.ts";
 import { RSymbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
-import { callProc, sendPublic, sendWith } from "../../vm/call.ts";
+import { world } from "../../object/world.ts";
+import { callProc, sendPublic, sendWith, invoke } from "../../vm/call.ts";
 import { toName } from "../../vm/conversion.ts";
 import { type Cell, homeOf } from "../../vm/env.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
+import { callerRefinedMethod } from "../../vm/refinements.ts";
 import { callerFrame } from "../../vm/stack.ts";
 import { vm } from "../../vm/state.ts";
 import { replaceResult } from "./results.ts";
@@ -37,9 +40,11 @@ function sender(
     };
     const name = args.shift();
     if (name === undefined) throw argumentError("no method name given");
-    if (name instanceof RSymbol) return named(name.name);
+    if (name instanceof RSymbol && !world.refinedNames.has(name.name)) return named(name.name);
     return (function* (): Task {
-      return yield named(yield* toName(name));
+      const text = yield* toName(name);
+      const refined = world.refinedNames.has(text) ? yield* callerRefinedMethod(classOf(self), text) : null;
+      return yield refined ? invoke(refined.body, self, args, keywords, block) : named(text);
     })();
   };
 }

@@ -40,8 +40,6 @@ function* mixInAll(receiver: Value, mixins: Value[], verb: string, action: strin
   return receiver;
 }
 
-core.class("Refinement", { superclass: "Module" });
-
 module.method("include", [param.rest], (self, mixins) =>
   mixInAll(self, mixins, "include", "append_features", "included"),
 );

@@ -5,4 +5,5 @@ import "./constants.ts";
 import "./definition.ts";
 import "./method-lists.ts";
 import "./module.ts";
+import "./refinement.ts";
 import "./visibility.ts";
