@@ -21,6 +21,7 @@ import "./module/index.ts";
 import "./math/index.ts";
 import "./mutex/index.ts";
 import "./numeric/index.ts";
+import "./object-space/index.ts";
 import "./pack/index.ts";
 import "./proc/index.ts";
 import "./queue/index.ts";

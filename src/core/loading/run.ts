@@ -10,6 +10,7 @@ import { topScope } from "../../vm/scope.ts";
 import { perVM, vm } from "../../vm/state.ts";
 import { runEnv, topEnv, topLevelBinding } from "../binding/environment.ts";
 import { errorReport } from "../exception/report.ts";
+import { runAllFinalizers } from "../object-space/finalizers.ts";
 import { writeToStderr } from "../warning/index.ts";
 import { compileSource } from "./compile.ts";
 
@@ -63,5 +64,6 @@ export function* runAtExit(ending: RException | null = vm.context.baseException)
       if (!isError(thrown, "SystemExit")) yield* writeToStderr(yield* errorReport(thrown));
     }
   }
+  yield* runAllFinalizers();
   return raised;
 }

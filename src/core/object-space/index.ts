@@ -1,0 +1,3 @@
+import "./finalizers.ts";
+import "./gc.ts";
+import "./weak-maps.ts";
