@@ -70,9 +70,12 @@ export function enterWorld(entered: World): void {
   shapes = entered.shapes;
 }
 
+/** Makers of the builtin classes that exist only once they are asked for, such as Errno's. */
+export const lateBuiltins = new Map<string, () => RModule>();
+
 /** A builtin module by its full name. */
 export function moduleNamed(name: string): RModule {
-  const module = world.builtins.get(name);
+  const module = world.builtins.get(name) ?? lateBuiltins.get(name)?.();
   if (module === undefined) throw new Error(`there is no builtin module named ${name}`);
   return module;
 }

@@ -22,6 +22,7 @@ primitives.method("check_frozen", [param.value], (_core, value) => {
 });
 
 primitives.method("to_long", [param.long], (_core, long) => long);
+primitives.method("to_str", [param.string], (_core, string) => string);
 primitives.method("to_integer", [param.integer], (_core, integer) => integer);
 primitives.method("to_array", [param.array], (_core, array) => array);
 primitives.method("to_hash", [param.hash], (_core, hash) => hash);

@@ -1,0 +1,40 @@
+import { RUBY_COPYRIGHT, RUBY_DESCRIPTION } from "../core/kernel/version.ts";
+import { takeOverSignals } from "../core/signal/trap.ts";
+import { exitProcess, writeDirectly } from "../host/process.ts";
+import { dieOf } from "../host/signals.ts";
+import type { Task } from "../object/result.ts";
+import { createVM } from "../runtime.ts";
+import { runMain } from "../scheduler/scheduler.ts";
+import { HELP } from "./help.ts";
+import { type Options, UsageError, parseOptions } from "./options.ts";
+import { runProgram } from "./program.ts";
+import { runToTheEnd } from "./shutdown.ts";
+
+function readOptions(): Options {
+  try {
+    return parseOptions(process.argv.slice(2), process.env.RUBYOPT ?? "");
+  } catch (thrown) {
+    if (!(thrown instanceof UsageError)) throw thrown;
+    writeDirectly(2, `rutile: ${thrown.message} (RuntimeError)\n`);
+    return exitProcess(1);
+  }
+}
+
+function* runAndExit(options: Options): Task {
+  takeOverSignals();
+  const ending = yield* runToTheEnd(runProgram(options));
+  return "signal" in ending ? dieOf(ending.signal) : exitProcess(ending.status);
+}
+
+export function main(): void {
+  const options = readOptions();
+  for (const notice of options.notices) writeDirectly(2, `rutile: warning: ${notice}\n`);
+  if (options.information !== null) {
+    return writeDirectly(
+      1,
+      { help: HELP, version: `${RUBY_DESCRIPTION}\n`, copyright: `${RUBY_COPYRIGHT}\n` }[options.information],
+    );
+  }
+  createVM({ jit: options.features.get("jit") ?? true, stress: options.stress });
+  void runMain(() => runAndExit(options));
+}

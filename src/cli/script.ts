@@ -1,0 +1,86 @@
+import { decodeUtf8, encodeUtf8 } from "../encoding/text.ts";
+import { describeError } from "../core/errno/classes.ts";
+import { standardStream } from "../core/io/globals.ts";
+import { readFully } from "../core/io/input.ts";
+import { getVariable } from "../host/environment.ts";
+import { errorCode } from "../host/errors.ts";
+import { fileKind, readFile, realPath } from "../host/files.ts";
+import { rubyError, runtimeError } from "../object/errors.ts";
+import type { Task } from "../object/result.ts";
+import { warn } from "../vm/warnings.ts";
+import { type Options, UsageError, parseShebang } from "./options.ts";
+import { programName } from "../core/process/identity.ts";
+import { freeze } from "../object/instance-variables.ts";
+import { newString } from "../object/string.ts";
+
+/** The main program. */
+export interface Script {
+  readonly origin: "file" | "argument" | "input";
+  readonly path: string;
+  readonly realPath: string | null;
+  readonly bytes: Buffer;
+  /** How many bytes and lines of the file come before `bytes`. */
+  readonly skipped: { readonly bytes: number; readonly lines: number };
+}
+
+const NOTHING_SKIPPED = { bytes: 0, lines: 0 };
+
+function searchPaths(name: string): string {
+  const directories = ["RUBYPATH", "PATH"].flatMap((variable) => decodeUtf8(getVariable(variable) ?? "").split(":"));
+  const candidates = name.includes("/") ? [] : directories.filter(Boolean).map((directory) => `${directory}/${name}`);
+  return candidates.find((path) => fileKind(path) === "file") ?? name;
+}
+
+function readScriptFile(path: string): Buffer {
+  try {
+    return readFile(path) as Buffer;
+  } catch (thrown) {
+    const code = errorCode(thrown);
+    throw code === null ? thrown : rubyError("LoadError", `${describeError(code)} -- ${path}`);
+  }
+}
+
+/** Finds the line that names the interpreter, if the script has one or `-x` asks for it, and takes its switches. */
+function* fromShebang(bytes: Buffer, path: string, options: Options): Task<Script["skipped"]> {
+  if (!options.letters.has("x") && bytes.toString("latin1", 0, 2) !== "#!") return NOTHING_SKIPPED;
+  const text = bytes.toString("latin1");
+  const found = /(?<=^|\n)#![^\n]*(?:ruby|rutile)[^\n]*/.exec(text);
+  if (found === null) throw rubyError("LoadError", "no Ruby script found in input");
+  const lines = text.slice(0, found.index).split("\n").length - 1;
+  if (found[0].endsWith("\r")) {
+    yield* warn("shebang line ending with \\r may cause problems", "always", { path, line: lines + 1 });
+  }
+  try {
+    parseShebang(options, decodeUtf8(found[0]));
+  } catch (thrown) {
+    throw thrown instanceof UsageError ? runtimeError(thrown.message) : thrown;
+  }
+  return { bytes: found.index, lines };
+}
+
+function nameProgram(path: string): void {
+  Object.assign(programName(), { current: newString(path), original: freeze(newString(path)) });
+}
+
+/** Takes the script's name out of the operands. */
+export function* loadScript(options: Options): Task<Script> {
+  if (options.lines.length > 0) {
+    const bytes = Buffer.from(encodeUtf8(`${options.lines.join("\n")}\n`), "latin1");
+    nameProgram("-e");
+    return { origin: "argument", path: "-e", realPath: null, bytes, skipped: NOTHING_SKIPPED };
+  }
+  const name = options.operands.shift() ?? "-";
+  const origin = name === "-" ? "input" : "file";
+  const path = origin === "file" && options.letters.has("S") ? searchPaths(name) : name;
+  const whole =
+    origin === "file" ? readScriptFile(path) : Buffer.from(yield* readFully(standardStream(0), Infinity), "latin1");
+  nameProgram(path);
+  const skipped = yield* fromShebang(whole, path, options);
+  return {
+    origin,
+    path,
+    realPath: origin === "file" ? realPath(path) : null,
+    bytes: whole.subarray(skipped.bytes),
+    skipped,
+  };
+}

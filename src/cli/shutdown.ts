@@ -1,0 +1,58 @@
+import { errorReport } from "../core/exception/report.ts";
+import { flushEverything } from "../core/io/output.ts";
+import { runAtExit } from "../core/loading/run.ts";
+import { signalNamed } from "../core/signal/names.ts";
+import { runExitTrap } from "../core/signal/trap.ts";
+import { writeToStderr } from "../core/warning/index.ts";
+import { realClassOf } from "../object/class-of.ts";
+import { isError } from "../object/errors.ts";
+import { RException } from "../object/exception.ts";
+import type { Task } from "../object/result.ts";
+import { classNamed } from "../object/world.ts";
+import { closeFiberScheduler, terminateOtherThreads } from "../scheduler/lifecycle.ts";
+import { vm } from "../vm/state.ts";
+
+/** How the process ends. */
+export type Ending = { readonly status: number } | { readonly signal: number };
+
+/** Gives the exception that ended the task, if one did. Killing the main thread is an ordinary end. */
+function* failureOf(task: Task<unknown>): Task<RException | null> {
+  try {
+    yield* task;
+    return null;
+  } catch (thrown) {
+    return thrown instanceof RException ? thrown : null;
+  }
+}
+
+function endingFor(error: RException | null): Ending {
+  if (error === null) return { status: 0 };
+  const { status, signo, brokenPipe } = error.details ?? {};
+  if (isError(error, "SystemExit")) return { status: Number(status ?? 0) & 0xff };
+  if (brokenPipe === true) return { signal: signalNamed("PIPE") };
+  return typeof signo === "number" ? { signal: signo } : { status: 1 };
+}
+
+function* report(error: RException | null): Task<void> {
+  if (error === null || error.details?.brokenPipe === true) return;
+  if (isError(error, "SystemExit") || realClassOf(error) === classNamed("SignalException")) return;
+  yield* writeToStderr(yield* errorReport(error));
+}
+
+/** Runs the program and then everything that must happen however it ended. */
+export function* runToTheEnd(program: Task<void>): Task<Ending> {
+  let error = yield* failureOf(program);
+  let superseding: RException | null = null;
+  vm.context.baseException = error;
+  error = (yield* failureOf(closeFiberScheduler())) ?? error;
+  error = (yield* failureOf(runExitTrap())) ?? error;
+  yield* failureOf(
+    (function* (): Task<void> {
+      superseding = yield* runAtExit(error);
+    })(),
+  );
+  yield* failureOf(terminateOtherThreads());
+  yield* failureOf(report(error));
+  yield* failureOf(flushEverything());
+  return endingFor(superseding ?? error);
+}

@@ -1,0 +1,254 @@
+import { BINARY } from "../../encoding/encoding.ts";
+import type { ByteString } from "../../encoding/text.ts";
+import { FileDescriptor } from "../../host/descriptor/file.ts";
+import { RArray } from "../../object/array.ts";
+import { argumentError, checkFrozen, rangeError, withInspected } from "../../object/errors.ts";
+import type { RHash } from "../../object/hash.ts";
+import type { Outcome, Task } from "../../object/result.ts";
+import { RString, binaryString } from "../../object/string.ts";
+import { symbol } from "../../object/symbol.ts";
+import { type Value, isInteger } from "../../object/value.ts";
+import { yieldValue } from "../../vm/call.ts";
+import { toInt, toStr } from "../../vm/conversion.ts";
+import type { Cell } from "../../vm/env.ts";
+import { core } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { enumeratorFor } from "../enumerator/create.ts";
+import { systemError } from "../errno/system-error.ts";
+import { decodeInput, externalEncodingOf, needsDecoding, transcode } from "./format.ts";
+import { lastLineNumber } from "./globals.ts";
+import { hasSchedulerHook, readThroughScheduler } from "./hooks.ts";
+import { fill, isReadyToRead, prepareToRead, readCharacter, readChunk, readFully, readSome, take } from "./input.ts";
+import { type RIO, endOfFile, ioError, onDescriptor } from "./io.ts";
+import { type LineRequest, lineRequest, readLine } from "./lines.ts";
+import { booleanOption } from "./mode.ts";
+
+const io = core.class<RIO>("IO");
+export const targetParam = param.optional(param.nullable(param.string));
+type Target = RString | null | undefined;
+
+function checkRequest(length: number, target: Target): void {
+  if (length < 0) throw argumentError(`negative length ${length} given`);
+  if (target) checkFrozen(target);
+}
+
+/** Puts the bytes in the caller's String, which keeps its encoding, or in a new binary one. */
+export function deliver(bytes: ByteString, target: Target): RString {
+  if (!target) return binaryString(bytes);
+  target.bytes = bytes;
+  return target;
+}
+
+function deliverOrEnd(bytes: ByteString, target: Target): RString {
+  const result = deliver(bytes, target);
+  if (bytes === "") throw endOfFile();
+  return result;
+}
+
+function* orEnd(task: Task): Task {
+  const result = yield* task;
+  if (result === null) throw endOfFile();
+  return result;
+}
+
+/** What a non-blocking call gives or raises when it would block. */
+export function wouldBlock(direction: "Readable" | "Writable", action: string, raises: boolean): Value {
+  if (raises) throw systemError("EAGAIN", `${action} would block`, undefined, `IO::EAGAINWait${direction}`);
+  return symbol(`wait_${direction.toLowerCase()}`);
+}
+
+io.method("read", [param.optional(param.nullable(param.long)), targetParam], function* (self, length, target) {
+  checkRequest(length ?? 0, target);
+  yield* prepareToRead(self);
+  const bytes = yield* readFully(self, length ?? Infinity);
+  if (length !== undefined && length !== null) {
+    const result = deliver(bytes, target);
+    return bytes === "" && length > 0 ? null : result;
+  }
+  const text = yield* decodeInput(self, bytes);
+  target?.replace(text);
+  return target ?? text;
+});
+
+io.method("readpartial", [param.long, targetParam], function* (self, length, target) {
+  checkRequest(length, target);
+  if (!isReadyToRead(self)) yield* prepareToRead(self);
+  if (length === 0) return deliver("", target);
+  return deliverOrEnd(self.input === "" ? yield* readChunk(self, length) : take(self, length), target);
+});
+
+io.method("read_nonblock", [param.long, targetParam, param.keywords], function* (self, length, target, options) {
+  const raises = yield* booleanOption(options, "exception", true);
+  checkRequest(length, target);
+  if (!isReadyToRead(self)) yield* prepareToRead(self);
+  if (length === 0) return deliver("", target);
+  self.nonblocking = true;
+  const bytes = self.input === "" ? readSome(self, length) : take(self, length);
+  if (bytes === null) return wouldBlock("Readable", "read", raises);
+  if (raises || bytes !== "") return deliverOrEnd(bytes, target);
+  deliver("", target);
+  return null;
+});
+
+io.method("sysread", [param.long, targetParam], function* (self, length, target) {
+  if (length < 0) throw argumentError("negative length");
+  checkRequest(length, target);
+  if (length === 0) return target ?? binaryString("");
+  yield* prepareToRead(self);
+  if (self.input !== "") throw ioError("sysread for buffered IO");
+  let bytes = yield* readChunk(self, length);
+  for (let chunk = bytes; chunk !== "" && bytes.length < length && self.descriptor?.isSeekable; bytes += chunk) {
+    chunk = yield* readChunk(self, length - bytes.length);
+  }
+  return deliverOrEnd(bytes, target);
+});
+
+export function onFile<T>(self: RIO, position: number, call: string, action: (file: FileDescriptor) => T): T {
+  return onDescriptor(self, call, (descriptor) => {
+    if (!(descriptor instanceof FileDescriptor)) throw systemError("ESPIPE", self.path?.bytes, call);
+    if (position < 0) throw systemError("EINVAL", self.path?.bytes, call);
+    return action(descriptor);
+  });
+}
+
+io.method("pread", [param.long, param.long, targetParam], function* (self, length, position, target) {
+  if (length < 0) throw argumentError("negative string size (or size too big)");
+  checkRequest(length, target);
+  if (length === 0) return target ?? binaryString("");
+  yield* prepareToRead(self);
+  if (hasSchedulerHook("io_pread")) return deliverOrEnd(yield* readThroughScheduler(self, length, position), target);
+  let bytes = "";
+  for (let chunk; bytes.length < length && chunk !== ""; bytes += chunk) {
+    chunk = onFile(self, position, "rb_io_pread", (file) =>
+      file.readAt(length - bytes.length, position + bytes.length),
+    );
+  }
+  if (bytes === "") throw endOfFile();
+  return deliver(bytes, target);
+});
+
+function* getByte(self: RIO): Task {
+  yield* prepareToRead(self);
+  return self.input !== "" || (yield* fill(self)) ? take(self, 1).charCodeAt(0) : null;
+}
+
+function* getCharacter(self: RIO): Task<RString | null> {
+  if (!isReadyToRead(self)) yield* prepareToRead(self);
+  const bytes = yield* readCharacter(self);
+  if (bytes === "") return null;
+  return needsDecoding(self) ? yield* decodeInput(self, bytes) : new RString(bytes, externalEncodingOf(self));
+}
+
+io.method("getbyte", [], (self): Outcome =>
+  isReadyToRead(self) && self.input !== "" ? take(self, 1).charCodeAt(0) : getByte(self),
+);
+io.method("readbyte", [], (self) => orEnd(getByte(self)));
+io.method("getc", [], getCharacter);
+io.method("readchar", [], (self) => orEnd(getCharacter(self)));
+
+function* getCodePoint(self: RIO): Task {
+  const char = yield* getCharacter(self);
+  const codePoint = char?.encoding.codePointAt(char.bytes, 0) ?? null;
+  if (codePoint === -1) throw argumentError(`invalid byte sequence in ${char!.encoding.name}`);
+  return codePoint;
+}
+
+for (const [name, next] of [
+  ["each_byte", getByte],
+  ["each_char", getCharacter],
+  ["each_codepoint", getCodePoint],
+] as const) {
+  io.method(name, [param.block], function* (self, block) {
+    if (block === null) return enumeratorFor(self, name, []);
+    for (let item; (item = yield* next(self)) !== null;) yield yieldValue(block, item);
+    return self;
+  });
+}
+
+io.method(["eof?", "eof"], [], function* (self) {
+  yield* prepareToRead(self);
+  return self.input === "" && !(yield* fill(self));
+});
+
+io.method("ungetbyte", [param.value], function* (self, byte) {
+  yield* prepareToRead(self);
+  if (byte === null) return null;
+  const bytes = isInteger(byte)
+    ? String.fromCharCode(Number(BigInt.asUintN(8, BigInt(byte))))
+    : (yield* toStr(byte)).bytes;
+  self.input = bytes + self.input;
+  return null;
+});
+
+io.method("ungetc", [param.value], function* (self, char) {
+  yield* prepareToRead(self);
+  const external = externalEncodingOf(self);
+  const { internal } = self.format;
+  let bytes = isInteger(char) ? (internal ?? external).bytesOf(yield* toInt(char)) : (yield* toStr(char)).bytes;
+  if (bytes === undefined) throw rangeError(`${char as number} out of char range`);
+  if (internal !== null && external !== BINARY)
+    bytes = (yield* transcode(new RString(bytes, internal), external, null)).bytes;
+  self.input = bytes + self.input;
+  return null;
+});
+
+function* countedLine(self: RIO, request: LineRequest): Task<RString | null> {
+  const before = self.lineNumber;
+  const line = yield* readLine(self, request);
+  if (self.lineNumber !== before) lastLineNumber().value = self.lineNumber;
+  return line;
+}
+
+const lineParams = [param.optionalValue, param.optionalValue, param.keywords] as const;
+
+function* gets(
+  self: RIO,
+  first: Value | undefined,
+  second: Value | undefined,
+  options: RHash | undefined,
+  cell: Cell,
+): Task {
+  return (cell.lastLine = yield* countedLine(self, yield* lineRequest(first, second, options)));
+}
+
+io.method("gets", [...lineParams, param.cell], gets);
+
+io.method("readline", [...lineParams, param.cell], (self, first, second, options, cell) => {
+  const unknown = options?.keys().find((key) => key !== symbol("chomp"));
+  if (unknown !== undefined) throw withInspected(argumentError("unknown keyword: "), unknown);
+  return orEnd(gets(self, first, second, options, cell));
+});
+
+io.method("readlines", lineParams, function* (self, first, second, options) {
+  const request = yield* lineRequest(first, second, options);
+  if (request.limit === 0) throw argumentError("invalid limit: 0 for readlines");
+  const lines: Value[] = [];
+  for (let line; (line = yield* countedLine(self, request)) !== null;) lines.push(line);
+  return new RArray(lines);
+});
+
+io.method(["each_line", "each"], [...lineParams, param.block], function* (self, first, second, options, block) {
+  if (block === null) {
+    return enumeratorFor(
+      self,
+      "each_line",
+      [first, second].filter((given) => given !== undefined),
+      undefined,
+      options,
+    );
+  }
+  const request = yield* lineRequest(first, second, options);
+  if (request.limit === 0) throw argumentError("invalid limit: 0 for each_line");
+  for (let line; (line = yield* countedLine(self, request)) !== null;) yield yieldValue(block, line);
+  return self;
+});
+
+io.method("lineno", [], (self) => {
+  isReadyToRead(self);
+  return self.lineNumber;
+});
+
+io.method("lineno=", [param.int], (self, number) => {
+  isReadyToRead(self);
+  return (self.lineNumber = number);
+});

@@ -1,0 +1,113 @@
+import type { ByteString } from "../../encoding/text.ts";
+import { WRITABLE } from "../../host/descriptor/descriptor.ts";
+import { synchronize } from "../../host/file-system.ts";
+import type { Outcome, Task } from "../../object/result.ts";
+import { RString } from "../../object/string.ts";
+import { type Value, isTruthy } from "../../object/value.ts";
+import { send } from "../../vm/call.ts";
+import { asString } from "../../vm/conversion.ts";
+import { core, primitives } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { warn } from "../../vm/warnings.ts";
+import { encodeForWriting, needsEncoding } from "./format.ts";
+import { hasSchedulerHook, writeThroughScheduler } from "./hooks.ts";
+import { isReadyToRead } from "./input.ts";
+import { RIO, descriptorOf, ioParam, onDescriptor, writerOf } from "./io.ts";
+import { booleanOption } from "./mode.ts";
+import { beginWrite, checkWritable, flush, giveBackInput, writeSome, writeStrings } from "./output.ts";
+import { print, printf, putc, puts, thenGive } from "./print.ts";
+import { onFile, wouldBlock } from "./reading.ts";
+import { awaitReady } from "./wait.ts";
+
+const io = core.class<RIO>("IO");
+const textParam = param.converted((given) => (given instanceof RString ? given : undefined), asString);
+
+function* convertAndWrite(self: RIO, args: Value[]): Task {
+  const strings: RString[] = [];
+  for (const item of args) strings.push(yield* asString(item));
+  return strings.length === 1 && strings[0].byteLength === 0 ? 0 : yield* writeStrings(self, strings);
+}
+
+io.method("write", [param.rest], (self, args): Outcome => {
+  const string = args[0];
+  if (args.length !== 1 || !(string instanceof RString) || needsEncoding(writerOf(self), string)) {
+    return convertAndWrite(self, args);
+  }
+  const bytes = string.bytes;
+  const rest = bytes === "" ? null : beginWrite(checkWritable(self), bytes);
+  return rest === null ? bytes.length : thenGive(rest, bytes.length);
+});
+
+io.method("<<", [param.value], function* (self, item) {
+  yield send(self, "write", item);
+  return self;
+});
+
+io.method("puts", [param.rest], puts);
+io.method("print", [param.rest, param.cell], print);
+io.method("printf", [param.rest], printf);
+io.method("putc", [param.value], putc);
+
+io.method("syswrite", [textParam], function* (self, string) {
+  const writer = checkWritable(self);
+  const bytes: ByteString = needsEncoding(writer, string) ? yield* encodeForWriting(writer, string) : string.bytes;
+  if (writer.output !== "") yield* warn("syswrite for buffered IO");
+  if (hasSchedulerHook("io_write")) return yield* writeThroughScheduler(writer, bytes);
+  for (;;) {
+    const count = writeSome(writer, bytes);
+    if (count > 0 || bytes === "") return count;
+    yield* awaitReady(writer, WRITABLE);
+  }
+});
+
+io.method("write_nonblock", [textParam, param.keywords], function* (self, string, options) {
+  const raises = yield* booleanOption(options, "exception", true);
+  const writer = checkWritable(self);
+  if (writer.output !== "") yield* flush(writer);
+  writer.nonblocking = true;
+  const count = writeSome(writer, string.bytes);
+  return count > 0 || string.byteLength === 0 ? count : wouldBlock("Writable", "write", raises);
+});
+
+io.method("pwrite", [textParam, param.long], function* (self, string, position) {
+  const writer = checkWritable(self);
+  if (hasSchedulerHook("io_pwrite")) return yield* writeThroughScheduler(writer, string.bytes, position);
+  return onFile(writer, position, "rb_io_pwrite", (file) => file.writeAt(string.bytes, position));
+});
+
+io.method("flush", [], function* (self) {
+  descriptorOf(writerOf(self));
+  yield* flush(writerOf(self));
+  giveBackInput(writerOf(self));
+  return self;
+});
+
+io.method(["fsync", "fdatasync"], [], function* (self) {
+  yield* flush(writerOf(self));
+  onDescriptor(writerOf(self), "rb_io_fsync", (descriptor) => synchronize(descriptor.fd));
+  return 0;
+});
+
+io.method("sync", [], (self) => {
+  descriptorOf(writerOf(self));
+  return writerOf(self).sync;
+});
+
+io.method("sync=", [param.value], (self, sync) => {
+  descriptorOf(writerOf(self));
+  writerOf(self).sync = isTruthy(sync);
+  return sync;
+});
+
+primitives.method("io_check_directions", [param.value, param.value], (_, input, output) => {
+  if (input instanceof RIO) isReadyToRead(input);
+  if (output instanceof RIO) checkWritable(output);
+  return null;
+});
+
+/** For `IO.copy_stream`, which neither converts nor buffers. */
+primitives.method("io_write_bytes", [ioParam, param.string], function* (_, target, { bytes }) {
+  const writer = checkWritable(target);
+  yield* beginWrite(writer, bytes) ?? flush(writer);
+  return null;
+});

@@ -1,0 +1,5 @@
+import "./children.ts";
+import "./clock.ts";
+import "./exit.ts";
+import "./identity.ts";
+import "./status.ts";

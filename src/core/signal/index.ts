@@ -1,0 +1,2 @@
+import "./exceptions.ts";
+import "./trap.ts";

@@ -1,0 +1,184 @@
+import { readSync, writeSync } from "node:fs";
+import type { ByteString } from "../../encoding/text.ts";
+import { type StreamHandle, binding, check, failureOf } from "../bindings.ts";
+import { type SystemFailure, errorCode } from "../errors.ts";
+import { CHUNK_SIZE, Descriptor, READABLE, WRITABLE, type Watcher } from "./descriptor.ts";
+import { descriptorTable, scratchBuffer } from "./descriptor.ts";
+
+/** A pipe that reports itself writable takes this much without waiting, and never splits it. */
+const ATOMIC_WRITE = 4096;
+
+/** Streams with bytes that libuv has yet to write, closed ones included. */
+export const drainingStreams = new Set<Descriptor>();
+
+/**
+ * A pipe, terminal or socket. Reads and writes are direct, non-blocking system calls, and libuv only tells when to
+ * try again:
+ *
+ * - It is asked to read into an empty buffer, so it reports that there is input and consumes none.
+ * - It has no such way for output. So when the kernel refuses a write, libuv takes a small piece of it, as if the
+ *   kernel's buffer were that much larger, and the stream is writable again once that piece has gone.
+ */
+export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extends Descriptor {
+  readonly handle: Handle;
+  /** A named pipe reads as ended until its first writer comes, which is not yet the end. */
+  awaitsWriter: boolean = false;
+  protected readable: boolean = false;
+  protected writable: boolean = true;
+  /** From an operation that ended in the background. The next call throws it. */
+  protected failure: SystemFailure | null = null;
+  private number: number = -1;
+  /** Other processes have the descriptor and expect it to block, so it is non-blocking only during each call. */
+  private shared: boolean = false;
+  private reading: boolean = false;
+
+  constructor(handle: Handle) {
+    super();
+    this.handle = handle;
+    handle.useUserBuffer(scratchBuffer().subarray(0, 0));
+    handle.onread = () => this.noteInput();
+    handle.unref();
+    this.register();
+  }
+
+  static over(fd: number): StreamDescriptor {
+    const handle = new (binding("pipe_wrap").Pipe)(0);
+    check(handle.open(fd));
+    return new StreamDescriptor(handle);
+  }
+
+  override get fd(): number {
+    return this.number;
+  }
+
+  override get ready(): number {
+    return (this.readable ? READABLE : 0) | (this.writable ? WRITABLE : 0);
+  }
+
+  override get needsPolling(): boolean {
+    return true;
+  }
+
+  override get isDraining(): boolean {
+    return !this.writable;
+  }
+
+  override get isTerminal(): boolean {
+    return binding("tty_wrap").isTTY(this.number);
+  }
+
+  override read(limit: number): ByteString | null {
+    if (this.awaitsWriter) return null;
+    this.readable = false;
+    const buffer = scratchBuffer();
+    const traceLimit = this.beginCall();
+    try {
+      return buffer.toString("latin1", 0, readSync(this.number, buffer, 0, Math.min(limit, CHUNK_SIZE), null));
+    } catch (thrown) {
+      if (errorCode(thrown) === "EAGAIN") return null;
+      throw thrown;
+    } finally {
+      this.endCall(traceLimit);
+    }
+  }
+
+  override write(bytes: ByteString): number {
+    this.throwFailure();
+    if (!this.writable) return 0;
+    const piece = bytes.length > 4 * CHUNK_SIZE ? bytes.slice(0, 4 * CHUNK_SIZE) : bytes;
+    const traceLimit = this.beginCall();
+    try {
+      return writeSync(this.number, piece, null, "latin1");
+    } catch (thrown) {
+      if (errorCode(thrown) === "EAGAIN") return this.handOver(bytes.slice(0, ATOMIC_WRITE));
+      throw thrown;
+    } finally {
+      this.endCall(traceLimit);
+    }
+  }
+
+  override share(): number {
+    this.shared = true;
+    this.handle.setBlocking(true);
+    return this.number;
+  }
+
+  override watch(watcher: Watcher): void {
+    if (this.watchers.length === 0) this.handle.ref();
+    super.watch(watcher);
+    if ((watcher.events & READABLE) !== 0) this.watchInput();
+  }
+
+  override unwatch(watcher: Watcher): void {
+    super.unwatch(watcher);
+    if (this.watchers.length === 0) this.handle.unref();
+  }
+
+  protected watchInput(): void {
+    if (this.reading) return;
+    this.reading = this.handle.readStart() === 0;
+    // A stream that cannot be read will say why at once.
+    if (!this.reading) this.noteInput();
+  }
+
+  /** A socket has no number until it is bound or connected. */
+  protected register(): void {
+    this.number = this.handle.fd;
+    if (this.number >= 0) descriptorTable.set(this.number, this);
+  }
+
+  protected throwFailure(): void {
+    const failure = this.failure;
+    this.failure = null;
+    if (failure !== null) throw failure;
+  }
+
+  protected override dispose(): void {
+    descriptorTable.delete(this.number);
+    if (!drainingStreams.has(this)) this.closeHandle();
+  }
+
+  protected closeHandle(): void {
+    this.handle.close();
+  }
+
+  /** Watching goes on between waits, which saves two system calls each, until input comes that nobody awaits. */
+  private noteInput(): void {
+    this.readable = true;
+    this.awaitsWriter = false;
+    if (this.watchers.some((watcher) => (watcher.events & READABLE) !== 0)) return this.notify(READABLE);
+    this.handle.readStop();
+    this.reading = false;
+  }
+
+  /** Node reports "try again" with an Error, whose stack trace would cost more than the call. */
+  private beginCall(): number {
+    if (this.shared) this.handle.setBlocking(false);
+    const traceLimit = Error.stackTraceLimit;
+    Error.stackTraceLimit = 0;
+    return traceLimit;
+  }
+
+  private endCall(traceLimit: number): void {
+    Error.stackTraceLimit = traceLimit;
+    if (this.shared) this.handle.setBlocking(true);
+  }
+
+  private handOver(piece: ByteString): number {
+    const { WriteWrap, streamBaseState, kLastWriteWasAsync } = binding("stream_wrap");
+    const request = new WriteWrap();
+    request.oncomplete = (status) => {
+      if (status < 0) this.failure = failureOf(status);
+      this.writable = true;
+      drainingStreams.delete(this);
+      if (this.isClosed) this.closeHandle();
+      this.notify(WRITABLE);
+    };
+    check(this.handle.writeLatin1String(request, piece));
+    if (streamBaseState[kLastWriteWasAsync] !== 0) {
+      this.writable = false;
+      drainingStreams.add(this);
+    }
+    return piece.length;
+  }
+}

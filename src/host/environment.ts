@@ -1,0 +1,25 @@
+import { type ByteString, decodeUtf8, encodeUtf8 } from "../encoding/text.ts";
+
+/** Node keeps the environment as text, so the values that are not UTF-8 are kept here as well. */
+const undecodable = new Map<ByteString, ByteString>();
+
+export function getVariable(name: ByteString): ByteString | undefined {
+  const key = decodeUtf8(name);
+  if (!Object.hasOwn(process.env, key)) return undefined;
+  return undecodable.get(name) ?? encodeUtf8(process.env[key]!);
+}
+
+export function setVariable(name: ByteString, value: ByteString | undefined): void {
+  undecodable.delete(name);
+  if (value === undefined) {
+    delete process.env[decodeUtf8(name)];
+    return;
+  }
+  const text = decodeUtf8(value);
+  process.env[decodeUtf8(name)] = text;
+  if (encodeUtf8(text) !== value) undecodable.set(name, value);
+}
+
+export function variableNames(): ByteString[] {
+  return Object.keys(process.env).map(encodeUtf8);
+}

@@ -1,0 +1,39 @@
+import { systemConstants } from "./process.ts";
+
+/** What a signal does: call a function, or what the system does by default. */
+export type Disposition = (() => void) | "default";
+
+const listeners = new Map<number, () => void>();
+
+function eventName(signal: number): NodeJS.Signals | undefined {
+  const numbers = systemConstants("signals");
+  return Object.keys(numbers).find((name) => numbers[name] === signal) as NodeJS.Signals | undefined;
+}
+
+/** Signals reach only the main thread. */
+export function setDisposition(signal: number, disposition: Disposition): void {
+  const name = eventName(signal);
+  if (name === undefined) return;
+  const previous = listeners.get(signal);
+  // Node restores the default only when the last listener goes, even for the signals that it ignores from the start.
+  const listener = disposition === "default" ? (): void => {} : disposition;
+  process.on(name, listener);
+  listeners.set(signal, listener);
+  if (previous !== undefined) process.off(name, previous);
+  if (disposition !== "default") return;
+  process.off(name, listener);
+  listeners.delete(signal);
+}
+
+/** A negative `pid` names a process group. */
+export function sendSignal(pid: number, signal: number): void {
+  process.kill(pid, signal);
+}
+
+/** Ends the process as the signal does by default, so that its parent sees the signal. */
+export function dieOf(signal: number): never {
+  const { SIGKILL, SIGSTOP } = systemConstants("signals");
+  if (signal !== SIGKILL && signal !== SIGSTOP) setDisposition(signal, "default");
+  process.kill(process.pid, signal);
+  process.exit(1);
+}

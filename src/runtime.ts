@@ -1,0 +1,18 @@
+import prelude from "rutile:prelude";
+import "./core/index.ts";
+import "./ext/index.ts";
+import { enableJit } from "./jit/index.ts";
+import { bootVM } from "./vm/boot.ts";
+import { core } from "./vm/library.ts";
+import type { VM, VMOptions } from "./vm/state.ts";
+
+let hasPrelude = false;
+
+/** Makes a VM that is ready to run Ruby, and enters it. */
+export function createVM(options: VMOptions): VM {
+  if (!hasPrelude) core.addPrelude(prelude);
+  hasPrelude = true;
+  const vm = bootVM(options);
+  if (options.jit) enableJit();
+  return vm;
+}
