@@ -5,6 +5,7 @@ import { type ByteString, encodeUtf8, isAscii } from "../encoding/text.ts";
 import { decodeText } from "../encoding/transcode/charset.ts";
 import { RBasic } from "./basic.ts";
 import { rubyError } from "./errors.ts";
+import type { RException } from "./exception.ts";
 import type { Shape } from "./shape.ts";
 import { shapes } from "./world.ts";
 
@@ -324,6 +325,10 @@ export function compatibleEncoding(left: RString, right: RString): Encoding | un
 export function commonEncoding(left: RString, right: RString): Encoding {
   const encoding = compatibleEncoding(left, right);
   if (encoding !== undefined) return encoding;
-  const names = `${left.encoding.displayName} and ${right.encoding.displayName}`;
-  throw rubyError("Encoding::CompatibilityError", `incompatible character encodings: ${names}`);
+  throw incompatibleEncodings(left.encoding, right.encoding);
+}
+
+export function incompatibleEncodings(left: Encoding, right: Encoding): RException {
+  const names = `${left.displayName} and ${right.displayName}`;
+  return rubyError("Encoding::CompatibilityError", `incompatible character encodings: ${names}`);
 }

@@ -31,8 +31,7 @@ function checkReplacement(string: RString, replacement: RString): ByteString {
   if (replacement.isAscii ? string.encoding.minLength === 1 : replacement.encoding === string.encoding) {
     return replacement.bytes;
   }
-  const names = `${string.encoding.displayName} and ${replacement.encoding.displayName}`;
-  throw compatibilityError(`incompatible character encodings: ${names}`);
+  throw incompatibleEncodings(string.encoding, replacement.encoding);
 }
 
 export function* scrubString(string: RString, replacement: Value | undefined, block: RProc | null): Task<RString> {

@@ -1,0 +1,165 @@
+function endOfFile(): RException {
+  return rubyError("EOFError", "end of file reached");
+}
+
+/** Where a line from `start` must stop: at the limit, moved on to the end of a character. */
+function limitOf(stream: Stream, start: number, limit: number): number {
+  if (start + limit >= stream.size) return stream.size;
+  const { encoding } = stream;
+  const bytes = stream.peek(limit + encoding.scheme.maxLength, start);
+  const head = encoding.charStart(bytes, limit);
+  return start + (head === limit ? limit : head + encoding.charLengthAt(bytes, head));
+}
+
+function readLine(stream: Stream, { separator, limit, chomp }: LineRequest): RString | null {
+  const { encoding } = stream;
+  if (limit === 0) return new RString("", encoding);
+  if (stream.atEnd) return null;
+  // Slicing the whole bytes is free, where a String that is being edited would copy them for `peek`.
+  const text = stream.string!.bytes.slice(stream.position, limitOf(stream, stream.position, limit));
+  let [textEnd, lineEnd] = [text.length, text.length];
+  let start = 0;
+  if (separator?.byteLength === 0) {
+    while (text[start] === "\n") start++;
+    if (start === text.length) return null;
+    const gap = /\r?\n(?:\r?\n)+/.exec(text.slice(start));
+    if (gap !== null) [textEnd, lineEnd] = [start + gap.index, start + gap.index + gap[0].length];
+  } else if (separator !== null) {
+    const wanted = separator.bytes === "\n" ? encoding.fromAscii("\n") : separator.bytes;
+    const found = text.indexOf(wanted);
+    if (found >= 0) [textEnd, lineEnd] = [wanted === "\n" && text[found - 1] === "\r" ? found - 1 : found, found + wanted.length];
+  }
+  stream.position += lineEnd;
+  stream.lineNumber++;
+  return new RString(text.slice(start, chomp ? textEnd : lineEnd), encoding);
+}
+
+function* requestLines(name: string, first: Value | undefined, second: Value | undefined, options?: RHash): Task<LineRequest> {
+  const request = yield* lineRequest(first, second, options);
+  if (request.limit === 0) throw argumentError(`invalid limit: 0 for ${name}`);
+  return request;
+}
+
+function declareLines(stringIO: ModuleDeclaration<RStringIO>): void {
+  const request = [param.optionalValue, param.optionalValue, param.keywords] as const;
+
+  stringIO.method("gets", [...request, param.cell], function* ({ reader }, first, second, options, cell) {
+    return (cell.lastLine = readLine(reader, yield* lineRequest(first, second, options)));
+  });
+
+  stringIO.method("readline", [param.rest, param.keywords, param.cell], function* (self, args, options, cell) {
+    vm.cell = cell;
+    const line = yield sendWith(self, "gets", args, options, null);
+    vm.cell = null;
+    if (line === null) throw endOfFile();
+    return line;
+  });
+
+  stringIO.method("readlines", request, function* ({ reader }, first, second, options) {
+    const wanted = yield* requestLines("readlines", first, second, options);
+    const lines: Value[] = [];
+    for (let line; (line = readLine(reader, wanted)) !== null; ) lines.push(line);
+    return new RArray(lines);
+  });
+
+  stringIO.method(["each_line", "each"], [...request, param.block], function* (self, first, second, options, block) {
+    const args = [first, second].filter((arg) => arg !== undefined);
+    if (block === null) return enumeratorFor(self, "each_line", args, null, options);
+    const wanted = yield* requestLines("each_line", first, second, options);
+    for (let line; (line = readLine(self.reader, wanted)) !== null; ) yield yieldValue(block, line);
+    return self;
+  });
+}
+
+function takeByte(stream: Stream): Value {
+  return stream.atEnd ? null : stream.string!.byteAt(stream.position++);
+}
+
+function takeCodePoint(stream: Stream): Value {
+  const char = stream.takeChar();
+  return char && codePointAt(char.bytes, 0, char.encoding);
+}
+
+function declareUnits(stringIO: ModuleDeclaration<RStringIO>): void {
+  stringIO.method("getbyte", [], (self) => takeByte(self.reader));
+  stringIO.method("getc", [], (self) => self.reader.takeChar());
+
+  for (const [name, getter] of Object.entries({ readbyte: "getbyte", readchar: "getc" })) {
+    stringIO.method(name, [], function* (self) {
+      const unit = yield send(self, getter);
+      if (unit === null) throw endOfFile();
+      return unit;
+    });
+  }
+
+  const iterators = { each_byte: takeByte, each_char: (stream: Stream) => stream.takeChar(), each_codepoint: takeCodePoint };
+  for (const [name, take] of Object.entries(iterators)) {
+    stringIO.method(name, [param.block], function* (self, block) {
+      if (block === null) return enumeratorFor(self, name, []);
+      for (let unit; (unit = take(self.reader)) !== null; ) yield yieldValue(block, unit);
+      return self;
+    });
+  }
+
+  stringIO.method("ungetbyte", [param.value], function* ({ reader }, value) {
+    reader.modifiable();
+    if (isInteger(value)) reader.unget(String.fromCharCode(Number(bitAnd(value, 0xff))));
+    else if (value !== null) reader.unget((yield* toStr(value)).bytes);
+    return null;
+  });
+
+  stringIO.method("ungetc", [param.value], function* ({ reader }, value) {
+    reader.modifiable();
+    if (isInteger(value)) reader.unget(bytesOfCodePoint(yield* toInt(value), reader.encoding));
+    else if (value !== null) reader.unget(bytesFor(reader, yield* toStr(value)));
+    return null;
+  });
+}
+
+const target = param.optional(param.nullable(param.string));
+
+function* store(bytes: ByteString, buffer: RString | null | undefined, encoding?: Encoding): Task<RString> {
+  if (!buffer) return new RString(bytes, encoding ?? BINARY);
+  yield* prepareChange(buffer);
+  buffer.bytes = bytes;
+  buffer.encoding = encoding ?? buffer.encoding;
+  return buffer;
+}
+
+function* read({ reader }: RStringIO, length?: number | null, buffer?: RString | null): Task {
+  if (length === undefined || length === null) return yield* store(reader.take(Infinity), buffer, reader.encoding);
+  if (length < 0) throw argumentError(`negative length ${length} given`);
+  const string = yield* store(reader.take(length), buffer);
+  return length > 0 && string.byteLength === 0 ? null : string;
+}
+
+function declareBlocks(stringIO: ModuleDeclaration<RStringIO>): void {
+  stringIO.method("read", [param.optional(param.nullable(param.long)), target], read);
+
+  stringIO.method(["sysread", "readpartial"], [param.rest], function* (self, args) {
+    const string = yield send(self, "read", ...args.slice(0, 3));
+    if (string === null) throw endOfFile();
+    return string;
+  });
+
+  stringIO.method("read_nonblock", [param.long, target, param.keywords], function* (self, length, buffer, options) {
+    const string = yield* read(self, length, buffer);
+    if (string === null && options?.getSymbol(symbol("exception")) !== false) throw endOfFile();
+    return string;
+  });
+
+  stringIO.method("pread", [param.long, param.long, param.optionalValue], function* (self, length, offset, given = null) {
+    if (length < 0) throw argumentError(`negative string size (or size too big): ${length}`);
+    if (length === 0) return given ?? binaryString("");
+    if (offset < 0) throw systemError("EINVAL", `pread: Invalid offset argument: ${offset}`);
+    if (offset >= self.reader.size) throw endOfFile();
+    return yield* store(self.reader.peek(length, offset), given === null ? null : yield* toStr(given));
+  });
+}
+
+export function declareReading(stringIO: ModuleDeclaration<RStringIO>): void {
+  stringIO.method(["eof?", "eof"], [], (self) => self.reader.atEnd);
+  declareLines(stringIO);
+  declareUnits(stringIO);
+  declareBlocks(stringIO);
+}

@@ -1,0 +1,102 @@
+/** What a StringIO shares with its copies. */
+export class Stream {
+  position: number = 0;
+  lineNumber: number = 0;
+  /** Null to follow the String's. */
+  chosenEncoding: Encoding | null = null;
+
+  constructor(
+    public string: RString | null,
+    public readable: boolean,
+    public writable: boolean,
+    public appends: boolean,
+  ) {}
+
+  get encoding(): Encoding {
+    return this.chosenEncoding ?? this.string?.encoding ?? BINARY;
+  }
+
+  get size(): number {
+    return this.string?.byteLength ?? 0;
+  }
+
+  get atEnd(): boolean {
+    return this.position >= this.size;
+  }
+
+  peek(count: number, from: number = this.position): ByteString {
+    return from >= this.size ? "" : this.string!.byteSlice(from, Math.min(from + count, this.size));
+  }
+
+  take(count: number): ByteString {
+    const bytes = this.peek(count);
+    this.position += bytes.length;
+    return bytes;
+  }
+
+  takeChar(): RString | null {
+    const { encoding } = this;
+    if (this.atEnd) return null;
+    return new RString(this.take(encoding.charLengthAt(this.peek(encoding.scheme.maxLength), 0)), encoding);
+  }
+
+  /** Pads with zero bytes or cuts. */
+  resize(size: number): void {
+    checkSize(size);
+    const string = this.modifiable();
+    if (size > this.size) string?.appendBytes("\0".repeat(size - this.size));
+    else if (size < this.size) string?.splice(size, this.size, "");
+  }
+
+  write(bytes: ByteString): void {
+    const string = this.modifiable();
+    if (string === null) return;
+    if (this.appends) this.position = this.size;
+    if (this.position > this.size) this.resize(this.position);
+    if (this.position === this.size) string.appendBytes(bytes);
+    else string.splice(this.position, Math.min(this.position + bytes.length, this.size), bytes);
+    this.position += bytes.length;
+  }
+
+  /** Overwrites the bytes before the position, making room at the start if there are too few. */
+  unget(bytes: ByteString): void {
+    if (this.position > this.size) this.resize(this.position);
+    const start = Math.max(0, this.position - bytes.length);
+    this.modifiable()?.splice(start, this.position, bytes);
+    this.position = start;
+  }
+
+  modifiable(): RString | null {
+    if (this.string?.frozen) throw rubyError("IOError", "not modifiable string");
+    return this.string;
+  }
+}
+
+export class RStringIO extends RBasic {
+  opened: Stream | null = null;
+  readClosed: boolean = false;
+  writeClosed: boolean = false;
+
+  get stream(): Stream {
+    if (this.opened === null) throw rubyError("IOError", "uninitialized stream");
+    return this.opened;
+  }
+
+  get canRead(): boolean {
+    return this.stream.readable && !this.readClosed;
+  }
+
+  get canWrite(): boolean {
+    return this.stream.writable && !this.writeClosed;
+  }
+
+  get reader(): Stream {
+    if (!this.canRead) throw rubyError("IOError", "not opened for reading");
+    return this.stream;
+  }
+
+  get writer(): Stream {
+    if (!this.canWrite) throw rubyError("IOError", "not opened for writing");
+    return this.stream;
+  }
+}
