@@ -2,3 +2,4 @@
 import "./json/index.ts";
 import "./monitor/index.ts";
 import "./strscan/index.ts";
+import "./stringio/index.ts";

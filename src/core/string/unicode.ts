@@ -4,7 +4,7 @@ import type { ByteString } from "../../encoding/text.ts";
 import { decodeText, encodeText } from "../../encoding/transcode/charset.ts";
 import { argumentError } from "../../object/errors.ts";
 import type { Task } from "../../object/result.ts";
-import { RString } from "../../object/string.ts";
+import { incompatibleEncodings, RString } from "../../object/string.ts";
 import { RSymbol, symbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { yieldValue } from "../../vm/call.ts";

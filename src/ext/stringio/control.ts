@@ -1,3 +1,21 @@
+import { defaultEncodings, encodingOrNil, toEncoding } from "../../core/encoding/encoding-object.ts";
+import { systemError } from "../../core/errno/system-error.ts";
+import { ACCESS_MODE, parseMode } from "../../core/io/mode.ts";
+import { prepareChange } from "../../core/string/class.ts";
+import { BINARY, type Encoding, findEncoding } from "../../encoding/encoding.ts";
+import { OPEN_FLAGS } from "../../host/file-system.ts";
+import { allocate } from "../../object/allocation.ts";
+import { checkFrozen, notImplementedError, rubyError } from "../../object/errors.ts";
+import type { RHash } from "../../object/hash.ts";
+import type { Task } from "../../object/result.ts";
+import { newString, RString } from "../../object/string.ts";
+import type { Value } from "../../object/value.ts";
+import { sendWith, yieldValue } from "../../vm/call.ts";
+import { convert, toStr } from "../../vm/conversion.ts";
+import type { ModuleDeclaration } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { RStringIO, Stream } from "./string-io.ts";
+
 const BYTE_ORDER_MARKS = ["UTF-8", "UTF-32LE", "UTF-16LE", "UTF-16BE", "UTF-32BE"];
 
 function readByteOrderMark(stream: Stream): Encoding | null {
@@ -10,7 +28,8 @@ function readByteOrderMark(stream: Stream): Encoding | null {
 
 function* open(self: RStringIO, source: Value | undefined, mode: Value | undefined, options: RHash | undefined): Task {
   const { flags, format, bom } = yield* parseMode(mode ?? null, options);
-  const string = source === undefined ? new RString("", defaultEncodings().external) : source === null ? null : yield* toStr(source);
+  const string =
+    source === undefined ? new RString("", defaultEncodings().external) : source === null ? null : yield* toStr(source);
   const { O_RDONLY, O_WRONLY, O_RDWR, O_APPEND, O_TRUNC } = OPEN_FLAGS;
   const given = flags ?? (string?.frozen ? O_RDONLY : O_RDWR);
   const access = given & ACCESS_MODE;
@@ -52,14 +71,18 @@ function declareOpening(stringIO: ModuleDeclaration<RStringIO>): void {
     }
   });
 
-  stringIO.method("reopen", [param.optionalValue, param.optionalValue, param.keywords], function* (self, source, mode, options) {
-    checkFrozen(self);
-    if (source === undefined) attach(self, self.stream);
-    else if (mode === undefined && !(source instanceof RString)) yield* share(self, source);
-    else yield* open(self, source, mode, options);
-    self.stream.position = 0;
-    return self;
-  });
+  stringIO.method(
+    "reopen",
+    [param.optionalValue, param.optionalValue, param.keywords],
+    function* (self, source, mode, options) {
+      checkFrozen(self);
+      if (source === undefined) attach(self, self.stream);
+      else if (mode === undefined && !(source instanceof RString)) yield* share(self, source);
+      else yield* open(self, source, mode, options);
+      self.stream.position = 0;
+      return self;
+    },
+  );
 
   stringIO.method("string", [], (self) => self.stream.string);
 
@@ -117,7 +140,9 @@ function declarePosition(stringIO: ModuleDeclaration<RStringIO>): void {
 }
 
 function declareEncodings(stringIO: ModuleDeclaration<RStringIO>): void {
-  stringIO.method("external_encoding", [], ({ stream }) => encodingOrNil(stream.chosenEncoding ?? stream.string?.encoding));
+  stringIO.method("external_encoding", [], ({ stream }) =>
+    encodingOrNil(stream.chosenEncoding ?? stream.string?.encoding),
+  );
   stringIO.method("internal_encoding", [], () => null);
 
   const setEncoding = (self: RStringIO, encoding: Encoding): RStringIO => {

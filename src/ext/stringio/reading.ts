@@ -1,3 +1,27 @@
+import { enumeratorFor } from "../../core/enumerator/create.ts";
+import { systemError } from "../../core/errno/system-error.ts";
+import { lineRequest, type LineRequest } from "../../core/io/lines.ts";
+import { bytesOfCodePoint, codePointAt } from "../../core/string/characters.ts";
+import { prepareChange } from "../../core/string/class.ts";
+import { BINARY, type Encoding } from "../../encoding/encoding.ts";
+import type { ByteString } from "../../encoding/text.ts";
+import { RArray } from "../../object/array.ts";
+import { argumentError, rubyError } from "../../object/errors.ts";
+import type { RException } from "../../object/exception.ts";
+import type { RHash } from "../../object/hash.ts";
+import { bitAnd } from "../../object/integer.ts";
+import type { Task } from "../../object/result.ts";
+import { binaryString, RString } from "../../object/string.ts";
+import { symbol } from "../../object/symbol.ts";
+import { isInteger, type Value } from "../../object/value.ts";
+import { send, sendWith, yieldValue } from "../../vm/call.ts";
+import { toInt, toStr } from "../../vm/conversion.ts";
+import type { ModuleDeclaration } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { vm } from "../../vm/state.ts";
+import type { RStringIO, Stream } from "./string-io.ts";
+import { bytesFor } from "./writing.ts";
+
 function endOfFile(): RException {
   return rubyError("EOFError", "end of file reached");
 }
@@ -27,14 +51,20 @@ function readLine(stream: Stream, { separator, limit, chomp }: LineRequest): RSt
   } else if (separator !== null) {
     const wanted = separator.bytes === "\n" ? encoding.fromAscii("\n") : separator.bytes;
     const found = text.indexOf(wanted);
-    if (found >= 0) [textEnd, lineEnd] = [wanted === "\n" && text[found - 1] === "\r" ? found - 1 : found, found + wanted.length];
+    if (found >= 0)
+      [textEnd, lineEnd] = [wanted === "\n" && text[found - 1] === "\r" ? found - 1 : found, found + wanted.length];
   }
   stream.position += lineEnd;
   stream.lineNumber++;
   return new RString(text.slice(start, chomp ? textEnd : lineEnd), encoding);
 }
 
-function* requestLines(name: string, first: Value | undefined, second: Value | undefined, options?: RHash): Task<LineRequest> {
+function* requestLines(
+  name: string,
+  first: Value | undefined,
+  second: Value | undefined,
+  options?: RHash,
+): Task<LineRequest> {
   const request = yield* lineRequest(first, second, options);
   if (request.limit === 0) throw argumentError(`invalid limit: 0 for ${name}`);
   return request;
@@ -58,7 +88,7 @@ function declareLines(stringIO: ModuleDeclaration<RStringIO>): void {
   stringIO.method("readlines", request, function* ({ reader }, first, second, options) {
     const wanted = yield* requestLines("readlines", first, second, options);
     const lines: Value[] = [];
-    for (let line; (line = readLine(reader, wanted)) !== null; ) lines.push(line);
+    for (let line; (line = readLine(reader, wanted)) !== null;) lines.push(line);
     return new RArray(lines);
   });
 
@@ -66,7 +96,7 @@ function declareLines(stringIO: ModuleDeclaration<RStringIO>): void {
     const args = [first, second].filter((arg) => arg !== undefined);
     if (block === null) return enumeratorFor(self, "each_line", args, null, options);
     const wanted = yield* requestLines("each_line", first, second, options);
-    for (let line; (line = readLine(self.reader, wanted)) !== null; ) yield yieldValue(block, line);
+    for (let line; (line = readLine(self.reader, wanted)) !== null;) yield yieldValue(block, line);
     return self;
   });
 }
@@ -92,11 +122,15 @@ function declareUnits(stringIO: ModuleDeclaration<RStringIO>): void {
     });
   }
 
-  const iterators = { each_byte: takeByte, each_char: (stream: Stream) => stream.takeChar(), each_codepoint: takeCodePoint };
+  const iterators = {
+    each_byte: takeByte,
+    each_char: (stream: Stream) => stream.takeChar(),
+    each_codepoint: takeCodePoint,
+  };
   for (const [name, take] of Object.entries(iterators)) {
     stringIO.method(name, [param.block], function* (self, block) {
       if (block === null) return enumeratorFor(self, name, []);
-      for (let unit; (unit = take(self.reader)) !== null; ) yield yieldValue(block, unit);
+      for (let unit; (unit = take(self.reader)) !== null;) yield yieldValue(block, unit);
       return self;
     });
   }
@@ -148,13 +182,17 @@ function declareBlocks(stringIO: ModuleDeclaration<RStringIO>): void {
     return string;
   });
 
-  stringIO.method("pread", [param.long, param.long, param.optionalValue], function* (self, length, offset, given = null) {
-    if (length < 0) throw argumentError(`negative string size (or size too big): ${length}`);
-    if (length === 0) return given ?? binaryString("");
-    if (offset < 0) throw systemError("EINVAL", `pread: Invalid offset argument: ${offset}`);
-    if (offset >= self.reader.size) throw endOfFile();
-    return yield* store(self.reader.peek(length, offset), given === null ? null : yield* toStr(given));
-  });
+  stringIO.method(
+    "pread",
+    [param.long, param.long, param.optionalValue],
+    function* (self, length, offset, given = null) {
+      if (length < 0) throw argumentError(`negative string size (or size too big): ${length}`);
+      if (length === 0) return given ?? binaryString("");
+      if (offset < 0) throw systemError("EINVAL", `pread: Invalid offset argument: ${offset}`);
+      if (offset >= self.reader.size) throw endOfFile();
+      return yield* store(self.reader.peek(length, offset), given === null ? null : yield* toStr(given));
+    },
+  );
 }
 
 export function declareReading(stringIO: ModuleDeclaration<RStringIO>): void {

@@ -1,3 +1,10 @@
+import { checkSize } from "../../core/string/characters.ts";
+import { BINARY, type Encoding } from "../../encoding/encoding.ts";
+import type { ByteString } from "../../encoding/text.ts";
+import { RBasic } from "../../object/basic.ts";
+import { rubyError } from "../../object/errors.ts";
+import { RString } from "../../object/string.ts";
+
 /** What a StringIO shares with its copies. */
 export class Stream {
   position: number = 0;

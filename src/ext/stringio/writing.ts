@@ -1,3 +1,18 @@
+import { bytesIn } from "../../core/encoding/transcode.ts";
+import { systemError } from "../../core/errno/system-error.ts";
+import { print, printf, putc, puts } from "../../core/io/print.ts";
+import { BINARY, US_ASCII } from "../../encoding/encoding.ts";
+import type { ByteString } from "../../encoding/text.ts";
+import { isError } from "../../object/errors.ts";
+import type { Task } from "../../object/result.ts";
+import { incompatibleEncodings, RString } from "../../object/string.ts";
+import type { Value } from "../../object/value.ts";
+import { send } from "../../vm/call.ts";
+import { asString } from "../../vm/conversion.ts";
+import type { ModuleDeclaration } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import type { RStringIO, Stream } from "./string-io.ts";
+
 /** A String's bytes in the stream's encoding, or as they are if either side is only bytes. */
 export function bytesFor({ encoding }: Stream, string: RString): ByteString {
   if (encoding === string.encoding || encoding === BINARY || encoding === US_ASCII) return string.bytes;
