@@ -1,8 +1,9 @@
 import "./access.ts";
 import "./change.ts";
+import "./combinations.ts";
 import "./derive.ts";
 import "./order.ts";
+import "./random.ts";
 import "./search.ts";
 import "./sets.ts";
 import "./text.ts";
-import "./combinations.ts";

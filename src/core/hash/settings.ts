@@ -5,22 +5,22 @@ import { arityError, checkFrozen, runtimeError, typeError } from "../../object/e
 import { RHash } from "../../object/hash.ts";
 import { copyInstanceVariables } from "../../object/instance-variables.ts";
 import { type Task, settle } from "../../object/result.ts";
-import { symbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { classes } from "../../object/world.ts";
-import { keywordError } from "../../vm/arguments.ts";
+import { takeKeywords } from "../../vm/arguments.ts";
 import { checkSend, toHash } from "../../vm/conversion.ts";
 import { storePairs } from "../../vm/hash-keys.ts";
 import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
-import { Closure, type NativeProc, RProc, escape } from "../../vm/proc.ts";
+import { RProc, escape } from "../../vm/proc.ts";
 import { andThen } from "../collection/outcome.ts";
+import { arityOf } from "../proc/reflection.ts";
 import { hash } from "./lookup.ts";
 
 // A Hash's default, its way of comparing keys, and copying those.
 
 function setDefaultProc(self: RHash, proc: RProc): void {
-  const arity = proc instanceof Closure ? proc.code.signature.arity : (proc as NativeProc).arity;
+  const arity = arityOf(proc);
   if (proc.isLambda && arity !== 2 && (arity >= 0 || arity < -3)) {
     throw typeError(`default_proc takes two arguments (2 for ${arity < 0 ? -arity - 1 : arity})`);
   }
@@ -29,8 +29,7 @@ function setDefaultProc(self: RHash, proc: RProc): void {
 
 hash.method("initialize", [param.optionalValue, param.keywords, param.block], (self, fallback, keywords, block) => {
   checkFrozen(self);
-  keywords?.deleteSymbol(symbol("capacity"));
-  if (keywords?.size) throw keywordError("unknown", keywords.keys());
+  takeKeywords(keywords, ["capacity"]);
   if (block === null) self.setDefault(fallback ?? null, false);
   else if (fallback === undefined) setDefaultProc(self, block);
   else throw arityError(1, 0, 0);

@@ -1,6 +1,18 @@
 class Set
   def self.[](*items) = allocate.merge(items)
 
+  class << self
+    private
+
+    # A subclass gets methods that call one another, so that it can override a few, unless it is under CoreSet.
+    def inherited(subclass)
+      return unless equal?(Set)
+      require "set/subclass_compatible"
+      subclass.include(SubclassCompatible)
+      subclass.extend(SubclassCompatible::ClassMethods)
+    end
+  end
+
   def initialize(source = nil)
     Primitive.check_frozen(self)
     __each_of(source) { |item| Primitive.set_add(self, block_given? ? yield(item) : item) } unless Primitive.nil?(source)

@@ -14,7 +14,7 @@ import { RString, newString } from "../../object/string.ts";
 import { RSymbol, symbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { classes, moduleNamed } from "../../object/world.ts";
-import { keywordError } from "../../vm/arguments.ts";
+import { takeKeywords } from "../../vm/arguments.ts";
 import { send } from "../../vm/call.ts";
 import { setConstant } from "../../vm/constants.ts";
 import { asString, toLong, toStr } from "../../vm/conversion.ts";
@@ -40,9 +40,7 @@ template.method("inspect", [], (klass) =>
 );
 
 struct.singletonMethod("new", [param.rest, param.keywords, param.block], function* (superclass, args, keywords, block) {
-  const keywordInit = keywords?.getSymbol(symbol("keyword_init")) ?? null;
-  keywords?.deleteSymbol(symbol("keyword_init"));
-  if (keywords?.size) throw keywordError("unknown", keywords.keys());
+  const [keywordInit = null] = takeKeywords(keywords, ["keyword_init"]);
   const name = args.length === 0 || args[0] instanceof RSymbol ? null : args.shift()!;
   const members = yield* toMembers(args);
   const klass = newClass(superclass);
