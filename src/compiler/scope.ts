@@ -41,6 +41,8 @@ export interface JumpTarget {
 export type JumpTargets = Readonly<Partial<Record<"break" | "next" | "redo" | "retry", JumpTarget>>>;
 
 const FIRST_FLIP_FLOP_KEY = 2;
+/** Evals share their method's flip-flop states, so each takes keys that no other code has. */
+let nextEvalFlipFlopKey = 1 << 20;
 
 /** A sequence under construction, with its local variables. */
 export class Scope extends Assembler {
@@ -56,7 +58,7 @@ export class Scope extends Assembler {
   private readonly firstLine: number;
   private readonly indexes = new Map<string, number>();
   private readonly freeTemporaries: number[] = [];
-  private readonly flipFlops: Node[] = [];
+  private readonly flipFlops: Map<Node, number> = new Map();
 
   constructor(file: FileContext, kind: SequenceKind, parent: Scope | null, line: number) {
     super();
@@ -123,9 +125,14 @@ export class Scope extends Assembler {
   }
 
   flipFlopKey(node: Node): number {
-    if (this.parent) return this.parent.flipFlopKey(node);
-    if (!this.flipFlops.includes(node)) this.flipFlops.push(node);
-    return FIRST_FLIP_FLOP_KEY + this.flipFlops.indexOf(node);
+    if (this.kind === "block") return this.parent!.flipFlopKey(node);
+    if (!this.flipFlops.has(node)) {
+      this.flipFlops.set(
+        node,
+        this.kind === "eval" ? nextEvalFlipFlopKey++ : FIRST_FLIP_FLOP_KEY + this.flipFlops.size,
+      );
+    }
+    return this.flipFlops.get(node)!;
   }
 
   finish(name: string): Sequence {

@@ -1,17 +1,32 @@
+import type { Literal } from "../../bytecode/literal.ts";
 import { type CompileOptions, type CompiledProgram, compile } from "../../compiler/compile.ts";
-import { rubyError } from "../../object/errors.ts";
+import { rubyError, isError } from "../../object/errors.ts";
 import type { Task } from "../../object/result.ts";
-import { newString } from "../../object/string.ts";
+import { newString, type RString } from "../../object/string.ts";
+import { frozenLiteral } from "../../vm/literals.ts";
 import { perVM } from "../../vm/state.ts";
 import { warn } from "../../vm/warnings.ts";
+import { newRegexp } from "../regexp/creation.ts";
 
 /** Options that apply to every file and eval, such as the default from `--enable=frozen-string-literal`. */
 export const compileDefaults = perVM<{ frozenStringLiteral?: boolean }>(() => ({}));
 
+function regexpProblem({ source, options }: Literal & { kind: "regexp" }): string | null {
+  try {
+    newRegexp(frozenLiteral(source), options);
+    return null;
+  } catch (thrown) {
+    if (!isError(thrown, "RegexpError")) throw thrown;
+    return (thrown.message as RString).text;
+  }
+}
+
 /** Compiles Ruby source, raising its SyntaxError and printing the parser's warnings. */
 export function* compileSource(bytes: Uint8Array, options: CompileOptions): Task<CompiledProgram> {
   const { path } = options;
-  const result = compile(bytes, { ...compileDefaults(), ...options });
+  // A library has many patterns that a program never reaches, so each is checked when it is first used.
+  const checkRegexp = options.kind === "top" ? undefined : regexpProblem;
+  const result = compile(bytes, { checkRegexp, ...compileDefaults(), ...options });
   if ("error" in result) throw rubyError(result.error.className, result.error.message, { path: newString(path) });
   for (const { line, message, verbose } of result.warnings)
     yield* warn(message, verbose ? "verbose" : "always", { path, line });

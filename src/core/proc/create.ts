@@ -1,10 +1,12 @@
 import { realClassOf } from "../../object/class-of.ts";
 import { argumentError } from "../../object/errors.ts";
 import type { Shape } from "../../object/shape.ts";
+import type { RSymbol } from "../../object/symbol.ts";
 import { sendWith } from "../../vm/call.ts";
 import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { Closure, type RProc, escape } from "../../vm/proc.ts";
+import { symbolProc } from "../../vm/symbol-proc.ts";
 import { FORWARDED } from "../kernel/calls.ts";
 import { replaceResult } from "../kernel/results.ts";
 
@@ -48,3 +50,4 @@ proc.singletonMethod("new", FORWARDED, (klass, args, keywords, block) => {
 });
 
 proc.method("to_proc", [], (self) => self);
+core.class<RSymbol>("Symbol").method("to_proc", [], symbolProc);
