@@ -1,5 +1,5 @@
-import { isFrozen, isKindOf, classOf } from "./class-of.ts";
-import { moduleName } from "./describe.ts";
+import { isFrozen, isKindOf } from "./class-of.ts";
+import { className } from "./describe.ts";
 import { RException } from "./exception.ts";
 import { newString } from "./string.ts";
 import { symbol } from "./symbol.ts";
@@ -62,7 +62,7 @@ export function arityError(given: number, min: number, max: number, note: string
   return argumentError(`wrong number of arguments (given ${given}, expected ${expected}${note})`);
 }
 
-export function frozenError(receiver: Value, description: string = moduleName(classOf(receiver))): RException {
+export function frozenError(receiver: Value, description: string = className(receiver)): RException {
   return withInspected(rubyError("FrozenError", `can't modify frozen ${description}: `, { receiver }), receiver);
 }
 

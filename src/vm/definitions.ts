@@ -4,8 +4,8 @@ import { newClass, newModule } from "../object/allocation.ts";
 import { changeClass } from "../object/class-change.ts";
 import { singletonClassOf } from "../object/class-of.ts";
 import type { SourcePosition } from "../object/constant-entry.ts";
-import { className, moduleName } from "../object/describe.ts";
-import { rubyError, typeError } from "../object/errors.ts";
+import { className } from "../object/describe.ts";
+import { checkFrozen, frozenError, typeError } from "../object/errors.ts";
 import type { MethodBody, MethodRow, Visibility } from "../object/method-entry.ts";
 import { RClass, RModule } from "../object/module.ts";
 import type { Result, Task } from "../object/result.ts";
@@ -15,7 +15,6 @@ import { classes } from "../object/world.ts";
 import { invoke, send } from "./call.ts";
 import { Code } from "./code.ts";
 import { announceConstant, checkModule, constantValue, loadConstant, storeConstant } from "./constants.ts";
-import { asString } from "./conversion.ts";
 import { type Env, scopeOf, visibilityScopeOf } from "./env.ts";
 import { ALWAYS_PRIVATE } from "./library.ts";
 import { hasBuiltin } from "./method-bodies.ts";
@@ -26,17 +25,13 @@ export function runSequence(sequence: Sequence, self: Value, scope: Scope): Resu
   return invoke(new Code(sequence, scope), self, [], undefined, null);
 }
 
-export function* checkModifiable(module: RModule): Task<void> {
-  if (!module.frozen) return;
-  const receiver = module instanceof RClass && module.attached !== undefined ? module.attached : module;
-  const noun = receiver instanceof RClass ? "class" : receiver instanceof RModule ? "module" : "object";
-  const shown = receiver === module || noun === "object" ? noun : noun[0].toUpperCase() + noun.slice(1);
-  throw rubyError("FrozenError", `can't modify frozen ${shown}: ${(yield* asString(receiver)).text}`, { receiver });
+export function checkModifiable(module: RModule): void {
+  if (module.frozen) throw frozenError(module instanceof RClass && module.isSingleton ? module.attached! : module);
 }
 
 /** Changes a method table as Ruby code does, with the frozen check and the hook. */
 export function* changeMethod(target: RModule, name: string, row: MethodRow | undefined): Task<void> {
-  yield* checkModifiable(target);
+  checkModifiable(target);
   changeClass({ kind: "method", target, name, row });
   const event = row === undefined ? "removed" : row.body === "undefined" ? "undefined" : "added";
   const attached = target instanceof RClass ? target.attached : undefined;
@@ -116,10 +111,7 @@ function* openModule(
       throw typeError(`superclass mismatch for class ${name}`);
     return existing;
   }
-  if (outer.frozen)
-    throw rubyError("FrozenError", `can't modify frozen ${className(outer)}: ${moduleName(outer)}`, {
-      receiver: outer,
-    });
+  checkFrozen(outer);
   const superclass = kind === "class" ? checkInheritable(hasSuperclass ? given : classes.Object) : null;
   const module = superclass === null ? newModule() : newClass(superclass);
   storeConstant(outer, name, module, position);

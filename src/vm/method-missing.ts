@@ -51,7 +51,7 @@ export function missingMethodError(
   return rubyError("NoMethodError", message, { name: symbol(name), receiver, args: new RArray(args) });
 }
 
-export function describeReceiver(receiver: Value): string {
+function describeReceiver(receiver: Value): string {
   if (receiver === null) return "nil";
   if (typeof receiver === "boolean") return String(receiver);
   if (receiver === vm.main) return "main";

@@ -60,7 +60,8 @@ kernel.moduleFunction("local_variables", [], function* () {
 });
 
 function* findVariable(subject: RBinding, name: string): Task<{ locals: Value[]; index: number } | null> {
-  if (!isLocalName(name)) throw nameError(`'${name}' is not allowed as a local variable name`, name, subject);
+  if (!isLocalName(name))
+    throw withInspected(nameError(`wrong local variable name '${name}' for `, name, subject), subject);
   if (NUMBERED_PARAMETER.test(name))
     throw nameError(`numbered parameter '${name}' is not a local variable`, name, subject);
   for (const { code, locals } of enclosingEnvs(yield* openEnv(subject))) {

@@ -10,7 +10,7 @@ import { RString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { classNamed, classes } from "../../object/world.ts";
-import { send, sendWith } from "../../vm/call.ts";
+import { send } from "../../vm/call.ts";
 import { checkSend, tryString } from "../../vm/conversion.ts";
 import { defineGlobal } from "../../vm/globals.ts";
 import { core, primitives } from "../../vm/library.ts";
@@ -50,15 +50,10 @@ function simpleException([first, message]: Value[], count: number): RException |
   return error;
 }
 
-function* instantiate(args: Value[], keywords: RHash | undefined): Task<RException> {
+function* instantiate(args: Value[]): Task<RException> {
   const text = args.length === 1 && args[0] !== null ? yield* tryString(args[0]) : null;
   const [source, ...rest] = text === null ? args : [classNamed("RuntimeError"), text];
-  const message = rest.slice(0, 1);
-  // A Hash for the message is passed on as keywords only if it was written as keywords.
-  const made =
-    message[0] === keywords && keywords !== undefined && methodOf(source, "exception") !== null
-      ? yield sendWith(source, "exception", [], keywords, null)
-      : yield* checkSend(source, "exception", ...message);
+  const made = yield* checkSend(source, "exception", ...rest.slice(0, 1));
   if (made === undefined) throw typeError("exception class/object expected");
   if (!(made instanceof RException)) throw typeError("exception object expected");
   if (rest.length > 1) yield send(made, "set_backtrace", rest[1]);
@@ -88,14 +83,14 @@ export function* makeException(args: Value[], keywords?: RHash): Task<RException
   if (keywords?.size) args.push(keywords);
   if (args.length === 0) throw argumentError("only cause is given with no arguments");
   if (args.length > 3) throw arityError(args.length, 0, 3);
-  const error = reopen(yield* instantiate(args, keywords));
+  const error = reopen(yield* instantiate(args));
   if (cause !== undefined) setCause(error, cause);
   return error;
 }
 
 function* raiseSlowly(args: Value[], keywords: RHash | undefined): Task {
   if (args.length > 0 || keywords !== undefined) return yield raise(yield* makeException(args, keywords));
-  return yield raise((yield* currentException()) ?? runtimeError("unhandled exception"));
+  return yield raise((yield* currentException()) ?? runtimeError(""));
 }
 
 function kernelRaise(_self: Value, args: Value[], keywords: RHash | undefined): Outcome {

@@ -16,7 +16,7 @@ import { checkSend, respondsTo, tryString } from "../../vm/conversion.ts";
 import { getGlobal } from "../../vm/globals.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
-import { backtraceOptions, callerLocations, locationStrings } from "./backtrace.ts";
+import { backtraceOptions, callerLocations } from "./backtrace.ts";
 
 // How an exception is printed: `detailed_message`, `full_message` and the text of an uncaught error.
 
@@ -78,13 +78,14 @@ function* backtraceLines(error: RException): Task<ByteString[]> {
 }
 
 function* currentPlace(): Task<ByteString> {
-  const place = locationStrings((yield* callerLocations()).slice(0, 1)).elements[0];
-  const shown = place ?? (yield* settle(getGlobal("$0")));
-  return shown instanceof RString ? shown.bytes.replace(/:\d+:in '.*'$/, "") : "rutile";
+  const [place] = yield* callerLocations();
+  if (place !== undefined) return encodeUtf8(`${place.path}:${place.line}:in 'full_message'`);
+  const program = yield* settle(getGlobal("$0"));
+  return program instanceof RString ? program.bytes : "rutile";
 }
 
 function callerLines(error: RException, callers: ByteString[], innermostLast: boolean): ByteString[] {
-  const width = String(callers.length + 1).length + 4;
+  const width = String(callers.length).length;
   const lines = callers.map(
     (caller, index) => `\t${innermostLast ? `${String(index + 1).padStart(width)}: ` : ""}from ${caller}\n`,
   );
@@ -104,7 +105,7 @@ function* describeOne(error: RException, style: Style): Task<ByteString> {
   const heading = `${place}: ${message}`;
   const lines = callerLines(error, callers, style.innermostLast).join("");
   if (style.innermostLast) return lines + terminated(heading);
-  return error.trace === null && !error.backtrace ? heading : terminated(heading) + lines;
+  return terminated(heading) + lines;
 }
 
 function terminated(text: ByteString): ByteString {
@@ -118,10 +119,9 @@ function* fullMessage(error: RException, style: Style): Task<RString> {
   for (const link of chain) {
     if (link === error || !isError(link, "SystemExit")) parts.push(yield* describeOne(link, style));
   }
-  const text = parts.length === 1 ? parts : parts.map(terminated);
-  if (!style.innermostLast) return new RString(text.join(""), UTF_8);
+  if (!style.innermostLast) return new RString(parts.join(""), UTF_8);
   const title = style.highlight ? `${BOLD}Traceback${RESET}` : "Traceback";
-  return new RString(`${title} (most recent call last):\n${text.reverse().join("")}`, UTF_8);
+  return new RString(`${title} (most recent call last):\n${parts.reverse().join("")}`, UTF_8);
 }
 
 function* stderrIsTerminal(): Task<boolean> {
@@ -141,7 +141,7 @@ function* styleFor(keywords: RHash = new RHash()): Task<Style> {
 
 /** What is written to stderr about an exception that nothing rescued. */
 export function* errorReport(error: RException): Task<RString> {
-  return new RString(terminated((yield* fullMessage(error, yield* styleFor())).bytes), UTF_8);
+  return yield* fullMessage(error, yield* styleFor());
 }
 
 const exception = core.class<RException>("Exception");

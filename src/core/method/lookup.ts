@@ -8,7 +8,6 @@ import { type Value, isTruthy } from "../../object/value.ts";
 import { sendWith } from "../../vm/call.ts";
 import { checkSend } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
-import { describeReceiver } from "../../vm/method-missing.ts";
 import { NativeMethod } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
 import { FORWARDED } from "../kernel/calls.ts";
@@ -39,7 +38,7 @@ export class MissingMethod extends NativeMethod {
 function* missingMethod(receiver: Value, name: string, includePrivate: boolean): Task<RMethod> {
   const owner = classOf(receiver);
   if (!isTruthy((yield* checkSend(receiver, "respond_to_missing?", symbol(name), includePrivate)) ?? null)) {
-    throw nameError(`undefined method '${name}' for ${describeReceiver(receiver)}`, name, receiver);
+    throw undefinedMethodError(owner, name);
   }
   const entry = { name, originalName: name, owner, visibility: "public", body: new MissingMethod(name) } as const;
   return new RMethod({ entry, origin: owner, owner }, receiver);

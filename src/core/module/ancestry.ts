@@ -21,7 +21,7 @@ export function requireMixin(value: Value): RModule {
 
 function* mixIn(kind: "include" | "prepend", mixin: RModule, target: Value): Task<void> {
   if (!(target instanceof RModule)) throw typeError(`wrong argument type ${typeName(target)} (expected Class)`);
-  yield* checkModifiable(target);
+  checkModifiable(target);
   if (requireMixin(mixin).inherits(target)) throw argumentError(`cyclic ${kind} detected`);
   changeClass({ kind, target, module: mixin });
 }

@@ -132,7 +132,7 @@ function aliasedBody(body: MethodBody, alias: string): MethodBody {
 }
 
 function* aliasMethod(owner: RModule, name: string, original: string): Task {
-  yield* checkModifiable(owner);
+  checkModifiable(owner);
   const method = existingMethod(owner, original);
   const visibility = ALWAYS_PRIVATE.has(name) ? "private" : method.visibility;
   const definer = method.definer ?? method.owner;
@@ -157,7 +157,7 @@ primitives.method("core#set_method_alias", [param.value, param.name, param.name]
 const ESSENTIAL = new Set(["initialize", "object_id", "__id__", "__send__"]);
 
 function* undefineMethod(owner: RModule, name: string): Task {
-  yield* checkModifiable(owner);
+  checkModifiable(owner);
   if (ESSENTIAL.has(name)) yield* warn(`undefining '${name}' may cause serious problems`);
   if (searchMethod(owner.ancestors, name) === null) {
     const attached = owner instanceof RClass ? owner.attached : undefined;
@@ -179,7 +179,7 @@ module.method("undef_method", [param.rest], function* (self, names) {
 module.method("remove_method", [param.rest], function* (self, names) {
   for (const given of names) {
     const name = yield* toName(given);
-    yield* checkModifiable(self);
+    checkModifiable(self);
     if (ESSENTIAL.has(name)) yield* warn(`removing '${name}' may cause serious problems`);
     if ((self.methods.get(name)?.body ?? "undefined") === "undefined") {
       throw nameError(`method '${name}' not defined in ${moduleName(self)}`, name, self);

@@ -27,7 +27,7 @@ function* setVisibility(target: RModule, name: string, visibility: Visibility): 
 }
 
 function* setVisibilities(target: RModule, args: Value[], visibility: Visibility): Task<void> {
-  yield* checkModifiable(target);
+  checkModifiable(target);
   const names = args.length === 1 && args[0] instanceof RArray ? args[0].elements : args;
   for (const name of names) yield* setVisibility(target, yield* toName(name), visibility);
 }
@@ -63,7 +63,7 @@ for (const visibility of ["public", "private"] as const) {
 module.privateMethod("module_function", [param.rest], function* (self, args) {
   if (self instanceof RClass) throw typeError("module_function must be called for modules");
   if (args.length === 0) return yield* setDefault("module_function");
-  yield* checkModifiable(self);
+  checkModifiable(self);
   for (const given of args) {
     const name = yield* toName(given);
     yield* setVisibility(self, name, "private");

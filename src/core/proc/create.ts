@@ -49,5 +49,6 @@ proc.singletonMethod("new", FORWARDED, (klass, args, keywords, block) => {
   return replaceResult(sendWith(made, "initialize", args, keywords, block), made);
 });
 
+core.class<RSymbol>("Symbol").method("to_proc", [], symbolProc);
 proc.method("to_proc", [], (self) => self);
 core.class<RSymbol>("Symbol").method("to_proc", [], symbolProc);
