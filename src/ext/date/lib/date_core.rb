@@ -1,0 +1,7 @@
+require "date_core.so"
+require "date_core/calendar"
+require "date_core/date"
+require "date_core/construction"
+require "date_core/formatting"
+require "date_core/date_time"
+require "date_core/parsing"

@@ -1,0 +1,2 @@
+require "digest.so"
+require "digest/protocol"

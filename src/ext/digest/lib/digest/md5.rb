@@ -1,0 +1,2 @@
+require "digest"
+require "digest/md5.so"

@@ -1,0 +1,2 @@
+require "digest"
+require "digest/rmd160.so"

@@ -1,0 +1,2 @@
+require "digest"
+require "digest/sha1.so"
