@@ -1,4 +1,8 @@
 // Each extension declares itself here, and is installed when a program requires it.
+import "./cgi/index.ts";
+import "./date/index.ts";
+import "./digest/index.ts";
+import "./erb/index.ts";
 import "./etc/index.ts";
 import "./fcntl/index.ts";
 import "./io/index.ts";

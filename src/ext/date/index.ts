@@ -19,7 +19,8 @@ defineExtension("date_core", (library) => {
       "format_fields",
       [string, integer, long, long, long, long, long, value, integer, long, string],
       (_, format, year, month, day, weekday, yearDay, secondOfDay, fraction, epochSeconds, offset, zone) => {
-        if (!format.encoding.asciiCompatible) throw argumentError("invalid format (should have ASCII compatible encoding)");
+        if (!format.encoding.asciiCompatible)
+          throw argumentError("invalid format (should have ASCII compatible encoding)");
         const nanoseconds = fraction as Exact;
         const milliseconds: Integer = add(multiply(epochSeconds, 1000), divide(roundExact(nanoseconds, "floor"), 1e6));
         const text = strftime(format.bytes, {

@@ -1,5 +1,4 @@
-import type { Outcome, Task } from "../../object/result.ts";
-import { settle } from "../../object/result.ts";
+import type { Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
