@@ -22,6 +22,7 @@ import "./integer/index.ts";
 import "./io/index.ts";
 import "./kernel/index.ts";
 import "./loading/index.ts";
+import "./marshal/index.ts";
 import "./math/index.ts";
 import "./method/index.ts";
 import "./module/index.ts";
