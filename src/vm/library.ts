@@ -64,6 +64,10 @@ export class ModuleDeclaration<Self> {
     this.singletonMethods.push({ names, visibility: "public", parameters, body: body as NativeBody });
   }
 
+  privateSingletonMethod<const P extends Parameters>(names: Names, parameters: P, body: Body<RClass, P>): void {
+    this.singletonMethods.push({ names, visibility: "private", parameters, body: body as NativeBody });
+  }
+
   moduleFunction<const P extends Parameters>(names: Names, parameters: P, body: Body<Value, P>): void {
     this.privateMethod(names, parameters, body as Body<Self, P>);
     this.singletonMethod(names, parameters, body);

@@ -236,7 +236,10 @@ export class Dumper {
       if (fallback !== null) yield this.write(fallback, depth);
     } else {
       const layout = layoutOf(object.klass);
-      yield* this.writeFields(layout.members.map(({ name }, index) => [name, layout.get(object, index)]), depth);
+      yield* this.writeFields(
+        layout.members.map(({ name }, index) => [name, layout.get(object, index)]),
+        depth,
+      );
     }
   }
 }

@@ -23,14 +23,20 @@ export function variablesOf(object: RBasic): Field[] {
 }
 
 export function hasFields(object: RBasic): boolean {
-  return object instanceof RObject || object instanceof RRange || object instanceof RException || object instanceof RSet;
+  return (
+    object instanceof RObject || object instanceof RRange || object instanceof RException || object instanceof RSet
+  );
 }
 
 function exceptionFields(error: RException): Field[] {
-  const fields: Field[] = [["mesg", error.message], ["bt", backtraceOf(error)]];
+  const fields: Field[] = [
+    ["mesg", error.message],
+    ["bt", backtraceOf(error)],
+  ];
   if (error.cause) fields.push(["cause", error.cause]);
   for (const [name, value] of Object.entries(error.details ?? {})) {
-    if (value !== undefined && !(name === "receiver" && isKindOf(error, classNamed("NameError")))) fields.push([name, value]);
+    if (value !== undefined && !(name === "receiver" && isKindOf(error, classNamed("NameError"))))
+      fields.push([name, value]);
   }
   return fields;
 }
@@ -44,7 +50,8 @@ function tableOf({ table }: RSet): RHash {
 
 export function fieldsOf(object: RBasic): Field[] {
   const variables = variablesOf(object);
-  if (object instanceof RRange) return [["excl", object.exclusive], ["begin", object.begin], ["end", object.end], ...variables];
+  if (object instanceof RRange)
+    return [["excl", object.exclusive], ["begin", object.begin], ["end", object.end], ...variables];
   if (object instanceof RSet) return [["@hash", tableOf(object)], ...variables];
   return object instanceof RException ? exceptionFields(object).concat(variables) : variables;
 }

@@ -1,8 +1,8 @@
-import { argumentError, typeError, withInspected } from "../../object/errors.ts";
+import { typeError } from "../../object/errors.ts";
 import type { Task } from "../../object/result.ts";
 import { binaryString } from "../../object/string.ts";
-import { symbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
+import { takeKeywords } from "../../vm/arguments.ts";
 import { send } from "../../vm/call.ts";
 import { checkSend, respondsTo, toInt, tryString } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
@@ -25,20 +25,27 @@ function* prepareIO(io: Value, ...needed: string[]): Task {
   return io;
 }
 
-marshal.moduleFunction("dump", [param.value, param.optionalValue, param.optionalValue], function* (_, value, io, limit) {
-  if (limit === undefined && typeof io === "number") [io, limit] = [undefined, io];
-  const depth = limit === undefined || limit === null ? -1 : yield* toInt(limit);
-  if (io !== undefined) yield* prepareIO(io, "write");
-  const dumper = new Dumper();
-  yield* runNested(dumper.write(value, depth));
-  if (io === undefined) return binaryString(dumper.bytes);
-  yield send(io, "write", binaryString(dumper.bytes));
-  return io;
-});
+marshal.moduleFunction(
+  "dump",
+  [param.value, param.optionalValue, param.optionalValue],
+  function* (_, value, io, limit) {
+    if (limit === undefined && typeof io === "number") [io, limit] = [undefined, io];
+    const depth = limit === undefined || limit === null ? -1 : yield* toInt(limit);
+    if (io !== undefined) yield* prepareIO(io, "write");
+    const dumper = new Dumper();
+    yield* runNested(dumper.write(value, depth));
+    if (io === undefined) return binaryString(dumper.bytes);
+    yield send(io, "write", binaryString(dumper.bytes));
+    return io;
+  },
+);
 
-marshal.singletonMethod(["load", "restore"], [param.value, param.optionalValue, param.keywords], function* (_, source, hook, options) {
-  const unknown = options?.keys().find((key) => key !== symbol("freeze"));
-  if (unknown !== undefined) throw withInspected(argumentError("unknown keyword: "), unknown);
-  const bytes = (yield* tryString(source))?.bytes ?? (yield* readDump(yield* prepareIO(source, "getbyte", "read")));
-  return yield* runNested(new Loader(bytes, hook ?? null, isTruthy(options?.getSymbol(symbol("freeze")) ?? null)).read());
-});
+marshal.singletonMethod(
+  ["load", "restore"],
+  [param.value, param.optionalValue, param.keywords],
+  function* (_, source, hook, options) {
+    const [freezes = null] = takeKeywords(options, ["freeze"]);
+    const bytes = (yield* tryString(source))?.bytes ?? (yield* readDump(yield* prepareIO(source, "getbyte", "read")));
+    return yield* runNested(new Loader(bytes, hook ?? null, isTruthy(freezes)).read());
+  },
+);

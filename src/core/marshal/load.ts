@@ -35,7 +35,11 @@ import { hasFields, restoreField, variablesOf } from "./fields.ts";
 import { Input, MAJOR_VERSION, MINOR_VERSION, magnitudeOf } from "./format.ts";
 import { isStruct, moduleAtPath } from "./paths.ts";
 
-const SPECIAL_FLOATS: ReadonlyMap<string, number> = new Map([["inf", Infinity], ["-inf", -Infinity], ["nan", NaN]]);
+const SPECIAL_FLOATS: ReadonlyMap<string, number> = new Map([
+  ["inf", Infinity],
+  ["-inf", -Infinity],
+  ["nan", NaN],
+]);
 
 /** What the prefixes `I`, `e` and `C` say about the object that follows them. */
 interface Prefixes {
@@ -146,7 +150,11 @@ export class Loader {
     const index = this.symbols.push(undefined) - 1;
     for (let left = encoded ? input.count() : 0; left > 0; left--) {
       const key = this.readSymbol(false).name;
-      const value = input.accept('"') ? this.register(binaryString(input.counted())) : input.accept("I") ? null : this.readLeaf();
+      const value = input.accept('"')
+        ? this.register(binaryString(input.counted()))
+        : input.accept("I")
+          ? null
+          : this.readLeaf();
       name.encoding = encodingIn(key, value ?? null) ?? name.encoding;
     }
     return (this.symbols[index] = symbolFromString(name));
@@ -223,7 +231,8 @@ export class Loader {
     const object = (this.objects[index] = allocate(klass));
     if (type === "S") return yield* this.readStruct(object, klass, prefixes);
     if (type === "U") return yield* this.readMarshaled(object, klass, prefixes);
-    if (type === "d" || !hasFields(object) || isStruct(object) || isTime(object)) throw argumentError("dump format error");
+    if (type === "d" || !hasFields(object) || isStruct(object) || isTime(object))
+      throw argumentError("dump format error");
     yield* this.readVariables(object);
     if (!(object instanceof RRange)) return object;
     extend(object, prefixes);
@@ -236,10 +245,12 @@ export class Loader {
       const value = yield this.read();
       const encoding = encodingIn(name, value);
       if (encoding !== undefined) {
-        if (!(object instanceof RString)) throw argumentError("dump format error (encoding of an object that has none)");
+        if (!(object instanceof RString))
+          throw argumentError("dump format error (encoding of an object that has none)");
         object.encoding = encoding;
       } else if (name === "K") {
-        if (!(object instanceof RHash)) throw argumentError("ruby2_keywords flag is given but the object is not a Hash");
+        if (!(object instanceof RHash))
+          throw argumentError("ruby2_keywords flag is given but the object is not a Hash");
         object.isRuby2Keywords = true;
       } else {
         restoreField(object, name, value);
@@ -283,15 +294,18 @@ export class Loader {
     const name = yield* this.annotate(this.input.counted(), prefixes);
     const path = nameFromBytes(name.bytes, name.encoding === BINARY ? UTF_8.name : name.encoding.name);
     const module = yield* type === "c" ? this.classAt(path) : type === "m" ? this.mixinAt(path) : this.moduleAt(path);
-    if (name.shape.count > 0) throw argumentError(`instance variable to ${type === "c" ? "class" : "module"} "${path}"`);
-    if (prefixes.extensions.length + prefixes.subclasses.length > 0) throw argumentError("dump format error (user class)");
+    if (name.shape.count > 0)
+      throw argumentError(`instance variable to ${type === "c" ? "class" : "module"} "${path}"`);
+    if (prefixes.extensions.length + prefixes.subclasses.length > 0)
+      throw argumentError("dump format error (user class)");
     return (this.objects[index] = module);
   }
 
   private *readStruct(object: RBasic, klass: RClass, prefixes: Prefixes): Nested {
     if (!isStruct(object)) throw typeError(`class ${klass.name} not a struct`);
     const layout = layoutOf(klass);
-    if (this.input.long() !== layout.members.length) throw typeError(`struct ${klass.name} not compatible (struct size differs)`);
+    if (this.input.long() !== layout.members.length)
+      throw typeError(`struct ${klass.name} not compatible (struct size differs)`);
     layout.fill(object, []);
     for (const [index, member] of layout.members.entries()) {
       const given = this.readSymbol();
@@ -310,7 +324,8 @@ export class Loader {
     const path = this.readSymbol().name;
     // CRuby keeps the message of a NameError in an object of this hidden class.
     const klass = path === "NameError::message" ? null : yield* this.classAt(path);
-    if (klass !== null && !(yield* respondsTo(klass, "_load", true))) throw typeError(`class ${path} needs to have method '_load'`);
+    if (klass !== null && !(yield* respondsTo(klass, "_load", true)))
+      throw typeError(`class ${path} needs to have method '_load'`);
     const data = yield* this.annotate(this.input.counted(), prefixes);
     if (klass === classNamed("Encoding")) return this.register(encodingObject(encodingIn("encoding", data)!));
     return this.register(klass === null ? data : yield send(klass, "_load", data));

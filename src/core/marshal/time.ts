@@ -34,9 +34,18 @@ time.privateMethod("_dump", [param.optionalValue], function* (self) {
   const microseconds = Math.floor(Number(roundExact(self.s1, "floor")) / 1000);
   const kept = Math.max(FIRST_YEAR, Math.min(LAST_YEAR, Number(year)));
   const words = Buffer.alloc(8);
-  words.writeInt32LE((1 << 31) | (self.s2 === Mode.Utc ? 1 << 30 : 0) | ((kept - FIRST_YEAR) << 14) | ((month - 1) << 10) | (day << 5) | (second / 3600));
+  words.writeInt32LE(
+    (1 << 31) |
+      (self.s2 === Mode.Utc ? 1 << 30 : 0) |
+      ((kept - FIRST_YEAR) << 14) |
+      ((month - 1) << 10) |
+      (day << 5) |
+      (second / 3600),
+  );
   words.writeInt32LE((((second / 60) % 60) << 26) | ((second % 60) << 20) | microseconds, 4);
-  const data = binaryString(words.toString("latin1") + (kept === year ? "" : counted(magnitudeBytes(absolute(subtract(year, kept)), 1))));
+  const data = binaryString(
+    words.toString("latin1") + (kept === year ? "" : counted(magnitudeBytes(absolute(subtract(year, kept)), 1))),
+  );
   copyVariables(self, data);
 
   const rest = subtractExact(self.s1, microseconds * 1000);
@@ -45,7 +54,8 @@ time.privateMethod("_dump", [param.optionalValue], function* (self) {
     setInstanceVariable(data, "nano_den", rest.s1);
   }
   const digits = `${roundExact(rest, "floor")}0`.padStart(4, "0").replace(/00$/, "");
-  if (digits !== "00") setInstanceVariable(data, "submicro", binaryString(Buffer.from(digits, "hex").toString("latin1")));
+  if (digits !== "00")
+    setInstanceVariable(data, "submicro", binaryString(Buffer.from(digits, "hex").toString("latin1")));
   if (self.s2 !== Mode.Utc) setInstanceVariable(data, "offset", offset);
   setInstanceVariable(data, "zone", yield hasZoneObject(self) ? send(self.s4, "name") : send(self, "zone"));
   return data;

@@ -5,9 +5,9 @@ import { RFloat } from "../../object/float.ts";
 import type { RHash } from "../../object/hash.ts";
 import type { Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
-import { symbol } from "../../object/symbol.ts";
 import { type Integer, type Value, isInteger } from "../../object/value.ts";
 import { classes } from "../../object/world.ts";
+import { takeKeywords } from "../../vm/arguments.ts";
 import { checkSend, convert, toInt, tryString } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
@@ -21,9 +21,7 @@ const kernel = core.module("Kernel");
 /** Reads the `exception:` option. */
 export function raises(options: RHash | undefined): boolean {
   if (options === undefined) return true;
-  const unknown = options.keys().find((key) => key !== symbol("exception"));
-  if (unknown !== undefined) throw withInspected(argumentError("unknown keyword: "), unknown);
-  const given = options.getSymbol(symbol("exception"))!;
+  const [given = true] = takeKeywords(options, ["exception"]);
   if (typeof given === "boolean") return given;
   throw withInspected(argumentError("expected true or false as exception: "), given);
 }

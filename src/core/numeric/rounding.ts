@@ -2,8 +2,9 @@ import { argumentError, withInspected } from "../../object/errors.ts";
 import type { RHash } from "../../object/hash.ts";
 import { add, divide, modulo, multiply } from "../../object/integer.ts";
 import type { Task } from "../../object/result.ts";
-import { RSymbol, symbol } from "../../object/symbol.ts";
+import { RSymbol } from "../../object/symbol.ts";
 import type { Integer, Value } from "../../object/value.ts";
+import { takeKeywords } from "../../vm/arguments.ts";
 import { tryString } from "../../vm/conversion.ts";
 import type { ModuleDeclaration } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
@@ -28,9 +29,7 @@ export function roundedQuotient(dividend: Integer, divisor: Integer, rounding: R
 
 /** Reads the `half:` option. */
 function* halfOption(options: RHash): Task<Rounding> {
-  const unknown = options.keys().find((key) => key !== symbol("half"));
-  if (unknown !== undefined) throw withInspected(argumentError("unknown keyword: "), unknown);
-  const half = options.getSymbol(symbol("half")) ?? null;
+  const [half = null] = takeKeywords(options, ["half"]);
   if (half === null) return "up";
   const name = half instanceof RSymbol ? half.name : (yield* tryString(half))?.text;
   if (name === undefined) throw withInspected(argumentError("invalid rounding mode: "), half);
