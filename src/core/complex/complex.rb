@@ -136,7 +136,9 @@ class Complex < Numeric
     size = eighths.even? ? length**exponent : (2 * length * length)**(exponent / 2)
     size *= length if eighths.odd? && exponent.odd?
     direction = eighths * exponent % 8
-    parts = [size, size, 0, -size, -size, -size, 0, size]
+    zero = size * 0
+    zero = 0.0 if Float === zero
+    parts = [size, size, zero, -size, -size, -size, zero, size]
     Primitive.complex(parts[direction], parts[direction - 2])
   end
 

@@ -5,9 +5,9 @@ class Complex < Numeric
 
     def polar(magnitude, angle = 0)
       magnitude, angle = __real(magnitude), __real(angle)
-      return Primitive.complex(magnitude, 0) if 0.equal?(magnitude) || 0.equal?(angle)
-      return Primitive.complex(-magnitude, 0) if Math::PI.eql?(angle)
-      return Primitive.complex(0, magnitude) if (Math::PI / 2).eql?(angle)
+      return Primitive.complex(magnitude, 0.0) if 0.equal?(magnitude) || 0.equal?(angle) || 0.0.eql?(angle)
+      return Primitive.complex(-magnitude, 0.0) if Math::PI.eql?(angle)
+      return Primitive.complex(0.0, magnitude) if (Math::PI / 2).eql?(angle)
       Primitive.complex(magnitude * Math.cos(angle), magnitude * Math.sin(angle))
     end
 

@@ -7,9 +7,10 @@ import { type Rounding, roundedQuotient } from "../numeric/rounding.ts";
 /** As `Float#to_s` gives it. JavaScript picks the same shortest digits. */
 export function floatToString(value: number): string {
   const magnitude = Math.abs(value);
-  if (magnitude >= 1e-4 && magnitude < 1e16) return Number.isInteger(value) ? `${value}.0` : `${value}`;
+  if (magnitude >= 1e-4 && !Number.isInteger(value)) return `${value}`;
+if (magnitude >= 1 && magnitude < 1e15) return `${value}.0`;
   if (value === 0) return Object.is(value, -0) ? "-0.0" : "0.0";
-  if (!Number.isFinite(value)) return `${value}`;
+  if (Number.isNaN(value)) return "NaN";
   const [digits, exponent] = value.toExponential().split("e");
   return `${digits}${digits.includes(".") ? "" : ".0"}e${exponent[0]}${exponent.slice(1).padStart(2, "0")}`;
 }

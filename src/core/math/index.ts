@@ -19,7 +19,7 @@ math.constant("PI", () => new RFloat(Math.PI));
 math.constant("E", () => new RFloat(Math.E));
 
 function domainError(name: string): RException {
-  return rubyError("Math::DomainError", `Numerical argument is out of domain - "${name}"`);
+  return rubyError("Math::DomainError", `Numerical argument is out of domain - ${name}`);
 }
 
 function define(name: string, compute: (x: number) => number, min: number = -Infinity, max: number = Infinity): void {

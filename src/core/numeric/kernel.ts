@@ -45,7 +45,7 @@ function stringToInteger(string: RString, radix: number, raising: boolean): Inte
   if (radix === 1 || Math.abs(radix) > 36) throw argumentError(`invalid radix ${Math.abs(radix)}`);
   const parsed = parseInteger(numeralBytes(string), radix, true);
   if (parsed !== undefined || !raising) return parsed ?? null;
-  if (string.bytes.includes("\0")) throw argumentError("string contains null byte");
+  
   throw withInspected(argumentError("invalid value for Integer(): "), string);
 }
 

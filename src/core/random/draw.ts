@@ -1,5 +1,5 @@
 import { isKindOf } from "../../object/class-of.ts";
-import { rubyError } from "../../object/errors.ts";
+import { rubyError, typeError } from "../../object/errors.ts";
 import { RFloat } from "../../object/float.ts";
 import { add, subtract } from "../../object/integer.ts";
 import { RRange } from "../../object/range.ts";
@@ -36,6 +36,7 @@ export function drawPlainly(source: WordSource, bound: Value | undefined): Value
 export function* drawFor(bound: Value): Task<Draw | null> {
   if (bound instanceof RRange) return yield* drawForRange(bound);
   if (bound instanceof RFloat) {
+if (bound.value === 0) return FRACTION;
     return checkDomain(bound.value) > 0 ? { from: (source) => new RFloat(drawFraction(source) * bound.value) } : null;
   }
   const count = yield* toInteger(bound);
@@ -44,7 +45,7 @@ export function* drawFor(bound: Value): Task<Draw | null> {
 
 function* drawForRange({ begin, end, exclusive }: RRange): Task<Draw | null> {
   if (begin === null || end === null) checkDomain(Infinity);
-  if (!(yield* respondsTo(end, "-"))) return null;
+  if (!(yield* respondsTo(end, "-"))) throw typeError("no implicit conversion of Range into Integer");
   const span = yield send(end, "-", begin);
   const whole = span instanceof RFloat ? undefined : yield* checkSend(span, "to_int");
   if (isInteger(whole)) {

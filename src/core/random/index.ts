@@ -10,7 +10,7 @@ import { type RString, binaryString } from "../../object/string.ts";
 import { type Integer, type Value, isTruthy } from "../../object/value.ts";
 import { classNamed, moduleNamed } from "../../object/world.ts";
 import { sendPublic } from "../../vm/call.ts";
-import { asString, toInteger, toStr } from "../../vm/conversion.ts";
+import { asString, mayConvert, toInteger, toStr } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { absolute } from "../integer/functions.ts";
@@ -38,7 +38,7 @@ function checkedSize(count: number): number {
 }
 
 function* invalidArgument(bound: Value): Task<RException> {
-  return argumentError(`invalid argument - ${bound === null ? "nil" : (yield* asString(bound)).text}`);
+  return argumentError(`invalid argument - ${(yield* asString(bound)).text}`);
 }
 
 function* strictDraw(bound: Value): Task<Draw> {
@@ -49,6 +49,7 @@ function* strictDraw(bound: Value): Task<Draw> {
 
 /** A bound that holds nothing gives a fraction. */
 function* lenientDraw(bound: Value): Task<Draw> {
+if (bound !== null && !(bound instanceof RRange) && !mayConvert(bound, "to_int")) throw yield* invalidArgument(bound);
   return (bound === null ? null : yield* drawFor(bound)) ?? FRACTION;
 }
 

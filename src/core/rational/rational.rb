@@ -1,8 +1,7 @@
 class Rational < Numeric
   def fdiv(other)
     return to_f / 0.0 if other == 0
-    quotient = self / other
-    Rational === quotient ? quotient.to_f : quotient
+    (self / other).to_f
   end
 
   def rationalize(tolerance = 0)

@@ -1,4 +1,4 @@
-import { rubyError } from "../../object/errors.ts";
+import { argumentError, rubyError } from "../../object/errors.ts";
 import { add, divide, modulo } from "../../object/integer.ts";
 import type { Integer } from "../../object/value.ts";
 import { absolute, power } from "../integer/functions.ts";
@@ -34,7 +34,7 @@ const COMPOSITES: Readonly<Record<string, string | undefined>> = {
   v: "%e-%^b-%Y",
 };
 
-const MAX_WIDTH = 8192 * 64;
+const MAX_WIDTH = 2 ** 20;
 
 interface Directive {
   readonly letter: string;
@@ -86,7 +86,7 @@ function offsetText({ offset, isUtc }: Moment, { flags, width, padding, colons }
   // RFC 3339 writes -00:00 for a time whose local offset is unknown.
   const sign = offset < 0 || (isUtc && flags.includes("-")) ? "-" : "+";
   const hours = `${Math.floor(size / 3600)}`;
-  const hourWidth = Math.max(width - tail.length - 1, flags.includes("-") && !isUtc ? 1 : 2);
+  const hourWidth = Math.max(width - tail.length - 1, 2);
   return (padding === " " ? (sign + hours).padStart(hourWidth + 1) : sign + hours.padStart(hourWidth, "0")) + tail;
 }
 
@@ -136,7 +136,8 @@ function expand(moment: Moment, directive: Directive): string | undefined {
   return word(strftime(other, moment), { ...directive, flags: directive.flags.replace(/[#-]/g, "") });
 }
 
-const FLAGGED = /([-_0^#]*)(\d*)(?:(:{1,3})(?=z)|E(?=[cCxXyY])|O(?=[deHkIlmMSuUVwWy]))?([A-Za-z%+])/y;
+const PADDINGS: Readonly<Record<string, string | undefined>> = { 0: "0", _: " " };
+const FLAGGED = /([-_0^#]*)(\d*)(?:(:{1,3})(?=z)|E(?=[cCxXyY])|O(?=[deHkIlmMSuUVwWy]))?([A-Za-z%+]|$)/y;
 
 /** Over bytes. What is not a directive is copied. */
 export function strftime(format: string, moment: Moment): string {
@@ -150,8 +151,9 @@ export function strftime(format: string, moment: Moment): string {
       const match = FLAGGED.exec(format);
       if (match === null) continue;
       const [, flags, width, colons = "", letter] = match;
-      if (Number(width) > MAX_WIDTH) throw rubyError("Errno::ERANGE", `Numerical result out of range - ${format}`);
-      const padding = flags.replace(/[-^#]/g, "").at(-1)?.replace("_", " ");
+      if (letter === "") throw argumentError(`invalid format: ${format}`);
+if (Number(width) > MAX_WIDTH) throw rubyError("Errno::ERANGE", `Numerical result out of range - ${format}`);
+      const padding = PADDINGS[flags.replace(/[#^]/g, "").slice(-1)];
       directive = { letter, flags, width: Number(width), padding, colons: colons.length };
       end = FLAGGED.lastIndex;
     }
