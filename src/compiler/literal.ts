@@ -1,6 +1,7 @@
 import type { Literal, StringLiteral } from "../bytecode/literal.ts";
 import { nameFromBytes } from "../encoding/name.ts";
 import { type ByteString, encodeUtf8 } from "../encoding/text.ts";
+import { isAscii } from "../encoding/text.ts";
 import { RangeFlag, RegexpFlag, StringFlag } from "../syntax/flags.ts";
 import type {
   MatchLastLineNode,
@@ -65,14 +66,15 @@ export function regexpOptions(flags: number): number {
   return explicitRegexpEncoding(flags) ? options | FIXED_ENCODING : options;
 }
 
-function impliedRegexpEncoding(scope: Scope, flags: number): string {
+function impliedRegexpEncoding(scope: Scope, flags: number, source: string): string {
   if (flags & RegexpFlag.FORCED_UTF8) return "UTF-8";
   if (flags & RegexpFlag.FORCED_BINARY) return "ASCII-8BIT";
-  return flags & RegexpFlag.FORCED_US_ASCII ? "US-ASCII" : scope.file.source.encoding;
+  // Prism overlooks the names of groups and the comments when it decides that a pattern is ASCII.
+  return flags & RegexpFlag.FORCED_US_ASCII && isAscii(source) ? "US-ASCII" : scope.file.source.encoding;
 }
 
 export function regexpLiteral(scope: Scope, { flags, unescaped }: RegularExpressionNode | MatchLastLineNode): Literal {
-  const encoding = explicitRegexpEncoding(flags) ?? impliedRegexpEncoding(scope, flags);
+  const encoding = explicitRegexpEncoding(flags) ?? impliedRegexpEncoding(scope, flags, unescaped);
   const literal = { kind: "regexp", source: string(unescaped, encoding), options: regexpOptions(flags) } as const;
   const problem = scope.file.checkRegexp?.(literal);
   if (problem) throw new CompileError(scope.line, problem);

@@ -145,8 +145,9 @@ export class Lexer {
   }
 
   placeOf(position: number): { line: number; column: number; text: string } {
-    const before = this.source.slice(0, position);
-    const line = before.split("\n").length;
+    const before = this.source.slice(0, position + 1);
+    // The json library counts its first two lines as one.
+    const line = Math.max(1, before.split("\n").length - 1);
     const column = position - before.lastIndexOf("\n");
     return { line, column, text: `at line ${line} column ${column}` };
   }

@@ -72,8 +72,6 @@ class Date
   end
 
   def >>(other)
-    raise TypeError, "#{other.inspect} can't be coerced into Integer" unless other.respond_to?(:coerce)
-
     year, month = (@year * 12 + @month - 1 + other).floor.divmod(12)
     day = @day
     until (jd = Calendar.civil_day(year, month + 1, day, @start))

@@ -28,7 +28,7 @@ class DateTime < Date
   def offset = Rational(@offset, Calendar::DAY)
   def new_offset(offset = 0) = with_offset(offset_seconds(offset))
 
-  def strftime(format = (return to_s)) = expand(format)
+  def strftime(format = "%FT%T%:z".encode(Encoding::US_ASCII)) = expand(format)
   def to_s = formatted("%FT%T%:z")
   def iso8601(digits = 0) = formatted("%F") + time_text(digits)
   alias xmlschema iso8601

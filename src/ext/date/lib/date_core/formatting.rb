@@ -5,7 +5,7 @@ class Date
   ERAS = [["R", 2_458_605, 2018], ["H", 2_447_535, 1988], ["S", 2_424_875, 1925], ["T", 2_419_614, 1911], ["M", 2_405_160, 1867]].each(&:freeze).freeze
   private_constant :ERAS
 
-  def strftime(format = (return formatted("%F"))) = expand(format)
+  def strftime(format = "%F".encode(Encoding::US_ASCII)) = expand(format)
 
   def to_s = formatted("%F")
   def iso8601 = formatted("%F")

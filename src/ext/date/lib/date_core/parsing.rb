@@ -73,7 +73,7 @@ class Date
       class_eval <<~RUBY, __FILE__, __LINE__ + 1
         def _#{name}(string, limit: 128) = string.nil? ? {} : StandardForms.#{form}(limited(string, limit))
 
-        def #{name}(string = (return jd(0)), start = ITALY, limit: 128) = from_parts(_#{name}(string, limit:), start)
+        def #{name}(string = (absent = true), start = ITALY, limit: 128) = absent ? jd(0) : from_parts(_#{name}(string, limit:), start)
       RUBY
     end
 
@@ -86,7 +86,7 @@ class Date
 
     def limited(given, limit)
       string = text(given)
-      limit && string.bytesize > limit ? raise(ArgumentError, "string length too long: #{string.bytesize}") : string
+      limit && string.bytesize > limit ? raise(ArgumentError, "string length (#{string.bytesize}) exceeds the limit #{limit}") : string
     end
 
     def from_parts(parts, start) = on_day(Fragments.resolve(parts, start = Arguments.start(start), false)[0], start)
