@@ -51,4 +51,3 @@ proc.singletonMethod("new", FORWARDED, (klass, args, keywords, block) => {
 
 core.class<RSymbol>("Symbol").method("to_proc", [], symbolProc);
 proc.method("to_proc", [], (self) => self);
-core.class<RSymbol>("Symbol").method("to_proc", [], symbolProc);
