@@ -5,7 +5,7 @@ import type { ParseOptions } from "../syntax/options.ts";
 import { parse } from "../syntax/parse.ts";
 import type { Source } from "../syntax/source.ts";
 import { compileNode, compileStatements } from "./expression.ts";
-import { CompileError, type FileContext, Scope } from "./scope.ts";
+import { CompileError, type FileContext, Scope, type CompileWarning } from "./scope.ts";
 
 export interface CompileOptions extends Omit<ParseOptions, "mainScript"> {
   readonly kind: "main" | "top" | "eval";
@@ -17,13 +17,6 @@ export interface CompileOptions extends Omit<ParseOptions, "mainScript"> {
   readonly builtin?: boolean;
   /** Says what is wrong with a regexp literal, if anything. The parser misses some faults. */
   readonly checkRegexp?: FileContext["checkRegexp"];
-}
-
-export interface CompileWarning {
-  readonly line: number;
-  readonly message: string;
-  /** Shown only when `$VERBOSE` is true. */
-  readonly verbose: boolean;
 }
 
 export interface CompiledProgram {
@@ -41,7 +34,7 @@ const LABELS = { main: "<main>", top: "<top (required)>", eval: "" };
 
 export function fileContext(source: Source, options: CompileOptions): FileContext {
   const { path, realPath, builtin = false, checkRegexp } = options;
-  return { source, path, realPath, builtin, checkRegexp, ensureCopies: 0 };
+  return { source, path, realPath, builtin, checkRegexp, warnings: [], ensureCopies: 0 };
 }
 
 /** Stand-ins for the running scopes around an eval. */
@@ -56,9 +49,8 @@ function enclosingScope(file: FileContext, { scopes = [], methodParameters }: Co
   return parent;
 }
 
-function compileProgram(program: ProgramNode, source: Source, options: CompileOptions): Sequence {
-  const file = fileContext(source, options);
-  const scope = new Scope(file, options.kind, enclosingScope(file, options), source.firstLine);
+function compileProgram(program: ProgramNode, file: FileContext, options: CompileOptions): Sequence {
+  const scope = new Scope(file, options.kind, enclosingScope(file, options), file.source.firstLine);
   const { body } = program.statements;
   scope.declare(program.locals);
   for (const node of body) if (node.type === "PreExecution") compileNode(scope, node.statements, false);
@@ -75,12 +67,12 @@ export function compile(bytes: Uint8Array, options: CompileOptions): CompileResu
     const parsed = parse(bytes, { ...options, scopes, mainScript: options.kind === "main" });
     const { source, program, dataOffset } = parsed;
     if (!program) return { error: describeErrors(options.path, source, parsed.errors) };
-    const warnings = parsed.warnings.map(({ start, message, level }) => ({
-      line: source.lineAt(start),
-      message,
-      verbose: level > 0,
-    }));
-    return { sequence: compileProgram(program, source, options), warnings, encoding: source.encoding, dataOffset };
+    const file = fileContext(source, options);
+    for (const { start, message, level } of parsed.warnings) {
+      file.warnings.push({ line: source.lineAt(start), message, verbose: level > 0 });
+    }
+    const sequence = compileProgram(program, file, options);
+    return { sequence, warnings: file.warnings, encoding: source.encoding, dataOffset };
   } catch (error) {
     if (error instanceof RangeError)
       return { error: { className: "SystemStackError", message: "stack level too deep" } };

@@ -57,7 +57,7 @@ class DefinedTest {
       case "Call":
         if (node.block?.type === "Block") return "expression";
         this.checkCall(node, false);
-        return node.flags & CallNodeFlag.ATTRIBUTE_WRITE ? "assignment" : "method";
+        return "method";
       case "MatchWrite":
         return this.check(node.call);
       case "Implicit":

@@ -132,7 +132,7 @@ function dispatch(scope: Scope, node: Node, used: boolean): void {
     case "IndexAndWrite":
       return compileAssignment(scope, node, used);
     default:
-      if (!used && isInert(node)) return;
+      if (!used && (isInert(node) || node.type === "Defined")) return;
       pushValue(scope, node);
       if (!used) scope.emit("pop");
   }

@@ -72,6 +72,10 @@ export function compileJump(scope: Scope, node: BreakNode | NextNode | RedoNode 
 }
 
 export function compileReturn(scope: Scope, node: ReturnNode): void {
-  if (scope.kind === "method" || scope.kind === "main" || scope.kind === "top") leaveFrame(scope, node.args);
+  const endsFile = scope.kind === "main" || scope.kind === "top";
+  if (endsFile && node.args) {
+    scope.file.warnings.push({ line: scope.line, message: "argument of top-level return is ignored", verbose: false });
+  }
+  if (scope.kind === "method" || endsFile) leaveFrame(scope, node.args);
   else throwOut(scope, "return", node.args);
 }

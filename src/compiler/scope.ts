@@ -4,13 +4,21 @@ import type { Node } from "../syntax/generated/nodes.ts";
 import type { Source } from "../syntax/source.ts";
 import { Assembler, type Label, type Region } from "./assembler.ts";
 
+export interface CompileWarning {
+  readonly line: number;
+  readonly message: string;
+  /** Shown only when `$VERBOSE` is true. */
+  readonly verbose: boolean;
+}
+
 /** What all the scopes of one compilation share. */
 export interface FileContext {
   readonly source: Source;
   readonly path: string;
   readonly realPath: string | null;
   readonly builtin: boolean;
-  readonly checkRegexp: ((regexp: Literal & { kind: "regexp" }) => string | null) | undefined;
+  readonly checkRegexp: ((regexp: Extract<Literal, { kind: "regexp" }>) => string | null) | undefined;
+  readonly warnings: CompileWarning[];
   /** How many copies of ensure clauses have been emitted. */
   ensureCopies: number;
 }

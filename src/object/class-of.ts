@@ -64,3 +64,10 @@ export function singletonClassOf(value: Value): RClass {
   value.shape = value.shape.transplant(singleton);
   return singleton;
 }
+
+/** A class's singleton class gets one of its own once Ruby can send to it, so that it inherits the right methods. */
+export function exposedSingletonClassOf(value: Value): RClass {
+  const singleton = singletonClassOf(value);
+  if (value instanceof RClass) singletonClassOf(singleton);
+  return singleton;
+}

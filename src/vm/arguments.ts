@@ -33,7 +33,7 @@ export function bindArguments(
       args.push(keywords);
       keywords = undefined;
     } else if (strict) {
-      throw arityError(args.length, required, most, missingKeywordsNote(signature, keywords));
+      throw arityError(args.length, required, most, requiredKeywordsNote(signature));
     }
     while (args.length < required) args.push(null);
     if (args.length > most) args.length = most;
@@ -70,9 +70,9 @@ function missingKeywords(signature: Signature, keywords: RHash | undefined): RSy
     .filter((name) => keywords?.getSymbol(name) === undefined);
 }
 
-function missingKeywordsNote(signature: Signature, keywords: RHash | undefined): string {
-  const missing = missingKeywords(signature, keywords).map((name) => name.name);
-  return missing.length === 0 ? "" : `; required keyword${missing.length > 1 ? "s" : ""}: ${missing.join(", ")}`;
+function requiredKeywordsNote(signature: Signature): string {
+  const names = missingKeywords(signature, undefined).map((name) => name.name);
+  return names.length === 0 ? "" : `; required keyword${names.length > 1 ? "s" : ""}: ${names.join(", ")}`;
 }
 
 export function keywordError(problem: "missing" | "unknown", keys: readonly Value[]): RException {

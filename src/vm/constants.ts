@@ -5,10 +5,12 @@ import { frozenError, nameError, typeError, withInspected } from "../object/erro
 import type { RException } from "../object/exception.ts";
 import { RClass, RModule } from "../object/module.ts";
 import type { Task } from "../object/result.ts";
+import { RString } from "../object/string.ts";
 import { symbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
 import { classes } from "../object/world.ts";
 import { send } from "./call.ts";
+import { checkSend, inspect } from "./conversion.ts";
 import { hasBuiltin } from "./method-bodies.ts";
 import type { Scope } from "./scope.ts";
 import { warn } from "./warnings.ts";
@@ -66,8 +68,12 @@ export function qualifiedName(module: RModule, name: string): string {
   return module === classes.Object ? name : `${moduleName(module)}::${name}`;
 }
 
-export function missingConstantError(module: RModule, name: string): RException {
-  return nameError(`uninitialized constant ${qualifiedName(module, name)}`, name, module);
+/** The message respects a module's own `name`, or else its `inspect`. */
+export function* missingConstantError(module: RModule, name: string): Task<RException> {
+  const given = module === classes.Object ? undefined : yield* checkSend(module, "name");
+  const prefix =
+    module === classes.Object ? "" : `${(given instanceof RString ? given : yield* inspect(module)).text}::`;
+  return nameError(`uninitialized constant ${prefix}${name}`, name, module);
 }
 
 export function checkModule(value: Value): RModule {
@@ -82,7 +88,7 @@ export function* constantValue(module: RModule, name: string, found: LoadedConst
     return found.value;
   }
   if (!hasBuiltin(module, "const_missing")) return yield send(module, "const_missing", symbol(name));
-  if (found === null) throw missingConstantError(module, name);
+  if (found === null) throw yield* missingConstantError(module, name);
   throw nameError(`private constant ${moduleName(found.owner)}::${name} referenced`, name, found.owner);
 }
 

@@ -2,7 +2,7 @@ import type { InstructionOf } from "../bytecode/instruction.ts";
 import type { Sequence } from "../bytecode/sequence.ts";
 import { newClass, newModule } from "../object/allocation.ts";
 import { changeClass } from "../object/class-change.ts";
-import { singletonClassOf } from "../object/class-of.ts";
+import { singletonClassOf, exposedSingletonClassOf } from "../object/class-of.ts";
 import type { SourcePosition } from "../object/constant-entry.ts";
 import { className } from "../object/describe.ts";
 import { checkFrozen, frozenError, typeError } from "../object/errors.ts";
@@ -19,6 +19,7 @@ import { type Env, scopeOf, visibilityScopeOf } from "./env.ts";
 import { ALWAYS_PRIVATE } from "./library.ts";
 import { hasBuiltin } from "./method-bodies.ts";
 import { Scope } from "./scope.ts";
+import { noteDefinedMethod } from "./unused-block.ts";
 
 /** Runs a file or class body. */
 export function runSequence(sequence: Sequence, self: Value, scope: Scope): Result {
@@ -57,6 +58,7 @@ export function* addMethod(
 
 /** `def name`, or `def object.name` when there is a `singleton`. */
 export function* defineMethod(env: Env, name: string, body: Sequence, singleton: RClass | null): Task {
+  noteDefinedMethod(body);
   const scope = scopeOf(env);
   const visibility = singleton === null ? (visibilityScopeOf(env)?.visibility ?? "public") : "public";
   yield* addMethod(
@@ -87,7 +89,7 @@ export function* defineClass(
   const position = { path: env.code.sequence.path, line: instruction.line };
   const module =
     instruction.kind === "singleton"
-      ? singletonClassOf(base)
+      ? exposedSingletonClassOf(base)
       : yield* openModule(instruction, checkModule(base), superclass, position);
   return yield runSequence(instruction.body, module, new Scope(module, scopeOf(env)));
 }
@@ -99,7 +101,7 @@ function* openModule(
   position: SourcePosition,
 ): Task<RModule> {
   if (hasSuperclass && !(given instanceof RClass)) checkInheritable(given);
-  const found = yield* loadConstant(outer === classes.Object && kind === "class" ? outer.ancestors : [outer], name);
+  const found = yield* loadConstant([outer], name);
   if (found !== null) {
     const existing = yield* constantValue(outer, name, found, scoped);
     if (!(existing instanceof RModule) || existing instanceof RClass !== (kind === "class")) {

@@ -120,7 +120,7 @@ export function* toBlock(value: Value): Task<RProc | null> {
   const proc = yield* checkSend(value, "to_proc");
   if (proc instanceof RProc) return proc;
   const name = className(value);
-  if (proc === undefined || proc === null) throw typeError(`wrong argument type ${name} (expected Proc)`);
+  if (proc === undefined) throw typeError(`no implicit conversion of ${name} into Proc`);
   throw typeError(`can't convert ${name} to Proc (${name}#to_proc gives ${className(proc)})`);
 }
 

@@ -1,7 +1,8 @@
 import { nameError } from "../object/errors.ts";
-import type { Outcome } from "../object/result.ts";
+import type { Outcome, Task } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
 import { vm } from "./state.ts";
+import { warn } from "./warnings.ts";
 
 /** A special global's behaviour. Without `set` it is read-only. `name` is the one that it was reached by. */
 export interface GlobalAccessor {
@@ -35,7 +36,13 @@ export function defineGlobal(names: string | readonly string[], accessor: Global
 
 export function getGlobal(name: string): Outcome {
   const { value, accessor } = globalNamed(name).variable;
-  return accessor === null ? (value ?? null) : accessor.get();
+  if (accessor !== null) return accessor.get();
+  return value === undefined && vm.verbose === true ? warnUninitialized(name) : (value ?? null);
+}
+
+function* warnUninitialized(name: string): Task {
+  yield* warn(`global variable '${name}' not initialized`, "verbose");
+  return null;
 }
 
 export function setGlobal(name: string, value: Value): Outcome {

@@ -18,6 +18,8 @@ import { destructure, perform, stackEffectOf } from "./operations.ts";
 import { Closure, type RProc, escape } from "./proc.ts";
 import { RubyFrame } from "./ruby-frame.ts";
 import { DEPTH_BUDGET, INTERPRETER_WEIGHT, Stop, vm } from "./state.ts";
+import { runTask } from "./task.ts";
+import { ignoresBlock, warnOfUnusedBlock, warnsOfUnusedBlocks } from "./unused-block.ts";
 import { mustStop, pollOnReturn, saveFrame } from "./unwind.ts";
 
 /** The Entry of code that is not compiled. `slots` becomes the locals. */
@@ -229,6 +231,11 @@ function call(site: CallSite, env: Env, stack: Value[], base: number, block: Val
   site.argumentKinds |= kindOf(stack[base + argc]);
   if (receiver instanceof Closure) site.sawBlock(receiver.code);
   if (method === null ? world.cellMethodNames.has(site.name) : method.body.usesCell) vm.cell = cellOf(env);
+
+  if (block !== null && method !== null && warnsOfUnusedBlocks() && ignoresBlock(site, method)) {
+    vm.depth = depth;
+    return runTask(warnOfUnusedBlock(method, call.bind(null, site, env, stack, base, block, depth)));
+  }
 
   const isProc = block === null || block instanceof Closure;
   const result =

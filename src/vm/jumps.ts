@@ -4,7 +4,7 @@ import type { Value } from "../object/value.ts";
 import type { Env } from "./env.ts";
 import { Jump, type Thrown } from "./frame.ts";
 import { RubyFrame } from "./ruby-frame.ts";
-import { currentFrames } from "./stack.ts";
+import { currentFrames, programFrame } from "./stack.ts";
 import { vm } from "./state.ts";
 import { runTask } from "./task.ts";
 import { jump } from "./unwind.ts";
@@ -27,11 +27,11 @@ export function throwFrom(env: Env, kind: "break" | "return" | "rethrow", value:
   }
   if (!escaped) return jump(exit);
   vm.depth = depth;
-  return runTask(jumpIfActive(exit, env));
+  return runTask(jumpIfActive(exit));
 }
 
 /** A block that became a Proc may have outlived its frame, or be running in another fiber. */
-function* jumpIfActive(exit: Jump, origin: Env): Task {
+function* jumpIfActive(exit: Jump): Task {
   const { target, block, value } = exit;
   let frame = yield* currentFrames();
   while (frame !== null && !(frame instanceof RubyFrame && frame.env === target)) frame = frame.caller;
@@ -39,11 +39,11 @@ function* jumpIfActive(exit: Jump, origin: Env): Task {
     if (frame?.waiting && frame.origin.ops[frame.pc].block === block) return yield jump(exit);
     throw localJumpError("break from proc-closure", "break", value);
   }
-  const kind = target!.code.sequence.kind;
-  if (frame !== null && kind === "class" && frame.caller instanceof RubyFrame) {
+  const { kind, name } = target!.code.sequence;
+  if (frame !== null && kind === "class" && name === "singleton class") {
     // `class << self` runs in the method around it.
-    return yield throwFrom(frame.caller.env, "return", value, vm.depth);
+    return yield throwFrom(programFrame(frame.caller)!.env, "return", value, vm.depth);
   }
-  if (frame !== null && (kind === "method" || target!.closure !== null || target === origin)) return yield jump(exit);
+  if (frame !== null && kind !== "class") return yield jump(exit);
   throw localJumpError("unexpected return", "return", value);
 }

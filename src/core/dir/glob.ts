@@ -4,7 +4,7 @@ import { MATCH, expandBraces, matchName } from "../file/pattern.ts";
 
 const RECURSIVE = "**";
 
-/** One pattern without braces, searched for under `base`. */
+/** One pattern, with braces in its last name at most, searched for under `base`. */
 class Search {
   readonly found: ByteString[] = [];
   private readonly parts: ByteString[];
@@ -47,13 +47,18 @@ class Search {
       if (this.isRecursive(at)) {
         if (kind === "directory" && name !== "." && (name[0] !== "." || (this.flags & MATCH.DOTMATCH) !== 0))
           next.push(at);
-      } else if (matchName(decodeUtf8(this.parts[at]), decodeUtf8(name), this.flags)) {
+      } else if (this.matches(at, name)) {
         if (at === this.parts.length - 1) isMatch = true;
         else if (kind !== "other") next.push(at + 1);
       }
     }
     if (isMatch) this.found.push(prefix + name);
     if (next.length > 0) this.visit(`${prefix}${name}/`, next, true);
+  }
+
+  private matches(at: number, name: ByteString): boolean {
+    const choices = Array.from(expandBraces(this.parts[at], this.flags));
+    return choices.some((choice) => matchName(decodeUtf8(choice), decodeUtf8(name), this.flags));
   }
 
   private entries(prefix: ByteString, afterWildcard: boolean): DirectoryEntry[] {
@@ -78,8 +83,10 @@ class Search {
 
 /** The paths are relative to `base`, which is the working directory if it is empty. */
 export function glob(pattern: ByteString, base: ByteString, flags: number): ByteString[] {
-  return Array.from(expandBraces(pattern, flags)).flatMap((choice) => {
-    const search = new Search(choice, base === "" ? "" : `${base}/`, flags & ~MATCH.CASEFOLD);
+  // Braces in a name right after `**/` are matched in one walk, so those results are sorted together.
+  const name = /(?<=\*\*\/)[^/{}]*\{[^/]*\}[^/{}]*$/.exec(pattern)?.[0] ?? "";
+  return Array.from(expandBraces(pattern.slice(0, pattern.length - name.length), flags)).flatMap((choice) => {
+    const search = new Search(choice + name, base === "" ? "" : `${base}/`, flags & ~MATCH.CASEFOLD);
     search.visit("", [0], false);
     return search.found;
   });

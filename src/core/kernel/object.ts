@@ -1,6 +1,14 @@
 import { RArray } from "../../object/array.ts";
 import { RBasic } from "../../object/basic.ts";
-import { isFrozen, isIdentical, isKindOf, methodOf, realClassOf, singletonClassOf } from "../../object/class-of.ts";
+import {
+  isFrozen,
+  isIdentical,
+  isKindOf,
+  methodOf,
+  realClassOf,
+  singletonClassOf,
+  exposedSingletonClassOf,
+} from "../../object/class-of.ts";
 import { anyToString, className } from "../../object/describe.ts";
 import { typeError } from "../../object/errors.ts";
 import { identityCode } from "../../object/hash-code.ts";
@@ -28,7 +36,7 @@ function requireModule(value: Value): RModule {
 }
 
 kernel.method("class", [], realClassOf);
-kernel.method("singleton_class", [], singletonClassOf);
+kernel.method("singleton_class", [], exposedSingletonClassOf);
 kernel.method("itself", [], (self) => self);
 kernel.method("nil?", [], () => false);
 kernel.method("frozen?", [], isFrozen);

@@ -11,7 +11,7 @@ import { newRegexp } from "../regexp/creation.ts";
 /** Options that apply to every file and eval, such as the default from `--enable=frozen-string-literal`. */
 export const compileDefaults = perVM<{ frozenStringLiteral?: boolean }>(() => ({}));
 
-function regexpProblem({ source, options }: Literal & { kind: "regexp" }): string | null {
+function regexpProblem({ source, options }: Extract<Literal, { kind: "regexp" }>): string | null {
   try {
     newRegexp(frozenLiteral(source), options);
     return null;

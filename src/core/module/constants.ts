@@ -90,9 +90,9 @@ module.method("const_set", [param.name, param.value], function* (self, name, val
   return value;
 });
 
-module.method("const_missing", [param.name], (self, name) => {
+module.method("const_missing", [param.name], function* (self, name) {
   const found = findConstant(scopedTables(self), name);
-  if (!found?.entry.isPrivate) throw missingConstantError(self, name);
+  if (!found?.entry.isPrivate) throw yield* missingConstantError(self, name);
   throw nameError(`private constant ${moduleName(found.owner)}::${name} referenced`, name, found.owner);
 });
 
