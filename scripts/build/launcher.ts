@@ -2,7 +2,6 @@ import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { isAscii } from "../../src/encoding/text.ts";
 import { DIST, ROOT, RUBY_ENVIRONMENT } from "../paths.ts";
 import { bundle } from "./bundle.ts";
 
@@ -14,8 +13,13 @@ const ENTRY_POINTS = {
 
 const WARM_UP = join(import.meta.dirname, "warm-up.rb");
 
+/** esbuild leaves some characters of regexps and comments as they are, and ASCII loads without being decoded. */
+function asAscii(code: string): string {
+  return code.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 /** Code that defines `script` and `runtime`. V8 checks only a cache's source length, so its name holds a hash. */
-function loader(source: string, cacheName: string): string {
+function loader(cacheName: string): string {
   return `"use strict";
 const { readFileSync } = require("node:fs");
 const filename = __dirname + "/runtime.js";
@@ -23,7 +27,7 @@ let cachedData;
 try {
   cachedData = readFileSync(__dirname + "/${cacheName}");
 } catch {}
-const script = new (require("node:vm").Script)(readFileSync(filename, "${isAscii(source) ? "latin1" : "utf8"}"), { filename, cachedData });
+const script = new (require("node:vm").Script)(readFileSync(filename, "latin1"), { filename, cachedData });
 const runtime = {};
 script.runInThisContext()(runtime, require, __dirname);
 `;
@@ -55,10 +59,10 @@ export async function writeCommand(prelude: string, warmUp: boolean): Promise<vo
     supported: { "dynamic-import": false },
     define: { "import.meta.dirname": "BUNDLE_DIRECTORY" },
   });
-  const source = `(function (module, require, BUNDLE_DIRECTORY) { "use strict"; ${code}})`;
+  const source = `(function (module, require, BUNDLE_DIRECTORY) { "use strict"; ${asAscii(code)}})`;
   const cacheName = `runtime-${createHash("sha256").update(source).digest("hex").slice(0, 12)}.cache`;
   for (const name of readdirSync(DIST)) if (name.endsWith(".cache") && name !== cacheName) rmSync(join(DIST, name));
-  const load = loader(source, cacheName);
+  const load = loader(cacheName);
   writeFileSync(join(DIST, "runtime.js"), source);
   // Without this, Node would take the command for an ES module, which starts more slowly.
   writeFileSync(join(DIST, "package.json"), '{ "type": "commonjs" }\n');

@@ -7,6 +7,7 @@ import type { RModule } from "../object/module.ts";
 import type { Refinement } from "../object/refinement.ts";
 import type { Task } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
+import { world } from "../object/world.ts";
 import type { Code } from "./code.ts";
 import type { Scope } from "./scope.ts";
 import { callerFrame } from "./stack.ts";
@@ -95,8 +96,8 @@ export function* callerCodePosition(): Task<CodePosition | null> {
   return frame && { code: frame.origin, line: frame.origin.sequence.instructions[frame.pc].line };
 }
 
-/** For builtins such as `send` that honour their caller's refinements. Ask only about one of `world.refinedNames`. */
+/** For builtins such as `send` that honour their caller's refinements. */
 export function* callerRefinedMethod(module: RModule, name: string): Task<MethodEntry | null> {
-  const position = yield* callerCodePosition();
+  const position = world.refinedNames.has(name) ? yield* callerCodePosition() : null;
   return position && refinedMethod(refinementsAt(position), module.ancestors, name);
 }

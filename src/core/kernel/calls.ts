@@ -43,7 +43,7 @@ function sender(
     if (name instanceof RSymbol && !world.refinedNames.has(name.name)) return named(name.name);
     return (function* (): Task {
       const text = yield* toName(name);
-      const refined = world.refinedNames.has(text) ? yield* callerRefinedMethod(classOf(self), text) : null;
+      const refined = yield* callerRefinedMethod(classOf(self), text);
       return yield refined ? invoke(refined.body, self, args, keywords, block) : named(text);
     })();
   };

@@ -8,6 +8,7 @@ import {
   realClassOf,
   singletonClassOf,
   exposedSingletonClassOf,
+  classOf,
 } from "../../object/class-of.ts";
 import { anyToString, className } from "../../object/describe.ts";
 import { typeError } from "../../object/errors.ts";
@@ -18,12 +19,14 @@ import type { Task } from "../../object/result.ts";
 import { type RString, newString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
+import { world } from "../../object/world.ts";
 import { send } from "../../vm/call.ts";
 import { checkSend, inspect } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import { isBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
 import { guardRecursion } from "../../vm/recursion.ts";
+import { callerRefinedMethod } from "../../vm/refinements.ts";
 import { vm } from "../../vm/state.ts";
 import { objectId } from "../basic-object/index.ts";
 import { mapResult } from "./results.ts";
@@ -62,11 +65,15 @@ kernel.method("!~", [param.value, param.cell], (self, other, cell) => {
   return mapResult(send(self, "=~", other), (match) => !isTruthy(match));
 });
 
+function* isRefinedForCaller(receiver: Value, name: string): Task {
+  return (yield* callerRefinedMethod(classOf(receiver), name)) !== null;
+}
+
 kernel.method("respond_to?", [param.name, param.optionalValue], (self, name, includeAll = false) => {
   const method = methodOf(self, name);
   if (method !== null && (method.visibility === "public" || isTruthy(includeAll))) return true;
   const fallback = methodOf(self, "respond_to_missing?");
-  if (fallback === null || isBuiltin(fallback)) return false;
+  if (fallback === null || isBuiltin(fallback)) return world.refinedNames.has(name) && isRefinedForCaller(self, name);
   return mapResult(send(self, "respond_to_missing?", symbol(name), isTruthy(includeAll)), isTruthy);
 });
 

@@ -10,6 +10,7 @@ import { checkSend } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import { NativeMethod } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
+import { callerRefinedMethod } from "../../vm/refinements.ts";
 import { FORWARDED } from "../kernel/calls.ts";
 import { undefinedMethodError } from "../module/definition.ts";
 import { RMethod, type Resolution, resolveMethod } from "./method-object.ts";
@@ -44,14 +45,20 @@ function* missingMethod(receiver: Value, name: string, includePrivate: boolean):
   return new RMethod({ entry, origin: owner, owner }, receiver);
 }
 
-kernel.method("method", [param.name], (self, name) => {
-  const found = resolveMethod(classOf(self), name);
-  return found === null ? missingMethod(self, name, true) : new RMethod(found, self);
+/** Looks a method up as the caller would, with its refinements. */
+function* resolveForCaller(origin: RModule, name: string): Task<Resolution | null> {
+  const entry = yield* callerRefinedMethod(origin, name);
+  return entry === null ? resolveMethod(origin, name) : { entry, origin, owner: entry.owner };
+}
+
+kernel.method("method", [param.name], function* (self, name) {
+  const found = yield* resolveForCaller(classOf(self), name);
+  return found === null ? yield* missingMethod(self, name, true) : new RMethod(found, self);
 });
 
-kernel.method("public_method", [param.name], (self, name) => {
-  const found = resolveMethod(classOf(self), name);
-  return found === null ? missingMethod(self, name, false) : new RMethod(checkPublic(found), self);
+kernel.method("public_method", [param.name], function* (self, name) {
+  const found = yield* resolveForCaller(classOf(self), name);
+  return found === null ? yield* missingMethod(self, name, false) : new RMethod(checkPublic(found), self);
 });
 
 kernel.method("singleton_method", [param.name], (self, name) => {
@@ -61,16 +68,16 @@ kernel.method("singleton_method", [param.name], (self, name) => {
   throw withInspected(nameError(`undefined singleton method '${name}' for `, name, self), self);
 });
 
-function instanceMethod(origin: RModule, name: string): Resolution {
-  const found = resolveMethod(origin, name);
+function* instanceMethod(origin: RModule, name: string): Task<Resolution> {
+  const found = yield* resolveForCaller(origin, name);
   if (found === null) throw undefinedMethodError(origin, name);
   return found;
 }
 
-module.method("instance_method", [param.name], (self, name) => new RMethod(instanceMethod(self, name), undefined));
+module.method("instance_method", [param.name], function* (self, name) {
+  return new RMethod(yield* instanceMethod(self, name), undefined);
+});
 
-module.method(
-  "public_instance_method",
-  [param.name],
-  (self, name) => new RMethod(checkPublic(instanceMethod(self, name)), undefined),
-);
+module.method("public_instance_method", [param.name], function* (self, name) {
+  return new RMethod(checkPublic(yield* instanceMethod(self, name)), undefined);
+});

@@ -7,6 +7,7 @@ import type { RException } from "../../object/exception.ts";
 import type { MethodBody, MethodEntry, Visibility } from "../../object/method-entry.ts";
 import { searchMethod } from "../../object/method-lookup.ts";
 import { RClass, RModule } from "../../object/module.ts";
+import { Refinement } from "../../object/refinement.ts";
 import type { Task } from "../../object/result.ts";
 import { symbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
@@ -36,9 +37,10 @@ export function undefinedMethodError(owner: RModule, name: string): RException {
 
 /** The method that `alias` or `private` means. A module may also name one of Object's. */
 export function existingMethod(owner: RModule, name: string, start: number = 0): MethodEntry {
+  const fallback = owner instanceof Refinement ? owner.target : classes.Object;
   const method =
     searchMethod(owner.ancestors, name, start) ??
-    (owner instanceof RClass ? null : searchMethod(classes.Object.ancestors, name));
+    (owner instanceof RClass ? null : searchMethod(fallback.ancestors, name));
   if (method === null) throw undefinedMethodError(owner, name);
   return method;
 }
