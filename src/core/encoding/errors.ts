@@ -29,7 +29,7 @@ export function converterNotFound(source: string, destination: string, decorator
 
 function describeUndefined({ source, destination, bytes }: ConversionFailure, path: readonly Encoding[]): string {
   const char = source === UTF_8 ? `U+${upperHex(UTF_8.codePointAt(bytes, 0), 4)}` : dumpBytes(bytes, BINARY);
-  if (path.length === 2) return `${char} from ${source.displayName} to ${destination.displayName}`;
+  if (path.length === 2) return `${char} from ${source.name} to ${destination.name}`;
   return `${char} to ${destination.name} in conversion from ${path.map((encoding) => encoding.name).join(" to ")}`;
 }
 
