@@ -3,11 +3,11 @@ import { type ByteString, decodeUtf8, encodeUtf8, isAscii } from "./text.ts";
 // Symbols, methods, variables and constants are all named by JavaScript strings. A name in UTF-8 or ASCII is
 // its own text. Any other carries its encoding between lone surrogates, which no valid text contains.
 const MARK = "\ud800";
-const WIDE_ENCODING = /^UTF-(16|32|7)/;
+const NOT_ASCII_COMPATIBLE = /^(UTF-(16|32|7)|ISO-2022|CP5022|IBM037)/;
 
 export function nameFromBytes(bytes: ByteString, encoding: string): string {
   if (encoding === "UTF-8") return decodeUtf8(bytes);
-  return isAscii(bytes) && !WIDE_ENCODING.test(encoding) ? bytes : MARK + encoding + MARK + bytes;
+  return isAscii(bytes) && !NOT_ASCII_COMPATIBLE.test(encoding) ? bytes : MARK + encoding + MARK + bytes;
 }
 
 export function nameToBytes(name: string): { bytes: ByteString; encoding: string } {

@@ -15,11 +15,13 @@ const ASCII = 1;
 const BROKEN = 2;
 const VALID = 3;
 const RANGE = 3;
-const CHILLED = 4;
+const CHILLED_LITERAL = 4;
+const CHILLED_NAME = 8;
+const CHILLED = CHILLED_LITERAL | CHILLED_NAME;
 /** `flat` has been joined since it was last read, so V8 must copy all of it for the next read. */
-const JOINED = 8;
+const JOINED = 16;
 /** Counts such copies in the remaining bits. */
-const COPIED = 16;
+const COPIED = 32;
 
 /** Up to this many bytes, scanning or copying a string is cheaper than keeping anything on the side. */
 const SHORT = 64;
@@ -79,7 +81,12 @@ export class RString extends RBasic {
   }
 
   set chilled(chilled: boolean) {
-    this.flags = chilled ? this.flags | CHILLED : this.flags & ~CHILLED;
+    this.flags = chilled ? this.flags | CHILLED_LITERAL : this.flags & ~CHILLED;
+  }
+
+  /** It is chilled because `Symbol#to_s` made it. */
+  get isChilledName(): boolean {
+    return (this.flags & CHILLED_NAME) !== 0;
   }
 
   get text(): string {
@@ -194,6 +201,11 @@ export class RString extends RBasic {
     const bytes = this.bytes;
     // A literal is copied many times, so its one scan spares each copy its own.
     return new RString(bytes, this.currentEncoding, shape, bytes.length > SHORT ? this.flags & RANGE : this.range);
+  }
+
+  /** What `Symbol#to_s` makes of a Symbol's name. */
+  copyOfName(): RString {
+    return new RString(this.bytes, this.currentEncoding, shapes.string, this.range | CHILLED_NAME);
   }
 
   /** `String#+`. */

@@ -81,7 +81,8 @@ export function unpackUuencoded(text: ByteString): { bytes: ByteString; length: 
   let bytes = "";
   let offset = 0;
   while (text[offset] > " " && text[offset] < "a") {
-    const size = (text.charCodeAt(offset++) - 0x20) & 0x3f;
+    // A line cannot claim more bytes than the text could hold.
+    const size = Math.min((text.charCodeAt(offset++) - 0x20) & 0x3f, Math.floor((text.length * 3) / 4) - bytes.length);
     let digits = "";
     while (digits.length < Math.ceil(size / 3) * 4) {
       const isDigit = text[offset] < "a" && text[offset] !== "\r" && text[offset] !== "\n";

@@ -15,11 +15,13 @@ import { prepareChange } from "../string/class.ts";
 import { takeKeywords } from "../string/keywords.ts";
 import { packBase64, packDigits, packQuotedPrintable, packUuencoded } from "./armor.ts";
 import { packBer, packFloat, packInteger, packUtf8 } from "./numbers.ts";
+import { packPointer, withPointees } from "./pointers.ts";
 import { type Directive, packTemplates, rejectDirective } from "./template.ts";
 
 class Packer {
+  readonly pointees: RString[] = [];
   private index = 0;
-  /** It stays US-ASCII while only text directives run, and is UTF-8 if `U` comes before any other. */
+  /** It stays US-ASCII while only text directives run, and is UTF-8 if there are only those and `U`. */
   encoding: Encoding = US_ASCII;
 
   constructor(
@@ -29,8 +31,8 @@ class Packer {
   ) {}
 
   *run({ type, count, layout }: Directive): Task<void> {
-    if (type === "U" && this.encoding === US_ASCII) this.encoding = UTF_8;
-    else if (!"UmMu".includes(type) && this.encoding !== UTF_8) this.encoding = BINARY;
+    if (!"UmMu".includes(type)) this.encoding = BINARY;
+    else if (type === "U" && this.encoding === US_ASCII) this.encoding = UTF_8;
 
     if (layout !== undefined || type === "U" || type === "w") {
       const total = count === "*" ? this.array.elements.length - this.index : (count ?? 1);
@@ -46,6 +48,12 @@ class Packer {
     } else if ("aAZbBhH".includes(type)) {
       const value = this.next();
       this.bytes += packField(type, value === null ? "" : (yield* toStr(value)).bytes, count ?? 1);
+    } else if (type === "p" || type === "P") {
+      const total = type === "P" ? 1 : count === "*" ? this.array.elements.length - this.index : (count ?? 1);
+      for (let i = 0; i < total; i++) {
+        const value = this.next();
+        this.bytes += packPointer(value === null ? null : yield* toStr(value), this.pointees);
+      }
     } else if ("mMu".includes(type)) {
       const { bytes } = yield* (type === "M" ? asString : toStr)(this.next());
       const encode = type === "m" ? packBase64 : type === "M" ? packQuotedPrintable : packUuencoded;
@@ -86,10 +94,10 @@ core.class<RArray>("Array").method("pack", [param.string, param.keywords], funct
   const rewrites = directives.some(({ type }) => type === "@" || type === "X");
   const packer = new Packer(self, template.bytes, buffer !== null && rewrites ? buffer.bytes : "");
   for (const directive of directives) yield* packer.run(directive);
-  if (buffer === null) return new RString(packer.bytes, packer.encoding);
+  if (buffer === null) return withPointees(new RString(packer.bytes, packer.encoding), packer.pointees);
   yield* prepareChange(buffer);
   if (rewrites) buffer.bytes = packer.bytes;
   else buffer.appendBytes(packer.bytes);
   if (packer.encoding !== BINARY) buffer.encoding = packer.encoding;
-  return buffer;
+  return withPointees(buffer, packer.pointees);
 });

@@ -16,18 +16,21 @@ import { stringClass } from "../string/class.ts";
 import { takeKeywords } from "../string/keywords.ts";
 import { unpackBase64, unpackDigits, unpackQuotedPrintable, unpackUuencoded } from "./armor.ts";
 import { unpackBer, unpackFloat, unpackInteger, unpackUtf8 } from "./numbers.ts";
+import { followPointer, POINTER } from "./pointers.ts";
 import { type Directive, type NumberLayout, packTemplates, rejectDirective } from "./template.ts";
 
 class Unpacker {
   readonly values: Value[] = [];
+  private readonly bytes: ByteString;
 
   constructor(
-    private readonly bytes: ByteString,
+    private readonly source: RString,
     private readonly template: ByteString,
     private offset: number,
     /** How many values are wanted at most. */
     private readonly limit: number,
   ) {
+    this.bytes = source.bytes;
     for (const directive of packTemplates.get(template)) if (this.values.length < limit) this.run(directive);
   }
 
@@ -39,6 +42,7 @@ class Unpacker {
     const count = given === "*" ? Infinity : (given ?? (type === "@" ? 0 : 1));
     if (layout !== undefined) this.readNumbers(layout, count);
     else if (type === "U" || type === "w") this.readVariable(type === "U" ? unpackUtf8 : unpackBer, count);
+    else if (type === "p" || type === "P") this.readPointers(type === "p" ? count : 1, type === "p" ? Infinity : count);
     else if ("xX@".includes(type)) this.move(type, count === Infinity ? this.remaining : count);
     else this.values.push(this.readString(type, count));
   }
@@ -63,6 +67,13 @@ class Unpacker {
       const number = read(this.bytes, this.offset);
       this.offset = number?.end ?? this.bytes.length;
       if (number !== undefined) this.values.push(number.value);
+    }
+  }
+
+  private readPointers(count: number, length: number): void {
+    for (let i = 0; i < count && this.remaining >= POINTER.size; i++) {
+      const pointee = followPointer(this.source, this.take(POINTER.size));
+      this.values.push(pointee && pointee.substring(0, Math.min(length, pointee.byteLength)));
     }
   }
 
@@ -122,7 +133,7 @@ function unpack(string: RString, template: RString, offset: number, limit: numbe
   checkAsciiCompatible(template);
   if (offset < 0) throw argumentError("offset can't be negative");
   if (offset > string.byteLength) throw argumentError("offset outside of string");
-  return finish(new Unpacker(string.bytes, template.bytes, offset, limit).values);
+  return finish(new Unpacker(string, template.bytes, offset, limit).values);
 }
 
 function* unpackFrom(string: RString, template: RString, keywords: RHash, limit: number, finish: Finish): Task {

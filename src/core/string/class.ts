@@ -20,18 +20,22 @@ type Parameters = readonly Parameter<unknown>[];
 export function isReadyToChange(string: RString): boolean {
   if (string.frozen) throw frozenError(string);
   if (!string.chilled) return true;
+  if (isWarningOn("deprecated")) return false;
   string.chilled = false;
-  return !isWarningOn("deprecated");
+  return true;
 }
 
-function warnChilled(): Task<void> {
+function warnChilled(string: RString): Task<void> {
+  const { isChilledName } = string;
+  string.chilled = false;
+  if (isChilledName) return warn(`string returned by :${string.text}.to_s will be frozen in the future`, "deprecated");
   const advice = "run with --debug-frozen-string-literal for more information";
   return warn(`literal string will be frozen in the future (${advice})`, "deprecated");
 }
 
 /** What a Task does before it changes a String. */
 export function* prepareChange(string: RString): Task<void> {
-  if (!isReadyToChange(string)) yield* warnChilled();
+  if (!isReadyToChange(string)) yield* warnChilled(string);
 }
 
 /** Declares a method that changes its receiver, which therefore must not be frozen. */
@@ -41,7 +45,7 @@ export function mutator<const P extends Parameters>(
   body: (self: RString, ...args: ArgumentsOf<P>) => Outcome,
 ): void {
   function* warnFirst(self: RString, args: ArgumentsOf<P>): Task {
-    yield* warnChilled();
+    yield* warnChilled(self);
     return yield* settle(body(self, ...args));
   }
   stringClass.method(names, parameters, (self, ...args) =>

@@ -1,4 +1,5 @@
 import { splitChars } from "../../encoding/ctype.ts";
+import { US_ASCII } from "../../encoding/encoding.ts";
 import { splitAtErrors } from "../../encoding/invalid.ts";
 import type { ByteString } from "../../encoding/text.ts";
 import { decodeText, encodeText } from "../../encoding/transcode/charset.ts";
@@ -11,6 +12,8 @@ import { yieldValue } from "../../vm/call.ts";
 import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
+import { NO_CONVERSION_OPTIONS } from "../encoding/options.ts";
+import { requirePath } from "../encoding/transcode.ts";
 import { enumeratorFor } from "../enumerator/create.ts";
 import { codePointAt } from "./characters.ts";
 import { recordSeparator, stringClass } from "./class.ts";
@@ -78,6 +81,10 @@ function linesOf(string: RString, given: RString | null | undefined, keywords: R
   if (separator === null) return [string.copy()];
   if (bytes === "") return [];
   if (given !== undefined) commonEncoding(string, separator);
+  if (encoding.dummy && given === undefined) {
+    requirePath(US_ASCII, encoding, NO_CONVERSION_OPTIONS);
+    return [string.copy()];
+  }
   const newline = encoding.fromAscii("\n");
   const isNewline = separator.bytes === "\n" || separator.bytes === newline;
   const lines: Value[] = [];

@@ -20,9 +20,9 @@ symbolClass.undefineSingleton("new");
 symbolClass.singletonMethod("all_symbols", [], () => new RArray([...symbolTable.values()]));
 
 symbolClass.method(["==", "==="], [param.value], (self, other) => self === other);
-symbolClass.method(["to_s", "id2name"], [], (self) => symbolString(self).copy());
+symbolClass.method(["to_s", "id2name"], [], (self) => symbolString(self).copyOfName());
 symbolClass.method("name", [], symbolString);
-symbolClass.method("to_sym", [], (self) => self);
+symbolClass.method(["to_sym", "intern"], [], (self) => self);
 symbolClass.method("inspect", [], inspectSymbol);
 symbolClass.method(["length", "size"], [], (self) => symbolString(self).length);
 symbolClass.method("empty?", [], (self) => symbolString(self).byteLength === 0);

@@ -5,8 +5,10 @@ import { prepareChange } from "../../core/string/class.ts";
 import { BINARY, type Encoding, findEncoding } from "../../encoding/encoding.ts";
 import { OPEN_FLAGS } from "../../host/file-system.ts";
 import { allocate } from "../../object/allocation.ts";
+import { moduleName } from "../../object/describe.ts";
 import { checkFrozen, notImplementedError, rubyError } from "../../object/errors.ts";
 import type { RHash } from "../../object/hash.ts";
+import type { RClass } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
 import { newString, RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
@@ -14,6 +16,7 @@ import { sendWith, yieldValue } from "../../vm/call.ts";
 import { convert, toStr } from "../../vm/conversion.ts";
 import type { ModuleDeclaration } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
+import { warn } from "../../vm/warnings.ts";
 import { RStringIO, Stream } from "./string-io.ts";
 
 const BYTE_ORDER_MARKS = ["UTF-8", "UTF-32LE", "UTF-16LE", "UTF-16BE", "UTF-32BE"];
@@ -56,13 +59,24 @@ function* share(self: RStringIO, value: Value): Task {
   return attach(self, other.stream, other);
 }
 
+function* instantiate(klass: RClass, args: Value[], options: RHash | undefined): Task<RStringIO> {
+  const io = allocate(klass) as RStringIO;
+  yield sendWith(io, "initialize", args, options, null);
+  return io;
+}
+
 function declareOpening(stringIO: ModuleDeclaration<RStringIO>): void {
   stringIO.method("initialize", [param.optionalValue, param.optionalValue, param.keywords], open);
   stringIO.method("initialize_copy", [param.value], share);
 
+  stringIO.singletonMethod("new", [param.rest, param.keywords, param.block], function* (klass, args, options, block) {
+    const name = moduleName(klass);
+    if (block !== null) yield* warn(`${name}::new() does not take block; use ${name}::open() instead`);
+    return yield* instantiate(klass, args, options);
+  });
+
   stringIO.singletonMethod("open", [param.rest, param.keywords, param.block], function* (klass, args, options, block) {
-    const io = allocate(klass) as RStringIO;
-    yield sendWith(io, "initialize", args, options, null);
+    const io = yield* instantiate(klass, args, options);
     if (block === null) return io;
     try {
       return yield yieldValue(block, io);
@@ -79,7 +93,7 @@ function declareOpening(stringIO: ModuleDeclaration<RStringIO>): void {
       if (source === undefined) attach(self, self.stream);
       else if (mode === undefined && !(source instanceof RString)) yield* share(self, source);
       else yield* open(self, source, mode, options);
-      self.stream.position = 0;
+      self.stream.position = self.stream.lineNumber = 0;
       return self;
     },
   );

@@ -1,6 +1,6 @@
 import { enumeratorFor } from "../../core/enumerator/create.ts";
 import { systemError } from "../../core/errno/system-error.ts";
-import { lineRequest, type LineRequest } from "../../core/io/lines.ts";
+import { type LineRequest, lineRequest } from "../../core/io/lines.ts";
 import { bytesOfCodePoint, codePointAt } from "../../core/string/characters.ts";
 import { prepareChange } from "../../core/string/class.ts";
 import { BINARY, type Encoding } from "../../encoding/encoding.ts";
@@ -176,11 +176,15 @@ function declareBlocks(stringIO: ModuleDeclaration<RStringIO>): void {
     return string;
   });
 
-  stringIO.method("read_nonblock", [param.long, target, param.keywords], function* (self, length, buffer, options) {
-    const string = yield* read(self, length, buffer);
-    if (string === null && options?.getSymbol(symbol("exception")) !== false) throw endOfFile();
-    return string;
-  });
+  stringIO.method(
+    "read_nonblock",
+    [param.nullable(param.long), target, param.keywords],
+    function* (self, length, buffer, options) {
+      const string = yield* read(self, length, buffer);
+      if (string === null && options?.getSymbol(symbol("exception")) !== false) throw endOfFile();
+      return string;
+    },
+  );
 
   stringIO.method(
     "pread",
