@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { bundle } from "./build/bundle.ts";
 import { writeCommand } from "./build/launcher.ts";
-import { preludeSource } from "./build/prelude.ts";
+import { writePrelude } from "./build/prelude.ts";
 import { writePrismWasm } from "./build/prism-wasm.ts";
 import { writeStandardLibrary } from "./build/stdlib.ts";
 import { DIST, ROOT } from "./paths.ts";
@@ -23,7 +23,7 @@ try {
   mkdirSync(DIST, { recursive: true });
   writePrismWasm();
   await writeStandardLibrary();
-  const prelude = preludeSource();
+  const prelude = writePrelude();
   await writeCommand(prelude, !quick);
   if (!quick && existsSync(API)) await writeApi(prelude);
 } catch (error) {

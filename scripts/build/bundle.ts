@@ -9,7 +9,7 @@ function preludePlugin(contents: string): Plugin {
     name: PRELUDE_MODULE,
     setup(builder): void {
       builder.onResolve({ filter: new RegExp(`^${PRELUDE_MODULE}$`) }, ({ path }) => ({ path, namespace: "virtual" }));
-      builder.onLoad({ filter: /./, namespace: "virtual" }, () => ({ contents }));
+      builder.onLoad({ filter: /./, namespace: "virtual" }, () => ({ contents, resolveDir: ROOT }));
     },
   };
 }

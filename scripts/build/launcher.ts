@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DIST, ROOT, RUBY_ENVIRONMENT } from "../paths.ts";
+import { asAscii } from "./ascii.ts";
 import { bundle } from "./bundle.ts";
 
 /** The command and a Ractor's worker share one bundle, and so one code cache. */
@@ -12,11 +13,6 @@ const ENTRY_POINTS = {
 };
 
 const WARM_UP = join(import.meta.dirname, "warm-up.rb");
-
-/** esbuild leaves some characters of regexps and comments as they are, and ASCII loads without being decoded. */
-function asAscii(code: string): string {
-  return code.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
 
 /** Code that defines `script` and `runtime`. V8 checks only a cache's source length, so its name holds a hash. */
 function loader(cacheName: string): string {

@@ -22,3 +22,8 @@ export function ractorWorkerPath(): string {
 export function readPrismWasm(): Uint8Array<ArrayBuffer> {
   return readFileSync(assetPath("prism.wasm"));
 }
+
+/** The prelude's compiled methods, as one line of JSON each. */
+export function readPreludeSequences(): string {
+  return readFileSync(assetPath("prelude.jsonl"), "latin1");
+}
