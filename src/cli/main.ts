@@ -7,7 +7,6 @@ import { createVM } from "../runtime.ts";
 import { runMain } from "../scheduler/scheduler.ts";
 import { HELP } from "./help.ts";
 import { type Options, UsageError, parseOptions } from "./options.ts";
-import { runProgram } from "./program.ts";
 import { runToTheEnd } from "./shutdown.ts";
 
 function readOptions(): Options {
@@ -22,7 +21,7 @@ function readOptions(): Options {
 
 function* runAndExit(options: Options): Task {
   takeOverSignals();
-  const ending = yield* runToTheEnd(runProgram(options));
+  const ending = yield* runToTheEnd(options);
   return "signal" in ending ? dieOf(ending.signal) : exitProcess(ending.status);
 }
 

@@ -1,6 +1,6 @@
 import { errorReport } from "../core/exception/report.ts";
 import { flushEverything } from "../core/io/output.ts";
-import { runAtExit } from "../core/loading/run.ts";
+import { requireFeature, runAtExit } from "../core/loading/run.ts";
 import { signalNamed } from "../core/signal/names.ts";
 import { runExitTrap } from "../core/signal/trap.ts";
 import { writeToStderr } from "../core/warning/index.ts";
@@ -8,9 +8,14 @@ import { realClassOf } from "../object/class-of.ts";
 import { isError } from "../object/errors.ts";
 import { RException } from "../object/exception.ts";
 import type { Task } from "../object/result.ts";
-import { classNamed } from "../object/world.ts";
+import { classNamed, moduleNamed } from "../object/world.ts";
 import { closeFiberScheduler, terminateOtherThreads } from "../scheduler/lifecycle.ts";
+import { RArray } from "../object/array.ts";
+import { newString } from "../object/string.ts";
+import { send } from "../vm/call.ts";
 import { vm } from "../vm/state.ts";
+import type { Options } from "./options.ts";
+import { runProgram } from "./program.ts";
 
 /** How the process ends. */
 export type Ending = { readonly status: number } | { readonly signal: number };
@@ -33,15 +38,26 @@ function endingFor(error: RException | null): Ending {
   return typeof signo === "number" ? { signal: signo } : { status: 1 };
 }
 
-function* report(error: RException | null): Task<void> {
+const HINTS = ["did_you_mean", "error_highlight", "syntax_suggest"];
+const HINTED_ERRORS = ["NameError", "KeyError", "LoadError", "SyntaxError", "NoMatchingPatternKeyError"];
+
+function* addHints(error: RException, { features }: Options): Task<void> {
+  const enabled = HINTS.filter((name) => (features.get(name) ?? features.get("gems")) !== false);
+  if (enabled.length === 0 || !HINTED_ERRORS.some((name) => isError(error, name))) return;
+  yield* requireFeature("rutile/hints");
+  yield send(yield send(moduleNamed("Rutile"), "const_get", newString("Hints")), "add", error, new RArray(enabled.map(newString)));
+}
+
+function* report(error: RException | null, options: Options): Task<void> {
   if (error === null || error.details?.brokenPipe === true) return;
   if (isError(error, "SystemExit") || realClassOf(error) === classNamed("SignalException")) return;
+  yield* failureOf(addHints(error, options));
   yield* writeToStderr(yield* errorReport(error));
 }
 
 /** Runs the program and then everything that must happen however it ended. */
-export function* runToTheEnd(program: Task<void>): Task<Ending> {
-  let error = yield* failureOf(program);
+export function* runToTheEnd(options: Options): Task<Ending> {
+  let error = yield* failureOf(runProgram(options));
   let superseding: RException | null = null;
   vm.context.baseException = error;
   error = (yield* failureOf(closeFiberScheduler())) ?? error;
@@ -52,7 +68,7 @@ export function* runToTheEnd(program: Task<void>): Task<Ending> {
     })(),
   );
   yield* failureOf(terminateOtherThreads());
-  yield* failureOf(report(error));
+  yield* failureOf(report(error, options));
   yield* failureOf(flushEverything());
   return endingFor(superseding ?? error);
 }

@@ -19,6 +19,7 @@ import "./float/index.ts";
 import "./format/index.ts";
 import "./hash/index.ts";
 import "./integer/index.ts";
+import "./io-buffer/index.ts";
 import "./io/index.ts";
 import "./kernel/index.ts";
 import "./loading/index.ts";

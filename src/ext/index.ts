@@ -9,5 +9,6 @@ import "./io/index.ts";
 import "./json/index.ts";
 import "./monitor/index.ts";
 import "./rbconfig/index.ts";
+import "./socket/index.ts";
 import "./stringio/index.ts";
 import "./strscan/index.ts";

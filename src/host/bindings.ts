@@ -54,15 +54,25 @@ export interface TcpHandle extends ListeningHandle, InternetHandle {
   reset(closed: () => void): number;
 }
 
-export interface TerminalHandle extends StreamHandle {
-  getWindowSize(size: number[]): number;
-  setRawMode(raw: boolean): number;
+export interface UdpHandle extends InternetHandle {
+  onmessage: (status: number, handle: UdpHandle, data: Buffer, sender: SocketName) => void;
+  connect(address: string, port: number): number;
+  connect6(address: string, port: number): number;
+  send(request: object, data: Buffer[], count: 1, ...rest: [port: number, address: string, notify: false] | [false]): number;
+  send6: UdpHandle["send"];
+  disconnect(): number;
+  recvStart(): number;
+  recvStop(): number;
+  setBroadcast(on: number): number;
+  unref(): void;
+  close(): void;
 }
 
 interface Bindings {
   pipe_wrap: { Pipe: new (type: number) => UnixHandle; PipeConnectWrap: new () => HandleRequest };
   tcp_wrap: { TCP: new (type: number) => TcpHandle; TCPConnectWrap: new () => HandleRequest };
-  tty_wrap: { isTTY(fd: number): boolean; TTY: new (fd: number, failure: object) => TerminalHandle };
+  tty_wrap: { isTTY(fd: number): boolean };
+  udp_wrap: { UDP: new () => UdpHandle; SendWrap: new () => object };
   stream_wrap: {
     WriteWrap: new () => HandleRequest;
     ShutdownWrap: new () => HandleRequest;

@@ -53,6 +53,7 @@ class Dir
 
     def fchdir(fd)
       path = __path_of(fd, "fchdir")
+      raise Errno::ENOTDIR, "fchdir" unless File.directory?(path)
       block_given? ? Dir.chdir(path) { yield } : Dir.chdir(path)
     end
 

@@ -32,6 +32,7 @@ import {
   onDescriptor,
   writerOf,
 } from "./io.ts";
+import { checkUnbuffered } from "./input.ts";
 import { accessFlagsOf, checkFormat } from "./mode.ts";
 import { readByteOrderMark } from "./open.ts";
 import { flush } from "./output.ts";
@@ -68,7 +69,7 @@ io.method("seek", [param.long, param.optionalValue], function* (self, offset, wh
 });
 
 io.method("sysseek", [param.long, param.optionalValue], function* (self, offset, whence) {
-  if (self.input !== "") throw ioError("sysseek for buffered IO");
+  checkUnbuffered(self, "sysseek");
   if (self.output !== "") yield* warn("sysseek for buffered IO");
   return yield* seek(self, offset, yield* toWhence(whence), "rb_io_sysseek");
 });
@@ -212,6 +213,7 @@ io.method("set_encoding", [param.value, param.optionalValue, param.keywords], fu
     encodings = chooseEncodings(yield* toEncoding(outer), yield* toInternalEncoding(inner));
   } else if (outer !== null) {
     const names = yield* tryString(outer);
+    if (names?.encoding.asciiCompatible === false) throw argumentError("invalid encoding name (non ASCII)");
     encodings =
       names === null ? chooseEncodings(yield* toEncoding(outer), undefined) : yield* parseEncodings(names.text);
   }

@@ -56,7 +56,7 @@ export function* toInternalEncoding(value: Value): Task<Encoding | null> {
 }
 
 const ENCODE_OPTIONS = ["invalid", "undef", "replace", "fallback", "xml"];
-const NEWLINES = ["universal", "crlf", "cr"] as const;
+const NEWLINES = ["universal", "crlf", "cr", "lf"] as const;
 
 function* checkChoice(value: Value, choices: readonly string[], message: string, named: boolean): Task<void> {
   if (value === null || (value instanceof RSymbol && choices.includes(value.name))) return;
@@ -72,7 +72,7 @@ export function* conversionOptions(given: RHash | undefined): Task<Pick<TextForm
   yield* checkChoice(option("invalid"), ["replace"], "unknown value for invalid byte sequence", false);
   yield* checkChoice(option("undef"), ["replace"], "unknown value for undefined character", false);
   yield* checkChoice(option("xml"), ["text", "attr"], "unexpected value for xml option", true);
-  yield* checkChoice(option("newline"), [...NEWLINES, "lf"], "unexpected value for newline option", true);
+  yield* checkChoice(option("newline"), NEWLINES, "unexpected value for newline option", true);
   const options = new RHash();
   for (const name of ENCODE_OPTIONS) {
     const value = option(name);

@@ -6,7 +6,7 @@ import { translated } from "../errno/system-error.ts";
 import { externalEncodingOf } from "./format.ts";
 import { hasSchedulerHook, readThroughScheduler } from "./hooks.ts";
 import { type RIO, descriptorOf, ioError } from "./io.ts";
-import { flush, flushStandardOutput } from "./output.ts";
+import { flush, flushStandardOutput, giveBackInput } from "./output.ts";
 import { awaitReady } from "./wait.ts";
 
 /** As in CRuby, since it decides how much of a shared input is left for other processes. */
@@ -23,6 +23,17 @@ export function* prepareToRead(io: RIO): Task<void> {
   if (isReadyToRead(io)) return;
   yield* flush(io);
   if (io.tiedWriter !== null) yield* flush(io.tiedWriter);
+}
+
+export function checkUnbuffered(io: RIO, call: string): void {
+  if (io.inputIsSpare) giveBackInput(io);
+  if (io.input !== "") throw ioError(`${call} for buffered IO`);
+}
+
+/** For `ungetc` and `ungetbyte`. */
+export function pushBack(io: RIO, bytes: ByteString): void {
+  io.input = bytes + io.input;
+  io.inputIsSpare = false;
 }
 
 /** One attempt, past the buffer. Null if it would have to wait. */
@@ -51,6 +62,7 @@ export function* readChunk(io: RIO, limit: number): Task<ByteString> {
 export function* fill(io: RIO): Task<boolean> {
   const bytes = yield* readChunk(io, io.number === 0 ? READ_AHEAD : CHUNK_SIZE);
   io.input += bytes;
+  io.inputIsSpare = false;
   return bytes !== "";
 }
 
@@ -67,7 +79,7 @@ export function* readFully(io: RIO, count: number): Task<ByteString> {
   while (bytes.length < count) {
     const wanted = count - bytes.length;
     // Small reads of a file share one system call. From a stream, the rest may be meant for another reader.
-    if (wanted < READ_AHEAD && descriptorOf(io).isSeekable) yield* fill(io);
+    if (wanted < READ_AHEAD && descriptorOf(io).isSeekable) io.inputIsSpare = yield* fill(io);
     const chunk = io.input === "" ? yield* readChunk(io, wanted) : take(io, wanted);
     if (chunk === "") break;
     bytes += chunk;

@@ -14,7 +14,7 @@ class IO
 
     def read(path, length = nil, offset = nil, **options)
       offset &&= Primitive.to_long(offset)
-      raise ArgumentError, "negative offset" if offset && offset < 0
+      raise ArgumentError, "negative offset #{offset} given" if offset && offset < 0
       __with_file(path, File::RDONLY, options) do |file|
         file.seek(offset) if offset && offset > 0
         file.read(length)
@@ -58,6 +58,7 @@ class IO
 
     def copy_stream(source, destination, length = nil, offset = nil)
       length &&= Primitive.to_long(length)
+      offset &&= Primitive.to_long(offset)
       input = __stream(source, :readpartial, :read) || (opened_input = File.new(source, "rb"))
       output = __stream(destination, :write) || (opened_output = File.new(destination, "wb"))
       raise ArgumentError, "cannot specify src_offset for non-IO" if offset && !(IO === input)
@@ -106,6 +107,7 @@ class IO
         env = [(env[0] || {}).merge(words.shift)] if Hash === words.first
         words[0] = [words[0], words[0]] if words.size == 1 && !(Array === words[0])
       end
+      mode = String.try_convert(mode) || mode
       access = Primitive.io_access(mode, io_options)
       plan = Process.__send__(:__plan, [*env, *(words || [command]), spawn_options])
       reader, child_output = Primitive.io_pipe(self) unless access == File::WRONLY

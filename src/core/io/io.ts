@@ -19,7 +19,7 @@ export interface TextFormat {
   readonly internal: Encoding | null;
   /** For `String#encode`. */
   readonly options: RHash | null;
-  readonly newline: "universal" | "crlf" | "cr" | null;
+  readonly newline: "universal" | "crlf" | "cr" | "lf" | null;
 }
 
 export const PLAIN_FORMAT: TextFormat = { external: null, internal: null, options: null, newline: null };
@@ -53,6 +53,8 @@ export class RIO extends RBasic {
   tiedWriter: RIO | null = null;
   /** Read ahead, or pushed back. */
   input: ByteString = "";
+  /** All of `input` was read ahead where CRuby would not have, so `sysread` must not mind it. */
+  inputIsSpare: boolean = false;
   /** Written and not yet flushed. */
   output: ByteString = "";
   /** In order. Whichever of their threads runs works on the first, so writes never mix and need no lock. */

@@ -111,7 +111,7 @@ export function accessFlagsOf(io: RIO): number {
 }
 
 export function* booleanOption(options: RHash | undefined, name: string, fallback: boolean): Task<boolean> {
-  const value = options?.getSymbol(symbol(name)) ?? fallback;
-  if (typeof value === "boolean") return value;
+  const value = options?.getSymbol(symbol(name));
+  if (value === undefined || typeof value === "boolean") return value ?? fallback;
   throw argumentError(`expected true or false as ${name}: ${(yield* inspect(value)).text}`);
 }

@@ -250,7 +250,7 @@ function replaceDescriptor(self: RIO, descriptor: Descriptor): void {
 
 function checkStandardAccess(self: RIO, flags: number): void {
   const [before, after] = [accessFlagsOf(self) & ACCESS_MODE, flags & ACCESS_MODE];
-  if (self.number === null || self.number > 2 || after === O_RDWR || before === after) return;
+  if (self.number === null || self.number > 2 || after !== (self.number === 0 ? O_WRONLY : O_RDONLY)) return;
   const [from, to] = [before, after].map((access) => ["r", "w", "r+"][access]);
   throw argumentError(`${self.path?.text} can't change access mode from "${from}" to "${to}"`);
 }
@@ -264,7 +264,7 @@ function* reopenOnto(self: RIO, other: RIO): Task {
   copyState(other, self);
   self.sync ||= self.number === 2;
   if (other.path !== null || self.number! > 2) self.path = other.path;
-  if (self.klass.attached !== self) self.shape = self.shape.transplant(realClassOf(other));
+  self.shape = self.shape.transplant(realClassOf(other));
   return self;
 }
 

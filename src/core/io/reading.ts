@@ -18,8 +18,8 @@ import { systemError } from "../errno/system-error.ts";
 import { decodeInput, externalEncodingOf, needsDecoding, transcode } from "./format.ts";
 import { lastLineNumber } from "./globals.ts";
 import { hasSchedulerHook, readThroughScheduler } from "./hooks.ts";
-import { fill, isReadyToRead, prepareToRead, readCharacter, readChunk, readFully, readSome, take } from "./input.ts";
-import { type RIO, endOfFile, ioError, onDescriptor } from "./io.ts";
+import { checkUnbuffered, pushBack, fill, isReadyToRead, prepareToRead, readCharacter, readChunk, readFully, readSome, take } from "./input.ts";
+import { type RIO, endOfFile, onDescriptor } from "./io.ts";
 import { type LineRequest, lineRequest, readLine } from "./lines.ts";
 import { booleanOption } from "./mode.ts";
 
@@ -95,7 +95,7 @@ io.method("sysread", [param.long, targetParam], function* (self, length, target)
   checkRequest(length, target);
   if (length === 0) return target ?? binaryString("");
   yield* prepareToRead(self);
-  if (self.input !== "") throw ioError("sysread for buffered IO");
+  checkUnbuffered(self, "sysread");
   let bytes = yield* readChunk(self, length);
   for (let chunk = bytes; chunk !== "" && bytes.length < length && self.descriptor?.isSeekable; bytes += chunk) {
     chunk = yield* readChunk(self, length - bytes.length);
@@ -176,7 +176,7 @@ io.method("ungetbyte", [param.value], function* (self, byte) {
   const bytes = isInteger(byte)
     ? String.fromCharCode(Number(BigInt.asUintN(8, BigInt(byte))))
     : (yield* toStr(byte)).bytes;
-  self.input = bytes + self.input;
+  pushBack(self, bytes);
   return null;
 });
 
@@ -188,7 +188,7 @@ io.method("ungetc", [param.value], function* (self, char) {
   if (bytes === undefined) throw rangeError(`${char as number} out of char range`);
   if (internal !== null && external !== BINARY)
     bytes = (yield* transcode(new RString(bytes, internal), external, null)).bytes;
-  self.input = bytes + self.input;
+  pushBack(self, bytes);
   return null;
 });
 

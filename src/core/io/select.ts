@@ -2,6 +2,7 @@ import { READABLE, WRITABLE } from "../../host/descriptor/descriptor.ts";
 import { RArray } from "../../object/array.ts";
 import { typeName } from "../../object/describe.ts";
 import { argumentError, typeError } from "../../object/errors.ts";
+import { RFloat } from "../../object/float.ts";
 import type { Task } from "../../object/result.ts";
 import { RSymbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
@@ -40,7 +41,7 @@ function* select(_self: Value, ...given: (Value | undefined)[]): Task {
     return yield send(currentFiberScheduler(), "io_select", ...given.filter((argument) => argument !== undefined));
   }
   const [readers = null, writers = null, others = null, timeout = null] = given;
-  const timeoutMs = yield* toInterval(timeout);
+  const timeoutMs = timeout instanceof RFloat && timeout.value === Infinity ? Infinity : yield* toInterval(timeout);
   const groups = [
     yield* interestsIn(readers, READABLE),
     yield* interestsIn(writers, WRITABLE),

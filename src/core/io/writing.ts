@@ -1,4 +1,3 @@
-import type { ByteString } from "../../encoding/text.ts";
 import { WRITABLE } from "../../host/descriptor/descriptor.ts";
 import { synchronize } from "../../host/file-system.ts";
 import type { Outcome, Task } from "../../object/result.ts";
@@ -9,7 +8,7 @@ import { asString } from "../../vm/conversion.ts";
 import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { warn } from "../../vm/warnings.ts";
-import { encodeForWriting, needsEncoding } from "./format.ts";
+import { needsEncoding } from "./format.ts";
 import { hasSchedulerHook, writeThroughScheduler } from "./hooks.ts";
 import { isReadyToRead } from "./input.ts";
 import { RIO, descriptorOf, ioParam, onDescriptor, writerOf } from "./io.ts";
@@ -50,7 +49,7 @@ io.method("putc", [param.value], putc);
 
 io.method("syswrite", [textParam], function* (self, string) {
   const writer = checkWritable(self);
-  const bytes: ByteString = needsEncoding(writer, string) ? yield* encodeForWriting(writer, string) : string.bytes;
+  const bytes = string.bytes;
   if (writer.output !== "") yield* warn("syswrite for buffered IO");
   if (hasSchedulerHook("io_write")) return yield* writeThroughScheduler(writer, bytes);
   for (;;) {

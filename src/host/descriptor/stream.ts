@@ -127,9 +127,14 @@ export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extend
     if (this.number >= 0) descriptorTable.set(this.number, this);
   }
 
-  protected throwFailure(): void {
+  takeFailure(): SystemFailure | null {
     const failure = this.failure;
     this.failure = null;
+    return failure;
+  }
+
+  protected throwFailure(): void {
+    const failure = this.takeFailure();
     if (failure !== null) throw failure;
   }
 

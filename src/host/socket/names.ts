@@ -1,0 +1,23 @@
+/** Numeric addresses, or none if the name is unknown. Node asks the system's resolver from a thread of its own. */
+export async function lookUpHost(name: string): Promise<string[]> {
+  try {
+    const found = await process.getBuiltinModule("node:dns").promises.lookup(name, { all: true, verbatim: true });
+    return found.map(({ address }) => address);
+  } catch {
+    return [];
+  }
+}
+
+/** Null if the address has no name. */
+export async function lookUpAddress(address: string): Promise<string | null> {
+  try {
+    return (await process.getBuiltinModule("node:dns").promises.lookupService(address, 0)).hostname;
+  } catch {
+    return null;
+  }
+}
+
+export function localAddresses(): string[] {
+  const interfaces = process.getBuiltinModule("node:os").networkInterfaces();
+  return Object.values(interfaces).flatMap((entries = []) => entries.map(({ address }) => address));
+}
