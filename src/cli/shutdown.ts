@@ -41,23 +41,35 @@ function endingFor(error: RException | null): Ending {
 const HINTS = ["did_you_mean", "error_highlight", "syntax_suggest"];
 const HINTED_ERRORS = ["NameError", "KeyError", "LoadError", "SyntaxError", "NoMatchingPatternKeyError"];
 
-function* addHints(error: RException, { features }: Options): Task<void> {
-  const enabled = HINTS.filter((name) => (features.get(name) ?? features.get("gems")) !== false);
+function* addHints(error: RException, enabled: readonly string[]): Task<void> {
   if (enabled.length === 0 || !HINTED_ERRORS.some((name) => isError(error, name))) return;
   yield* requireFeature("rutile/hints");
-  yield send(yield send(moduleNamed("Rutile"), "const_get", newString("Hints")), "add", error, new RArray(enabled.map(newString)));
+  yield send(
+    yield send(moduleNamed("Rutile"), "const_get", newString("Hints")),
+    "add",
+    error,
+    new RArray(enabled.map(newString)),
+  );
 }
 
-function* report(error: RException | null, options: Options): Task<void> {
+function* report(error: RException | null, hints: readonly string[]): Task<void> {
   if (error === null || error.details?.brokenPipe === true) return;
   if (isError(error, "SystemExit") || realClassOf(error) === classNamed("SignalException")) return;
-  yield* failureOf(addHints(error, options));
+  yield* failureOf(addHints(error, hints));
   yield* writeToStderr(yield* errorReport(error));
 }
 
-/** Runs the program and then everything that must happen however it ended. */
 export function* runToTheEnd(options: Options): Task<Ending> {
-  let error = yield* failureOf(runProgram(options));
+  const error = yield* failureOf(runProgram(options));
+  const { features } = options;
+  return yield* windDown(
+    error,
+    HINTS.filter((name) => (features.get(name) ?? features.get("gems")) !== false),
+  );
+}
+
+/** Everything that must happen however the program ended. */
+export function* windDown(error: RException | null, hints: readonly string[]): Task<Ending> {
   let superseding: RException | null = null;
   vm.context.baseException = error;
   error = (yield* failureOf(closeFiberScheduler())) ?? error;
@@ -68,7 +80,7 @@ export function* runToTheEnd(options: Options): Task<Ending> {
     })(),
   );
   yield* failureOf(terminateOtherThreads());
-  yield* failureOf(report(error, options));
+  yield* failureOf(report(error, hints));
   yield* failureOf(flushEverything());
   return endingFor(superseding ?? error);
 }

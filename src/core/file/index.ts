@@ -1,5 +1,7 @@
+import { classes } from "../../object/world.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
+import { autoloadBuiltin } from "../loading/autoload.ts";
 import "./changes.ts";
 import "./constants.ts";
 import "./names.ts";
@@ -19,3 +21,5 @@ core
       return false;
     },
   );
+
+core.setup(() => autoloadBuiltin(classes.Object, "Pathname", "pathname/core"));

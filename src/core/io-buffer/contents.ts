@@ -36,7 +36,8 @@ function numberType(given: Value): NumberType {
 
 function checkRoom(self: RIOBuffer, { size }: NumberType, offset: number): void {
   const available = readable(self).length;
-  if (offset + size > available) throw argumentError(`Type extends beyond end of buffer (offset=${offset} > size=${available})!`);
+  if (offset + size > available)
+    throw argumentError(`Type extends beyond end of buffer! (offset=${offset} > size=${available})`);
 }
 
 function load(self: RIOBuffer, type: NumberType, offset: number): Value {
@@ -53,7 +54,13 @@ function* store(self: RIOBuffer, type: NumberType, offset: number, value: Value)
   const { kind, size } = type;
   const bytes = Buffer.alloc(size);
   if (kind === "f") bytes[size === 4 ? "writeFloatBE" : "writeDoubleBE"](yield* toDouble(value));
-  else bytes.write(BigInt.asUintN(size * 8, BigInt(yield* toInteger(value))).toString(16).padStart(size * 2, "0"), "hex");
+  else
+    bytes.write(
+      BigInt.asUintN(size * 8, BigInt(yield* toInteger(value)))
+        .toString(16)
+        .padStart(size * 2, "0"),
+      "hex",
+    );
   checkRoom(self, type, offset);
   modify(self, offset, size, (target) => target.set(type.bigEndian ? bytes : bytes.reverse()));
   return offset + size;
@@ -65,10 +72,15 @@ function listOf(given: Value, what: string): Value[] {
 }
 
 ioBuffer.singletonMethod("size_of", [param.value], (_, types) =>
-  (types instanceof RArray ? types.elements : [types]).reduce<number>((total, type) => total + numberType(type).size, 0),
+  (types instanceof RArray ? types.elements : [types]).reduce<number>(
+    (total, type) => total + numberType(type).size,
+    0,
+  ),
 );
 
-ioBuffer.method("get_value", [param.value, param.value], (self, type, offset) => load(self, numberType(type), count(offset, "Offset")));
+ioBuffer.method("get_value", [param.value, param.value], (self, type, offset) =>
+  load(self, numberType(type), count(offset, "Offset")),
+);
 
 ioBuffer.method("set_value", [param.value, param.value, param.value], (self, type, offset, value) =>
   store(self, numberType(type), count(offset, "Offset"), value),
@@ -76,7 +88,11 @@ ioBuffer.method("set_value", [param.value, param.value, param.value], (self, typ
 
 ioBuffer.method("get_values", [param.value, param.value], (self, types, start) => {
   let end = count(start, "Offset");
-  return new RArray(listOf(types, "buffer_types").map(numberType).map((type) => load(self, type, (end += type.size) - type.size)));
+  return new RArray(
+    listOf(types, "buffer_types")
+      .map(numberType)
+      .map((type) => load(self, type, (end += type.size) - type.size)),
+  );
 });
 
 ioBuffer.method("set_values", [param.value, param.value, param.value], function* (self, given, start, items) {
@@ -87,7 +103,12 @@ ioBuffer.method("set_values", [param.value, param.value, param.value], function*
   return offset;
 });
 
-function offsetsOf(self: RIOBuffer, { size }: NumberType, from: Value | undefined, wanted: Value | undefined): number[] {
+function offsetsOf(
+  self: RIOBuffer,
+  { size }: NumberType,
+  from: Value | undefined,
+  wanted: Value | undefined,
+): number[] {
   const [start, rest] = span(readable(self).length, from, undefined);
   const length = Math.min(wanted === undefined ? Math.floor(rest / size) : count(wanted, "Length"), rest + 1);
   return Array.from({ length }, (_, index) => start + index * size);
@@ -110,23 +131,37 @@ for (const method of ["each", "each_byte"]) {
   });
 }
 
-ioBuffer.method("get_string", [optional, optional, param.optional(encodingParameter)], (self, offset, length, encoding = BINARY) =>
-  new RString(range(self, ...span(readable(self).length, offset, length)).toString("latin1"), encoding),
+ioBuffer.method(
+  "get_string",
+  [optional, optional, param.optional(encodingParameter)],
+  (self, offset, length, encoding = BINARY) =>
+    new RString(range(self, ...span(readable(self).length, offset, length)).toString("latin1"), encoding),
 );
 
-function copyInto(self: RIOBuffer, source: Buffer, offset: Value = null, length: Value = null, from: Value = null): number {
+function copyInto(
+  self: RIOBuffer,
+  source: Buffer,
+  offset: Value = null,
+  length: Value = null,
+  from: Value = null,
+): number {
   const start = count(from ?? 0, "Offset");
   if (start > source.length) throw argumentError("The given source offset is bigger than the buffer size!");
   const size = length === null ? source.length - start : count(length, "Length");
   modify(self, count(offset ?? 0, "Offset"), size, (target) => {
-    if (start + size > source.length) throw argumentError("Specified source offset+length is bigger than the buffer size!");
+    if (start + size > source.length)
+      throw argumentError("Specified source offset+length is bigger than the buffer size!");
     source.copy(target, 0, start, start + size);
   });
   return size;
 }
 
-ioBuffer.method("set_string", [param.string, optional, optional, optional], (self, string, ...place) => copyInto(self, bytesOf(string), ...place));
-ioBuffer.method("copy", [param.value, optional, optional, optional], (self, source, ...place) => copyInto(self, readable(toBuffer(source)), ...place));
+ioBuffer.method("set_string", [param.string, optional, optional, optional], (self, string, ...place) =>
+  copyInto(self, bytesOf(string), ...place),
+);
+ioBuffer.method("copy", [param.value, optional, optional, optional], (self, source, ...place) =>
+  copyInto(self, readable(toBuffer(source)), ...place),
+);
 
 ioBuffer.method("clear", [param.int, optional, optional], (self, byte, offset, length) => {
   const [start, size] = span(readable(self).length, offset, length);
@@ -149,7 +184,11 @@ function maskFor(target: RIOBuffer | null, given: Value): Buffer {
   const mask = readable(toBuffer(given));
   if (mask.length === 0) bufferError("Mask", "Zero-length mask given!");
   const memory = target?.memory;
-  if (memory?.buffer === mask.buffer && mask.byteOffset < memory.byteOffset + memory.length && memory.byteOffset < mask.byteOffset + mask.length) {
+  if (
+    memory?.buffer === mask.buffer &&
+    mask.byteOffset < memory.byteOffset + memory.length &&
+    memory.byteOffset < mask.byteOffset + mask.length
+  ) {
     bufferError("Mask", "Mask overlaps source buffer!");
   }
   return mask;
@@ -162,7 +201,8 @@ const OPERATORS: readonly (readonly [string, string, (left: number, right: numbe
 ];
 
 for (const [operator, inPlace, combine] of OPERATORS) {
-  const apply = (target: RIOBuffer, mask: Buffer): RIOBuffer => transform(target, (byte, index) => combine(byte, mask[index % mask.length]));
+  const apply = (target: RIOBuffer, mask: Buffer): RIOBuffer =>
+    transform(target, (byte, index) => combine(byte, mask[index % mask.length]));
   ioBuffer.method(operator, [param.value], (self, mask) => apply(copyOf(self), maskFor(null, mask)));
   ioBuffer.method(inPlace, [param.value], (self, mask) => apply(self, maskFor(self, mask)));
 }
@@ -175,8 +215,11 @@ function hexdump(memory: Buffer, start: number, length: number, width: number): 
   return Array.from({ length: Math.ceil(Math.max(0, end - start) / width) }, (_, row) => {
     const offset = start + row * width;
     const bytes = memory.subarray(offset, Math.min(offset + width, end));
-    const digits = bytes.toString("hex").replace(/../g, " $&").padEnd(width * 3);
-    return `0x${offset.toString(16).padStart(8, "0")}:${digits} ${bytes.toString("latin1").replace(/[^ -~]/g, ".")}`;
+    const digits = bytes
+      .toString("hex")
+      .replace(/../g, " $&")
+      .padEnd(width * 3);
+    return `0x${offset.toString(16).padStart(8, "0")} ${digits} ${bytes.toString("latin1").replace(/[^ -~]/g, ".")}`;
   });
 }
 
@@ -188,6 +231,7 @@ ioBuffer.method("hexdump", [optional, optional, param.optional(param.int)], (sel
 
 ioBuffer.method("inspect", [], (self) => {
   const memory = isValid(self) ? readable(self) : Buffer.alloc(0);
-  const more = memory.length > INSPECTED_BYTES ? [`(and ${memory.length - INSPECTED_BYTES} more bytes not printed)`] : [];
+  const more =
+    memory.length > INSPECTED_BYTES ? [`(and ${memory.length - INSPECTED_BYTES} more bytes not printed)`] : [];
   return asciiString([describe(self), ...hexdump(memory, 0, INSPECTED_BYTES, 16), ...more].join("\n"));
 });

@@ -27,8 +27,10 @@ const { EXTERNAL, INTERNAL, MAPPED, SHARED, LOCKED, PRIVATE, READONLY } = FLAGS;
 const FILE = 16;
 
 for (const [name, value] of Object.entries({ ...FLAGS, PAGE_SIZE, DEFAULT_SIZE })) ioBuffer.constant(name, () => value);
-for (const [name, value] of Object.entries({ LITTLE: 4, BIG: 8, HOST: 4, NETWORK: 8 })) ioBuffer.constant(`${name}_ENDIAN`, () => value);
-for (const kind of ["Locked", "Allocation", "Access", "Invalidated"]) core.class(`IO::Buffer::${kind}Error`, { superclass: "RuntimeError" });
+for (const [name, value] of Object.entries({ LITTLE: 4, BIG: 8, HOST: 4, NETWORK: 8 }))
+  ioBuffer.constant(`${name}_ENDIAN`, () => value);
+for (const kind of ["Locked", "Allocation", "Access", "Invalidated"])
+  core.class(`IO::Buffer::${kind}Error`, { superclass: "RuntimeError" });
 core.class("IO::Buffer::MaskError", { superclass: "ArgumentError" });
 
 function newMemory(size: number): Buffer {
@@ -98,10 +100,19 @@ ioBuffer.singletonMethod(
     if (offset < 0) throw argumentError("Offset can't be negative!");
     if (offset + size > available || size < 0) throw argumentError("Offset too large!");
     if (offset % PAGE_SIZE !== 0) throw systemError("EINVAL", "io_buffer_map_file:mmap");
-    if (!file.readable || (!file.writable && (flags & (READONLY | PRIVATE)) === 0)) throw systemError("EACCES", "io_buffer_map_file:mmap");
-    const buffer = giveMemory(allocate(self) as RIOBuffer, size, MAPPED | FILE | (flags & READONLY) | (flags & PRIVATE || EXTERNAL | SHARED));
+    if (!file.readable || (!file.writable && (flags & (READONLY | PRIVATE)) === 0))
+      throw systemError("EACCES", "io_buffer_map_file:mmap");
+    const buffer = giveMemory(
+      allocate(self) as RIOBuffer,
+      size,
+      MAPPED | FILE | (flags & READONLY) | (flags & PRIVATE || EXTERNAL | SHARED),
+    );
     for (let done = 0, step = 1; done < size && step > 0; done += step) {
-      step = buffer.memory!.write(onFile(file, offset, "mmap", (source) => source.readAt(size - done, offset + done)), done, "latin1");
+      step = buffer.memory!.write(
+        onFile(file, offset, "mmap", (source) => source.readAt(size - done, offset + done)),
+        done,
+        "latin1",
+      );
     }
     if ((flags & (READONLY | PRIVATE)) !== 0) return buffer;
     const target = onFile(file, offset, "mmap", (source) => source.retain());
@@ -111,7 +122,8 @@ ioBuffer.singletonMethod(
   },
 );
 
-for (const [name, flag] of Object.entries(FLAGS)) ioBuffer.method(`${name.toLowerCase()}?`, [], (self) => (self.flags & flag) !== 0);
+for (const [name, flag] of Object.entries(FLAGS))
+  ioBuffer.method(`${name.toLowerCase()}?`, [], (self) => (self.flags & flag) !== 0);
 
 ioBuffer.method("size", [], (self) => self.memory?.length ?? 0);
 ioBuffer.method("empty?", [], (self) => (self.memory?.length ?? 0) === 0);
@@ -144,7 +156,7 @@ ioBuffer.method("transfer", [], (self) => {
 ioBuffer.method("resize", [param.value], (self, given) => {
   const size = count(given, "Size");
   const { memory, flags } = self;
-  checkUnlocked(self);
+  checkUnlocked(self, "Cannot resize locked buffer!");
   if (memory === null) return giveMemory(self, size);
   if ((flags & EXTERNAL) !== 0) bufferError("Access", "Cannot resize external buffer!");
   if (size === 0 && (flags & MAPPED) !== 0) throw systemError("EINVAL", "rb_io_buffer_resize:mremap");

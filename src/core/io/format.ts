@@ -47,7 +47,8 @@ export function* parseEncodings(text: string): Task<Encodings & { readonly bom: 
   const inner = split < 0 ? undefined : text.slice(split + 1);
   const internal =
     inner === undefined ? inner : inner === "-" ? null : ((yield* supportedEncoding(inner)) ?? undefined);
-  return { ...chooseEncodings(external, internal), bom };
+  // The mark may name another encoding, so a conversion to the one that was expected may yet be needed.
+  return bom && internal ? { external, internal, bom } : { ...chooseEncodings(external, internal), bom };
 }
 
 export function* toInternalEncoding(value: Value): Task<Encoding | null> {

@@ -62,7 +62,8 @@ function* applyMode(self: RIO, mode: OpenMode, flags: number): Task<void> {
   applyAccess(self, flags);
   self.binary = mode.binary;
   self.format = mode.format;
-  if (mode.bom) yield* readByteOrderMark(self);
+  if (!mode.bom || (yield* readByteOrderMark(self))) return;
+  self.format = { ...self.format, ...chooseEncodings(self.format.external, self.format.internal) };
 }
 
 /** Completes a pipe or socket, which is unbuffered. */

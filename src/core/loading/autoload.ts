@@ -80,6 +80,11 @@ class Autoload implements PendingConstant {
   }
 }
 
+/** For a library's `setup`: a builtin constant that is written in a file of the standard library. */
+export function autoloadBuiltin(target: RModule, name: string, feature: string): void {
+  applyChange({ kind: "constant", target, name, entry: autoloadEntry(target, name, feature, null) });
+}
+
 function autoloadEntry(owner: RModule, name: string, feature: string, position: SourcePosition | null): ConstantEntry {
   return {
     value: undefined,

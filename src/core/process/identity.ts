@@ -13,6 +13,8 @@ import * as param from "../../vm/parameters.ts";
 import { perVM } from "../../vm/state.ts";
 import { newString } from "../../object/string.ts";
 import { freeze } from "../../object/instance-variables.ts";
+import { moduleNamed } from "../../object/world.ts";
+import { autoloadBuiltin } from "../loading/autoload.ts";
 import { systemCall } from "../errno/system-error.ts";
 
 const processModule = core.module("Process");
@@ -21,6 +23,7 @@ const processModule = core.module("Process");
 export const programName = perVM(() => ({ current: newString("rutile"), original: freeze(newString("rutile")) }));
 
 core.setup(() => {
+  autoloadBuiltin(moduleNamed("Process"), "Tms", "process/tms");
   defineGlobal("$$", { get: host.processId });
   defineGlobal(["$0", "$PROGRAM_NAME"], {
     get: () => programName().current,

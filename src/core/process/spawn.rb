@@ -160,6 +160,8 @@ module Process
 
   module_function
 
+  def times = Process::Tms.new(*Primitive.processor_times)
+
   def waitall
     ended = []
     while (status = Process::Status.wait).pid != -1

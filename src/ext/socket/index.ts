@@ -93,7 +93,8 @@ function declareConnections(socket: ModuleDeclaration<RIO>): void {
 
   socket.privateMethod("__shutdown", [param.value, param.value], (self, input, output) => {
     const target = socketOf(self);
-    if (target instanceof StreamSocket) systemCall(() => target.shutdown(isTruthy(input), isTruthy(output)), "shutdown(2)");
+    if (target instanceof StreamSocket)
+      systemCall(() => target.shutdown(isTruthy(input), isTruthy(output)), "shutdown(2)");
     return 0;
   });
 
@@ -130,20 +131,26 @@ function declareMessages(socket: ModuleDeclaration<RIO>): void {
   socket.privateMethod("__receive", [param.long, param.value, param.value], function* (self, limit, peeks, waits) {
     const source = socketOf(self);
     if (source instanceof StreamSocket) {
-      const bytes = self.input !== "" ? take(self, limit) : isTruthy(waits) ? yield* readChunk(self, limit) : readSome(self, limit);
+      if (self.input !== "" && self.input.length < limit) self.input += readSome(self, limit - self.input.length) ?? "";
+      const bytes =
+        self.input !== "" ? take(self, limit) : isTruthy(waits) ? yield* readChunk(self, limit) : readSome(self, limit);
       if (bytes !== null && isTruthy(peeks)) pushBack(self, bytes);
       return bytes === null ? null : new RArray([binaryString(bytes)]);
     }
     for (;;) {
       const datagram = systemCall(() => source.receive(isTruthy(peeks)), "recvfrom(2)");
-      if (datagram !== null) return new RArray([binaryString(datagram.bytes.slice(0, limit)), ...addressParts(datagram.sender)]);
+      if (datagram !== null)
+        return new RArray([binaryString(datagram.bytes.slice(0, limit)), ...addressParts(datagram.sender)]);
       if (!isTruthy(waits)) return null;
       yield* awaitReady(self, READABLE);
     }
   });
 
-  socket.privateMethod("__send_datagram", [param.string, param.nullable(param.string), param.int, param.string], (self, { bytes }, host, port, call) =>
-    systemCall(() => (socketOf(self) as DatagramSocket).send(bytes, host && addressOf(host, port)), call.bytes),
+  socket.privateMethod(
+    "__send_datagram",
+    [param.string, param.nullable(param.string), param.int, param.string],
+    (self, { bytes }, host, port, call) =>
+      systemCall(() => (socketOf(self) as DatagramSocket).send(bytes, host && addressOf(host, port)), call.bytes),
   );
 }
 
@@ -164,6 +171,7 @@ function declareNames(library: Library): void {
 
 defineExtension("socket", (library) => {
   const socket = library.class<RIO>("BasicSocket", { superclass: "IO" });
+  socket.undefine("initialize");
   declareConnections(socket);
   declareMessages(socket);
   declareNames(library);

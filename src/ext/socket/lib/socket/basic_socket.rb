@@ -13,8 +13,6 @@ class BasicSocket
   }.freeze
   private_constant :Names, :FAMILIES, :SWITCHES
 
-  undef_method :initialize
-
   class << self
     def do_not_reverse_lookup = !BasicSocket.instance_variable_get(:@reverse_lookup)
 
