@@ -58,7 +58,12 @@ export interface UdpHandle extends InternetHandle {
   onmessage: (status: number, handle: UdpHandle, data: Buffer, sender: SocketName) => void;
   connect(address: string, port: number): number;
   connect6(address: string, port: number): number;
-  send(request: object, data: Buffer[], count: 1, ...rest: [port: number, address: string, notify: false] | [false]): number;
+  send(
+    request: object,
+    data: Buffer[],
+    count: 1,
+    ...rest: [port: number, address: string, notify: false] | [false]
+  ): number;
   send6: UdpHandle["send"];
   disconnect(): number;
   recvStart(): number;

@@ -26,7 +26,8 @@ class Search {
   constructor(pattern: ByteString, base: ByteString, flags: number, found: ByteString[]) {
     const parts = splitPattern(pattern, (flags & MATCH.NOESCAPE) === 0);
     // Two in a row mean no more than one, and a last one is an ordinary star.
-    const isRedundant = (at: number): boolean => parts[at] === RECURSIVE && parts[at + 1] === RECURSIVE && at + 2 < parts.length;
+    const isRedundant = (at: number): boolean =>
+      parts[at] === RECURSIVE && parts[at + 1] === RECURSIVE && at + 2 < parts.length;
     this.parts = parts.filter((_, at) => !isRedundant(at));
     this.base = base;
     this.flags = flags;
@@ -41,11 +42,13 @@ class Search {
     const listed: number[] = [];
     for (const at of active) {
       // As in CRuby, alternatives are searched for one after another, except that a descent lists each directory once.
-      if (this.has(at, /\{/) && (!descends || this.has(at, /\/|\*\*/))) this.takeAlternatives(prefix, at, afterWildcard);
+      if (this.has(at, /\{/) && (!descends || this.has(at, /\/|\*\*/)))
+        this.takeAlternatives(prefix, at, afterWildcard);
       else if (this.has(at, /[*?[]/) || (descends && !/^\.{0,2}$/.test(parts[at]))) listed.push(at);
       else this.takeLiterally(prefix, at, afterWildcard);
     }
-    if (listed.length > 0) for (const entry of this.entries(prefix, afterWildcard, descends)) this.consider(prefix, entry, listed);
+    if (listed.length > 0)
+      for (const entry of this.entries(prefix, afterWildcard, descends)) this.consider(prefix, entry, listed);
   }
 
   private takeAlternatives(prefix: ByteString, at: number, afterWildcard: boolean): void {
@@ -87,7 +90,8 @@ class Search {
   private entries(prefix: ByteString, afterWildcard: boolean, descends: boolean): DirectoryEntry[] {
     try {
       const entries = listDirectory(this.locate(prefix) || ".");
-      if (!afterWildcard && (!descends || (this.flags & MATCH.DOTMATCH) !== 0)) entries.push({ name: ".", kind: "directory" });
+      if (!afterWildcard && (!descends || (this.flags & MATCH.DOTMATCH) !== 0))
+        entries.push({ name: ".", kind: "directory" });
       return entries.sort((left, right) => (left.name < right.name ? -1 : 1));
     } catch {
       // What cannot be listed has no matches.

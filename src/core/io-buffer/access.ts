@@ -6,7 +6,6 @@ import { FLAGS, RIOBuffer } from "./buffer.ts";
 
 // The checks that every use of a buffer's memory goes through.
 
-
 export function bufferError(kind: string, message: string): never {
   throw rubyError(`IO::Buffer::${kind}Error`, message);
 }
@@ -14,7 +13,6 @@ export function bufferError(kind: string, message: string): never {
 export function isValid({ source }: RIOBuffer): boolean {
   return source === null || source.buffer.memory === source.memory;
 }
-
 
 export function readable(buffer: RIOBuffer): Buffer {
   if (!isValid(buffer)) bufferError("Invalidated", "Buffer has been invalidated!");

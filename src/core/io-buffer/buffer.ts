@@ -23,7 +23,10 @@ export class RIOBuffer extends RBasic {
   }
 }
 
-export const ioBuffer = core.class<RIOBuffer>("IO::Buffer", { includes: ["Comparable"], allocate: (shape) => new RIOBuffer(shape) });
+export const ioBuffer = core.class<RIOBuffer>("IO::Buffer", {
+  includes: ["Comparable"],
+  allocate: (shape) => new RIOBuffer(shape),
+});
 
 /** A buffer over the caller's memory, for a fiber scheduler's hook. */
 export function lendBuffer(memory: Buffer, readOnly: boolean): RIOBuffer {

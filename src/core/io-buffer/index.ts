@@ -32,12 +32,27 @@ function step(self: RIOBuffer, io: RIO, writes: boolean, offset: number, positio
 }
 
 /** Moves at least `length` bytes, and gives how many it did or a negative errno. */
-function* transfer(self: RIOBuffer, name: string, given: RIO, position: number | null, length: Value = null, offset: Value = null): Task {
+function* transfer(
+  self: RIOBuffer,
+  name: string,
+  given: RIO,
+  position: number | null,
+  length: Value = null,
+  offset: Value = null,
+): Task {
   const writes = name.endsWith("write");
   const io = writes ? writerOf(given) : given;
   const [start, least] = span(readable(self).length, offset, length);
   if (hasSchedulerHook(`io_${name}`)) {
-    return yield send(currentFiberScheduler(), `io_${name}`, io, self, ...(position === null ? [] : [position]), least, start);
+    return yield send(
+      currentFiberScheduler(),
+      `io_${name}`,
+      io,
+      self,
+      ...(position === null ? [] : [position]),
+      least,
+      start,
+    );
   }
   range(self, start, least);
   let total = 0;
@@ -59,7 +74,9 @@ for (const name of ["read", "write"]) {
   ioBuffer.method(name, [ioParam, param.optionalValue, param.optionalValue], (self, io, length, offset) =>
     transfer(self, name, io, null, length, offset),
   );
-  ioBuffer.method(`p${name}`, [ioParam, param.value, param.optionalValue, param.optionalValue], (self, io, position, length, offset) =>
-    transfer(self, `p${name}`, io, count(position, "Offset"), length, offset),
+  ioBuffer.method(
+    `p${name}`,
+    [ioParam, param.value, param.optionalValue, param.optionalValue],
+    (self, io, position, length, offset) => transfer(self, `p${name}`, io, count(position, "Offset"), length, offset),
   );
 }

@@ -18,7 +18,18 @@ import { systemError } from "../errno/system-error.ts";
 import { decodeInput, externalEncodingOf, needsDecoding, transcode } from "./format.ts";
 import { lastLineNumber } from "./globals.ts";
 import { hasSchedulerHook, readThroughScheduler } from "./hooks.ts";
-import { checkUnbuffered, pushBack, fill, isReadyToRead, prepareToRead, readCharacter, readChunk, readFully, readSome, take } from "./input.ts";
+import {
+  checkUnbuffered,
+  pushBack,
+  fill,
+  isReadyToRead,
+  prepareToRead,
+  readCharacter,
+  readChunk,
+  readFully,
+  readSome,
+  take,
+} from "./input.ts";
 import { type RIO, endOfFile, onDescriptor } from "./io.ts";
 import { type LineRequest, lineRequest, readLine } from "./lines.ts";
 import { booleanOption } from "./mode.ts";

@@ -94,7 +94,10 @@ export class DatagramSocket extends Descriptor implements Socket {
     // libuv refuses an address on a connected socket, so the connection is set aside meanwhile.
     const peer = to !== null && this.isConnected ? this.address("peer") : null;
     if (peer !== null) this.handle.disconnect();
-    const status = to === null ? this.handle[method](request, data, 1, false) : this.handle[method](request, data, 1, to.port, to.host, false);
+    const status =
+      to === null
+        ? this.handle[method](request, data, 1, false)
+        : this.handle[method](request, data, 1, to.port, to.host, false);
     if (peer !== null) this.connect(peer);
     check(status);
     return bytes.length;

@@ -10,7 +10,10 @@ import { type Address, type Family, type Socket, type SocketSwitch, bindInternet
 type State = "new" | "listening" | "connecting" | "just connected" | "connected";
 
 /** A socket with connections. libuv accepts them as they come, and they queue here. */
-export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHandle> extends StreamDescriptor<Handle> implements Socket {
+export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHandle>
+  extends StreamDescriptor<Handle>
+  implements Socket
+{
   readonly family: Family;
   protected state: State;
   private readonly arrivals: Handle[] = [];
@@ -56,7 +59,8 @@ export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHan
     this.throwFailure();
     const state = this.state;
     if (state === "just connected") this.state = "connected";
-    if (state !== "new") return state === "connecting" ? "pending" : state === "just connected" ? "connected" : "already";
+    if (state !== "new")
+      return state === "connecting" ? "pending" : state === "just connected" ? "connected" : "already";
     this.startConnecting(address, (status) => {
       if (this.isClosed) return;
       this.state = status < 0 ? "new" : "just connected";
