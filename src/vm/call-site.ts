@@ -65,7 +65,7 @@ export class CallSite {
   /** The one block that `yield` or `Proc#call` ran here, false after a second, and null before any. */
   blockSeen: Code | false | null = null;
   private last: Target | null = null;
-  private readonly inPrelude: boolean;
+  readonly inPrelude: boolean;
 
   constructor(call: CallData, position: CodePosition | null) {
     this.name = call.name;

@@ -19,7 +19,7 @@ import { checkSend, toHash } from "./conversion.ts";
 import { type Env, methodContextOf } from "./env.ts";
 import { isBuiltin } from "./method-bodies.ts";
 import { callMissing } from "./method-missing.ts";
-import { RProc } from "./proc.ts";
+import { Closure, type NativeProc, RProc } from "./proc.ts";
 import { methodBehind, refinedMethod, refinementsAt } from "./refinements.ts";
 import { vm } from "./state.ts";
 import { symbolProc, SymbolProc } from "./symbol-proc.ts";
@@ -64,7 +64,15 @@ export function dispatchYield(site: CallSite, proc: RProc | null, operands: Valu
     return runTask(convert(site, operands, null, () => dispatchYield(site, proc, operands, vm.depth)));
   }
   const keywords = unpack(site, operands);
-  return callProc(proc, operands, keywords);
+  return callProc(proc, proc?.isLambda ? spreadForEnumerable(site, proc, operands) : operands, keywords);
+}
+
+/** Enumerable's methods spread a pair over a lambda that needs several arguments, as in `hash.map(&method(:name))`. */
+function spreadForEnumerable(site: CallSite, lambda: RProc, operands: Value[]): Value[] {
+  const [lone] = operands;
+  if (operands.length !== 1 || !(lone instanceof RArray) || !site.inPrelude) return operands;
+  const arity = lambda instanceof Closure ? lambda.code.signature.arity : (lambda as NativeProc).arity;
+  return arity > 1 && site.scope.module.name === "Enumerable" ? lone.elements.slice() : operands;
 }
 
 export function dispatchSuper(site: CallSite, env: Env, operands: Value[], block: Value, depth: number): Result {

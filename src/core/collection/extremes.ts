@@ -28,7 +28,8 @@ function* extremeFrom(
 ): Task {
   for (let index = start; index < values.length; index++) {
     const value = values[index];
-    if ((yield* compare(value, best, block)) === direction) best = value;
+    const order = block === null ? -(yield* compare(best, value)) : yield* compare(value, best, block);
+    if (order === direction) best = value;
   }
   return best;
 }

@@ -51,7 +51,7 @@ class Range
     first, last, exclusive = __parts
     raise RangeError, "cannot get the maximum of endless range" if Primitive.nil?(last)
     if block_given? || (exclusive && !(Numeric === last)) || !count.empty?
-      return reverse_each.first(*count) if !block_given? && Integer === last && (first.nil? || Integer === first)
+      return reverse_each.first(*count) if !block_given? && (first.nil? ? !count.empty? : Primitive.range_limit(self))
       raise RangeError, "cannot get the maximum of beginless range with custom comparison method" if Primitive.nil?(first)
       return super
     end
@@ -88,6 +88,7 @@ class Range
   def __include?(value)
     first, last, exclusive = __parts
     return self === value if [first, last].any? { |bound| Numeric === bound || Time === bound || Integer.try_convert(bound) }
+    return true if first.nil? && last.nil? && (Numeric === value || Time === value)
     if first.nil? || last.nil?
       raise TypeError, "cannot determine inclusion in beginless/endless ranges"
     elsif String === first && String === last

@@ -44,22 +44,21 @@ class Range
   end
 
   def bsearch
-    return Primitive.enumerator(self, :bsearch) unless block_given?
     first, last, exclusive = __parts
-    if Float === first || Float === last
+    floats = Float === first || Float === last
+    unless floats || (Integer === first ? last.nil? || Integer === last : first.nil? && Integer === last)
+      raise TypeError, "can't do binary search for #{Primitive.class_name(first)}"
+    end
+    return Primitive.enumerator(self, :bsearch) unless block_given?
+    if floats
       low = Primitive.float_rank(first.nil? ? -Float::INFINITY : Float(first))
       high = Primitive.float_rank(last.nil? ? Float::INFINITY : Float(last))
       rank = __bisect(low, exclusive ? high : high + 1) { |middle| yield Primitive.float_of_rank(middle) }
       return rank && Primitive.float_of_rank(rank)
     end
-    if Integer === first && last.nil?
-      last = __gallop(first, 1) { |probe| yield probe }
-    elsif first.nil? && Integer === last
-      first = __gallop(last, -1) { |probe| yield probe }
-    elsif !(Integer === first && Integer === last)
-      raise TypeError, "can't do binary search for #{Primitive.class_name(first)}"
-    end
-    __bisect(first, Primitive.range_limit(self) || (exclusive && Primitive.range_end(self) ? last : last + 1)) { |middle| yield middle }
+    first ||= __gallop(last, -1) { |probe| yield probe }
+    limit = last ? (exclusive ? last : last + 1) : __gallop(first, 1) { |probe| yield probe } + 1
+    __bisect(first, limit) { |middle| yield middle }
   end
 
   private
@@ -147,7 +146,7 @@ class Range
     first, last, = __parts
     __cannot_iterate(last) if Primitive.nil?(last)
     return Integer === last ? Float::INFINITY : __cannot_iterate(last) if Primitive.nil?(first)
-    __cannot_iterate(last) if Integer === first && !(Numeric === last)
+    __cannot_iterate(last) if Integer === first ? !(Numeric === last) : !first.respond_to?(:succ)
     size
   end
 end

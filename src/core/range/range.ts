@@ -28,13 +28,13 @@ const range = core.class<RRange>("Range", {
 
 const initialized = new WeakSet<RRange>();
 
-function initialize(self: RRange, begin: Value, end: Value, exclusive: boolean): RRange {
+function initialize(self: RRange, begin: Value, end: Value, exclusive: boolean, freezes: boolean): RRange {
   checkFrozen(self);
   if (initialized.has(self)) throw nameError("'initialize' called twice", "initialize", self);
   self.begin = begin;
   self.end = end;
   self.exclusive = exclusive;
-  if (self.klass === classes.Range) return freeze(self);
+  if (freezes) return freeze(self);
   initialized.add(self);
   return self;
 }
@@ -45,13 +45,13 @@ range.method(
   function* (self, begin, end, exclusive = false) {
     checkFrozen(self);
     yield* checkEnds(begin, end);
-    return initialize(self, begin, end, isTruthy(exclusive));
+    return initialize(self, begin, end, isTruthy(exclusive), self.klass === classes.Range);
   },
 );
 
 range.method("initialize_copy", [param.value], (self, other) => {
   if (!(other instanceof RRange)) throw typeError("initialize_copy should take same class object");
-  return initialize(self, other.begin, other.end, other.exclusive);
+  return initialize(self, other.begin, other.end, other.exclusive, false);
 });
 
 range.method("begin", [], (self) => self.begin);

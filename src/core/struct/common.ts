@@ -2,7 +2,7 @@ import { RArray } from "../../object/array.ts";
 import { RBasic } from "../../object/basic.ts";
 import { realClassOf } from "../../object/class-of.ts";
 import { className } from "../../object/describe.ts";
-import { checkFrozen, typeError } from "../../object/errors.ts";
+import { checkFrozen, typeError, withInspected } from "../../object/errors.ts";
 import { RHash, symbolHash } from "../../object/hash.ts";
 import { freeze } from "../../object/instance-variables.ts";
 import type { RClass } from "../../object/module.ts";
@@ -11,7 +11,7 @@ import { RString, newString } from "../../object/string.ts";
 import { RSymbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { sendWith } from "../../vm/call.ts";
-import { inspect, toLong, toName } from "../../vm/conversion.ts";
+import { inspect, toLong, toName, tryString } from "../../vm/conversion.ts";
 import { declareCompositeKey, hashOfParts, hashSet } from "../../vm/hash-keys.ts";
 import type { ModuleDeclaration } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
@@ -61,11 +61,12 @@ function* inspectMembers(self: RBasic, opening: string, isNamed: boolean): Task<
   return text.plus(newString(">"));
 }
 
-function* deconstructKeys(self: RBasic, keys: RArray): Task {
+function* deconstructKeys(self: RBasic, keys: RArray, takesIndexes: boolean): Task {
   const layout = layoutOf(self.klass);
   const found = new RHash();
   if (keys.elements.length > layout.members.length) return found;
-  for (const key of keys.elements) {
+  for (const given of keys.elements) {
+    const key = takesIndexes || given instanceof RSymbol ? given : yield* toMemberName(given);
     const index = key instanceof RSymbol ? layout.members.indexOf(key) : yield* memberIndex(layout.members, key);
     if (index < 0) break;
     if (key instanceof RSymbol) found.setSymbol(key, layout.get(self, index));
@@ -74,10 +75,24 @@ function* deconstructKeys(self: RBasic, keys: RArray): Task {
   return found;
 }
 
+function keyParts(self: RBasic): Value[] {
+  const layout = layoutOf(self.klass);
+  const parts = layout.values(self);
+  parts.push(layout.serial);
+  return parts;
+}
+
+/** Data takes anything that converts to a String as a name, and no indexes. */
+export function* toMemberName(key: Value): Task<RSymbol | RString> {
+  const name = key instanceof RSymbol ? key : yield* tryString(key);
+  if (name === null) throw withInspected(typeError(""), key, " is not a symbol nor a string");
+  return name;
+}
+
 /** The methods that Struct and Data both have. */
 export function declareCommonMethods(declaration: ModuleDeclaration<RBasic>, kind: "struct" | "data"): void {
-  declareCompositeKey(declaration.name, memberValues);
-  declaration.method("hash", [], (self) => hashOfParts(self, memberValues(self)));
+  declareCompositeKey(declaration.name, keyParts);
+  declaration.method("hash", [], (self) => hashOfParts(self, keyParts(self)));
   declaration.method(
     "==",
     [param.value],
@@ -89,7 +104,6 @@ export function declareCommonMethods(declaration: ModuleDeclaration<RBasic>, kin
     (self, other) => isSibling(self, other) && eqlParts(self, other, memberValues(self), memberValues(other)),
   );
   declaration.method("members", [], (self) => membersOf(self.klass));
-  declaration.method("deconstruct", [], (self) => new RArray(memberValues(self)));
 
   declaration.method("to_h", [param.block], (self, block) =>
     block === null ? toSymbolHash(self) : sendWith(toSymbolHash(self), "to_h", [], undefined, block),
@@ -97,7 +111,7 @@ export function declareCommonMethods(declaration: ModuleDeclaration<RBasic>, kin
 
   declaration.method("deconstruct_keys", [param.value], (self, keys) => {
     if (keys === null) return toSymbolHash(self);
-    if (keys instanceof RArray) return deconstructKeys(self, keys);
+    if (keys instanceof RArray) return deconstructKeys(self, keys, kind === "struct");
     throw typeError(`wrong argument type ${className(keys)} (expected Array or nil)`);
   });
 

@@ -1,4 +1,5 @@
 import { allocate, newClass } from "../../object/allocation.ts";
+import { RArray } from "../../object/array.ts";
 import type { RBasic } from "../../object/basic.ts";
 import { changeClass } from "../../object/class-change.ts";
 import { realClassOf, singletonClassOf } from "../../object/class-of.ts";
@@ -17,8 +18,8 @@ import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { andThen } from "../collection/outcome.ts";
-import { announce, declareCommonMethods, memberIndex, membersOf, toSymbolHash } from "./common.ts";
-import { type Layout, layoutOf, setUpMembers, toMembers } from "./layout.ts";
+import { announce, declareCommonMethods, memberIndex, membersOf, toMemberName, toSymbolHash } from "./common.ts";
+import { type Layout, layoutOf, memberValues, setUpMembers, toMembers } from "./layout.ts";
 
 const data = core.class<RBasic>("Data");
 declareCommonMethods(data, "data");
@@ -75,7 +76,8 @@ function initialize(self: RBasic, given: RHash): Outcome {
 function* initializeByName(self: RBasic, layout: Layout, given: RHash): Task {
   const values = layout.members.map((): Value | undefined => undefined);
   const unknown: Value[] = [];
-  for (const [key, value] of given.entries()) {
+  for (const [name, value] of given.entries()) {
+    const key = yield* toMemberName(name);
     const index = yield* memberIndex(layout.members, key);
     if (index >= 0) values[index] = value;
     else unknown.push(key);
@@ -93,6 +95,8 @@ data.method("initialize", [param.rest], (self, args) => {
   if (args.length > 1 || !(given instanceof RHash)) throw arityError(args.length, 0, 0);
   return initialize(self, given);
 });
+
+data.method("deconstruct", [], (self) => new RArray(memberValues(self)));
 
 data.method("with", [param.keywords], (self, changes) =>
   changes === undefined

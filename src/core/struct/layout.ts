@@ -3,6 +3,7 @@ import { RArray } from "../../object/array.ts";
 import type { RBasic } from "../../object/basic.ts";
 import { changeClass } from "../../object/class-change.ts";
 import { singletonClassOf } from "../../object/class-of.ts";
+import { serialOf } from "../../object/describe.ts";
 import { argumentError, checkFrozen, typeError } from "../../object/errors.ts";
 import { freeze, getInstanceVariable, setInstanceVariable } from "../../object/instance-variables.ts";
 import type { MethodBody } from "../../object/method-entry.ts";
@@ -22,6 +23,8 @@ import { Attribute } from "../../vm/method-bodies.ts";
 export class Layout {
   readonly members: readonly RSymbol[];
   readonly keywordInit: Value;
+  /** Tells the class apart in hash codes. */
+  readonly serial: number;
   private readonly variables: readonly string[];
   private readonly empty: Shape;
   /** The shapes that nearly every instance has, with member `i` in slot `i`. */
@@ -31,6 +34,7 @@ export class Layout {
   constructor(klass: RClass, members: readonly RSymbol[], keywordInit: Value) {
     this.members = members;
     this.keywordInit = keywordInit;
+    this.serial = serialOf(klass);
     this.variables = members.map(variableOf);
     this.empty = instanceShapeOf(klass);
     this.full = this.variables.reduce((shape, name) => shape.withVariable(name), this.empty);

@@ -123,7 +123,7 @@ struct.method("[]=", [param.value, param.value], (self, key, value) =>
   }),
 );
 
-struct.method(["to_a", "values"], [], (self) => new RArray(memberValues(self)));
+struct.method(["to_a", "values", "deconstruct"], [], (self) => new RArray(memberValues(self)));
 struct.method(["size", "length"], [], (self) => layoutOf(self.klass).members.length);
 
 struct.method("values_at", [param.rest], function* (self, selectors) {
