@@ -1,7 +1,7 @@
 import { applyChange } from "./class-change.ts";
 import { constantEntry } from "./constant-entry.ts";
 import { RClass } from "./module.ts";
-import type { Shape } from "./shape.ts";
+import { Shape } from "./shape.ts";
 import { singletonClassOf } from "./class-of.ts";
 import { type CoreClasses, World, enterWorld } from "./world.ts";
 
@@ -36,6 +36,7 @@ export function createWorld(): World {
   world.shapes = {
     string: classes.String.rootShape(),
     array: classes.Array.rootShape(),
+    queue: new Shape(classes.Array, 0),
     hash: classes.Hash.rootShape(),
     range: classes.Range.rootShape().asFrozen(),
     proc: classes.Proc.rootShape(),

@@ -1,5 +1,5 @@
 import { RBasic } from "./basic.ts";
-import { isIdentical } from "./class-of.ts";
+import { isIdentical, realClassOf } from "./class-of.ts";
 import { runtimeError } from "./errors.ts";
 import { RFloat } from "./float.ts";
 import { fixnumCode, identityCode, stringCode, symbolCode } from "./hash-code.ts";
@@ -225,7 +225,9 @@ export class RHash extends RBasic {
   }
 
   private stableKey(key: RString): RString {
-    return key.frozen || this.byIdentity || key.klass !== classes.String ? key : key.copy(shapes.string.asFrozen());
+    return key.frozen || this.byIdentity || realClassOf(key) !== classes.String
+      ? key
+      : key.copy(shapes.string.asFrozen());
   }
 
   /** Adds a key that is known to be absent. */

@@ -28,6 +28,8 @@ export interface CoreClasses {
 export interface CoreShapes {
   readonly string: Shape;
   readonly array: Shape;
+  /** A long Array in use as a queue, for which reading `elements` is correct but slow. */
+  readonly queue: Shape;
   readonly hash: Shape;
   readonly range: Shape;
   readonly proc: Shape;

@@ -14,10 +14,11 @@ import { warn } from "../../vm/warnings.ts";
 import { digFurther } from "../collection/dig.ts";
 import { RArithmeticSequence } from "../enumerator/arithmetic.ts";
 import { type Bounds, outOfRange, quickBounds, spanBeyond, spanWithin, toBounds } from "../range/span.ts";
+import { queueOf } from "./queue.ts";
 import { appendAll, array, checkCount, elementAt, padTo, subsequence } from "./storage.ts";
 
-array.method(["length", "size"], [], (self) => self.elements.length);
-array.method("empty?", [], (self) => self.elements.length === 0);
+array.method(["length", "size"], [], (self) => (queueOf(self) ?? self.elements).length);
+array.method("empty?", [], (self) => (queueOf(self) ?? self.elements).length === 0);
 array.method("at", [param.long], elementAt);
 array.method(["to_ary", "deconstruct"], [], (self) => self);
 array.method("to_a", [], (self) => (realClassOf(self) === classes.Array ? self : new RArray(self.elements.slice())));

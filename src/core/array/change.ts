@@ -11,6 +11,7 @@ import type { RProc } from "../../vm/proc.ts";
 import { quickEqual, slowEqual } from "../collection/compare.ts";
 import { andThen } from "../collection/outcome.ts";
 import { type Span, outOfRange, spanBeyond, spanWithin, toBounds } from "../range/span.ts";
+import { frontQueueOf, queueOf } from "./queue.ts";
 import {
   IMPOSSIBLE_LENGTH,
   appendAll,
@@ -19,33 +20,36 @@ import {
   checkCount,
   checkLength,
   modify,
+  modifyEnd,
   padTo,
   splice,
 } from "./storage.ts";
 
 array.method("<<", [param.value], (self, value) => {
-  modify(self).push(value);
+  modifyEnd(self).push(value);
   return self;
 });
 
 array.method(["push", "append"], [param.rest], (self, values) => {
-  appendAll(modify(self), values);
+  appendAll(modifyEnd(self), values);
   return self;
 });
 
 array.method("pop", [param.optional(param.long)], (self, count) => {
+  if (count === undefined) return (queueOf(self) ?? modify(self)).pop() ?? null;
   const elements = modify(self);
-  if (count === undefined) return elements.pop() ?? null;
   return new RArray(elements.splice(Math.max(elements.length - checkCount(count), 0)));
 });
 
 array.method("shift", [param.optional(param.long)], (self, count) => {
-  const elements = modify(self);
-  return count === undefined ? (elements.shift() ?? null) : new RArray(elements.splice(0, checkCount(count)));
+  const queue = frontQueueOf(self);
+  if (count === undefined) return (queue ?? modify(self)).shift() ?? null;
+  if (queue === null) return new RArray(modify(self).splice(0, checkCount(count)));
+  return new RArray(Array.from({ length: Math.min(checkCount(count), queue.length) }, () => queue.shift()));
 });
 
 array.method(["unshift", "prepend"], [param.rest], (self, values) => {
-  if (values.length === 1) modify(self).unshift(values[0]);
+  if (values.length === 1) (frontQueueOf(self) ?? modify(self)).unshift(values[0]);
   else splice(modify(self), 0, 0, values);
   return self;
 });
@@ -100,8 +104,8 @@ array.method("insert", [param.long, param.rest], (self, index, values) => {
 });
 
 array.method("concat", [param.rest], (self, others) => {
-  const elements = modify(self);
-  if (others.length !== 1 || !(others[0] instanceof RArray)) return concatSeveral(self, others);
+  const elements = modifyEnd(self);
+  if (others[0] === self || others.length !== 1 || !(others[0] instanceof RArray)) return concatSeveral(self, others);
   appendAll(elements, others[0].elements);
   return self;
 });

@@ -46,10 +46,10 @@ class Array
 
   def any?(pattern = (no_pattern = true))
     return __matches?(pattern, true, block_given?) unless no_pattern
+    return Primitive.array_any?(self) unless block_given?
     index = 0
     while index < Primitive.array_size(self)
-      element = Primitive.array_at(self, index)
-      return true if block_given? ? yield(element) : element
+      return true if yield Primitive.array_at(self, index)
       index += 1
     end
     false

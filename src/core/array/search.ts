@@ -10,7 +10,7 @@ import { guardRecursion } from "../../vm/recursion.ts";
 import { quickCompare, quickCompareLists, quickEqual, slowEqual } from "../collection/compare.ts";
 import { eqlParts, equalParts } from "../collection/equality.ts";
 import { andThen } from "../collection/outcome.ts";
-import { array } from "./storage.ts";
+import { array, elementAt } from "./storage.ts";
 
 /** The position of the first element `== item`, going from `start` by `step`, or nil. */
 function search(self: RArray, item: Value, start: number, step: 1 | -1): Value | Task {
@@ -49,6 +49,13 @@ primitives.method("array_count", [param.array, param.value], function* (_core, s
   }
   return count;
 });
+
+// A queue is asked this on every turn of a loop, and its first element nearly always settles it.
+primitives.method(
+  "array_any?",
+  [param.array],
+  (_core, self) => isTruthy(elementAt(self, 0)) || self.elements.some(isTruthy),
+);
 
 function* findRow(self: RArray, column: number, item: Value): Task {
   for (let index = 0; index < self.elements.length; index++) {

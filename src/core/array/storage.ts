@@ -2,6 +2,7 @@ import { RArray } from "../../object/array.ts";
 import { argumentError, frozenError, rubyError } from "../../object/errors.ts";
 import type { Value } from "../../object/value.ts";
 import { core } from "../../vm/library.ts";
+import { queueOf } from "./queue.ts";
 
 export const array = core.class<RArray>("Array", {
   includes: ["Enumerable"],
@@ -23,6 +24,11 @@ export function checkLength(length: number, complaint: string = "argument too bi
 export function modify(self: RArray): Value[] {
   if (self.shape.frozen) throw frozenError(self);
   return self.elements;
+}
+
+/** The same for a change that only appends. */
+export function modifyEnd(self: RArray): Value[] {
+  return queueOf(self)?.items ?? modify(self);
 }
 
 /** Grows by pushing, since setting `length` would leave holes. */
@@ -64,7 +70,10 @@ export function splice(elements: Value[], start: number, count: number, inserted
   }
 }
 
-export function elementAt({ elements }: RArray, index: number): Value {
+export function elementAt(self: RArray, index: number): Value {
+  const queue = queueOf(self);
+  if (queue !== null) return queue.at(index);
+  const { elements } = self;
   const position = index < 0 ? index + elements.length : index;
   return position >= 0 && position < elements.length ? elements[position] : null;
 }

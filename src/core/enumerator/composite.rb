@@ -52,11 +52,11 @@ class Enumerator
         size = Primitive.check_send(member, :size)
         0 == size ? (return 0) : size
       end
-      sizes.inject(1, :*) if sizes.all? { |size| Integer === size || Float === size }
+      sizes.inject(1, :*) if sizes.all? { |size| Integer === size || Float::INFINITY == size }
     end
 
     def rewind
-      __members.reverse_each { |member| Primitive.check_send(member, :rewind) }
+      __members.each { |member| Primitive.check_send(member, :rewind) }
       Primitive.enumerator_forget(self)
     end
 

@@ -32,8 +32,7 @@ class Enumerator
       __need(block, :map)
       __step(:map, proc { size }) { |arguments, sink| each(*arguments) { |*values| sink.call(block.yield(*values)) } }
     end
-
-    def collect(&block) = map(&block).__send__(:__shown_as, :collect)
+    alias collect map
 
     def flat_map(&block)
       __need(block, :flat_map)
@@ -45,17 +44,14 @@ class Enumerator
         end
       end
     end
-
-    def collect_concat(&block) = flat_map(&block).__send__(:__shown_as, :collect_concat)
+    alias collect_concat flat_map
 
     def select(&block)
       __need(block, :select)
       __item_step(:select) { |item, sink| sink.call(item) if block.yield(item) }
     end
-
-    def filter(&block) = select(&block).__send__(:__shown_as, :filter)
-
-    def find_all(&block) = select(&block).__send__(:__shown_as, :find_all)
+    alias filter select
+    alias find_all select
 
     def reject(&block)
       __need(block, :reject)
@@ -102,7 +98,7 @@ class Enumerator
         remaining = count
         next if remaining == 0
         each(*arguments) do |*values|
-          sink.call(*values)
+          sink.call(Primitive.pack(values))
           break if (remaining -= 1) == 0
         end
       end
@@ -111,7 +107,7 @@ class Enumerator
     def take_while(&block)
       __need(block, :take_while)
       __step(:take_while, nil) do |arguments, sink|
-        each(*arguments) { |*values| block.yield(*values) ? sink.call(*values) : break }
+        each(*arguments) { |*values| block.yield(*values) ? sink.call(Primitive.pack(values)) : break }
       end
     end
 
@@ -120,7 +116,7 @@ class Enumerator
       raise ArgumentError, "attempt to drop negative size" if count < 0
       __step(:drop, proc { (total = size) && [total - count, 0].max }, given) do |arguments, sink|
         remaining = count
-        each(*arguments) { |*values| remaining > 0 ? remaining -= 1 : sink.call(*values) }
+        each(*arguments) { |*values| remaining > 0 ? remaining -= 1 : sink.call(Primitive.pack(values)) }
       end
     end
 
@@ -128,7 +124,7 @@ class Enumerator
       __need(block, :drop_while)
       __step(:drop_while, nil) do |arguments, sink|
         dropping = true
-        each(*arguments) { |*values| sink.call(*values) unless dropping &&= block.yield(*values) }
+        each(*arguments) { |*values| sink.call(Primitive.pack(values)) unless dropping &&= block.yield(*values) }
       end
     end
 
@@ -144,7 +140,7 @@ class Enumerator
 
     def with_index(offset = 0, &block)
       __step(:with_index, proc { size }, offset) do |arguments, sink|
-        index = (offset || 0) - 1
+        index = Primitive.to_integer(offset || 0) - 1
         each(*arguments) do |*values|
           item = Primitive.pack(values)
           index += 1
@@ -173,11 +169,6 @@ class Enumerator
     def __wrap(receiver, name, size, shown)
       Primitive.enumerator_initialize(self, receiver, name, size)
       @_shown = shown
-      self
-    end
-
-    def __shown_as(name)
-      @_shown[1] = name
       self
     end
 

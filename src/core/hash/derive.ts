@@ -29,9 +29,9 @@ hash.singletonMethod("[]", [param.rest], function* (klass, args) {
 });
 
 function* storeRows(result: RHash, rows: readonly Value[]): Task {
-  for (const row of rows) {
+  for (const [index, row] of rows.entries()) {
     const pair = (yield* tryArray(row))?.elements;
-    if (pair === undefined) throw argumentError(`wrong element type ${typeName(row)} (expected array)`);
+    if (pair === undefined) throw argumentError(`wrong element type ${typeName(row)} at ${index} (expected array)`);
     if (pair.length < 1 || pair.length > 2) throw argumentError(`invalid number of elements (${pair.length} for 1..2)`);
     yield* hashSet(result, pair[0], pair[1] ?? null);
   }
@@ -126,6 +126,7 @@ primitives.method("hash_key", [param.hash, param.long], (_core, self, position) 
 primitives.method("hash_value", [param.hash, param.long], (_core, self, position) => self.valueAt(position) ?? null);
 primitives.method("hash_size", [param.hash], (_core, self) => self.size);
 primitives.method("hash_copy", [param.hash], (_core, self) => self.copy());
+primitives.method("hash_duplicate", [param.hash], (_core, self) => duplicate(self));
 primitives.method("hash_iterating?", [param.hash], (_core, self) => self.isIterating);
 
 primitives.method("hash_set_value", [param.hash, param.long, param.value], (_core, self, position, value) => {

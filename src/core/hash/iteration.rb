@@ -1,13 +1,9 @@
 class Hash
-  def each_pair
-    return __enumerator(:each_pair) unless block_given?
-    __each_position(self) { |at| yield [Primitive.hash_key(self, at), Primitive.hash_value(self, at)] }
-  end
-
   def each
     return __enumerator(:each) unless block_given?
     __each_position(self) { |at| yield [Primitive.hash_key(self, at), Primitive.hash_value(self, at)] }
   end
+  alias each_pair each
 
   def each_key
     return __enumerator(:each_key) unless block_given?
@@ -37,7 +33,11 @@ class Hash
     __filtered { |key, value| yield(key, value) ? false : true }
   end
 
-  def compact = __filtered { |_, value| Primitive.nil?(value) ? false : true }
+  def compact
+    result = Primitive.hash_duplicate(self)
+    result.compact!
+    result
+  end
 
   def select!
     return __enumerator(:select!) unless block_given?

@@ -172,7 +172,7 @@ hash.method("rassoc", [param.value], (self, value) => andThen(findEntry(self, 1,
 hash.method("assoc", [param.value], function* (self, key) {
   const slot = quickSlot(self, key) ?? -1;
   if (slot >= 0) return pairAt(self, slot);
-  return self.byIdentity ? null : toPair(yield* findEntry(self, 0, key));
+  return toPair(yield* findEntry(self, 0, key));
 });
 
 hash.method("to_proc", [], (self) => {

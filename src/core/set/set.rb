@@ -104,7 +104,7 @@ class Set
   def collect!
     return __enumerator(:collect!) unless block_given?
     Primitive.check_frozen(self)
-    mapped = __empty
+    mapped = self.class.allocate
     __table.each_key { |item| Primitive.set_add(mapped, yield(item)) }
     replace(mapped)
   end
@@ -118,7 +118,7 @@ class Set
   alias difference -
 
   def &(other)
-    common = __empty
+    common = self.class.allocate
     fewer, more = Set === other && size <= other.size ? [self, other] : [other, self]
     table = Primitive.set_table(more)
     __each_of(fewer) { |item| Primitive.set_add(common, item) if table.key?(item) }
@@ -128,7 +128,7 @@ class Set
 
   def ^(other)
     result = dup
-    __each_of(Set === other ? other : __empty.merge(other)) { |item| result.delete?(item) || Primitive.set_add(result, item) }
+    __each_of(Set === other ? other : self.class.allocate.merge(other)) { |item| result.delete?(item) || Primitive.set_add(result, item) }
     result
   end
 
@@ -187,11 +187,6 @@ class Set
     Primitive.check_frozen(self)
     raise complaint if complaint && Primitive.hash_iterating?(__table)
     __table
-  end
-
-  def __empty
-    empty = self.class.allocate
-    compare_by_identity? ? empty.compare_by_identity : empty
   end
 
   def __table_of(other)
