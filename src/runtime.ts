@@ -2,6 +2,7 @@ import prelude from "rutile:prelude";
 import "./core/index.ts";
 import "./ext/index.ts";
 import { enableJit } from "./jit/index.ts";
+import { Journal } from "./ractor/replication/journal.ts";
 import { bootVM } from "./vm/boot.ts";
 import { core } from "./vm/library.ts";
 import type { VM, VMOptions } from "./vm/state.ts";
@@ -13,6 +14,7 @@ export function createVM(options: VMOptions): VM {
   if (!hasPrelude) core.addPrelude(prelude);
   hasPrelude = true;
   const vm = bootVM(options);
+  vm.world.replicator = new Journal();
   if (options.jit) enableJit();
   return vm;
 }

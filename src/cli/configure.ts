@@ -14,6 +14,7 @@ import { freeze } from "../object/instance-variables.ts";
 import { type Task, settle } from "../object/result.ts";
 import { type RString, newString } from "../object/string.ts";
 import { classNamed } from "../object/world.ts";
+import { poolOptions } from "../ractor/node.ts";
 import { send } from "../vm/call.ts";
 import { defineGlobal, setGlobal } from "../vm/globals.ts";
 import { vm } from "../vm/state.ts";
@@ -91,5 +92,6 @@ export function* configure(options: Options): Task<void> {
   if (options.letters.has("s")) yield* takeSwitches(options.operands);
   argumentVector().elements = options.operands.map((argument) => systemString(encodeUtf8(argument)));
   compileDefaults().frozenStringLiteral = options.features.get("frozen_string_literal");
+  poolOptions().workers = options.ractorWorkers || undefined;
   backtraceOptions().limit = options.backtraceLimit ?? -1;
 }

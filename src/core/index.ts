@@ -34,6 +34,7 @@ import "./pack/index.ts";
 import "./proc/index.ts";
 import "./process/index.ts";
 import "./queue/index.ts";
+import "./ractor/index.ts";
 import "./random/index.ts";
 import "./range/index.ts";
 import "./rational/index.ts";

@@ -12,6 +12,7 @@ export type ClassChange = { readonly target: RModule } & (
   | { readonly kind: "constant"; readonly name: string; readonly entry: ConstantEntry | undefined }
   | { readonly kind: "classVariable" | "instanceVariable"; readonly name: string; readonly value: Value | undefined }
   | { readonly kind: "include" | "prepend"; readonly module: RModule }
+  | { readonly kind: "chain"; readonly chain: RModule[] }
   | { readonly kind: "superclass"; readonly target: RClass; readonly superclass: RClass }
   | { readonly kind: "name"; readonly name: string | null; readonly permanent: boolean }
   | { readonly kind: "freeze" }
@@ -50,6 +51,11 @@ export function applyChange(change: ClassChange): void {
     case "include":
     case "prepend":
       mixIn(target, change.module, change.kind);
+      break;
+    case "chain":
+      for (const module of change.chain) if (!target.chain.includes(module)) module.addHeir(target);
+      target.chain = change.chain;
+      ancestorsChanged(target, change.chain);
       break;
     case "superclass":
       change.target.superclass = change.superclass;

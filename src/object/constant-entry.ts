@@ -5,6 +5,8 @@ import { world } from "./world.ts";
 
 /** A constant whose value has to be fetched, by an autoload or from another Ractor. */
 export interface PendingConstant {
+  /** The file, if it is an autoload. */
+  readonly feature: string | undefined;
   /** The value, or undefined if there is none after all and the search should go on. */
   load(): Task<Value | undefined>;
   /** What `defined?` and `const_defined?` say, without loading. */

@@ -9,11 +9,41 @@ import type { Value } from "./value.ts";
 const serials = new WeakMap<object, number>();
 let nextSerial = 1;
 
-/** A number that no other object has, given out on first request. */
+/** Each worker gives out serial numbers from a range of its own. */
+const SERIALS_PER_WORKER = 2 ** 40;
+
+/** Knows the serial numbers of objects that other workers have too. */
+export type SerialSource = (object: object) => number | undefined;
+
+let serialSource: SerialSource | null = null;
+
+export function setSerialSource(worker: number, source: SerialSource): void {
+  nextSerial = Math.max(nextSerial, worker * SERIALS_PER_WORKER);
+  serialSource = source;
+}
+
+/** A number that no other object has, given out on first request. An object may fix its own with `fixedSerial`. */
 export function serialOf(object: object): number {
   let serial = serials.get(object);
-  if (serial === undefined) serials.set(object, (serial = nextSerial++));
+  if (serial === undefined) {
+    serial = (object as { fixedSerial?: number }).fixedSerial ?? serialSource?.(object) ?? nextSerial++;
+    serials.set(object, serial);
+  }
   return serial;
+}
+
+export function knownSerialOf(object: object): number | undefined {
+  return serials.get(object);
+}
+
+/** For the local copy of an object that has a serial number elsewhere. */
+export function adoptSerial(object: object, serial: number): void {
+  serials.set(object, serial);
+}
+
+/** The first of `count` numbers that `serialOf` will not give out. */
+export function reserveSerials(count: number): number {
+  return (nextSerial += count) - count;
 }
 
 /** V8 hides addresses, so the serial number stands where CRuby prints one. */

@@ -19,7 +19,7 @@ export function fixnumCode(value: number): number {
 }
 
 export function symbolCode(symbol: RSymbol): number {
-  return mixCode(3, symbol.id);
+  return symbol.code;
 }
 
 export function bytesCode(bytes: string): number {

@@ -3,7 +3,15 @@ import { changeClass } from "./class-change.ts";
 import { checkFrozen } from "./errors.ts";
 import { RModule } from "./module.ts";
 import { deleteVariable, readSlot, writeVariable } from "./object.ts";
+import type { Shape } from "./shape.ts";
 import type { Value } from "./value.ts";
+
+/** A module has a variable of this prefix in place of one whose value only the main Ractor has. */
+export const WITHHELD = "%withheld";
+
+export function isWithheld(shape: Shape, name: string): boolean {
+  return shape.indexOf(WITHHELD + name) >= 0;
+}
 
 export function getInstanceVariable(object: Value, name: string): Value | undefined {
   if (!(object instanceof RBasic)) return undefined;
@@ -21,7 +29,9 @@ export function setInstanceVariable(object: Value, name: string, value: Value | 
 
 /** The names that Ruby can see. The runtime's own start with `%`. */
 export function instanceVariableNames(object: Value): string[] {
-  return object instanceof RBasic ? object.shape.names().filter((name) => name.startsWith("@")) : [];
+  const names = object instanceof RBasic ? object.shape.names() : [];
+  const shown = object instanceof RModule ? names.map((name) => name.replace(WITHHELD, "")) : names;
+  return shown.filter((name) => name.startsWith("@"));
 }
 
 /** Copies hidden variables too. */

@@ -2,8 +2,10 @@ import { RBasic } from "./basic.ts";
 import type { ConstantEntry } from "./constant-entry.ts";
 import type { MethodRow } from "./method-entry.ts";
 import type { Lookup } from "./method-lookup.ts";
+import { nameSerial } from "./name-serial.ts";
 import { Shape } from "./shape.ts";
 import type { Value } from "./value.ts";
+import { world } from "./world.ts";
 
 /** Makes an uninitialized instance, given its class's empty shape. */
 export type Allocator = (shape: Shape) => RBasic;
@@ -30,6 +32,15 @@ export class RModule extends RBasic {
       this.populate?.(this.table);
     }
     return this.table;
+  }
+
+  /** Whether the runtime made it, so that every worker has its own under the same name. */
+  get isBuiltin(): boolean {
+    return this.name !== null && world.builtins.get(this.name) === this;
+  }
+
+  get fixedSerial(): number | undefined {
+    return this.isBuiltin ? nameSerial(this.name!) : undefined;
   }
 
   get ancestors(): readonly RModule[] {

@@ -1,15 +1,20 @@
-let nextSymbolId = 1;
+import { nameCode, nameSerial } from "./name-serial.ts";
 
 /** Symbols are interned for the whole process. `src/encoding/name.ts` maps a name to its bytes. */
 export class RSymbol {
   readonly name: string;
-  /** A small unique number, for hashing. */
-  readonly id: number = nextSymbolId++;
+  /** For hashing. It is the same on every worker. */
+  readonly code: number;
   /** Symbols belong to no VM, so they carry no shape. */
   declare readonly shape?: undefined;
 
   constructor(name: string) {
     this.name = name;
+    this.code = nameCode(name) >>> 2;
+  }
+
+  get fixedSerial(): number {
+    return nameSerial(`:${this.name}`);
   }
 }
 

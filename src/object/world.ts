@@ -42,9 +42,11 @@ export interface CoreShapes {
   readonly false: Shape;
 }
 
-/** Carries class changes to other workers. There is none until the first Ractor starts. */
+/** Carries class changes to other workers. */
 export interface Replicator {
+  /** Called before the change is made. It throws if the running Ractor may not make it. */
   publish(change: ClassChange): void;
+  installing(extension: string): void;
 }
 
 /** One VM's classes. */

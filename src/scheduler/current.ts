@@ -17,6 +17,14 @@ export function currentFiber(): RFiber {
   return scheduler().thread.fiber;
 }
 
+let localCount = 0;
+
+/** State that each Ractor has its own of, made on first use. */
+export function perRactor<T extends object>(create: () => T): () => T {
+  const index = localCount++;
+  return () => ((currentThread().gvl.locals ??= [])[index] ??= create()) as T;
+}
+
 /** The fiber scheduler whose hooks stand in for blocking here: nil without one, and in a blocking fiber. */
 export function currentFiberScheduler(): Value {
   const thread = currentThread();

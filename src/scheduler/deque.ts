@@ -4,6 +4,10 @@ export class Deque<T> {
   private ring: (T | null)[] = [null, null];
   private head: number = 0;
 
+  get first(): T {
+    return this.ring[this.head] as T;
+  }
+
   push(item: T): void {
     if (this.size === this.ring.length) this.grow();
     this.ring[(this.head + this.size++) & (this.ring.length - 1)] = item;
@@ -29,13 +33,17 @@ export class Deque<T> {
     return item as T;
   }
 
+  toArray(): T[] {
+    return this.ring.slice(this.head).concat(this.ring.slice(0, this.head)).slice(0, this.size) as T[];
+  }
+
   clear(): void {
     this.ring = [null, null];
     this.head = this.size = 0;
   }
 
   private grow(): void {
-    const ring = this.ring.slice(this.head).concat(this.ring.slice(0, this.head));
+    const ring: (T | null)[] = this.toArray();
     for (let count = this.size; count > 0; count--) ring.push(null);
     this.ring = ring;
     this.head = 0;

@@ -208,8 +208,8 @@ export function raiseInFiber(fiber: RFiber, exception: RException): Result {
   const from = currentThread().fiber;
   if (fiber === from) return raise(exception);
   if (fiber.state === FiberState.Created) return raise(fiberError("cannot raise exception on unborn fiber"));
-  if (fiber.state === FiberState.Terminated) return raise(fiberError("dead fiber called"));
-  if (fiber.thread === from.thread) fiber.context.push(new ActionFrame(() => raise(exception)));
+  if (fiber.thread === from.thread && fiber.state !== FiberState.Terminated)
+    fiber.context.push(new ActionFrame(() => raise(exception)));
   return continueFiber(fiber);
 }
 

@@ -16,6 +16,9 @@ export class Gvl {
   scheduled: boolean = false;
   /** How many threads wait, with no timeout, for another of these threads. */
   stuck: number = 0;
+  /** The Ractor, as src/ractor knows it. */
+  resident: object | null = null;
+  locals: object[] | null = null;
 
   constructor(scheduler: Scheduler) {
     this.scheduler = scheduler;

@@ -32,12 +32,14 @@ const GVL_SLICE_MS = 4;
 /** Sees every change of a thread's state. The cause is the running thread, and the reason is `thread.wait`. */
 export type TransitionObserver = (thread: RThread, from: ThreadState, to: ThreadState) => void;
 
-/** Work that arrives from other workers. Neither method runs Ruby. */
+/** Work that arrives from other workers. No method runs Ruby. */
 export interface Mailbox {
   /** Sends and receives what it can without waiting. */
   exchange(): void;
-  /** Nothing can run. It may wait a moment for something to arrive, and says whether anything did. */
-  linger(): boolean;
+  /** Nothing can run. It may wait for up to `patienceMs`, and gives how long the scheduler may then sleep. */
+  linger(patienceMs: number): number;
+  /** The scheduler has been asleep. */
+  awaken(): void;
 }
 
 /** Runs all the threads of one VM on one JavaScript thread. */
@@ -47,8 +49,6 @@ export class Scheduler implements Poller {
   policy: Policy = new CRubyPolicy();
   observer: TransitionObserver | null = null;
   mailbox: Mailbox | null = null;
-  /** Told whenever another Ractor's threads are about to run. */
-  onGvlSwitch: ((gvl: Gvl) => void) | null = null;
 
   readonly fiberShape: Shape = instanceShapeOf(classNamed("Fiber"));
   readonly mainThread: RThread;
@@ -210,12 +210,13 @@ export class Scheduler implements Poller {
     enterVM(this.vm);
     this.awake = true;
     this.turnIsDue = false;
+    this.mailbox?.awaken();
     this.expireTimers((this.lastTurn = this.lastPoll = this.clock.now()));
     while (this.settleMain !== null) {
       if (this.turnIsDue) return this.loop.soon(this.run);
       const thread = this.nextThread();
       if (thread !== null) this.runThread(thread);
-      else if (!this.findWork()) return this.sleep();
+      else if (this.fallAsleep()) return;
     }
     this.loop.cancel();
   };
@@ -241,7 +242,6 @@ export class Scheduler implements Poller {
     previous.scheduled = previous.isRunnable;
     if (previous.scheduled) this.waitingGvls.push(previous);
     this.gvl = this.waitingGvls.shift();
-    this.onGvlSwitch?.(this.gvl);
     return this.gvl;
   }
 
@@ -260,15 +260,22 @@ export class Scheduler implements Poller {
     this.settleMain = null;
   }
 
-  private findWork(): boolean {
-    const arrived = this.mailbox?.linger() ?? false;
-    if (this.timers.nextDeadline !== Infinity) this.expireTimers(this.clock.now());
-    return arrived || this.runnableGvls > 0;
+  /** False if there turns out to be something to run. */
+  private fallAsleep(): boolean {
+    const limit = this.mailbox?.linger(this.untilNextTimer()) ?? Infinity;
+    const delay = Math.min(this.untilNextTimer(), limit);
+    if (this.runnableGvls > 0 || delay === 0) return false;
+    this.awake = false;
+    this.loop.after(delay, this.run);
+    return true;
   }
 
-  private sleep(): void {
-    this.awake = false;
-    this.loop.after(this.timers.nextDeadline - this.clock.now(), this.run);
+  /** It first fires those that are due. */
+  private untilNextTimer(): number {
+    if (this.timers.nextDeadline === Infinity) return Infinity;
+    const now = this.clock.now();
+    this.expireTimers(now);
+    return this.timers.nextDeadline - now;
   }
 }
 

@@ -4,6 +4,7 @@ import { checkFrozen, nameError, runtimeError } from "../object/errors.ts";
 import { RClass, RModule } from "../object/module.ts";
 import type { Value } from "../object/value.ts";
 import type { Scope } from "./scope.ts";
+import { vm } from "./state.ts";
 
 /** The module whose class variables code in this scope sees. Null at the top level. */
 export function classVariableBase(scope: Scope): RModule | null {
@@ -32,6 +33,7 @@ export function getClassVariable(module: RModule, name: string): Value {
   const holder = soleHolder(module, name);
   if (holder === undefined)
     throw nameError(`uninitialized class variable ${name} in ${moduleName(module)}`, name, module);
+  if (vm.isolation !== null) throw vm.isolation.classVariableError(holder, name);
   return holder.classVariables!.get(name)!;
 }
 

@@ -98,8 +98,8 @@ function execute(frame: RubyFrame, callerDepth: number): Result {
         (op.b === 0 ? locals : outerEnv(env, op.b).locals)[op.a] = stack[--sp];
         continue;
       case OpKind.GetVariable:
-        stack[sp++] = op.variable!.read(self);
-        continue;
+        result = op.variable!.read(self);
+        break;
       case OpKind.SetVariable:
         result = op.variable!.write(self, stack[--sp]);
         if (result !== UNWIND) continue;

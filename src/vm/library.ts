@@ -275,6 +275,7 @@ const installedExtensions = perVM(() => new Set<string>());
 export function installExtension(feature: string): void {
   if (installedExtensions().has(feature)) return;
   installedExtensions().add(feature);
+  world.replicator?.installing(feature);
   const library = new Library();
   extensions.get(feature)!(library);
   library.install();

@@ -98,12 +98,15 @@ export function hasBuiltin(receiver: Value, name: string): boolean {
 export class PreludeMethod implements MethodBody {
   readonly usesCell: boolean = false;
   private readonly json: string;
+  /** Where the prelude defines it, which a rebound copy remembers. */
+  readonly declaration: MethodContext;
   private readonly method: MethodContext;
   private decoded: Code | null = null;
 
-  constructor(json: string, method: MethodContext) {
+  constructor(json: string, method: MethodContext, declaration: MethodContext = method) {
     this.json = json;
     this.method = method;
+    this.declaration = declaration;
   }
 
   get code(): Code {
@@ -123,7 +126,7 @@ export class PreludeMethod implements MethodBody {
   }
 
   rebound(owner: RModule, occurrence: number): PreludeMethod {
-    return new PreludeMethod(this.json, { owner, name: this.method.name, occurrence });
+    return new PreludeMethod(this.json, { owner, name: this.method.name, occurrence }, this.declaration);
   }
 
   assignedVariables(): string[] {

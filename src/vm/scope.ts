@@ -15,8 +15,8 @@ export class Scope {
   /** From `using` and `refine`, newest first. */
   activations: readonly Activation[] = [];
   /** The module, or for `instance_eval` the object, whose singleton class is made only if something is defined. */
-  private readonly subject: Value;
-  private readonly isSingleton: boolean;
+  readonly subject: Value;
+  readonly isSingleton: boolean;
 
   constructor(subject: Value, parent: Scope | null, onlyDefines: boolean = false, isSingleton: boolean = false) {
     this.subject = subject;

@@ -1,5 +1,7 @@
 import type { RBasic } from "../object/basic.ts";
 import type { RException } from "../object/exception.ts";
+import type { RModule } from "../object/module.ts";
+import type { Task } from "../object/result.ts";
 import type { RString } from "../object/string.ts";
 import type { Value } from "../object/value.ts";
 import { type World, enterWorld } from "../object/world.ts";
@@ -47,6 +49,15 @@ export interface Poller {
   poll(): boolean;
 }
 
+/** The rules for Ractors other than the main one, which run only in VMs of their own. */
+export interface Isolation {
+  /** Has the main Ractor do something, such as "require". */
+  askMain(service: string, ...args: Value[]): Task;
+  checkGlobal(name: string): void;
+  classVariableError(holder: RModule, name: string): RException;
+  withheldVariable(module: RModule, name: string): Task;
+}
+
 export interface VMOptions {
   readonly jit: boolean;
   /** Compile at once, and unwind at every chance. */
@@ -79,6 +90,7 @@ export class VM {
 
   compiler: Compiler | null = null;
   poller: Poller | null = null;
+  isolation: Isolation | null = null;
   /** Calls, or loop turns, before code is compiled. */
   callThreshold: number = Infinity;
   resumeThreshold: number = Infinity;

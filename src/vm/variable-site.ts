@@ -1,12 +1,14 @@
 import type { RBasic } from "../object/basic.ts";
 import { shapeOf } from "../object/class-of.ts";
 import { frozenError } from "../object/errors.ts";
-import { setInstanceVariable } from "../object/instance-variables.ts";
+import { isWithheld, setInstanceVariable } from "../object/instance-variables.ts";
 import { RModule } from "../object/module.ts";
 import { readSlot, writeSlot } from "../object/object.ts";
 import type { Result } from "../object/result.ts";
 import type { Shape } from "../object/shape.ts";
 import type { Value } from "../object/value.ts";
+import { vm } from "./state.ts";
+import { runTask } from "./task.ts";
 import { raise, raiseCaught } from "./unwind.ts";
 
 /** A site remembers this many shapes, and one more to show that there are too many. */
@@ -18,15 +20,17 @@ export class VariableSite {
   readonly shapes: Shape[] = [];
   private shape: Shape | null = null;
   private index: number = -1;
+  private withheld: boolean = false;
 
   constructor(name: string) {
     this.name = name;
   }
 
-  read(object: Value): Value {
+  read(object: Value): Result {
     const shape = shapeOf(object);
     if (shape !== this.shape) this.learn(shape);
-    return this.index < 0 ? null : readSlot(object as RBasic, this.index);
+    if (this.index >= 0) return readSlot(object as RBasic, this.index);
+    return this.withheld ? runTask(vm.isolation!.withheldVariable(object as RModule, this.name)) : null;
   }
 
   write(object: Value, value: Value): Result {
@@ -52,6 +56,7 @@ export class VariableSite {
   private learn(shape: Shape): void {
     this.shape = shape;
     this.index = shape.indexOf(this.name);
+    this.withheld = this.index < 0 && vm.isolation !== null && isWithheld(shape, this.name);
     if (this.shapes.length <= MAX_SHAPES && !this.shapes.includes(shape)) this.shapes.push(shape);
   }
 }

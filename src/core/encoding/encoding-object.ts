@@ -1,6 +1,7 @@
 import { BINARY, type Encoding, findEncoding, UTF_8 } from "../../encoding/encoding.ts";
 import { RBasic } from "../../object/basic.ts";
 import { argumentError } from "../../object/errors.ts";
+import { nameSerial } from "../../object/name-serial.ts";
 import type { Task } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
@@ -12,6 +13,10 @@ import { perVM } from "../../vm/state.ts";
 export class REncoding extends RBasic {
   constructor(readonly encoding: Encoding) {
     super(classNamed("Encoding").rootShape().asFrozen());
+  }
+
+  get fixedSerial(): number {
+    return nameSerial(`#<Encoding:${this.encoding.name}>`);
   }
 }
 

@@ -12,7 +12,7 @@ import { localKey, store } from "../thread/locals.ts";
 
 export function storageFrom(given: Value): Map<RSymbol, Value> | null {
   if (given === null) return null;
-  if (!(given instanceof RHash)) throw argumentError("storage must be a hash");
+  if (!(given instanceof RHash)) throw typeError("storage must be a hash");
   if (given.frozen) throw rubyError("FrozenError", "storage must not be frozen");
   const storage = new Map<RSymbol, Value>();
   for (const [key, value] of given.entries()) {

@@ -8,6 +8,7 @@ import type { Task } from "../../object/result.ts";
 import { RString, asciiString, newString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { classNamed, shapes } from "../../object/world.ts";
+import { perRactor } from "../../scheduler/current.ts";
 import { respondsTo, toInt, tryString } from "../../vm/conversion.ts";
 import { defineGlobal } from "../../vm/globals.ts";
 import { core } from "../../vm/library.ts";
@@ -50,7 +51,7 @@ export function openStandardStream(number: StreamNumber): RIO {
 }
 
 const originals = perVM((): (RIO | undefined)[] => []);
-const assigned = perVM((): (Value | undefined)[] => []);
+const assigned = perRactor((): (Value | undefined)[] => []);
 
 /** STDIN, STDOUT or STDERR. */
 export function standardStream(number: StreamNumber): RIO {

@@ -1,9 +1,16 @@
 import { anyToString } from "../../object/describe.ts";
 import { checkFrozen, nameError } from "../../object/errors.ts";
-import { getInstanceVariable, instanceVariableNames, setInstanceVariable } from "../../object/instance-variables.ts";
+import {
+  getInstanceVariable,
+  instanceVariableNames,
+  isWithheld,
+  setInstanceVariable,
+} from "../../object/instance-variables.ts";
+import { RModule } from "../../object/module.ts";
 import type { Value } from "../../object/value.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
+import { vm } from "../../vm/state.ts";
 import { isIdentifier, symbolArray } from "./names.ts";
 
 const kernel = core.module("Kernel");
@@ -16,8 +23,13 @@ function read(object: Value, name: string): Value | undefined {
 }
 
 kernel.method("instance_variables", [], (self) => symbolArray(instanceVariableNames(self)));
-kernel.method("instance_variable_get", [param.name], (self, name) => read(self, name) ?? null);
-kernel.method("instance_variable_defined?", [param.name], (self, name) => read(self, name) !== undefined);
+kernel.method("instance_variable_get", [param.name], (self, name) => {
+  const isRemote = self instanceof RModule && isWithheld(self.shape, name);
+  return isRemote ? vm.isolation!.withheldVariable(self, name) : (read(self, name) ?? null);
+});
+kernel.method("instance_variable_defined?", [param.name], (self, name) => {
+  return read(self, name) !== undefined || (self instanceof RModule && isWithheld(self.shape, name));
+});
 
 kernel.method("instance_variable_set", [param.name, param.value], (self, name, value) => {
   read(self, name);

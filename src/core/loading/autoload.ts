@@ -4,6 +4,7 @@ import { argumentError, checkFrozen, nameError } from "../../object/errors.ts";
 import { RClass, type RModule } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
 import { newString } from "../../object/string.ts";
+import { symbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { classes } from "../../object/world.ts";
 import { send } from "../../vm/call.ts";
@@ -99,6 +100,7 @@ function* registerAutoload(target: RModule, name: string, path: Value): Task {
   const feature = yield* pathText(path);
   if (!isConstantName(name)) throw nameError(`autoload must be constant name: ${name}`, name);
   if (feature === "") throw argumentError("empty file name");
+  if (vm.isolation !== null) return yield* vm.isolation.askMain("autoload", target, symbol(name), newString(feature));
   const position = yield* callerPosition();
   if (target.constants.has(name)) return null;
   checkFrozen(target);
@@ -110,7 +112,8 @@ function* registerAutoload(target: RModule, name: string, path: Value): Task {
 function pendingFeature(module: RModule, name: string, inherit: Value = true): Value {
   const owner = [module, ...(isTruthy(inherit) ? module.ancestors : [])].find(({ constants }) => constants.has(name));
   const pending = owner?.constants.get(name)!.pending;
-  return pending instanceof Autoload && pending.isWaiting ? newString(pending.feature) : null;
+  if (pending?.feature === undefined || (pending instanceof Autoload && !pending.isWaiting)) return null;
+  return newString(pending.feature);
 }
 
 function* callerModule(): Task<RModule> {

@@ -99,6 +99,7 @@ function* loadFeature({ kind, path }: Feature): Task<boolean> {
 
 /** `Kernel#require`, whatever a program has done to that method. */
 export function* requireFeature(name: string): Task<boolean> {
+  if (vm.isolation !== null) return isTruthy(yield* vm.isolation.askMain("require", newString(name)));
   const feature = findFeature(name, yield* searchDirectories());
   if (feature === null) throw loadError(name);
   if (feature.isLoaded) return false;

@@ -68,6 +68,11 @@ export function takeOverSignals(): void {
   for (const name of RAISING) install(signalNamed(name), "DEFAULT");
 }
 
+/** Whether some signal would run the program's own code. */
+export function hasTrap(): boolean {
+  return [...handlers()].some(([signal, handler]) => signal !== 0 && handler !== null && typeof handler !== "string");
+}
+
 /** `trap("EXIT")` runs before the `at_exit` blocks. */
 export function* runExitTrap(): Task<void> {
   const handler = handlers().get(0) ?? null;

@@ -48,16 +48,3 @@ primitives.method("core#raise_no_matching_pattern", [param.value, param.value], 
   if (!format.startsWith("key not found")) throw rubyError("NoMatchingPatternError", message);
   throw rubyError("NoMatchingPatternKeyError", message, { key: values[0], matchee: values[1] });
 });
-
-primitives.method("core#make_shareable", [param.value], (_core, value) =>
-  send(classNamed("Ractor"), "make_shareable", value),
-);
-
-primitives.method("core#make_shareable_copy", [param.value], (_core, value) =>
-  sendWith(classNamed("Ractor"), "make_shareable", [value], symbolHash([symbol("copy")], [true]), null),
-);
-
-primitives.method("core#ensure_shareable", [param.value, param.string], function* (_core, value, constant) {
-  if (isTruthy(yield send(classNamed("Ractor"), "shareable?", value))) return value;
-  throw rubyError("Ractor::IsolationError", `cannot set unshareable object into ${constant.text}`);
-});

@@ -1,0 +1,61 @@
+import { encodingAt } from "../../encoding/encoding.ts";
+import type { Task } from "../../object/result.ts";
+import { nodeHooks } from "../../ractor/node.ts";
+import { declareService } from "../../ractor/services.ts";
+import { threadDefaults } from "../../scheduler/lifecycle.ts";
+import { send } from "../../vm/call.ts";
+import { vm } from "../../vm/state.ts";
+import { defaultEncodings } from "../encoding/encoding-object.ts";
+import { flush, flushWithoutWaiting, unflushed } from "../io/output.ts";
+import { compileDefaults } from "../loading/compile.ts";
+import { hasTrap } from "../signal/trap.ts";
+
+/** What the command line and the program have set, and a worker starts with. */
+interface Settings {
+  readonly verbose: boolean | null;
+  readonly warningCategories: Record<string, boolean>;
+  readonly encodings: readonly (number | undefined)[];
+  readonly frozenStringLiteral: boolean | undefined;
+  readonly reportsException: boolean;
+}
+
+nodeHooks.saveSettings = (): Settings => {
+  const { external, internal, locale } = defaultEncodings();
+  return {
+    verbose: vm.verbose,
+    warningCategories: vm.warningCategories,
+    encodings: [external.index, locale.index, internal?.index],
+    frozenStringLiteral: compileDefaults().frozenStringLiteral,
+    reportsException: threadDefaults().reportsException,
+  };
+};
+
+nodeHooks.restoreSettings = (saved) => {
+  const settings = saved as Settings;
+  const [external, locale, internal] = settings.encodings.map((index) =>
+    index === undefined ? null : encodingAt(index),
+  );
+  vm.verbose = settings.verbose;
+  Object.assign(vm.warningCategories, settings.warningCategories);
+  Object.assign(defaultEncodings(), { external, locale, internal });
+  compileDefaults().frozenStringLiteral = settings.frozenStringLiteral;
+  threadDefaults().reportsException = settings.reportsException;
+};
+
+nodeHooks.flushOutput = () => {
+  if (unflushed().size > 0) for (const io of unflushed()) if (io.number === 1) flushWithoutWaiting(io);
+};
+
+nodeHooks.flushAllOutput = function* (): Task<void> {
+  if (unflushed().size > 0) for (const io of Array.from(unflushed())) yield* flush(io);
+};
+
+nodeHooks.hasSignalHandler = hasTrap;
+
+declareService("require", function* (feature) {
+  return yield send(vm.main, "require", feature);
+});
+
+declareService("autoload", function* (module, name, feature) {
+  return yield send(module, "autoload", name, feature);
+});

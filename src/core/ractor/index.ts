@@ -1,0 +1,5 @@
+import "./hooks.ts";
+import "./port.ts";
+import "./portables.ts";
+import "./ractor.ts";
+import "./sharing.ts";

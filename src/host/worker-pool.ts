@@ -1,0 +1,90 @@
+import type { Endpoint, Remote } from "comlink";
+import type { MessagePort } from "node:worker_threads";
+import type { Piscina } from "piscina";
+import { ractorWorkerPath } from "./assets.ts";
+
+// Everything here loads its modules on first use, so a program without Ractors never pays for them.
+
+/** Enough for DEPTH_BUDGET and the builtins beyond it, several times over. */
+const STACK_SIZE_MB = 4;
+
+/** What a worker asks of the main thread's host. It involves no Ruby object, and travels by comlink. */
+export interface PoolControl {
+  startWorker(index: number): void;
+}
+
+/** The one task of a worker, which lasts as long as the process. */
+export interface WorkerTask<Setup> {
+  readonly setup: Setup;
+  readonly control: MessagePort;
+}
+
+export function coreCount(): number {
+  return process.getBuiltinModule("node:os").availableParallelism();
+}
+
+/** `RUBY_MAX_CPU` */
+export function configuredCpuLimit(): number | undefined {
+  const limit = Number.parseInt(process.env.RUBY_MAX_CPU ?? "", 10);
+  return limit > 0 ? limit : undefined;
+}
+
+/** comlink wants the browser's interface, which Node's ports have but do not declare. */
+function endpointOf(port: MessagePort): Endpoint {
+  return port as unknown as Endpoint;
+}
+
+export class WorkerPool<Setup> {
+  private readonly pool: Promise<Piscina>;
+  private readonly control: PoolControl;
+  /** How to fail each task that has yet to end. */
+  private readonly failures: Set<(error: unknown) => void> = new Set();
+
+  constructor(maxWorkers: number, control: PoolControl) {
+    this.control = control;
+    this.pool = import("piscina").then(({ Piscina }) => {
+      const pool = new Piscina({
+        filename: ractorWorkerPath(),
+        name: "host",
+        minThreads: 0,
+        maxThreads: maxWorkers,
+        idleTimeout: Infinity,
+        atomics: "disabled",
+        recordTiming: false,
+        trackUnmanagedFds: false,
+        env: process.getBuiltinModule("node:worker_threads").SHARE_ENV as unknown as NodeJS.ProcessEnv,
+        resourceLimits: { stackSizeMb: STACK_SIZE_MB },
+      });
+      // A worker that cannot load leaves its task pending.
+      return pool.on("error", (error) => this.failures.forEach((fail) => fail(error)));
+    });
+  }
+
+  /** Starts one more worker. The promise rejects if it dies. */
+  async start(setup: Setup): Promise<void> {
+    const { port1, port2 } = new (process.getBuiltinModule("node:worker_threads").MessageChannel)();
+    const task: WorkerTask<Setup> = { setup, control: port2 };
+    const running = (await this.pool).run(task, { transferList: [port2] as never });
+    (await import("comlink")).expose(this.control, endpointOf(port1));
+    port1.unref();
+    await new Promise((resolve, reject) => {
+      this.failures.add(reject);
+      void running.then(resolve, reject).finally(() => this.failures.delete(reject));
+    });
+  }
+
+  async close(): Promise<void> {
+    await (await this.pool).destroy();
+  }
+}
+
+/** A worker's side of the control channel. */
+export function remoteControl(port: MessagePort): PoolControl {
+  let remote: Promise<{ control: Remote<PoolControl> }> | undefined;
+  return {
+    startWorker(index: number): void {
+      remote ??= import("comlink").then(({ wrap }) => ({ control: wrap<PoolControl>(endpointOf(port)) }));
+      void remote.then(({ control }) => control.startWorker(index));
+    },
+  };
+}

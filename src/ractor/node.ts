@@ -1,0 +1,149 @@
+import { type PoolControl, configuredCpuLimit, coreCount } from "../host/worker-pool.ts";
+import { type SerialSource, setSerialSource } from "../object/describe.ts";
+import type { Task } from "../object/result.ts";
+import { world } from "../object/world.ts";
+import { scheduler } from "../scheduler/current.ts";
+import type { Mailbox, Scheduler } from "../scheduler/scheduler.ts";
+import { perVM } from "../vm/state.ts";
+import { Cluster, type ClusterMemory, Gauge, MAIN_NODE, MAX_WORKERS, allocateCluster } from "./cluster.ts";
+import { FIRST_ARGUMENT, type Signal, handlers } from "./protocol.ts";
+import { Replica } from "./replication/replica.ts";
+import { groups } from "./transfer/groups.ts";
+import type { Parcel } from "./transfer/parcel.ts";
+import { Transport } from "./transport.ts";
+
+/** The longest spin, in looks at the ring. It is about as long as it takes to sleep and be woken. */
+const MAX_SPINS = 8192;
+/** Spins shorten while they fail, and one in this many is a full one in case things have changed. */
+const SPIN_PROBE_INTERVAL = 32;
+/** How long the thread itself may sleep before the event loop takes over, which wakes more slowly. */
+const NAP_MS = 2;
+const BACKLOG_RETRY_MS = 0.2;
+
+/** `--ractor-workers` */
+export const poolOptions = perVM((): { workers: number | undefined } => ({ workers: undefined }));
+
+/** What the layers above supply. */
+export const nodeHooks = {
+  /** Writes out buffered standard output, so that it keeps the order that messages imply. It runs no Ruby. */
+  flushOutput(): void {},
+  /** A Ractor's files must not lose their output when the process exits under its worker. */
+  *flushAllOutput(): Task<void> {},
+  saveSettings: (): unknown => undefined,
+  restoreSettings(_settings: unknown): void {},
+  hasSignalHandler: (): boolean => false,
+};
+
+/** One VM's part in running Ractors. */
+export class RactorNode implements Mailbox {
+  readonly index: number;
+  readonly cluster: Cluster;
+  /** Null until there are workers. */
+  replica: Replica | null = null;
+  control: PoolControl | null = null;
+  /** Called when only another node could give this one something to do. */
+  onStall: (() => void) | null = null;
+  readonly transport: Transport;
+  private readonly scheduler: Scheduler = scheduler();
+  private readonly maySpin: boolean = coreCount() > 1;
+  private spins: number = MAX_SPINS;
+  private failedSpins: number = 0;
+  private stalls: number = 0;
+  private listening: boolean = false;
+
+  constructor(index: number, memory: ClusterMemory) {
+    this.index = index;
+    this.cluster = new Cluster(memory);
+    this.transport = new Transport(index, this.cluster, () => this.replica!.catchUp());
+    setSerialSource(index, sharedSerial);
+  }
+
+  /** Starts exchanging signals and class changes with other nodes. */
+  connect(control: PoolControl): Replica {
+    this.control = control;
+    this.scheduler.mailbox = this;
+    return (world.replicator = this.replica = new Replica(this.cluster.memory.log));
+  }
+
+  /** A builtin that calls this goes on to `returnPastStaleCode`, since class changes may have come in. */
+  post(to: number, signal: Signal, args: readonly number[], parcel: Parcel): void {
+    if (to === this.index) return handlers[signal](to, [...Array<number>(FIRST_ARGUMENT).fill(0), ...args], parcel);
+    nodeHooks.flushOutput();
+    this.replica!.flush();
+    this.transport.post(to, signal, args, parcel);
+  }
+
+  exchange(): void {
+    nodeHooks.flushOutput();
+    this.replica!.flush();
+    this.replica!.catchUp();
+    this.transport.exchange();
+    this.cluster.set(this.index, Gauge.Runnable, this.scheduler.runnableGvls);
+  }
+
+  linger(patienceMs: number): number {
+    const { transport, scheduler: own } = this;
+    this.exchange();
+    if (own.runnableGvls > 0) return 0;
+    if (transport.hasBacklog) return BACKLOG_RETRY_MS;
+    if (own.hostInterest === 0 && !this.spin()) transport.inbox.wait(Math.min(patienceMs, NAP_MS));
+    if (!transport.inbox.isEmpty) {
+      this.exchange();
+      return 0;
+    }
+    this.listen();
+    if (own.isStalled) {
+      this.cluster.set(this.index, Gauge.Stall, ++this.stalls);
+      this.onStall?.();
+    }
+    return Infinity;
+  }
+
+  awaken(): void {
+    this.cluster.set(this.index, Gauge.Stall, 0);
+  }
+
+  private spin(): boolean {
+    if (!this.maySpin) return false;
+    const inbox = this.transport.inbox;
+    for (let left = this.failedSpins % SPIN_PROBE_INTERVAL === 0 ? MAX_SPINS : this.spins; left > 0; left--) {
+      if (inbox.isEmpty) continue;
+      this.spins = MAX_SPINS;
+      this.failedSpins = 0;
+      return true;
+    }
+    this.spins >>= 1;
+    this.failedSpins++;
+    return false;
+  }
+
+  private listen(): void {
+    if (this.listening) return;
+    this.listening = true;
+    void this.transport.inbox.written().then(() => {
+      this.listening = false;
+      this.scheduler.rouse();
+    });
+  }
+}
+
+/** A member of a Group has the same serial number on every node. */
+const sharedSerial: SerialSource = (object) => {
+  const membership = (object as { frozen?: boolean }).frozen ? groups().membershipOf(object) : undefined;
+  return membership && membership.group.id + membership.position;
+};
+
+const slot = perVM((): { node: RactorNode | null } => ({ node: null }));
+
+/** The running VM's. The main one is made on first use, and starts no worker until a Ractor needs it. */
+export function node(): RactorNode {
+  return slot().node ?? becomeNode(MAIN_NODE, allocateCluster(poolSize()));
+}
+
+function poolSize(): number {
+  return Math.min(poolOptions().workers ?? configuredCpuLimit() ?? coreCount(), MAX_WORKERS);
+}
+
+export function becomeNode(index: number, memory: ClusterMemory): RactorNode {
+  return (slot().node = new RactorNode(index, memory));
+}

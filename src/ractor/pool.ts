@@ -1,0 +1,111 @@
+import { type PoolControl, WorkerPool } from "../host/worker-pool.ts";
+import type { Task } from "../object/result.ts";
+import { type RString, newString } from "../object/string.ts";
+import { world } from "../object/world.ts";
+import { scheduler } from "../scheduler/current.ts";
+import { wait } from "../scheduler/wait.ts";
+import { type VMOptions, enterVM, perVM, vm } from "../vm/state.ts";
+import { type ClusterMemory, Gauge, MAIN_NODE, NodeState } from "./cluster.ts";
+import { watchForDeadlock } from "./deadlock.ts";
+import { isolateVM } from "./isolation.ts";
+import { becomeNode, node, nodeHooks } from "./node.ts";
+import { settleLost } from "./outcomes.ts";
+import { FIRST_ARGUMENT, Signal, handlers } from "./protocol.ts";
+import { directory } from "./ractor.ts";
+import type { Journal } from "./replication/journal.ts";
+import { packResult } from "./transfer/pack.ts";
+import { unpack } from "./transfer/unpack.ts";
+import { EMPTY_PARCEL } from "./transport.ts";
+
+/** What a worker starts from. */
+export interface WorkerSetup {
+  readonly index: number;
+  readonly memory: ClusterMemory;
+  readonly options: VMOptions;
+  /** From `nodeHooks.saveSettings`. */
+  readonly settings: unknown;
+}
+
+/** The main thread's workers. A cold one needs turns of the main event loop until it is ready. */
+class Workers implements PoolControl {
+  private readonly vm = vm;
+  private readonly pool: WorkerPool<WorkerSetup> = new WorkerPool(node().cluster.nodeCount, {
+    startWorker: (index) => this.startWorker(index),
+  });
+  private readonly cold: Set<number> = new Set();
+  private closed: boolean = false;
+
+  startWorker(index: number): void {
+    enterVM(this.vm);
+    this.cold.add(index);
+    scheduler().hostInterest++;
+    const setup = { index, memory: node().cluster.memory, options: vm.options, settings: nodeHooks.saveSettings() };
+    this.pool.start(setup).catch((error: unknown) => this.lose(index, error));
+  }
+
+  warmed(index: number): void {
+    if (this.cold.delete(index)) scheduler().hostInterest--;
+  }
+
+  close(): Promise<void> {
+    this.closed = true;
+    return this.pool.close();
+  }
+
+  private lose(index: number, error: unknown): void {
+    if (this.closed) return;
+    enterVM(this.vm);
+    const here = node();
+    const cause = packResult(newString(`its worker died: ${error instanceof Error ? error.message : String(error)}`));
+    this.warmed(index);
+    here.cluster.set(index, Gauge.State, NodeState.Dead);
+    // What it managed to send still counts.
+    here.exchange();
+    for (let other = 0; other < here.cluster.nodeCount; other++) {
+      const state: NodeState = here.cluster.get(other, Gauge.State);
+      if (other === MAIN_NODE || state === NodeState.Starting || state === NodeState.Running) {
+        here.post(other, Signal.Lost, [index], cause);
+      }
+    }
+    scheduler().rouse();
+  }
+}
+
+const pool = perVM((): { workers: Workers | null } => ({ workers: null }));
+
+/** The first call turns the program's journal into the log that every worker starts from. */
+export function startWorker(index: number): void {
+  const here = node();
+  if (here.control === null) {
+    const journal = world.replicator as Journal;
+    here.connect((pool().workers = new Workers())).takeSnapshot(journal);
+    here.onStall = watchForDeadlock;
+  }
+  here.control!.startWorker(index);
+}
+
+/** Ends the running VM's workers, and the Ractors on them, for a host that goes on after the program. */
+export async function closeWorkers(): Promise<void> {
+  await pool().workers?.close();
+}
+
+handlers[Signal.Ready] = (sender) => pool().workers!.warmed(sender);
+
+handlers[Signal.Lost] = (_sender, words, parcel) => {
+  const lost = words[FIRST_ARGUMENT];
+  for (const ractor of [...directory().kept.values()]) {
+    const isLost = ractor.host === lost || ractor.home === lost;
+    if (isLost && ractor.outcome === null) settleLost(ractor, (unpack(parcel) as RString).text);
+  }
+};
+
+/** The main thread of a worker's VM, which belongs to no Ractor and only waits. */
+export function* hostRactors({ index, memory, settings }: WorkerSetup, control: PoolControl): Task {
+  const here = becomeNode(index, memory);
+  isolateVM();
+  nodeHooks.restoreSettings(settings);
+  here.connect(control).catchUp();
+  here.cluster.set(index, Gauge.State, NodeState.Running);
+  here.post(MAIN_NODE, Signal.Ready, [], EMPTY_PARCEL);
+  return yield* wait("exit", () => {});
+}

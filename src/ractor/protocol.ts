@@ -1,0 +1,33 @@
+import type { Parcel } from "./transfer/parcel.ts";
+
+/** What one node tells another. Each comes with some numbers and a parcel. */
+export const enum Signal {
+  /** A group's id. The receiver keeps the group until it is released. */
+  Group,
+  /** The ids of groups that the sender will send again if it needs them. */
+  Release,
+  /** The owner's serial and the port's. The parcel is the message. */
+  Message,
+  /** The ids of the block's Code and Scope, and whether it is a lambda. The parcel has the Ractor and its arguments. */
+  Spawn,
+  /** A Ractor's serial, its Ending, and whether other Ractors may know of it. The parcel is its value or exception. */
+  Ended,
+  /** A Ractor's serial, to its home: pass on how it ends. */
+  Watch,
+  /** A request's number. The parcel has a service's name and its arguments. */
+  Request,
+  /** That number, and whether the parcel is an exception. */
+  Reply,
+  /** The number of a worker that has died. The parcel says why. */
+  Lost,
+  /** A worker has started. */
+  Ready,
+}
+
+/** `words[FIRST_ARGUMENT]` onwards are the numbers that came with the signal. A handler runs no Ruby. */
+export type Handler = (sender: number, words: readonly number[], parcel: Parcel) => void;
+
+/** A packet's words are the signal, the counts of arguments and links, those arguments and links, and the parcel. */
+export const FIRST_ARGUMENT = 3;
+
+export const handlers: Handler[] = [];

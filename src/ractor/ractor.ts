@@ -1,0 +1,231 @@
+import { RBasic } from "../object/basic.ts";
+import type { Shape } from "../object/shape.ts";
+import type { Value } from "../object/value.ts";
+import { classNamed } from "../object/world.ts";
+import { currentThread } from "../scheduler/current.ts";
+import { Deque } from "../scheduler/deque.ts";
+import type { Gvl } from "../scheduler/gvl.ts";
+import { WaitList } from "../scheduler/wait-list.ts";
+import { perVM } from "../vm/state.ts";
+import { MAIN_NODE } from "./cluster.ts";
+import { node } from "./node.ts";
+import type { Parcel } from "./transfer/parcel.ts";
+import { declarePortable } from "./transfer/portable.ts";
+import { WeakTable } from "./weak-table.ts";
+
+/** A Ractor has these serial numbers in a row. The flag of each says that it has happened, or that the port is closed. */
+export const enum Serial {
+  Ended,
+  DefaultPort,
+  ValueTaken,
+  /** Where `Ractor#take` asks for the next `Ractor.yield`. */
+  TakersPort,
+  Count,
+}
+
+/** Keeps the `object_id` of a Ractor or port apart from those that nodes give out. */
+const FIRST_OBJECT_SERIAL = 2 ** 48;
+
+export const enum Ending {
+  Returned,
+  Raised,
+  /** It returned something that cannot leave its worker, and the parcel is the error that says so. */
+  Stranded,
+}
+
+export interface Outcome {
+  readonly ending: Ending;
+  readonly parcel: Parcel;
+}
+
+/** Where a message goes: a port's serial, its owner's, and the owner's node. */
+export interface Address {
+  readonly serial: number;
+  readonly owner: number;
+  readonly host: number;
+}
+
+/** All that every node knows about a Ractor. Its home is its creator's node, which keeps its outcome. */
+export type RactorFacts = [
+  serial: number,
+  number: number,
+  host: number,
+  home: number,
+  name: string | null,
+  place: string | null,
+];
+
+/** A Ractor, wherever it runs. A node has at most one of these for each. */
+export class RRactor extends RBasic {
+  readonly serial: number;
+  readonly host: number;
+  readonly home: number;
+  readonly facts: RactorFacts;
+  /** Its default port's. */
+  readonly address: Address;
+  /** Whether it has been sent anywhere, so that its home may be asked about it at any time. */
+  crossed: boolean = false;
+  /** Whether its outcome will come to this node. */
+  watched: boolean;
+  outcome: Outcome | null = null;
+  /** The outcome as the Ractor that last asked for it has it. */
+  unpacked: { readonly by: RRactor; readonly value: Value } | null = null;
+  /** The Ractor on this node that has taken its value. */
+  successor: RRactor | null = null;
+  joiners: WaitList | null = null;
+  /** Called once its outcome is known here. */
+  observers: Set<() => void> | null = null;
+  monitors: RPort[] | null = null;
+  private port: RPort | null = null;
+
+  constructor(shape: Shape, facts: RactorFacts) {
+    super(shape);
+    [this.serial, , this.host, this.home] = this.facts = facts;
+    this.address = { serial: this.serial + Serial.DefaultPort, owner: this.serial, host: this.host };
+    this.watched = this.home === node().index;
+  }
+
+  get fixedSerial(): number {
+    return FIRST_OBJECT_SERIAL + this.serial;
+  }
+
+  get name(): string | null {
+    return this.facts[4];
+  }
+
+  get isValueTaken(): boolean {
+    return node().cluster.flags.has(this.serial + Serial.ValueTaken);
+  }
+
+  get hasEnded(): boolean {
+    const { cluster } = node();
+    return cluster.flags.has(this.serial + Serial.Ended) || cluster.isDead(this.host);
+  }
+
+  get defaultPort(): RPort {
+    return (this.port ??= portFor([this.address.serial, 0, this.serial, this.facts[1], this.host]));
+  }
+}
+
+export function describeRactor({ facts: [, number, , , name, place] }: RRactor, status: string): string {
+  return `#<Ractor:#${[number, name, place, status].filter((part) => part !== null).join(" ")}>`;
+}
+
+export type PortFacts = [serial: number, number: number, owner: number, ownerNumber: number, host: number];
+
+/** Only an address. Its messages are in its owner's Inbox. */
+export class RPort extends RBasic {
+  readonly facts: PortFacts;
+
+  constructor(shape: Shape, facts: PortFacts) {
+    super(shape.asFrozen());
+    this.facts = facts;
+  }
+
+  get serial(): number {
+    return this.facts[0];
+  }
+
+  /** Its owner's serial. */
+  get owner(): number {
+    return this.facts[2];
+  }
+
+  get host(): number {
+    return this.facts[4];
+  }
+
+  get fixedSerial(): number {
+    return FIRST_OBJECT_SERIAL + this.serial;
+  }
+}
+
+export class Inbox {
+  readonly parcels: Deque<Parcel> = new Deque();
+  readonly receivers: WaitList = new WaitList();
+  /** The waits that refer to it, woken or not. */
+  users: number = 0;
+}
+
+/** A Ractor that runs on this node. */
+export class Resident {
+  readonly ractor: RRactor;
+  portCount: number = 0;
+  /** Woken by every message and by the end of any Ractor that they select on. */
+  readonly selectors: WaitList = new WaitList();
+  private readonly inboxes: Map<number, Inbox> = new Map();
+  private inboxesAfterSweep: number = 0;
+
+  constructor(ractor: RRactor, gvl: Gvl) {
+    this.ractor = ractor;
+    gvl.resident = this;
+    directory().residents.set(ractor.serial, this);
+  }
+
+  /** Idle inboxes are dropped from time to time, so a port that is forgotten costs nothing. */
+  inbox(port: number): Inbox {
+    const inboxes = this.inboxes;
+    let inbox = inboxes.get(port);
+    if (inbox !== undefined) return inbox;
+    if (inboxes.size > 2 * this.inboxesAfterSweep + 64) {
+      for (const [serial, { parcels, users }] of inboxes) if (parcels.size + users === 0) inboxes.delete(serial);
+      this.inboxesAfterSweep = inboxes.size;
+    }
+    inboxes.set(port, (inbox = new Inbox()));
+    return inbox;
+  }
+}
+
+/** The Ractors and ports that one node knows, by serial. */
+export const directory = perVM(() => ({
+  residents: new Map<number, Resident>(),
+  /** Ractors whose outcome has yet to come here, and at their home all that have crossed. */
+  kept: new Map<number, RRactor>(),
+  ractors: new WeakTable<RRactor>(),
+  ports: new WeakTable<RPort>(),
+}));
+
+export function findRactor(serial: number): RRactor | undefined {
+  const { residents, kept, ractors } = directory();
+  return kept.get(serial) ?? residents.get(serial)?.ractor ?? ractors.get(serial);
+}
+
+export function ractorFor(facts: RactorFacts): RRactor {
+  return findRactor(facts[0]) ?? new RRactor(classNamed("Ractor").rootShape(), facts);
+}
+
+function portFor(facts: PortFacts): RPort {
+  const { ports } = directory();
+  return ports.get(facts[0]) ?? ports.set(facts[0], new RPort(classNamed("Ractor::Port").rootShape(), facts));
+}
+
+function markCrossed(ractor: RRactor): RRactor {
+  if (ractor.crossed) return ractor;
+  ractor.crossed = true;
+  if (ractor.home === node().index) directory().kept.set(ractor.serial, ractor);
+  return directory().ractors.set(ractor.serial, ractor);
+}
+
+/** The main Ractor has the first serials and the first number. */
+export const mainRactor = perVM(() => markCrossed(ractorFor([0, 1, MAIN_NODE, MAIN_NODE, null, null])));
+
+export function currentResident(): Resident {
+  const gvl = currentThread().gvl;
+  return (gvl.resident as Resident | null) ?? new Resident(mainRactor(), gvl);
+}
+
+declarePortable(RRactor, {
+  kind: "canonical",
+  facts: (ractor) => markCrossed(ractor).facts,
+  create: (facts) => markCrossed(ractorFor(facts as RactorFacts)),
+});
+
+declarePortable(RPort, {
+  kind: "canonical",
+  facts(port) {
+    const { ports } = directory();
+    if (ports.get(port.serial) === undefined) ports.set(port.serial, port);
+    return port.facts;
+  },
+  create: (facts) => portFor(facts as PortFacts),
+});

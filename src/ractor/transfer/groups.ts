@@ -1,0 +1,84 @@
+import { perVM } from "../../vm/state.ts";
+import { WeakTable } from "../weak-table.ts";
+import type { Parcel } from "./parcel.ts";
+
+/**
+ * Shareable objects that first crossed together. They never change, so their parcel is made once and unpacked at most
+ * once on each node, and after that only the group's id and a position travel.
+ *
+ * No node owns a group. Any member keeps it alive, so while a node can compare identities it has the one copy. Once
+ * a node has dropped every member, nothing there can tell that a later copy is new.
+ */
+export class Group {
+  /** Also the serial number of its first member. The others follow, unless they had one already. */
+  id: number = 0;
+  parcel!: Parcel;
+  /** Null until it is unpacked. */
+  members: object[] | null = null;
+  /** Whether it is in the replication log, so that every node has it for good. */
+  logged: boolean = false;
+}
+
+export interface Membership {
+  readonly group: Group;
+  readonly position: number;
+}
+
+const MAX_UNINDEXED = 64;
+
+/** The groups that one node knows. */
+class Groups {
+  readonly byId: WeakTable<Group> = new WeakTable();
+  private readonly memberships: WeakMap<object, Membership> = new WeakMap();
+  /** Indexing a large group costs as much as unpacking it, and most nodes never send its members on. */
+  private unindexed: Group[] = [];
+
+  /** The group with this id, which is a new one only if the node has none. */
+  receive(id: number, parcel: Parcel): Group {
+    return this.byId.get(id) ?? this.byId.set(id, Object.assign(new Group(), { id, parcel }));
+  }
+
+  /** Call once a group has its members. */
+  add(group: Group): void {
+    this.memberships.set(group.members![0], { group, position: 0 });
+    if (group.members!.length > 1 && this.unindexed.push(group) > MAX_UNINDEXED) this.index();
+  }
+
+  /** Quick, but it may miss a member. */
+  recognizes(object: object): boolean {
+    return this.memberships.has(object);
+  }
+
+  membershipOf(object: object): Membership | undefined {
+    const known = this.memberships.get(object);
+    if (known !== undefined || this.unindexed.length === 0) return known;
+    this.index();
+    return this.memberships.get(object);
+  }
+
+  private index(): void {
+    for (const group of this.unindexed) {
+      group.members!.forEach((member, position) => this.memberships.set(member, { group, position }));
+    }
+    this.unindexed = [];
+  }
+}
+
+export const groups = perVM(() => new Groups());
+
+/** Visits the groups that `links` lead to, each after those that it links to. `visit` makes `isDone` true. */
+export function forEachNeededGroup(
+  links: readonly Group[],
+  isDone: (group: Group) => boolean,
+  visit: (group: Group) => void,
+): void {
+  const work = links.filter((link) => !isDone(link));
+  while (work.length > 0) {
+    const group = work[work.length - 1];
+    const waiting = work.length;
+    for (const link of group.parcel.links) if (!isDone(link)) work.push(link);
+    if (work.length > waiting) continue;
+    work.pop();
+    if (!isDone(group)) visit(group);
+  }
+}

@@ -1,0 +1,137 @@
+import { OutgoingPacket, type Packet, Ring } from "../host/shared-memory.ts";
+import { Deque } from "../scheduler/deque.ts";
+import type { Cluster } from "./cluster.ts";
+import { FIRST_ARGUMENT, Signal, handlers } from "./protocol.ts";
+import { type Group, forEachNeededGroup, groups } from "./transfer/groups.ts";
+import { NO_LINKS, type Parcel } from "./transfer/parcel.ts";
+
+export const EMPTY_PARCEL: Parcel = { words: [], start: 0, text: "", links: NO_LINKS };
+
+const LARGE_GROUP_WORDS = 1024;
+const MAX_SMALL_PINS = 1024;
+const MAX_LARGE_PINS = 16;
+
+/** The groups that one other node is keeping for this one, each with the time of its last use. */
+class Pins {
+  private readonly used: Map<Group, number> = new Map();
+  private readonly limit: number;
+  private clock: number = 0;
+
+  constructor(limit: number) {
+    this.limit = limit;
+  }
+
+  has(group: Group): boolean {
+    return this.used.has(group);
+  }
+
+  use(group: Group): void {
+    this.used.set(group, this.clock++);
+  }
+
+  /** Once there are too many, forgets all but the latest half and gives their ids. */
+  evict(): number[] | null {
+    if (this.used.size <= this.limit) return null;
+    const stale = [...this.used].sort((left, right) => right[1] - left[1]).slice(this.limit / 2);
+    for (const [group] of stale) this.used.delete(group);
+    return stale.map(([group]) => group.id);
+  }
+}
+
+class Peer {
+  readonly ring: Ring;
+  /** A stream of small groups must not push out a large one. */
+  readonly smallPins: Pins = new Pins(MAX_SMALL_PINS);
+  readonly largePins: Pins = new Pins(MAX_LARGE_PINS);
+  /** The groups that this node is keeping for that one. */
+  readonly kept: Map<number, Group> = new Map();
+
+  constructor(memory: SharedArrayBuffer) {
+    this.ring = new Ring(memory);
+  }
+
+  pinsFor({ parcel }: Group): Pins {
+    return parcel.words.length + parcel.text.length / 8 < LARGE_GROUP_WORDS ? this.smallPins : this.largePins;
+  }
+}
+
+/**
+ * Carries signals between nodes. Each node has one ring for all that it receives, and one backlog for all that it has
+ * been unable to write, so if one signal led to another, by any route, every node sees them in that order.
+ */
+export class Transport {
+  readonly inbox: Ring;
+  private readonly self: number;
+  private readonly cluster: Cluster;
+  private readonly beforeReceiving: () => void;
+  private readonly peers: (Peer | undefined)[] = [];
+  private readonly backlog: Deque<{ readonly to: number; readonly packet: OutgoingPacket }> = new Deque();
+
+  constructor(self: number, cluster: Cluster, beforeReceiving: () => void) {
+    this.self = self;
+    this.cluster = cluster;
+    this.beforeReceiving = beforeReceiving;
+    this.inbox = new Ring(cluster.memory.rings[self]);
+  }
+
+  get hasBacklog(): boolean {
+    return this.backlog.size > 0;
+  }
+
+  isDrained(node: number): boolean {
+    return this.peer(node).ring.isEmpty;
+  }
+
+  post(to: number, signal: Signal, args: readonly number[], parcel: Parcel): void {
+    if (parcel.links.length === 0) return this.write(to, signal, args, parcel);
+    const peer = this.peer(to);
+    const isThere = (group: Group): boolean => group.logged || peer.pinsFor(group).has(group);
+    forEachNeededGroup(parcel.links, isThere, (group) => {
+      peer.pinsFor(group).use(group);
+      this.write(to, Signal.Group, [group.id], group.parcel);
+    });
+    for (const group of parcel.links) if (!group.logged) peer.pinsFor(group).use(group);
+    this.write(to, signal, args, parcel);
+    for (const released of [peer.smallPins.evict(), peer.largePins.evict()]) {
+      if (released !== null) this.write(to, Signal.Release, released, EMPTY_PARCEL);
+    }
+  }
+
+  /** Writes what there is room for, and handles what has arrived. */
+  exchange(): void {
+    while (this.backlog.size > 0) {
+      const { to, packet } = this.backlog.first;
+      if (!this.cluster.isDead(to) && !this.peer(to).ring.write(this.self, packet)) break;
+      this.backlog.shift();
+    }
+    this.inbox.drain(this.receive);
+  }
+
+  private peer(index: number): Peer {
+    return (this.peers[index] ??= new Peer(this.cluster.memory.rings[index]));
+  }
+
+  private write(to: number, signal: Signal, args: readonly number[], { words, start, text, links }: Parcel): void {
+    const head = [signal, args.length, links.length];
+    for (const argument of args) head.push(argument);
+    for (const link of links) head.push(link.id);
+    const packet = new OutgoingPacket(head, words, start, text);
+    if (this.backlog.size > 0 || !this.peer(to).ring.write(this.self, packet)) this.backlog.push({ to, packet });
+  }
+
+  private readonly receive = (sender: number, { words, text }: Packet): void => {
+    const signal: Signal = words[0] | 0;
+    const firstLink = FIRST_ARGUMENT + (words[1] | 0);
+    const start = firstLink + (words[2] | 0);
+    this.beforeReceiving();
+    const links = start === firstLink ? NO_LINKS : words.slice(firstLink, start).map((id) => groups().byId.get(id)!);
+    const parcel = { words, start, text, links };
+    if (signal === Signal.Group) {
+      this.peer(sender).kept.set(words[FIRST_ARGUMENT], groups().receive(words[FIRST_ARGUMENT], parcel));
+    } else if (signal === Signal.Release) {
+      for (let at = FIRST_ARGUMENT; at < firstLink; at++) this.peer(sender).kept.delete(words[at]);
+    } else {
+      handlers[signal](sender, words, parcel);
+    }
+  };
+}

@@ -1,0 +1,10 @@
+import { type WorkerTask, remoteControl } from "../src/host/worker-pool.ts";
+import { type WorkerSetup, hostRactors } from "../src/ractor/pool.ts";
+import { createVM } from "../src/runtime.ts";
+import { runMain } from "../src/scheduler/scheduler.ts";
+
+/** A worker's one task: a VM that runs every Ractor placed on it, for as long as the process lives. */
+export async function host({ setup, control }: WorkerTask<WorkerSetup>): Promise<void> {
+  createVM(setup.options);
+  await runMain(() => hostRactors(setup, remoteControl(control)));
+}
