@@ -1,4 +1,4 @@
-import type { ByteString } from "./text.ts";
+import { type ByteString, bytesFromBuffer } from "./text.ts";
 
 /** Below this many bytes a loop beats a call into Node. */
 const SHORT = 16;
@@ -14,7 +14,7 @@ export class ByteBuffer {
   }
 
   slice(start: number, end: number): ByteString {
-    return end - start === 1 ? String.fromCharCode(this.data[start]) : this.data.toString("latin1", start, end);
+    return bytesFromBuffer(this.data, start, end);
   }
 
   /** Replaces `start...end` with `bytes`. */

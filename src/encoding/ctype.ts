@@ -12,10 +12,14 @@ export function charText(char: ByteString, encoding: Encoding): string {
   return code === undefined ? "" : String.fromCodePoint(code);
 }
 
+export function isPrintableText(text: string): boolean {
+  return !UNPRINTABLE.test(text);
+}
+
 export function isPrintable(char: ByteString, encoding: Encoding): boolean {
   if (char.length > 1 && !encoding.unicode) return true;
   const text = charText(char, encoding);
-  return text !== "" && !UNPRINTABLE.test(text);
+  return text !== "" && isPrintableText(text);
 }
 
 export function isAlphabetic(char: ByteString, encoding: Encoding): boolean {

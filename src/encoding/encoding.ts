@@ -1,5 +1,5 @@
 import { CATALOG, type SchemeName, SCHEMES } from "./catalog.ts";
-import type { Scheme } from "./scheme.ts";
+import { measureUtf8, type Scheme } from "./scheme.ts";
 import { type ByteString, isAscii } from "./text.ts";
 
 /** A character encoding. There is one immutable instance of each in a process, so `===` compares them. */
@@ -40,18 +40,19 @@ export class Encoding {
 
   /** The length of the character at `offset`; zero or less if the bytes there are not one. */
   validLengthAt(bytes: ByteString, offset: number): number {
-    return this.scheme.measure(bytes, offset);
+    // The direct call lets V8 inline the one scheme that is hot, however many others a program has used.
+    return this.utf8 ? measureUtf8(bytes, offset) : this.scheme.measure(bytes, offset);
   }
 
   /** The length of the character at `offset`, where an invalid unit counts as a character. */
   charLengthAt(bytes: ByteString, offset: number): number {
-    const length = this.scheme.measure(bytes, offset);
+    const length = this.validLengthAt(bytes, offset);
     return length > 0 ? length : Math.min(this.minLength, bytes.length - offset);
   }
 
   /** The code point at `offset`, or -1 if the bytes there are invalid. */
   codePointAt(bytes: ByteString, offset: number): number {
-    const length = this.scheme.measure(bytes, offset);
+    const length = this.validLengthAt(bytes, offset);
     return length > 0 ? this.scheme.decode(bytes, offset, length) : -1;
   }
 
@@ -68,9 +69,8 @@ export class Encoding {
 
   /** The offset of the first invalid byte from `offset` on, or the length if there is none. */
   validUpTo(bytes: ByteString, offset: number): number {
-    const scheme = this.scheme;
     while (offset < bytes.length) {
-      const length = scheme.measure(bytes, offset);
+      const length = this.validLengthAt(bytes, offset);
       if (length <= 0) break;
       offset += length;
     }

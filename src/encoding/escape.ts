@@ -1,6 +1,6 @@
-import { isPrintable } from "./ctype.ts";
+import { isPrintable, isPrintableText } from "./ctype.ts";
 import { type Encoding, UTF_8 } from "./encoding.ts";
-import type { ByteString } from "./text.ts";
+import { type ByteString, decodeUtf8, isAscii } from "./text.ts";
 
 export const NAMED_ESCAPES: Readonly<Record<string, string | undefined>> = {
   "\n": "n",
@@ -15,7 +15,8 @@ export const NAMED_ESCAPES: Readonly<Record<string, string | undefined>> = {
   "\\": "\\",
 };
 
-const NEEDS_ESCAPE = /[^ !$-[\]-~]/;
+const NEEDS_ESCAPE = /[^ !$-[\]-~]/g;
+const NEEDS_ESCAPE_IN_TEXT = /[^ !$-[\]-~\x80-\xff]/g;
 
 export function upperHex(value: number, width: number): string {
   return value.toString(16).toUpperCase().padStart(width, "0");
@@ -38,11 +39,22 @@ function quoteAscii(code: number, nextCode: number): string | undefined {
   return name !== undefined ? `\\${name}` : code >= 0x20 && code < 0x7f ? char : undefined;
 }
 
+/** Whether the bytes are UTF-8 whose characters beyond ASCII can all be shown as they are. */
+function showsAllText(bytes: ByteString, encoding: Encoding, resultEncoding: Encoding): boolean {
+  if (encoding !== UTF_8 || resultEncoding !== UTF_8 || isAscii(bytes)) return false;
+  return UTF_8.isValid(bytes) && isPrintableText(decodeUtf8(bytes.replace(/[^ -~\x80-\xff]+/g, "")));
+}
+
 /** `String#inspect`, as bytes in `resultEncoding`. Only characters already in that encoding are shown as they are. */
 export function inspectBytes(bytes: ByteString, encoding: Encoding, resultEncoding: Encoding): ByteString {
-  if (encoding.asciiCompatible && !NEEDS_ESCAPE.test(bytes)) return `"${bytes}"`;
+  const special = showsAllText(bytes, encoding, resultEncoding) ? NEEDS_ESCAPE_IN_TEXT : NEEDS_ESCAPE;
   let result = '"';
   for (let offset = 0; offset < bytes.length;) {
+    if (encoding.asciiCompatible) {
+      special.lastIndex = offset;
+      if (!special.test(bytes)) return `${result}${bytes.slice(offset)}"`;
+      result += bytes.slice(offset, (offset = special.lastIndex - 1));
+    }
     const start = offset;
     const code = encoding.dummy ? -1 : encoding.codePointAt(bytes, start);
     offset += encoding.charLengthAt(bytes, start);

@@ -72,24 +72,29 @@ function byteSet(ranges: string): Uint8Array {
   return set;
 }
 
+export function measureUtf8(bytes: ByteString, offset: number): number {
+  const lead = bytes.charCodeAt(offset);
+  return lead < 0x80 ? 1 : measureUtf8Sequence(bytes, offset, lead);
+}
+
+function measureUtf8Sequence(bytes: ByteString, offset: number, lead: number): number {
+  if (lead < 0xc2 || lead > 0xf4) return INVALID;
+  const length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+  // The second byte rules out overlong forms, surrogates and values past U+10FFFF.
+  let low = lead === 0xe0 ? 0xa0 : lead === 0xf0 ? 0x90 : 0x80;
+  let high = lead === 0xed ? 0x9f : lead === 0xf4 ? 0x8f : 0xbf;
+  for (let i = 1; i < length; i++, low = 0x80, high = 0xbf) {
+    if (offset + i >= bytes.length) return INCOMPLETE;
+    const next = bytes.charCodeAt(offset + i);
+    if (next < low || next > high) return INVALID;
+  }
+  return length;
+}
+
 export const utf8: Scheme = {
   minLength: 1,
   maxLength: 4,
-  measure(bytes, offset) {
-    const lead = bytes.charCodeAt(offset);
-    if (lead < 0x80) return 1;
-    if (lead < 0xc2 || lead > 0xf4) return INVALID;
-    const length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    // The second byte rules out overlong forms, surrogates and values past U+10FFFF.
-    let low = lead === 0xe0 ? 0xa0 : lead === 0xf0 ? 0x90 : 0x80;
-    let high = lead === 0xed ? 0x9f : lead === 0xf4 ? 0x8f : 0xbf;
-    for (let i = 1; i < length; i++, low = 0x80, high = 0xbf) {
-      if (offset + i >= bytes.length) return INCOMPLETE;
-      const next = bytes.charCodeAt(offset + i);
-      if (next < low || next > high) return INVALID;
-    }
-    return length;
-  },
+  measure: measureUtf8,
   decode(bytes, offset, length) {
     if (length === 1) return bytes.charCodeAt(offset);
     let code = bytes.charCodeAt(offset) & (0x7f >> length);

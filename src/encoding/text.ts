@@ -14,12 +14,32 @@ export function isAscii(string: string): boolean {
   return union < 0x80;
 }
 
+const SCRATCH_SIZE = 16384;
+let scratch: Buffer | undefined;
+
+/** Room to assemble bytes in. It is shared, so take them out with `bytesFromBuffer` before doing anything else. */
+export function scratchBuffer(size: number): Buffer {
+  return size > SCRATCH_SIZE ? Buffer.allocUnsafeSlow(size) : (scratch ??= Buffer.allocUnsafeSlow(SCRATCH_SIZE));
+}
+
+export function bytesFromBuffer(buffer: Buffer, start: number, end: number): ByteString {
+  // A call into Node costs as much as joining this many units.
+  if (end - start > 8) return buffer.toString("latin1", start, end);
+  let bytes = "";
+  for (let offset = start; offset < end; offset++) bytes += String.fromCharCode(buffer[offset]);
+  return bytes;
+}
+
 /** Node's Buffer is the one fast converter between the two forms. */
 export function encodeUtf8(text: string): ByteString {
-  return isAscii(text) ? text : Buffer.from(text, "utf8").toString("latin1");
+  if (isAscii(text)) return text;
+  const buffer = scratchBuffer(text.length * 3);
+  return bytesFromBuffer(buffer, 0, buffer.write(text));
 }
 
 /** Invalid bytes become U+FFFD. */
 export function decodeUtf8(bytes: ByteString): string {
-  return isAscii(bytes) ? bytes : Buffer.from(bytes, "latin1").toString("utf8");
+  if (isAscii(bytes)) return bytes;
+  const buffer = scratchBuffer(bytes.length);
+  return buffer.toString("utf8", 0, buffer.write(bytes, "latin1"));
 }

@@ -30,7 +30,8 @@ function scaledDigits(value: number, places: number): string {
     const tolerance = (2 * scaled + 7 * POWERS_OF_TEN[String(whole).length - 1]) * Number.EPSILON;
     return String(whole + (Math.abs(aboveHalf) <= tolerance ? whole % 2 : aboveHalf > 0 ? 1 : 0));
   }
-  if (value === 0) return "0";
+  if (value === 0 || scaled < 0.49) return "0";
+  if (scaled > 0.51 && scaled < 1) return "1";
   // No Float has a non-zero digit after this many places.
   const exactPlaces = Math.min(places, 1100);
   const { mantissa, exponent } = decompose(value);

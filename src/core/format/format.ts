@@ -30,8 +30,6 @@ import { stringClass } from "../string/class.ts";
 import { formatFloat, formatFraction, formatInteger } from "./numbers.ts";
 import { Field, templates } from "./template.ts";
 
-const INTEGER_CONVERSIONS = "diuoxXbB";
-
 function argumentAt(args: readonly Value[], position: number): Value {
   if (position >= args.length) throw argumentError("too few arguments");
   return args[position];
@@ -82,7 +80,7 @@ class Output {
     if (conversion === "s") {
       if (!(value instanceof RString)) return false;
       this.addString(value, field);
-    } else if (INTEGER_CONVERSIONS.includes(conversion)) {
+    } else if (field.radix !== 0) {
       if (!isInteger(value)) return false;
       this.bytes += formatInteger(value, field);
     } else {
@@ -99,7 +97,7 @@ class Output {
     else if (conversion === "c") this.addString(yield* this.character(value), { ...field, precision: 1 });
     else if (conversion === "f" && isInteger(value)) this.bytes += formatFraction(value, 1, field);
     else if (conversion === "f" && isRational(value)) this.bytes += formatFraction(value.s0, value.s1, field);
-    else if (INTEGER_CONVERSIONS.includes(conversion)) this.addDirectly(yield* convertToInteger(value), field);
+    else if (field.radix !== 0) this.addDirectly(yield* convertToInteger(value), field);
     else this.addDirectly(yield* convertToFloat(value), field);
   }
 

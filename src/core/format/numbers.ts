@@ -2,8 +2,6 @@ import type { Integer } from "../../object/value.ts";
 import { fixed, general, hexadecimal, placePoint, scientific } from "./decimal.ts";
 import type { Field } from "./template.ts";
 
-const RADIXES: Readonly<Record<string, number | undefined>> = { b: 2, B: 2, o: 8, x: 16, X: 16 };
-
 function signOf(negative: boolean, field: Field): string {
   return negative ? "-" : field.sign;
 }
@@ -28,13 +26,17 @@ function complementDigits(value: Integer, radix: number, leading: string): strin
   return leading + digits.slice(start);
 }
 
+function digitsOf(value: Integer, radix: number): string {
+  // V8 converts to decimal without leaving compiled code only when it is given no radix.
+  return radix === 10 ? `${value}` : value.toString(radix);
+}
+
 export function formatInteger(value: Integer, field: Field): string {
-  const { conversion, precision } = field;
-  const radix = RADIXES[conversion] ?? 10;
+  const { conversion, precision, radix } = field;
   const negative = value < 0;
   const complemented = negative && radix !== 10 && field.sign === "";
   const filler = complemented ? (radix - 1).toString(radix) : "0";
-  let digits = complemented ? complementDigits(value, radix, filler) : (negative ? -value : value).toString(radix);
+  let digits = complemented ? complementDigits(value, radix, filler) : digitsOf(negative ? -value : value, radix);
   if (precision === 0 && value === 0) digits = "";
 
   let prefix = complemented ? "" : signOf(negative, field);

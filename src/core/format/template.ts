@@ -9,6 +9,8 @@ export type Reference = number | ByteString;
 /** One `%` sequence and the literal bytes before it. */
 export class Field {
   conversion: string = "";
+  /** Zero unless the conversion is of an Integer. */
+  radix: number = 0;
   /** What goes before a number that is not negative. */
   sign: "" | "+" | " " = "";
   alternate: boolean = false;
@@ -34,6 +36,7 @@ export interface Template {
   readonly arity: number;
 }
 
+const RADIXES: Readonly<Record<string, number | undefined>> = { d: 10, i: 10, u: 10, b: 2, B: 2, o: 8, x: 16, X: 16 };
 const INT_MAX = 2 ** 31 - 1;
 
 class TemplateParser {
@@ -109,6 +112,7 @@ class TemplateParser {
 
   private complete(field: Field, conversion: string): Field {
     field.conversion = conversion;
+    field.radix = RADIXES[conversion] ?? 0;
     if (field.argument === -1) field.argument = this.next();
     checkSize(field.width);
     if (conversion !== "s" && conversion !== "p") checkSize(field.precision);

@@ -1,5 +1,6 @@
 import { splitChars } from "../../encoding/ctype.ts";
 import { dumpBytes } from "../../encoding/escape.ts";
+import { bytesFromBuffer, scratchBuffer } from "../../encoding/text.ts";
 import { realClassOf } from "../../object/class-of.ts";
 import { argumentError, checkFrozen } from "../../object/errors.ts";
 import { stringCode } from "../../object/hash-code.ts";
@@ -102,7 +103,9 @@ stringClass.method("*", [param.long], (self, times) => {
 function reverse(string: RString): RString {
   const { bytes, encoding } = string;
   if (!string.isSingleByte) return string.derive(splitChars(bytes, encoding).reverse().join(""));
-  return string.derive(Buffer.from(bytes, "latin1").reverse().toString("latin1"));
+  const output = scratchBuffer(bytes.length);
+  for (let offset = 0; offset < bytes.length; offset++) output[bytes.length - 1 - offset] = bytes.charCodeAt(offset);
+  return string.derive(bytesFromBuffer(output, 0, bytes.length));
 }
 
 stringClass.method("reverse", [], reverse);

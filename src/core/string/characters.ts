@@ -39,6 +39,7 @@ export function isCharBoundary(string: RString, offset: number): boolean {
 /** The start of the character that holds the byte at `offset`. */
 export function charStart(string: RString, offset: number): number {
   const { encoding } = string;
+  if (encoding.singleByte) return offset;
   if (!encoding.utf8) return encoding.charStart(string.bytes, offset);
   if (offset >= string.byteLength || (string.byteAt(offset) & 0xc0) !== 0x80) return offset;
   const from = Math.max(0, offset - 3);

@@ -6,8 +6,10 @@ import { checkSize } from "./characters.ts";
 import { stringClass } from "./class.ts";
 
 function padding(pad: RString, count: number): ByteString {
+  if (count === 0) return "";
   const { length } = pad;
   checkSize((count / length) * pad.byteLength);
+  if (length === 1) return pad.bytes.repeat(count);
   return pad.bytes.repeat(Math.floor(count / length)) + pad.byteSlice(0, pad.byteOffset(count % length));
 }
 

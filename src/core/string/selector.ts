@@ -1,5 +1,5 @@
 import { splitChars } from "../../encoding/ctype.ts";
-import { BINARY, type Encoding } from "../../encoding/encoding.ts";
+import { type Encoding, UTF_8 } from "../../encoding/encoding.ts";
 import type { ByteString } from "../../encoding/text.ts";
 import { argumentError } from "../../object/errors.ts";
 import { commonEncoding, type RString } from "../../object/string.ts";
@@ -17,6 +17,9 @@ export class Selector {
   private readonly ranges: { low: number; high: number; position: number }[] = [];
   /** `positionOf` for each byte. */
   readonly bytePositions: Int32Array = new Int32Array(256).fill(-1);
+
+  /** What the last bytewise `tr` or `delete` with this list made of each byte, and its second list. */
+  lastTable: { readonly targets: Selector | null; readonly table: Int16Array } | null = null;
 
   constructor(
     codes: readonly number[],
@@ -61,17 +64,16 @@ function parse(bytes: ByteString, encoding: Encoding, negatable: boolean): Selec
   return new Selector(codes, negatable && codes.length > 1 && codes[0] === CARET);
 }
 
-const byteSelectors = new Memo((bytes) => parse(bytes, BINARY, true));
-const byteLists = new Memo((bytes) => parse(bytes, BINARY, false));
-
-export function selectorOf(list: RString): Selector {
-  return list.isAscii ? byteSelectors.get(list.bytes) : parse(list.bytes, list.encoding, true);
+function memoized(negatable: boolean): (list: RString) => Selector {
+  const recent = new Memo((bytes) => parse(bytes, UTF_8, negatable));
+  return (list) =>
+    list.encoding === UTF_8 || list.isAscii ? recent.get(list.bytes) : parse(list.bytes, list.encoding, negatable);
 }
+
+export const selectorOf = memoized(true);
 
 /** A list in which a caret never negates. */
-export function plainListOf(list: RString): Selector {
-  return list.isAscii ? byteLists.get(list.bytes) : parse(list.bytes, list.encoding, false);
-}
+export const plainListOf = memoized(false);
 
 /** A test for the characters that every one of the lists selects. */
 export function intersection(subject: RString, lists: readonly RString[]): (code: number) => boolean {

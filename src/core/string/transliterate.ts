@@ -1,12 +1,13 @@
 import { splitChars } from "../../encoding/ctype.ts";
 import type { Encoding } from "../../encoding/encoding.ts";
+import { bytesFromBuffer, scratchBuffer } from "../../encoding/text.ts";
 import { arityError } from "../../object/errors.ts";
 import { commonEncoding, RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import * as param from "../../vm/parameters.ts";
 import { codePointAt } from "./characters.ts";
 import { stringClass, transformer, withStrings } from "./class.ts";
-import { intersection, plainListOf, selectorOf } from "./selector.ts";
+import { intersection, plainListOf, type Selector, selectorOf } from "./selector.ts";
 
 const DELETE = -1;
 
@@ -24,13 +25,13 @@ function worksOnBytes(string: RString, lists: readonly RString[]): boolean {
 function rewrite(string: RString, encoding: Encoding, bytewise: boolean, map: (code: number) => number): RString {
   const { bytes } = string;
   if (bytewise) {
-    const output = Buffer.allocUnsafe(bytes.length);
+    const output = scratchBuffer(bytes.length);
     let length = 0;
     for (let offset = 0; offset < bytes.length; offset++) {
       const mapped = map(bytes.charCodeAt(offset));
       if (mapped !== DELETE) output[length++] = mapped;
     }
-    return new RString(output.toString("latin1", 0, length), encoding);
+    return new RString(bytesFromBuffer(output, 0, length), encoding);
   }
   let output = "";
   for (let offset = 0; offset < bytes.length; offset += string.encoding.charLengthAt(bytes, offset)) {
@@ -40,9 +41,34 @@ function rewrite(string: RString, encoding: Encoding, bytewise: boolean, map: (c
   return new RString(output, encoding);
 }
 
+/** What `tr` makes of a character; without `targets`, what `delete` does. */
+function counterpart(code: number, sources: Selector, targets: Selector | null): number {
+  if (!sources.has(code)) return code;
+  return targets === null ? DELETE : targets.at(sources.negated ? targets.size : sources.positionOf(code));
+}
+
+/** The usual case of `tr` and `delete`, without a call for each byte. */
+function rewriteByTable({ bytes }: RString, encoding: Encoding, sources: Selector, targets: Selector | null): RString {
+  if (sources.lastTable?.targets !== targets) {
+    const table = new Int16Array(256);
+    for (let byte = 0; byte < 256; byte++) table[byte] = counterpart(byte, sources, targets);
+    sources.lastTable = { targets, table };
+  }
+  const { table } = sources.lastTable;
+  const output = scratchBuffer(bytes.length);
+  let length = 0;
+  for (let offset = 0; offset < bytes.length; offset++) {
+    const mapped = table[bytes.charCodeAt(offset)];
+    if (mapped !== DELETE) output[length++] = mapped;
+  }
+  return new RString(bytesFromBuffer(output, 0, length), encoding);
+}
+
 function remove(string: RString, lists: readonly RString[]): RString {
   const selects = intersection(string, lists);
-  return rewrite(string, string.encoding, worksOnBytes(string, lists), (code) => (selects(code) ? DELETE : code));
+  const bytewise = worksOnBytes(string, lists);
+  if (bytewise && lists.length === 1) return rewriteByTable(string, string.encoding, selectorOf(lists[0]), null);
+  return rewrite(string, string.encoding, bytewise, (code) => (selects(code) ? DELETE : code));
 }
 
 function translate(string: RString, from: RString, to: RString, squeezes: boolean): RString {
@@ -52,14 +78,18 @@ function translate(string: RString, from: RString, to: RString, squeezes: boolea
   const encoding = agree ? commonEncoding(string, to) : commonEncoding(from, to);
   const sources = selectorOf(from);
   const targets = plainListOf(to);
+  const bytewise = worksOnBytes(string, [from, to]);
   let previous = DELETE;
-  const result = rewrite(string, encoding, worksOnBytes(string, [from, to]), (code) => {
-    const position = sources.positionOf(code);
-    const mapped = position >= 0 === sources.negated ? DELETE : targets.at(sources.negated ? targets.size : position);
-    const repeats = squeezes && mapped === previous;
-    previous = mapped;
-    return mapped === DELETE ? code : repeats ? DELETE : mapped;
-  });
+  const map = (code: number): number => {
+    const mapped = counterpart(code, sources, targets);
+    const repeats = squeezes && sources.has(code) && mapped === previous;
+    previous = sources.has(code) ? mapped : DELETE;
+    return repeats ? DELETE : mapped;
+  };
+  const result =
+    bytewise && !squeezes
+      ? rewriteByTable(string, encoding, sources, targets)
+      : rewrite(string, encoding, bytewise, map);
   return encoding !== string.encoding && result.bytes === string.bytes ? string.copy() : result;
 }
 
@@ -88,12 +118,12 @@ stringClass.method("count", [param.rest], (self, values) =>
   withStrings(requireLists(values), (lists) => {
     const selects = intersection(self, lists);
     const { bytes, encoding } = self;
+    const [first] = lists;
     let count = 0;
-    // One ASCII character can be counted even among invalid bytes.
-    if (
-      worksOnBytes(self, lists) ||
-      (encoding.utf8 && lists.length === 1 && lists[0].isAscii && lists[0].length === 1)
-    ) {
+    if (lists.length === 1 && first.byteLength === 1 && first.isAscii && (encoding.utf8 || self.isSingleByte)) {
+      const wanted = first.byteAt(0);
+      for (let offset = 0; offset < bytes.length; offset++) if (bytes.charCodeAt(offset) === wanted) count++;
+    } else if (worksOnBytes(self, lists)) {
       for (let offset = 0; offset < bytes.length; offset++) if (selects(bytes.charCodeAt(offset))) count++;
     } else {
       for (const char of splitChars(bytes, encoding)) if (selects(codePointAt(char, 0, encoding))) count++;

@@ -1,8 +1,9 @@
 import { isSpace } from "../../encoding/ctype.ts";
 import type { RString } from "../../object/string.ts";
+import type { ArgumentsOf, Parameter } from "../../vm/parameters.ts";
 import * as param from "../../vm/parameters.ts";
 import { charStart, checkNotDummy, codePointAt, compatibilityError } from "./characters.ts";
-import { recordSeparator, transformer, withStrings } from "./class.ts";
+import { mutator, recordSeparator, stringClass, transformer, withStrings } from "./class.ts";
 import { endsWith, endsWithBytes, startsWith } from "./search.ts";
 import { intersection } from "./selector.ts";
 
@@ -76,19 +77,34 @@ function chompedLength(string: RString, separator: RString | null): number {
   return endsWith(string, separator) && separator.isValid ? end - separator.byteLength : end;
 }
 
-transformer("chomp", [param.optional(param.nullable(param.string))], (self, separator = recordSeparator()) =>
-  self.substring(0, chompedLength(self, separator)),
+/** Declares a pair of methods that cut off an end. The bang one works in place, so it suits a String being built. */
+function declareCut<const P extends readonly Parameter<unknown>[]>(
+  name: string,
+  parameters: P,
+  keptLength: (self: RString, ...args: ArgumentsOf<P>) => number,
+): void {
+  stringClass.method(name, parameters, (self, ...args) => self.substring(0, keptLength(self, ...args)));
+  mutator(`${name}!`, parameters, (self, ...args) => {
+    const kept = keptLength(self, ...args);
+    if (kept === self.byteLength) return null;
+    self.splice(kept, self.byteLength, "");
+    return self;
+  });
+}
+
+declareCut("chomp", [param.optional(param.nullable(param.string))], (self, separator = recordSeparator()) =>
+  chompedLength(self, separator),
 );
 
-transformer("chop", [], (self) => {
+declareCut("chop", [], (self) => {
   const end = self.byteLength;
-  return self.substring(0, end === 0 ? 0 : Math.min(dropNewline(self, end), charStart(self, end - 1)));
+  return end === 0 ? 0 : Math.min(dropNewline(self, end), charStart(self, end - 1));
 });
+
+declareCut("delete_suffix", [param.string], (self, suffix) =>
+  suffix.isValid && endsWith(self, suffix) ? self.byteLength - suffix.byteLength : self.byteLength,
+);
 
 transformer("delete_prefix", [param.string], (self, prefix) =>
   self.substring(startsWith(self, prefix) ? prefix.byteLength : 0, self.byteLength),
-);
-
-transformer("delete_suffix", [param.string], (self, suffix) =>
-  self.substring(0, self.byteLength - (suffix.isValid && endsWith(self, suffix) ? suffix.byteLength : 0)),
 );

@@ -87,3 +87,16 @@ class IO
     stty(saved) if saved
   end
 end
+
+require "stringio"
+
+class StringIO
+  def getch(*) = getc
+
+  def getpass(prompt = nil)
+    print(prompt) if prompt
+    gets&.chomp
+  ensure
+    puts
+  end
+end
