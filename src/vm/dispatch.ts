@@ -72,7 +72,7 @@ function spreadForEnumerable(site: CallSite, lambda: RProc, operands: Value[]): 
   const [lone] = operands;
   if (operands.length !== 1 || !(lone instanceof RArray) || !site.inPrelude) return operands;
   const arity = lambda instanceof Closure ? lambda.code.signature.arity : (lambda as NativeProc).arity;
-  return arity > 1 && site.scope.module.name === "Enumerable" ? lone.elements.slice() : operands;
+  return arity > 1 && site.position!.code.scope.module.name === "Enumerable" ? lone.elements.slice() : operands;
 }
 
 export function dispatchSuper(site: CallSite, env: Env, operands: Value[], block: Value, depth: number): Result {

@@ -1,7 +1,10 @@
 import { argumentError } from "../../object/errors.ts";
 import type { Task } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
+import { send } from "../../vm/call.ts";
 import type { RProc } from "../../vm/proc.ts";
+import { callerFrame } from "../../vm/stack.ts";
+import { comparisonError, orderOf } from "../comparable/compare.ts";
 import { compare, quickCompare } from "./compare.ts";
 import { sortedByKeys } from "./sort.ts";
 
@@ -28,10 +31,18 @@ function* extremeFrom(
 ): Task {
   for (let index = start; index < values.length; index++) {
     const value = values[index];
-    const order = block === null ? -(yield* compare(best, value)) : yield* compare(value, best, block);
+    const order = yield* block === null ? compareWithBest(value, best) : compare(value, best, block);
     if (order === direction) best = value;
   }
   return best;
+}
+
+/** CRuby asks the best so far, except in `[a, b].max`, which has an instruction. Its error message shows which. */
+function* compareWithBest(value: Value, best: Value): Task<number> {
+  const order = quickCompare(best, value) ?? (yield send(best, "<=>", value));
+  const frame = order === null ? yield* callerFrame() : null;
+  if (frame?.origin.sequence.instructions[frame.pc - 1]?.op === "newarray") throw comparisonError(value, best);
+  return -(yield* orderOf(order, best, value));
 }
 
 /**

@@ -1,8 +1,17 @@
+import { US_ASCII } from "../../encoding/encoding.ts";
+import { inspectBytes } from "../../encoding/escape.ts";
 import type { Task } from "../../object/result.ts";
 import { type RString, asciiString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { inspect } from "../../vm/conversion.ts";
 import { guardRecursion } from "../../vm/recursion.ts";
+import { inspectEncoding } from "../string/inspect.ts";
+
+/** Text that cannot be shown as it is, with its other characters as escapes. */
+function escaped({ bytes, encoding }: RString): RString {
+  const quoted = inspectBytes(bytes, encoding, US_ASCII);
+  return asciiString(quoted.slice(1, -1).replace(/\\(["#\\])/g, "$1"));
+}
 
 /** Builds the text of an `inspect`, which takes the encoding of the first value in it. */
 export class Inspection {
@@ -22,8 +31,9 @@ export class Inspection {
     if (!this.isEmpty) this.text.appendBytes(", ");
   }
 
-  append(string: RString): void {
-    if (this.isEmpty && this.text.isAscii && string.encoding.asciiCompatible) this.text.encoding = string.encoding;
+  append(given: RString): void {
+    const string = given.isAscii || given.encoding === inspectEncoding() ? given : escaped(given);
+    if (this.isEmpty && this.text.isAscii) this.text.encoding = string.encoding;
     this.isEmpty = false;
     this.text.append(string);
   }
