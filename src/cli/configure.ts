@@ -8,6 +8,7 @@ import { systemString } from "../core/file/path.ts";
 import { separators } from "../core/io/globals.ts";
 import { compileDefaults } from "../core/loading/run.ts";
 import { getVariable } from "../host/environment.ts";
+import { hintOptions } from "../core/exception/hints.ts";
 import { loadPath } from "../core/loading/features.ts";
 import { nameError, runtimeError } from "../object/errors.ts";
 import { freeze } from "../object/instance-variables.ts";
@@ -91,6 +92,9 @@ export function* configure(options: Options): Task<void> {
   if (options.debug) yield* settle(setGlobal("$DEBUG", true));
   if (options.letters.has("s")) yield* takeSwitches(options.operands);
   argumentVector().elements = options.operands.map((argument) => systemString(encodeUtf8(argument)));
+  for (const hint of ["did_you_mean", "error_highlight"] as const) {
+    hintOptions()[hint] = options.features.get(hint) !== false && options.features.get("gems") !== false;
+  }
   compileDefaults().frozenStringLiteral = options.features.get("frozen_string_literal");
   poolOptions().workers = options.ractorWorkers || undefined;
   backtraceOptions().limit = options.backtraceLimit ?? -1;

@@ -11,6 +11,8 @@ export interface PendingConstant {
   load(): Task<Value | undefined>;
   /** What `defined?` and `const_defined?` say, without loading. */
   isDefined(): boolean;
+  /** Where the definition that it keeps back was made. */
+  readonly position?: SourcePosition;
   /** Offers it a definition of the constant. True if it keeps that back, to publish it later. */
   hold?(entry: ConstantEntry): boolean;
 }

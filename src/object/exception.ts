@@ -16,6 +16,8 @@ export interface Location {
 /** A stack as it was at one moment. Its text is worked out only if someone asks. */
 export interface Backtrace {
   locations(): readonly Location[];
+  /** The variables that the innermost Ruby frame could see, hidden ones too. */
+  localNames?(): readonly string[];
 }
 
 /** Builtins `throw` these. They are not JavaScript Errors, whose stack capture costs microseconds. */

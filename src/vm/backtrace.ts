@@ -19,6 +19,13 @@ class CapturedBacktrace implements Backtrace {
     this.entries = entries;
   }
 
+  localNames(): string[] {
+    const names: string[] = [];
+    const innermost = this.entries.find((entry): entry is Code => entry instanceof Code && !entry.sequence.builtin);
+    for (let code = innermost ?? null; code !== null; code = code.parent) names.push(...code.sequence.locals);
+    return names;
+  }
+
   locations(): Location[] {
     if (this.known !== null) return this.known;
     const locations: Location[] = [];

@@ -34,7 +34,10 @@ export function scopedTables(module: RModule): readonly RModule[] {
 /** Where a bare name looks: the enclosing modules, then the innermost one's ancestors. */
 export function lexicalTables(scope: Scope): readonly RModule[] {
   const tables: RModule[] = [];
-  for (let outer = scope.lexical; outer.parent !== null; outer = outer.parent.lexical) tables.push(outer.module);
+  for (let outer = scope.lexical; outer.parent !== null; outer = outer.parent.lexical) {
+    tables.push(outer.module);
+    if (outer.isSingleton) tables.push((outer.module as RClass).superclass!);
+  }
   const innermost = scope.lexical.module;
   const attached = innermost instanceof RClass ? innermost.attached : undefined;
   return tables.concat(inheritedTables(innermost), attached instanceof RModule ? inheritedTables(attached) : []);

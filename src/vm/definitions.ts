@@ -7,6 +7,7 @@ import type { SourcePosition } from "../object/constant-entry.ts";
 import { className } from "../object/describe.ts";
 import { checkFrozen, frozenError, typeError } from "../object/errors.ts";
 import type { MethodBody, MethodRow, Visibility } from "../object/method-entry.ts";
+import { searchMethod } from "../object/method-lookup.ts";
 import { RClass, RModule } from "../object/module.ts";
 import type { Result, Task } from "../object/result.ts";
 import { symbol } from "../object/symbol.ts";
@@ -17,8 +18,11 @@ import { Code } from "./code.ts";
 import { announceConstant, checkModule, constantValue, loadConstant, storeConstant } from "./constants.ts";
 import { type Env, scopeOf, visibilityScopeOf } from "./env.ts";
 import { ALWAYS_PRIVATE } from "./library.ts";
-import { hasBuiltin } from "./method-bodies.ts";
+import { codeOf, hasBuiltin } from "./method-bodies.ts";
+import { NativeMethod } from "./native-method.ts";
 import { Scope } from "./scope.ts";
+import { vm } from "./state.ts";
+import { warn } from "./warnings.ts";
 import { noteDefinedMethod } from "./unused-block.ts";
 
 /** Runs a file or class body. */
@@ -41,6 +45,20 @@ export function* changeMethod(target: RModule, name: string, row: MethodRow | un
   if (!hasBuiltin(receiver, hook)) yield send(receiver, hook, symbol(name));
 }
 
+/** Replacing a method that has an alias loses nothing, so it draws no warning. */
+export const aliasedBodies = new WeakSet<MethodBody>();
+
+function* warnOfRedefinition(owner: RModule, name: string): Task<void> {
+  const isEssential = name === "object_id" || name === "__id__" || name === "__send__";
+  const lost = isEssential ? searchMethod(owner.ancestors, name) : null;
+  if (lost?.body instanceof NativeMethod) yield* warn(`redefining '${name}' may cause serious problems`);
+  const previous = vm.verbose === true ? owner.methods.get(name)?.body : undefined;
+  if (typeof previous !== "object" || aliasedBodies.has(previous)) return;
+  yield* warn(`method redefined; discarding old ${name}`, "verbose");
+  const sequence = codeOf(previous)?.sequence;
+  if (sequence?.builtin === false) yield* warn(`previous definition of ${name} was here`, "verbose", sequence);
+}
+
 /** `makeBody` is called for each owner, since a module function is two methods. */
 export function* addMethod(
   owner: RModule,
@@ -49,6 +67,8 @@ export function* addMethod(
   makeBody: (owner: RModule) => MethodBody,
   originalName: string = name,
 ): Task<void> {
+  checkModifiable(owner);
+  yield* warnOfRedefinition(owner, name);
   const isSingleton = owner instanceof RClass && owner.isSingleton;
   const own = visibility === "module_function" || (ALWAYS_PRIVATE.has(name) && !isSingleton) ? "private" : visibility;
   yield* changeMethod(owner, name, { name, originalName, owner, visibility: own, body: makeBody(owner) });
@@ -117,7 +137,7 @@ function* openModule(
   const superclass = kind === "class" ? checkInheritable(hasSuperclass ? given : classes.Object) : null;
   const module = superclass === null ? newModule() : newClass(superclass);
   storeConstant(outer, name, module, position);
-  if (superclass !== null && !hasBuiltin(superclass, "inherited")) yield send(superclass, "inherited", module);
   yield* announceConstant(outer, name);
+  if (superclass !== null && !hasBuiltin(superclass, "inherited")) yield send(superclass, "inherited", module);
   return module;
 }

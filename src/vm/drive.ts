@@ -5,6 +5,7 @@ import { type RString, newString } from "../object/string.ts";
 import { captureBacktrace } from "./backtrace.ts";
 import { inspect } from "./conversion.ts";
 import { ActionFrame, type Context, type Frame, ValueFrame } from "./frame.ts";
+import { guardRecursion } from "./recursion.ts";
 import { handledException } from "./stack.ts";
 import { MAX_FRAMES, Stop, vm } from "./state.ts";
 import { runTask } from "./task.ts";
@@ -101,7 +102,8 @@ function* finishMessage(exception: RException): Task {
   const { subject, after } = exception.unfinished!;
   exception.unfinished = null;
   const message = exception.message as RString;
-  message.append(yield* inspect(subject));
+  // Inspecting a frozen object may try to change it.
+  message.append((yield* guardRecursion("error message", subject, inspect(subject))) ?? newString(" ..."));
   message.append(newString(after));
   return yield jump(exception);
 }

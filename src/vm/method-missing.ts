@@ -1,18 +1,22 @@
 import { RArray } from "../object/array.ts";
 import { RBasic } from "../object/basic.ts";
-import { methodOf } from "../object/class-of.ts";
-import { anyToString, className, moduleName } from "../object/describe.ts";
+import { methodOf, realClassOf } from "../object/class-of.ts";
+import { anyToString, moduleName } from "../object/describe.ts";
 import { nameError, rubyError } from "../object/errors.ts";
 import type { RException } from "../object/exception.ts";
 import type { RHash } from "../object/hash.ts";
 import { RClass, RModule } from "../object/module.ts";
-import type { Result } from "../object/result.ts";
+import type { Result, Task } from "../object/result.ts";
+import { RString } from "../object/string.ts";
 import { symbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
 import { invoke } from "./call.ts";
-import { isBuiltin } from "./method-bodies.ts";
+import { checkSend } from "./conversion.ts";
+import { hasBuiltin, isBuiltin } from "./method-bodies.ts";
 import type { RProc } from "./proc.ts";
+import { guardRecursion } from "./recursion.ts";
 import { type VM, vm } from "./state.ts";
+import { runTask } from "./task.ts";
 import { raise } from "./unwind.ts";
 
 export function callMissing(
@@ -25,20 +29,33 @@ export function callMissing(
 ): Result {
   const handler = methodOf(receiver, "method_missing");
   if (handler === null || isBuiltin(handler)) {
-    return raise(missingMethodError(receiver, name, reason, keywords?.size ? [...args, keywords] : args));
+    return raiseMissing(receiver, name, reason, keywords?.size ? [...args, keywords] : args);
   }
   vm.missingReason = reason;
   args.unshift(symbol(name));
   return invoke(handler.body, receiver, args, keywords, block);
 }
 
-export function missingMethodError(
+export function raiseMissing(receiver: Value, name: string, reason: VM["missingReason"], args: Value[]): Result {
+  const module = receiver instanceof RModule ? receiver : realClassOf(receiver);
+  const fail = (label: Value | undefined): Result =>
+    raise(missingMethodError(receiver, name, reason, args, label instanceof RString ? label.text : moduleName(module)));
+  if (hasBuiltin(module, "name")) return fail(null);
+  return runTask(
+    (function* (): Task {
+      return yield fail(yield* guardRecursion("name", module, checkSend(module, "name")));
+    })(),
+  );
+}
+
+function missingMethodError(
   receiver: Value,
   name: string,
   reason: VM["missingReason"],
   args: Value[],
+  label: string,
 ): RException {
-  const subject = describeReceiver(receiver);
+  const subject = describeReceiver(receiver, label);
   if (reason === "variable") {
     return nameError(`undefined local variable or method '${name}' for ${subject}`, name, receiver);
   }
@@ -51,11 +68,12 @@ export function missingMethodError(
   return rubyError("NoMethodError", message, { name: symbol(name), receiver, args: new RArray(args) });
 }
 
-function describeReceiver(receiver: Value): string {
+/** `label` names the receiver if that is a module, and otherwise its class. */
+function describeReceiver(receiver: Value, label: string): string {
   if (receiver === null) return "nil";
   if (typeof receiver === "boolean") return String(receiver);
   if (receiver === vm.main) return "main";
-  if (receiver instanceof RModule) return `${receiver instanceof RClass ? "class" : "module"} ${moduleName(receiver)}`;
+  if (receiver instanceof RModule) return `${receiver instanceof RClass ? "class" : "module"} ${label}`;
   if (receiver instanceof RBasic && receiver.klass.isSingleton) return anyToString(receiver);
-  return `an instance of ${className(receiver)}`;
+  return `an instance of ${label}`;
 }

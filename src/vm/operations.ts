@@ -233,7 +233,10 @@ function* resolveConstantPath(path: readonly string[], op: Op): Task {
   for (const [index, name] of path.entries()) {
     if (name === "") continue;
     const module: RModule = index === 0 ? scope.lexical.module : checkModule(value);
-    const found = yield* loadConstant(index === 0 ? lexicalTables(scope) : scopedTables(module), name);
+    const search = (): ReturnType<typeof loadConstant> =>
+      loadConstant(index === 0 ? lexicalTables(scope) : scopedTables(module), name);
+    // An autoload may have defined the constant somewhere that the first search had passed.
+    const found = (yield* search()) ?? (yield* search());
     cacheable &&= found?.entry.pending === null && !found.entry.deprecated && !(index > 0 && found.entry.isPrivate);
     value = yield* constantValue(module, name, found, index > 0);
   }

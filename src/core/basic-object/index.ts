@@ -7,10 +7,9 @@ import { RSymbol } from "../../object/symbol.ts";
 import { type Integer, type Value, isInteger, isTruthy } from "../../object/value.ts";
 import { send } from "../../vm/call.ts";
 import { core } from "../../vm/library.ts";
-import { missingMethodError } from "../../vm/method-missing.ts";
+import { raiseMissing } from "../../vm/method-missing.ts";
 import * as param from "../../vm/parameters.ts";
 import { vm } from "../../vm/state.ts";
-import { raise } from "../../vm/unwind.ts";
 import { mapResult } from "../kernel/results.ts";
 
 const basicObject = core.class("BasicObject");
@@ -37,7 +36,7 @@ basicObject.privateMethod("method_missing", [param.rest], (self, [name, ...args]
   if (!(name instanceof RSymbol)) throw argumentError("no method name given");
   const reason = vm.missingReason;
   vm.missingReason = "undefined";
-  return raise(missingMethodError(self, name.name, reason, args));
+  return raiseMissing(self, name.name, reason, args);
 });
 
 for (const event of ["added", "removed", "undefined"]) {

@@ -11,12 +11,13 @@ import { RString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
-import { sendWith } from "../../vm/call.ts";
+import { invoke, sendWith } from "../../vm/call.ts";
 import { checkSend, respondsTo, tryString } from "../../vm/conversion.ts";
 import { getGlobal } from "../../vm/globals.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { backtraceOptions, callerLocations } from "./backtrace.ts";
+import { loadSuggestions, underlinedSource } from "./hints.ts";
 
 // How an exception is printed: `detailed_message`, `full_message` and the text of an uncaught error.
 
@@ -101,7 +102,9 @@ function callerLines(error: RException, callers: ByteString[], innermostLast: bo
 function* describeOne(error: RException, style: Style): Task<ByteString> {
   const [place = yield* currentPlace(), ...callers] = yield* backtraceLines(error);
   const detailed = yield* quietly(detailedMessage(error, style));
-  const message = detailed instanceof RString && detailed.bytes ? detailed.bytes : decorate(error, "", style.highlight);
+  const name = encodeUtf8(className(error));
+  const message =
+    detailed instanceof RString && detailed.bytes ? detailed.bytes : style.highlight ? UNDERLINE + name + RESET : name;
   const heading = `${place}: ${message}`;
   const lines = callerLines(error, callers, style.innermostLast).join("");
   if (style.innermostLast) return lines + terminated(heading);
@@ -154,6 +157,10 @@ exception.method("full_message", [param.keywords], function* (self, keywords) {
 
 exception.method("detailed_message", [param.keywords], function* (self, keywords) {
   const highlight = highlightOption(keywords) ?? false;
+  const suggesting = yield* loadSuggestions(self, keywords);
+  if (suggesting !== null) return yield invoke(suggesting.body, self, [], keywords, null);
   const message = yield* tryString((yield* checkSend(self, "message")) ?? null);
-  return new RString(decorate(self, message?.bytes ?? "", highlight), message?.encoding ?? UTF_8);
+  const source = encodeUtf8(underlinedSource(self, keywords));
+  const hint = highlight ? source.replace(/.+/g, (line) => BOLD + line + RESET) : source;
+  return new RString(decorate(self, message?.bytes ?? "", highlight) + hint, message?.encoding ?? UTF_8);
 });

@@ -6,6 +6,7 @@ import { type Value, isTruthy } from "../../object/value.ts";
 import { keywordError } from "../../vm/arguments.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
+import { isLocalName, symbolArray } from "../kernel/names.ts";
 
 // The exception classes that carry facts beside their message.
 
@@ -69,6 +70,10 @@ core.class<RException>("NameError").method("initialize", [param.rest, param.keyw
   self.details = { name: args[1] };
   return initialize(self, args[0], keywords, ["receiver"]);
 });
+
+core
+  .class<RException>("NameError")
+  .method("local_variables", [], (self) => symbolArray(new Set(self.trace?.localNames?.().filter(isLocalName))));
 
 const noMethodError = core.class<RException>("NoMethodError");
 

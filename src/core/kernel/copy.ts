@@ -19,6 +19,7 @@ import { hasBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
 import { RProc } from "../../vm/proc.ts";
 import { copyModule, copyTables } from "../module/copy.ts";
+import { copyFinalizers } from "../object-space/finalizers.ts";
 import { copyProc } from "../proc/create.ts";
 import { replaceResult } from "./results.ts";
 
@@ -34,13 +35,15 @@ export interface SelfCopying {
 /** Everything that a copy has before `initialize_copy` runs. */
 function startCopy(source: RBasic): RBasic {
   const { shape } = source;
+  let copy: RBasic;
   if (source instanceof RObject && !shape.frozen && !shape.klass.isSingleton) {
-    const copy = new (source.constructor as typeof RObject)(shape);
+    copy = new (source.constructor as typeof RObject)(shape);
     for (let index = 0; index < shape.count; index++) writeSlot(copy, index, readSlot(source, index));
-    return copy;
+  } else {
+    copy = blankCopy(source);
+    if (shape.count > 0) copyInstanceVariables(source, copy);
   }
-  const copy = blankCopy(source);
-  if (shape.count > 0) copyInstanceVariables(source, copy);
+  copyFinalizers(source, copy);
   return copy;
 }
 

@@ -14,8 +14,9 @@ import { anyToString, className } from "../../object/describe.ts";
 import { typeError } from "../../object/errors.ts";
 import { identityCode } from "../../object/hash-code.ts";
 import { freeze, getInstanceVariable, instanceVariableNames } from "../../object/instance-variables.ts";
+import type { MethodEntry } from "../../object/method-entry.ts";
 import { RModule } from "../../object/module.ts";
-import type { Task } from "../../object/result.ts";
+import type { Result, Task } from "../../object/result.ts";
 import { type RString, newString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
@@ -30,6 +31,7 @@ import { callerRefinedMethod } from "../../vm/refinements.ts";
 import { vm } from "../../vm/state.ts";
 import { objectId } from "../basic-object/index.ts";
 import { mapResult } from "./results.ts";
+import { isUnsupported } from "./unsupported.ts";
 
 const kernel = core.module("Kernel");
 
@@ -65,17 +67,23 @@ kernel.method("!~", [param.value, param.cell], (self, other, cell) => {
   return mapResult(send(self, "=~", other), (match) => !isTruthy(match));
 });
 
-function* isRefinedForCaller(receiver: Value, name: string): Task {
-  return (yield* callerRefinedMethod(classOf(receiver), name)) !== null;
+function respondsWith(method: MethodEntry | null, self: Value, name: string, includeAll: boolean): Result {
+  if (method !== null && (includeAll || method.visibility === "public")) return !isUnsupported(method);
+  const fallback = methodOf(self, "respond_to_missing?");
+  if (fallback === null || isBuiltin(fallback)) return false;
+  return mapResult(send(self, "respond_to_missing?", symbol(name), includeAll), isTruthy);
 }
 
-kernel.method("respond_to?", [param.name, param.optionalValue], (self, name, includeAll = false) => {
-  const method = methodOf(self, name);
-  if (method !== null && (method.visibility === "public" || isTruthy(includeAll))) return true;
-  const fallback = methodOf(self, "respond_to_missing?");
-  if (fallback === null || isBuiltin(fallback)) return world.refinedNames.has(name) && isRefinedForCaller(self, name);
-  return mapResult(send(self, "respond_to_missing?", symbol(name), isTruthy(includeAll)), isTruthy);
-});
+function* respondsRefined(self: Value, name: string, includeAll: boolean): Task {
+  const refined = yield* callerRefinedMethod(classOf(self), name);
+  return yield respondsWith(refined ?? methodOf(self, name), self, name, includeAll);
+}
+
+kernel.method("respond_to?", [param.name, param.optionalValue], (self, name, includeAll = false) =>
+  world.refinedNames.size > 0 && world.refinedNames.has(name)
+    ? respondsRefined(self, name, isTruthy(includeAll))
+    : respondsWith(methodOf(self, name), self, name, isTruthy(includeAll)),
+);
 
 kernel.method("respond_to_missing?", [param.value, param.value], () => false);
 

@@ -40,6 +40,10 @@ class Autoload implements PendingConstant {
     return feature === null || !(feature.isLoaded || isLoadingHere(feature));
   }
 
+  get position(): SourcePosition | undefined {
+    return (this.lock?.isHeldHere && this.held?.position) || undefined;
+  }
+
   isDefined(): boolean {
     return this.held !== null || this.isWaiting;
   }
@@ -102,7 +106,8 @@ function* registerAutoload(target: RModule, name: string, path: Value): Task {
   if (feature === "") throw argumentError("empty file name");
   if (vm.isolation !== null) return yield* vm.isolation.askMain("autoload", target, symbol(name), newString(feature));
   const position = yield* callerPosition();
-  if (target.constants.has(name)) return null;
+  const existing = target.constants.get(name);
+  if (existing !== undefined && !(existing.pending instanceof Autoload && existing.pending.isWaiting)) return null;
   checkFrozen(target);
   changeClass({ kind: "constant", target, name, entry: autoloadEntry(target, name, feature, position) });
   yield* announceConstant(target, name);
@@ -138,12 +143,13 @@ kernel.moduleFunction("autoload?", [param.name, param.optionalValue], function* 
 });
 
 /** CRuby loads these with RubyGems before every program, so programs use them without asking. */
-const LOADED_ON_FIRST_USE = { Monitor: "monitor", MonitorMixin: "monitor", RbConfig: "rbconfig" };
+const LOADED_ON_FIRST_USE = {
+  Monitor: "monitor",
+  MonitorMixin: "monitor",
+  RbConfig: "rbconfig",
+  DidYouMean: "did_you_mean",
+};
 
 core.setup(() => {
-  const target = classes.Object;
-  for (const [name, feature] of Object.entries(LOADED_ON_FIRST_USE)) {
-    if (!target.constants.has(name))
-      applyChange({ kind: "constant", target, name, entry: autoloadEntry(target, name, feature, null) });
-  }
+  for (const [name, feature] of Object.entries(LOADED_ON_FIRST_USE)) autoloadBuiltin(classes.Object, name, feature);
 });

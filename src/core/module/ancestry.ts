@@ -16,7 +16,7 @@ const module = core.class<RModule>("Module");
 
 export function requireMixin(value: Value): RModule {
   if (value instanceof RModule && !(value instanceof RClass)) return value;
-  throw typeError(`wrong argument type ${typeName(value)} (expected module)`);
+  throw typeError(`wrong argument type ${typeName(value)} (expected Module)`);
 }
 
 function* mixIn(kind: "include" | "prepend", mixin: RModule, target: Value): Task<void> {
@@ -31,7 +31,7 @@ function* mixInAll(receiver: Value, mixins: Value[], verb: string, action: strin
   if (mixins.length === 0) throw arityError(0, 1, Infinity);
   for (const mixin of mixins) {
     if (!isKindOf(requireMixin(mixin), classNamed("Refinement"))) continue;
-    throw argumentError(`Cannot ${verb} refinement`);
+    throw typeError(`Cannot ${verb} refinement`);
   }
   for (const mixin of mixins.reverse()) {
     yield send(mixin, action, receiver);

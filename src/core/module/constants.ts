@@ -82,7 +82,7 @@ export function positionArray(position: SourcePosition | null): RArray | null {
 
 module.method("const_source_location", [param.value, param.optionalValue], function* (self, path, inherit = true) {
   const found = yield* findByPath(self, path, inherit);
-  return found && (positionArray(found.entry.position) ?? new RArray([]));
+  return found && (positionArray(found.entry.pending?.position ?? found.entry.position) ?? new RArray([]));
 });
 
 module.method("const_set", [param.name, param.value], function* (self, name, value) {

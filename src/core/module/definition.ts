@@ -1,7 +1,7 @@
 import type { Sequence } from "../../bytecode/sequence.ts";
 import { RArray } from "../../object/array.ts";
 import { singletonClassOf } from "../../object/class-of.ts";
-import { moduleName, typeName } from "../../object/describe.ts";
+import { className, moduleName } from "../../object/describe.ts";
 import { argumentError, nameError, typeError } from "../../object/errors.ts";
 import type { RException } from "../../object/exception.ts";
 import type { MethodBody, MethodEntry, Visibility } from "../../object/method-entry.ts";
@@ -14,7 +14,7 @@ import type { Value } from "../../object/value.ts";
 import { classes } from "../../object/world.ts";
 import { Code } from "../../vm/code.ts";
 import { toName } from "../../vm/conversion.ts";
-import { addMethod, changeMethod, checkModifiable } from "../../vm/definitions.ts";
+import { addMethod, aliasedBodies, changeMethod, checkModifiable } from "../../vm/definitions.ts";
 import { visibilityScopeOf } from "../../vm/env.ts";
 import { ALWAYS_PRIVATE, core, primitives } from "../../vm/library.ts";
 import { Attribute, ProcMethod, codeOf } from "../../vm/method-bodies.ts";
@@ -95,7 +95,7 @@ function* defineMethod(
     }
     yield* addMethod(target, name, visibility, (owner) => body.rebound(owner, 0), originalName);
   } else {
-    throw typeError(`wrong argument type ${typeName(source)} (expected Proc/Method/UnboundMethod)`);
+    throw typeError(`wrong argument type ${className(source)} (expected Proc/Method/UnboundMethod)`);
   }
   return symbol(name);
 }
@@ -137,6 +137,7 @@ function* aliasMethod(owner: RModule, name: string, original: string): Task {
   checkModifiable(owner);
   const method = existingMethod(owner, original);
   const visibility = ALWAYS_PRIVATE.has(name) ? "private" : method.visibility;
+  aliasedBodies.add(method.body);
   const definer = method.definer ?? method.owner;
   yield* changeMethod(owner, name, {
     ...method,

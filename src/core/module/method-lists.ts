@@ -3,6 +3,7 @@ import { classOf, realClassOf } from "../../object/class-of.ts";
 import type { Visibility } from "../../object/method-entry.ts";
 import { lookup, searchMethod } from "../../object/method-lookup.ts";
 import { RClass, type RModule } from "../../object/module.ts";
+import { Refinement } from "../../object/refinement.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
@@ -48,7 +49,10 @@ for (const visibility of [null, "public", "protected", "private"] as const) {
   const wanted = visibility === null ? VISIBLE : [visibility];
 
   module.method(`${prefix}instance_methods`, [param.optionalValue], (self, inherit = true) =>
-    listMethods(isTruthy(inherit) ? self.ancestors : [self], wanted),
+    listMethods(
+      isTruthy(inherit) ? [...self.ancestors, ...(self instanceof Refinement ? self.target.ancestors : [])] : [self],
+      wanted,
+    ),
   );
 
   module.method(`${prefix}method_defined?`, [param.name, param.optionalValue], (self, name, inherit = true) => {

@@ -1,5 +1,5 @@
 import { RArray } from "../../object/array.ts";
-import type { RBasic } from "../../object/basic.ts";
+import { RBasic } from "../../object/basic.ts";
 import { className } from "../../object/describe.ts";
 import { argumentError, checkFrozen } from "../../object/errors.ts";
 import { RException } from "../../object/exception.ts";
@@ -25,6 +25,22 @@ const state = perVM(() => {
   const due: Integer[] = [];
   return { due, byId: new Map<Integer, Value[]>(), registry: new FinalizationRegistry<Integer>((id) => due.push(id)) };
 });
+
+function setFinalizers(object: RBasic, finalizers: Value[]): void {
+  const { byId, registry } = state();
+  const id = objectId(object);
+  if (!byId.has(id)) registry.register(object, id);
+  byId.set(id, finalizers);
+  finalized.add(object);
+}
+
+/** Spares each `dup` from giving its source an id. */
+const finalized = new WeakSet<RBasic>();
+
+export function copyFinalizers(source: RBasic, copy: RBasic): void {
+  const finalizers = state().byId.size > 0 && finalized.has(source) && state().byId.get(objectId(source));
+  if (finalizers) setFinalizers(copy, finalizers);
+}
 
 function* finalize(id: Integer): Task<void> {
   const finalizers = state().byId.get(id) ?? [];
@@ -55,6 +71,7 @@ objectSpace.moduleFunction(
   "define_finalizer",
   [param.value, param.optionalValue, param.block],
   function* (_, object, given, block) {
+    if (!(object instanceof RBasic)) throw argumentError(`cannot define finalizer for ${className(object)}`);
     checkFrozen(object);
     const finalizer = given === undefined ? requireBlock(block) : given;
     if (!(yield* respondsTo(finalizer, "call", true))) {
@@ -64,12 +81,9 @@ objectSpace.moduleFunction(
       finalizer instanceof Closure ? finalizer.self : finalizer instanceof RMethod ? finalizer.receiver : finalizer;
     if (holder === object) yield* warn("finalizer references object to be finalized");
     yield* runDueFinalizers();
-    const { byId, registry } = state();
-    const id = objectId(object);
-    if (!byId.has(id)) registry.register(object as RBasic, id);
-    const known = byId.get(id) ?? [];
+    const known = state().byId.get(objectId(object)) ?? [];
     for (const other of known) if (yield* equal(other, finalizer)) return new RArray([0, other]);
-    byId.set(id, [...known, finalizer]);
+    setFinalizers(object, [...known, finalizer]);
     return new RArray([0, finalizer]);
   },
 );

@@ -1,19 +1,13 @@
 import { collectGarbage, heapUsage } from "../../host/memory.ts";
 import { monotonicClock } from "../../host/clock.ts";
-import { isKindOf } from "../../object/class-of.ts";
-import { moduleName } from "../../object/describe.ts";
-import { argumentError, notImplementedError, typeError } from "../../object/errors.ts";
+import { argumentError, typeError } from "../../object/errors.ts";
 import { RHash } from "../../object/hash.ts";
-import { RClass, RModule } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
 import { RSymbol, symbol } from "../../object/symbol.ts";
-import { classes } from "../../object/world.ts";
 import { wait } from "../../scheduler/wait.ts";
-import { yieldValue } from "../../vm/call.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { perVM } from "../../vm/state.ts";
-import { enumeratorFor } from "../enumerator/create.ts";
 import { runDueFinalizers } from "./finalizers.ts";
 
 // V8 collects when it sees fit and tells nobody. The figures here are about the collections that the program asked for.
@@ -73,30 +67,3 @@ gc.singletonMethod("stat", [param.optionalValue], (_, given = null) => {
   for (const [name, figure] of Object.entries(figures)) hash.setSymbol(symbol(name), figure);
   return hash;
 });
-
-/** Every class, and every module that a class mixes in or a constant names. */
-function knownModules(): Set<RModule> {
-  const found = new Set<RModule>([classes.BasicObject]);
-  for (const module of found) {
-    for (const heir of [...module.liveHeirs(), ...module.chain]) found.add(heir);
-    for (const { value } of module.constants.values()) if (value instanceof RModule) found.add(value);
-  }
-  return found;
-}
-
-objectSpace.moduleFunction(
-  "each_object",
-  [param.optionalValue, param.block],
-  function* (self, kind = classes.BasicObject, block) {
-    if (block === null) return enumeratorFor(self, "each_object", [kind]);
-    if (!(kind instanceof RModule)) throw typeError("class or module required");
-    if (kind instanceof RClass && !kind.inherits(classes.Module)) {
-      throw notImplementedError(`ObjectSpace.each_object can list only classes and modules, not ${moduleName(kind)}`);
-    }
-    const matches = [...knownModules()].filter(
-      (module) => isKindOf(module, kind) && !/^[%$a-z]/.test(module.name ?? ""),
-    );
-    for (const module of matches) yield yieldValue(block, module);
-    return matches.length;
-  },
-);

@@ -1,3 +1,4 @@
+import "./each-object.ts";
 import "./finalizers.ts";
 import "./gc.ts";
 import "./weak-maps.ts";

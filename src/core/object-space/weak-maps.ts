@@ -4,7 +4,7 @@ import { anyToString } from "../../object/describe.ts";
 import { argumentError } from "../../object/errors.ts";
 import type { Task } from "../../object/result.ts";
 import { newString } from "../../object/string.ts";
-import { type Integer, type Value, isInteger, isTruthy } from "../../object/value.ts";
+import { type Integer, type Value, isTruthy } from "../../object/value.ts";
 import { callProc, send, yieldValue } from "../../vm/call.ts";
 import { inspect } from "../../vm/conversion.ts";
 import { quickCode, slowCode } from "../../vm/hash-keys.ts";
@@ -142,7 +142,7 @@ weakKeyMap.method("[]", [param.value], function* (self, key) {
 });
 
 weakKeyMap.method("[]=", [param.value, param.value], function* (self, key, value) {
-  if (key === null || typeof key === "boolean" || isInteger(key)) {
+  if (!(key instanceof RBasic)) {
     throw argumentError("WeakKeyMap keys must be garbage collectable");
   }
   const { code, stored } = yield* findKey(self, key);

@@ -52,8 +52,7 @@ function curry(target: RProc, arity: number | null | undefined): Result {
   const [least, most] = argumentRange(target);
   if (typeof arity === "number" && target.isLambda && (arity < least || arity > most))
     throw arityError(arity, least, most);
-  const needed = arity ?? least;
-  return needed <= 0 ? callProc(target, []) : curried(target, needed, []);
+  return curried(target, arity ?? least, []);
 }
 
 for (const name of ["Proc", "Method"]) {

@@ -63,12 +63,10 @@ proc.method(["==", "eql?"], [param.value], (self, other) => {
 });
 
 proc.method(["inspect", "to_s"], [], function* (self) {
-  const position = sourceOf(self);
-  let detail = position === null ? "" : ` ${position.path}:${position.line}`;
-  if (self instanceof SymbolProc) detail = `(&${(yield* inspect(self.symbol)).text})`;
-  if (self instanceof MethodProc) detail = `(&${(yield* inspect(self.method)).text})`;
-  const suffix = `${self.isLambda ? " (lambda)" : ""}${self instanceof MethodProc ? " from method" : ""}`;
-  const text = newString(`${anyToString(self).slice(0, -1)}${detail}${suffix}>`);
+  const position = self instanceof Closure ? positionOf(self.code) : null;
+  const place = position === null ? "" : ` ${position.path}:${position.line}`;
+  const detail = self instanceof SymbolProc ? `(&${(yield* inspect(self.symbol)).text})` : place;
+  const text = newString(`${anyToString(self).slice(0, -1)}${detail}${self.isLambda ? " (lambda)" : ""}>`);
   text.encoding = BINARY;
   return text;
 });

@@ -1,0 +1,50 @@
+import { RBasic } from "../../object/basic.ts";
+import { isKindOf } from "../../object/class-of.ts";
+import { typeError } from "../../object/errors.ts";
+import { RClass, RModule } from "../../object/module.ts";
+import { classes } from "../../object/world.ts";
+import { yieldValue } from "../../vm/call.ts";
+import { Jump } from "../../vm/frame.ts";
+import { core } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { currentFrames } from "../../vm/stack.ts";
+import { vm } from "../../vm/state.ts";
+import { enumeratorFor } from "../enumerator/create.ts";
+
+/** What a JavaScript object of the runtime's refers to. Compiled sequences are large and hold no Ruby object. */
+function referents(holder: object): Iterable<unknown> {
+  if (holder instanceof Map) return [...holder.keys(), ...holder.values()];
+  if (holder instanceof Set || Array.isArray(holder)) return holder;
+  if (holder instanceof WeakRef) return [holder.deref()];
+  return ArrayBuffer.isView(holder) || "instructions" in holder ? [] : Object.values(holder);
+}
+
+function isInternal(object: RBasic): boolean {
+  const subject = object instanceof RClass && object.attached instanceof RBasic ? object.attached : object;
+  const module = subject instanceof RModule ? subject : subject.klass;
+  return object instanceof Jump || (module.hasPermanentName && /^(%|\$|main$)/.test(module.name!));
+}
+
+/** V8 does not list its heap, so this finds what the VM can reach. The frames must be on the heap. */
+function reachableObjects(): RBasic[] {
+  const seen = new Set<object>([vm]);
+  for (const holder of seen) {
+    for (const referent of referents(holder)) if (typeof referent === "object" && referent !== null) seen.add(referent);
+  }
+  return [...seen].filter((object): object is RBasic => object instanceof RBasic && !isInternal(object));
+}
+
+core
+  .module("ObjectSpace")
+  .moduleFunction(
+    "each_object",
+    [param.optionalValue, param.block],
+    function* (self, kind = classes.BasicObject, block) {
+      if (block === null) return enumeratorFor(self, "each_object", [kind]);
+      if (!(kind instanceof RModule)) throw typeError("class or module required");
+      yield* currentFrames();
+      const matches = reachableObjects().filter((object) => isKindOf(object, kind));
+      for (const object of matches) yield yieldValue(block, object);
+      return matches.length;
+    },
+  );
