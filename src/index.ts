@@ -82,7 +82,7 @@ export class Ruby {
 
   /** Runs the `at_exit` blocks, ends the other threads and flushes all output. */
   async close(): Promise<void> {
-    await this.run((): Task<Ending> => windDown(null, []));
+    await this.run((): Task<Ending> => windDown(null));
   }
 
   private run<T>(task: () => Task<T>): Promise<T> {

@@ -8,7 +8,7 @@ import { systemString } from "../core/file/path.ts";
 import { separators } from "../core/io/globals.ts";
 import { compileDefaults } from "../core/loading/run.ts";
 import { getVariable } from "../host/environment.ts";
-import { hintOptions } from "../core/exception/hints.ts";
+import { HINTS, hintOptions } from "../core/exception/hints.ts";
 import { loadPath } from "../core/loading/features.ts";
 import { nameError, runtimeError } from "../object/errors.ts";
 import { freeze } from "../object/instance-variables.ts";
@@ -92,8 +92,8 @@ export function* configure(options: Options): Task<void> {
   if (options.debug) yield* settle(setGlobal("$DEBUG", true));
   if (options.letters.has("s")) yield* takeSwitches(options.operands);
   argumentVector().elements = options.operands.map((argument) => systemString(encodeUtf8(argument)));
-  for (const hint of ["did_you_mean", "error_highlight"] as const) {
-    hintOptions()[hint] = options.features.get(hint) !== false && options.features.get("gems") !== false;
+  for (const hint of HINTS) {
+    hintOptions()[hint] = (options.features.get(hint) ?? options.features.get("gems")) !== false;
   }
   compileDefaults().frozenStringLiteral = options.features.get("frozen_string_literal");
   poolOptions().workers = options.ractorWorkers || undefined;

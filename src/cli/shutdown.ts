@@ -1,6 +1,6 @@
 import { errorReport } from "../core/exception/report.ts";
 import { flushEverything } from "../core/io/output.ts";
-import { requireFeature, runAtExit } from "../core/loading/run.ts";
+import { runAtExit } from "../core/loading/run.ts";
 import { signalNamed } from "../core/signal/names.ts";
 import { runExitTrap } from "../core/signal/trap.ts";
 import { writeToStderr } from "../core/warning/index.ts";
@@ -8,11 +8,8 @@ import { realClassOf } from "../object/class-of.ts";
 import { isError } from "../object/errors.ts";
 import { RException } from "../object/exception.ts";
 import type { Task } from "../object/result.ts";
-import { classNamed, moduleNamed } from "../object/world.ts";
+import { classNamed } from "../object/world.ts";
 import { closeFiberScheduler, terminateOtherThreads } from "../scheduler/lifecycle.ts";
-import { RArray } from "../object/array.ts";
-import { newString } from "../object/string.ts";
-import { send } from "../vm/call.ts";
 import { vm } from "../vm/state.ts";
 import type { Options } from "./options.ts";
 import { runProgram } from "./program.ts";
@@ -38,38 +35,18 @@ function endingFor(error: RException | null): Ending {
   return typeof signo === "number" ? { signal: signo } : { status: 1 };
 }
 
-const HINTS = ["did_you_mean", "error_highlight", "syntax_suggest"];
-const HINTED_ERRORS = ["NameError", "KeyError", "LoadError", "SyntaxError", "NoMatchingPatternKeyError"];
-
-function* addHints(error: RException, enabled: readonly string[]): Task<void> {
-  if (enabled.length === 0 || !HINTED_ERRORS.some((name) => isError(error, name))) return;
-  yield* requireFeature("rutile/hints");
-  yield send(
-    yield send(moduleNamed("Rutile"), "const_get", newString("Hints")),
-    "add",
-    error,
-    new RArray(enabled.map(newString)),
-  );
-}
-
-function* report(error: RException | null, hints: readonly string[]): Task<void> {
+function* report(error: RException | null): Task<void> {
   if (error === null || error.details?.brokenPipe === true) return;
   if (isError(error, "SystemExit") || realClassOf(error) === classNamed("SignalException")) return;
-  yield* failureOf(addHints(error, hints));
   yield* writeToStderr(yield* errorReport(error));
 }
 
 export function* runToTheEnd(options: Options): Task<Ending> {
-  const error = yield* failureOf(runProgram(options));
-  const { features } = options;
-  return yield* windDown(
-    error,
-    HINTS.filter((name) => (features.get(name) ?? features.get("gems")) !== false),
-  );
+  return yield* windDown(yield* failureOf(runProgram(options)));
 }
 
 /** Everything that must happen however the program ended. */
-export function* windDown(error: RException | null, hints: readonly string[]): Task<Ending> {
+export function* windDown(error: RException | null): Task<Ending> {
   let superseding: RException | null = null;
   vm.context.baseException = error;
   error = (yield* failureOf(closeFiberScheduler())) ?? error;
@@ -80,7 +57,7 @@ export function* windDown(error: RException | null, hints: readonly string[]): T
     })(),
   );
   yield* failureOf(terminateOtherThreads());
-  yield* failureOf(report(error, hints));
+  yield* failureOf(report(error));
   yield* failureOf(flushEverything());
   return endingFor(superseding ?? error);
 }

@@ -1,5 +1,5 @@
 import { errorCode } from "../../host/errors.ts";
-import { readFile } from "../../host/files.ts";
+import { fileKind, readFile } from "../../host/files.ts";
 import { isError } from "../../object/errors.ts";
 import type { RException } from "../../object/exception.ts";
 import type { RHash } from "../../object/hash.ts";
@@ -7,7 +7,7 @@ import type { MethodEntry } from "../../object/method-entry.ts";
 import { searchMethod } from "../../object/method-lookup.ts";
 import type { RModule } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
-import { newString } from "../../object/string.ts";
+import { RString, newString } from "../../object/string.ts";
 import { RSymbol, symbol } from "../../object/symbol.ts";
 import { isTruthy } from "../../object/value.ts";
 import { classes } from "../../object/world.ts";
@@ -15,14 +15,16 @@ import { send } from "../../vm/call.ts";
 import { perVM } from "../../vm/state.ts";
 import { requireFeature } from "../loading/require.ts";
 
-// What CRuby's did_you_mean and error_highlight gems add to `detailed_message`, without their cost at start-up.
+// What CRuby's did_you_mean, error_highlight and syntax_suggest gems add to `detailed_message`, without their cost at start-up.
+
+export const HINTS = ["did_you_mean", "error_highlight", "syntax_suggest"] as const;
 
 /** The command's `--disable` clears these. */
-export const hintOptions = perVM(() => ({ did_you_mean: true, error_highlight: true }));
+export const hintOptions = perVM(() => ({ did_you_mean: true, error_highlight: true, syntax_suggest: true }));
 
 const CORRECTABLE = ["NameError", "KeyError", "LoadError", "NoMatchingPatternKeyError"];
 
-function isWanted(hint: "did_you_mean" | "error_highlight", keywords: RHash | undefined): boolean {
+function isWanted(hint: (typeof HINTS)[number], keywords: RHash | undefined): boolean {
   return hintOptions()[hint] && isTruthy(keywords?.getSymbol(symbol(hint)) ?? true);
 }
 
@@ -59,4 +61,13 @@ export function underlinedSource(error: RException, keywords: RHash | undefined)
   const [spot, another] = text.matchAll(new RegExp(`(?:&?\\.|::)?(?<![\\w@$])${word}(?![\\w?!])`, "g"));
   if (spot === undefined || another !== undefined) return "";
   return `\n\n${text}\n${text.slice(0, spot.index).replace(/[^\t]/gu, " ")}${"^".repeat(spot[0].length)}`;
+}
+
+/** What goes before the message of a SyntaxError in a file: its first problem and the lines at fault. */
+export function faultyLines(error: RException, message: string, keywords: RHash | undefined): string {
+  const path = isError(error, "SyntaxError") && isWanted("syntax_suggest", keywords) ? error.details?.path : null;
+  const problem = /^ +\| *\^~* (.+)$/m.exec(message)?.[1];
+  if (!(path instanceof RString) || problem === undefined || fileKind(path.text) !== "file") return "";
+  const lines = Array.from(message.matchAll(/^> *(\d+) \| (.*)$/gm), ([, number, text]) => `> ${number}  ${text}\n`);
+  return `--> ${path.bytes}\n\n${problem}\n\n${lines.join("")}\n`;
 }

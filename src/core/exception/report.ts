@@ -17,7 +17,7 @@ import { getGlobal } from "../../vm/globals.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { backtraceOptions, callerLocations } from "./backtrace.ts";
-import { loadSuggestions, underlinedSource } from "./hints.ts";
+import { faultyLines, loadSuggestions, underlinedSource } from "./hints.ts";
 
 // How an exception is printed: `detailed_message`, `full_message` and the text of an uncaught error.
 
@@ -160,7 +160,11 @@ exception.method("detailed_message", [param.keywords], function* (self, keywords
   const suggesting = yield* loadSuggestions(self, keywords);
   if (suggesting !== null) return yield invoke(suggesting.body, self, [], keywords, null);
   const message = yield* tryString((yield* checkSend(self, "message")) ?? null);
+  const bytes = message?.bytes ?? "";
   const source = encodeUtf8(underlinedSource(self, keywords));
   const hint = highlight ? source.replace(/.+/g, (line) => BOLD + line + RESET) : source;
-  return new RString(decorate(self, message?.bytes ?? "", highlight) + hint, message?.encoding ?? UTF_8);
+  return new RString(
+    faultyLines(self, bytes, keywords) + decorate(self, bytes, highlight) + hint,
+    message?.encoding ?? UTF_8,
+  );
 });

@@ -1,4 +1,4 @@
-import type { CompileOptions, CompiledProgram } from "../../compiler/compile.ts";
+import type { CompiledProgram } from "../../compiler/compile.ts";
 import { argumentError, isError } from "../../object/errors.ts";
 import { RException } from "../../object/exception.ts";
 import type { Task } from "../../object/result.ts";
@@ -12,29 +12,17 @@ import { runEnv, topEnv, topLevelBinding } from "../binding/environment.ts";
 import { errorReport } from "../exception/report.ts";
 import { runAllFinalizers } from "../object-space/finalizers.ts";
 import { writeToStderr } from "../warning/index.ts";
-import { compileSource } from "./compile.ts";
 
 // The steps of a program's life, for the command and the embedding API.
 
 export { compileDefaults, compileSource } from "./compile.ts";
 export { requireFeature } from "./require.ts";
 
-export interface MainOptions extends Partial<Omit<CompileOptions, "kind" | "path">> {
-  /** Runs between compiling and running, which is when `DATA` can be defined. */
-  readonly prepare?: (program: CompiledProgram) => Task<unknown>;
-}
-
 /** Runs a compiled main script, whose variables are those of TOPLEVEL_BINDING. */
 export function* runCompiledMain({ sequence }: CompiledProgram): Task {
   const env = topEnv(sequence, vm.main, topScope());
   topLevelBinding().env = env;
   return yield runEnv(env);
-}
-
-export function* runMainProgram(bytes: Uint8Array, path: string, { prepare, ...options }: MainOptions = {}): Task {
-  const program = yield* compileSource(bytes, { realPath: null, ...options, kind: "main", path });
-  if (prepare !== undefined) yield* prepare(program);
-  return yield* runCompiledMain(program);
 }
 
 const exitHandlers = perVM<RProc[]>(() => []);
