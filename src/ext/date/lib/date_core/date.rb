@@ -192,8 +192,6 @@ class Date
     raise TypeError, "wrong argument type #{keys.class} (expected Array or nil)" unless keys.nil? || keys.is_a?(Array)
 
     (keys || known).each_with_object({}) do |key, found|
-      raise TypeError, "wrong argument type #{key.class} (expected Symbol)" unless key.is_a?(Symbol)
-
       found[key] = __send__(key) if known.include?(key)
     end
   end

@@ -1,11 +1,12 @@
 # frozen_string_literal: true
 
-require "date_core/zones"
-require "date_core/free_form"
-require "date_core/standard_forms"
-require "date_core/strptime"
-
 class Date
+  autoload :Zones, "date_core/zones"
+  autoload :FreeForm, "date_core/free_form"
+  autoload :StandardForms, "date_core/standard_forms"
+  autoload :Strptime, "date_core/strptime"
+  private_constant :Zones, :FreeForm, :StandardForms, :Strptime
+
   # Makes a date from the parts that a parser found, taking any leading ones that are missing from today.
   module Fragments
     TIME = %i[hour min sec].freeze
@@ -24,7 +25,7 @@ class Date
 
     # The day and the seconds into it.
     def resolve(parts, start, with_time)
-      raise Error, "invalid date" if parts.nil? || parts.key?(:leftover)
+      raise Error, "invalid date" if parts.nil?
 
       if parts[:seconds]
         days, seconds = (parts[:seconds] + (parts[:offset] || 0)).divmod(Calendar::DAY)
