@@ -1,7 +1,10 @@
 import { upperHex } from "../../encoding/escape.ts";
 import { applyChange } from "../../object/class-change.ts";
 import { singletonClassOf } from "../../object/class-of.ts";
+import type { MethodBody } from "../../object/method-entry.ts";
+import type { Result } from "../../object/result.ts";
 import type { RString } from "../../object/string.ts";
+import type { Value } from "../../object/value.ts";
 import { moduleNamed } from "../../object/world.ts";
 import { invoke } from "../../vm/call.ts";
 import { defineExtension } from "../../vm/library.ts";
@@ -10,7 +13,7 @@ import { escapeHtml } from "./html.ts";
 
 function percentEncode(string: RString, space: string): RString {
   const encode = (byte: string): string => (byte === " " ? space : `%${upperHex(byte.charCodeAt(0), 2)}`);
-  return string.derive(string.bytes.replace(space === "+" ? /[^\w.~*-]/g : /[^\w.~-]/g, encode));
+  return string.derive(string.bytes.replace(/[^\w.~-]/g, encode));
 }
 
 const ESCAPERS: readonly [names: string[], escape: (string: RString) => RString][] = [
@@ -19,17 +22,29 @@ const ESCAPERS: readonly [names: string[], escape: (string: RString) => RString]
   [["escapeURIComponent", "escape_uri_component"], (string) => percentEncode(string, "%20")],
 ];
 
-// cgi/escape.rb defines all of these in Ruby, and keeps the cases that are not compatible with ASCII.
+/** These only gain the conversion of their argument. */
+const UNESCAPERS = [
+  ["unescape"],
+  ["unescapeURIComponent", "unescape_uri_component"],
+  ["unescapeHTML", "unescape_html"],
+];
+
+/** cgi/escape.rb has a slower version of each method, which handles any encoding. */
+function inRuby(self: Value, name: string, args: Value[]): Result {
+  return invoke(moduleNamed("CGI::Escape").methods.get(name)!.body as MethodBody, self, args, undefined, null);
+}
+
 defineExtension("cgi/escape", (library) => {
   library.class("CGI");
   library.module("CGI::Escape");
   const native = library.module("CGI::EscapeExt");
   for (const [names, escape] of ESCAPERS) {
-    native.method(names, [param.string], (self, string) => {
-      if (string.encoding.asciiCompatible) return escape(string);
-      const { body } = moduleNamed("CGI::Escape").methods.get(names[0])!;
-      return typeof body === "object" ? invoke(body, self, [string], undefined, null) : null;
-    });
+    native.method(names, [param.string], (self, string) =>
+      string.encoding.asciiCompatible ? escape(string) : inRuby(self, names[0], [string]),
+    );
+  }
+  for (const names of UNESCAPERS) {
+    native.method(names, [param.string, param.rest], (self, string, rest) => inRuby(self, names[0], [string, ...rest]));
   }
   library.setup(() => {
     for (const target of [moduleNamed("CGI"), singletonClassOf(moduleNamed("CGI"))]) {

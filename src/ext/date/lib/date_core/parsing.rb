@@ -33,7 +33,7 @@ class Date
       end
       hour, minute, second = TIME.map { |name| parts[name] || 0 }
       seconds = hour * 3600 + minute * 60 + [second, 59].min
-      raise Error, "invalid date" if with_time && (minute > 59 || seconds > Calendar::DAY)
+      raise Error, "invalid date" if with_time && (minute > 59 || second > 60 || seconds > Calendar::DAY)
 
       [Arguments.existing(day(parts, start, with_time)), seconds + (parts[:sec_fraction] || 0)]
     end
