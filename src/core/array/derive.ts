@@ -23,7 +23,7 @@ array.method("*", [param.value], (self, times) =>
 );
 
 function repeat({ elements }: RArray, times: number): RArray {
-  if (times < 0) throw argumentError("argument must be non-negative");
+  if (times < 0) throw argumentError("negative argument");
   const length = elements.length * times;
   checkLength(length);
   const repeated: Value[] = [];

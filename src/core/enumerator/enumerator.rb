@@ -14,7 +14,7 @@ class Enumerator
   end
 
   def initialize(size = nil, &block)
-    raise ArgumentError, "no block given" unless block
+    raise ArgumentError, "tried to create Proc object without a block" unless block
     size = Primitive.to_integer(size) unless size.nil? || size.respond_to?(:call) || Float::INFINITY == size
     Primitive.enumerator_initialize(self, Generator.new(&block), :each, size)
   end
@@ -82,8 +82,6 @@ class Enumerator
     rescue StopIteration
       value
     end
-
-    def inspect = "#<Enumerator::Producer>"
 
     private
 

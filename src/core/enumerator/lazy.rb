@@ -175,7 +175,7 @@ class Enumerator
     def __need(block, name) = block || raise(ArgumentError, "tried to call lazy #{name} without a block")
 
     def __step(name, size, *shown, &run)
-      runner = ->(*arguments, &sink) { run.call(arguments, sink) }
+      runner = ->(*arguments, &sink) { run.call(arguments, sink); nil }
       Lazy.allocate.__send__(:__wrap, runner, :call, size, [self, name, *shown])
     end
 

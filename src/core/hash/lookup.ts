@@ -3,6 +3,7 @@ import { arityError, checkFrozen, frozenError, rubyError, withInspected } from "
 import type { RException } from "../../object/exception.ts";
 import { RHash, type Slot } from "../../object/hash.ts";
 import { type Outcome, type Result, type Task, settle } from "../../object/result.ts";
+import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { builtinFinder } from "../../vm/builtin-finder.ts";
 import { send, yieldPair, yieldValue } from "../../vm/call.ts";
@@ -15,6 +16,7 @@ import { warn } from "../../vm/warnings.ts";
 import { quickEqual, slowEqual } from "../collection/compare.ts";
 import { digFurther } from "../collection/dig.ts";
 import { andThen } from "../collection/outcome.ts";
+import { inspectString } from "../string/inspect.ts";
 
 export const hash = core.class<RHash>("Hash", { includes: ["Enumerable"], allocate: (shape) => new RHash(shape) });
 
@@ -78,8 +80,15 @@ hash.method("default", [param.optionalValue], (self, key) =>
   key === undefined && self.hasDefaultProc ? null : builtinDefault(self, key ?? null),
 );
 
+const LONGEST_KEY_SHOWN = 65;
+
 function keyNotFound(self: RHash, key: Value): RException {
-  return withInspected(rubyError("KeyError", "key not found: ", { receiver: self, key }), key);
+  const error = (message: string): RException =>
+    rubyError("KeyError", `key not found: ${message}`, { receiver: self, key });
+  const isLong = key instanceof RString && key.length > LONGEST_KEY_SHOWN - 2;
+  return isLong
+    ? error(`${inspectString(key).text.slice(0, LONGEST_KEY_SHOWN - 3)}...`)
+    : withInspected(error(""), key);
 }
 
 function fetched(self: RHash, slot: Slot, key: Value, fallback: Value | undefined, block: RProc | null): Result {

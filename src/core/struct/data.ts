@@ -83,8 +83,7 @@ function* initializeByName(self: RBasic, layout: Layout, given: RHash): Task {
     else unknown.push(key);
   }
   const missing = layout.members.filter((_, index) => values[index] === undefined);
-  if (missing.length > 0 && (given.size < values.length || unknown.length === 0))
-    throw keywordError("missing", missing);
+  if (missing.length > 0) throw keywordError("missing", missing);
   if (unknown.length > 0) throw keywordError("unknown", unknown);
   return complete(self, layout, values as Value[]);
 }
