@@ -1,12 +1,12 @@
 import type { CompiledProgram } from "../compiler/compile.ts";
 import { defaultEncodings } from "../core/encoding/encoding-object.ts";
-import { systemCall } from "../core/errno/system-error.ts";
 import { currentStream, standardStream } from "../core/io/globals.ts";
 import { writeLine } from "../core/io/print.ts";
 import { RUBY_DESCRIPTION } from "../core/kernel/version.ts";
 import { compileSource, requireFeature, runCompiledMain } from "../core/loading/run.ts";
 import { encodeUtf8 } from "../encoding/text.ts";
 import { changeDirectory } from "../host/file-system.ts";
+import { rubyError } from "../object/errors.ts";
 import type { Task } from "../object/result.ts";
 import { newString } from "../object/string.ts";
 import { classNamed, classes } from "../object/world.ts";
@@ -24,12 +24,15 @@ function* defineData(script: Script, { dataOffset, encoding }: CompiledProgram):
   if (script.origin === "input") standardStream(0).input = script.bytes.toString("latin1", dataOffset);
   else yield send(data, "pos=", script.skipped.bytes + dataOffset);
   yield send(data, "set_encoding", newString(encoding));
-  yield send(
-    data,
-    "lineno=",
-    script.bytes.toString("latin1", 0, dataOffset).split("\n").length - 1 + script.skipped.lines,
-  );
   yield* setConstant(classes.Object, "DATA", data, null);
+}
+
+function enterDirectory(directory: string): void {
+  try {
+    changeDirectory(encodeUtf8(directory));
+  } catch {
+    throw rubyError("fatal", `Can't chdir to ${directory}`);
+  }
 }
 
 /** Everything that the command does before the program's end. */
@@ -37,7 +40,7 @@ export function* runProgram(options: Options): Task<void> {
   const { letters } = options;
   if (options.showsVersion) yield* writeLine(currentStream(1), newString(RUBY_DESCRIPTION));
   if (options.needsScript && options.lines.length === 0 && options.operands.length === 0) return;
-  for (const directory of options.directories.map(encodeUtf8)) systemCall(() => changeDirectory(directory), directory);
+  for (const directory of options.directories) enterDirectory(directory);
   const script = yield* loadScript(options);
   yield* configure(options);
   for (const feature of options.requires) yield* requireFeature(feature);
@@ -48,7 +51,11 @@ export function* runProgram(options: Options): Task<void> {
     realPath: script.realPath,
     line: script.skipped.lines + 1,
     encoding: options.encodings.source ?? (fromFile ? undefined : defaultEncodings().locale.name),
-    commandLine: [...letters].join("").replace(/[^alnp]/g, "") + (script.origin === "argument" ? "e" : ""),
+    commandLine:
+      [...letters]
+        .join("")
+        .replace(/[^alnp]/g, "")
+        .replace("p", "np") + (script.origin === "argument" ? "e" : ""),
   });
   if (letters.has("c")) return yield* writeLine(currentStream(1), newString("Syntax OK"));
   if (letters.has("n") || letters.has("p")) installLineFunctions();

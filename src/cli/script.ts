@@ -7,7 +7,6 @@ import { errorCode } from "../host/errors.ts";
 import { fileKind, readFile, realPath } from "../host/files.ts";
 import { rubyError, runtimeError } from "../object/errors.ts";
 import type { Task } from "../object/result.ts";
-import { warn } from "../vm/warnings.ts";
 import { type Options, UsageError, parseShebang } from "./options.ts";
 import { programName } from "../core/process/identity.ts";
 import { freeze } from "../object/instance-variables.ts";
@@ -41,15 +40,12 @@ function readScriptFile(path: string): Buffer {
 }
 
 /** Finds the line that names the interpreter, if the script has one or `-x` asks for it, and takes its switches. */
-function* fromShebang(bytes: Buffer, path: string, options: Options): Task<Script["skipped"]> {
+function fromShebang(bytes: Buffer, options: Options): Script["skipped"] {
   if (!options.letters.has("x") && bytes.toString("latin1", 0, 2) !== "#!") return NOTHING_SKIPPED;
   const text = bytes.toString("latin1");
   const found = /(?<=^|\n)#![^\n]*(?:ruby|rutile)[^\n]*/.exec(text);
   if (found === null) throw rubyError("LoadError", "no Ruby script found in input");
   const lines = text.slice(0, found.index).split("\n").length - 1;
-  if (found[0].endsWith("\r")) {
-    yield* warn("shebang line ending with \\r may cause problems", "always", { path, line: lines + 1 });
-  }
   try {
     parseShebang(options, decodeUtf8(found[0]));
   } catch (thrown) {
@@ -75,7 +71,7 @@ export function* loadScript(options: Options): Task<Script> {
   const whole =
     origin === "file" ? readScriptFile(path) : Buffer.from(yield* readFully(standardStream(0), Infinity), "latin1");
   nameProgram(path);
-  const skipped = yield* fromShebang(whole, path, options);
+  const skipped = fromShebang(whole, options);
   return {
     origin,
     path,

@@ -53,7 +53,9 @@ function compileProgram(program: ProgramNode, file: FileContext, options: Compil
   const scope = new Scope(file, options.kind, enclosingScope(file, options), file.source.firstLine);
   const { body } = program.statements;
   scope.declare(program.locals);
-  for (const node of body) if (node.type === "PreExecution") compileNode(scope, node.statements, false);
+  // Under `-n` the parser has put the whole program inside a loop.
+  const written = body.flatMap((node) => (node.type === "While" ? (node.statements?.body ?? []) : [node]));
+  for (const node of written) if (node.type === "PreExecution") compileNode(scope, node.statements, false);
   compileStatements(scope, body, true);
   scope.locate(Math.max(program.start, program.end - 1));
   scope.emit("leave");

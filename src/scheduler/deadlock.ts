@@ -9,7 +9,7 @@ import type { Gvl } from "./gvl.ts";
 export function deadlockError({ threads, main }: Gvl): RException {
   const lines = [
     "No live threads left. Deadlock?",
-    `${threads.size} threads, ${threads.size} sleeps main thread:${addressOf(main)}`,
+    `${threads.size} threads, ${threads.size} sleeps current:${addressOf(main)} main thread:${addressOf(main)}`,
   ];
   for (const thread of threads) {
     lines.push(`* ${describeThread(thread)}`);

@@ -99,7 +99,7 @@ function* sharedNumber(io: RIO | null, target: number): Task<number | null> {
   if (io === null || !io.descriptor) return null;
   const side = target === 1 || target === 2 ? writerOf(io) : io;
   yield* flush(side);
-  giveBackInput(side);
+  if (side.number !== 0) giveBackInput(side);
   return systemCall(() => descriptorOf(side).share());
 }
 

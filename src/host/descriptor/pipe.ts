@@ -123,7 +123,7 @@ class PipeEnd extends Descriptor {
     return this.kernel!;
   }
 
-  private adopt(kernel: StreamDescriptor): void {
+  adopt(kernel: StreamDescriptor): void {
     this.kernel = kernel;
     descriptorTable.set(kernel.fd, this);
     for (const watcher of this.watchers) kernel.watch(watcher);
