@@ -1,6 +1,54 @@
+import type { Entry } from "../object/method-entry.ts";
+import type { Code, ResumePoint } from "../vm/code.ts";
+import { Closure } from "../vm/proc.ts";
+import type { RubyFrame } from "../vm/ruby-frame.ts";
 import { vm } from "../vm/state.ts";
+import { compileEntryFunction, compileResumeFunction } from "./compilation.ts";
+import { type History, Unit } from "./unit.ts";
+
+const CALL_THRESHOLD = 200;
+const RESUME_THRESHOLD = 400;
+/** An iterator's loop is compiled once for each block, up to this many. */
+const MAX_BLOCK_VARIANTS = 48;
 
 /** Turns the JIT on for the running VM. */
 export function enableJit(): void {
-  vm.compiler = null;
+  vm.compiler = { compileEntry, compileResume };
+  vm.callThreshold = vm.options.stress ? 2 : CALL_THRESHOLD;
+  vm.resumeThreshold = vm.options.stress ? 3 : RESUME_THRESHOLD;
+}
+
+/** How many runs to wait before compiling again. It doubles, so that redefining in a loop cannot spend its time here. */
+function delayAfter(history: History, threshold: number): number {
+  return Math.ceil(threshold * 2 ** (Math.min(history.recompilations, 24) - 4));
+}
+
+function compileEntry(code: Code): void {
+  const unit: Unit = new Unit(code, true, () => {
+    code.entry = code.interpret;
+    code.calls = vm.callThreshold - delayAfter(unit.history, vm.callThreshold);
+  });
+  code.entry = compileEntryFunction<Entry>(unit) ?? code.interpret;
+}
+
+function compileResume(frame: RubyFrame): ResumePoint | null {
+  const { code, block, captured } = frame.env;
+  const op = code.ops[frame.pc];
+  const points = (): ResumePoint[] => {
+    const all = [];
+    for (let point = op.resumePoints; point !== null; point = point.next) all.push(point);
+    return all;
+  };
+  const yields = code.sequence.instructions.some((instruction) => instruction.op === "invokeblock");
+  const inlined = yields && block instanceof Closure && points().length < MAX_BLOCK_VARIANTS ? block.code : null;
+  const unit: Unit = new Unit(code, false, () => {
+    const kept = points().filter((other) => other !== point);
+    kept.forEach((other, index) => (other.next = kept[index + 1] ?? null));
+    op.resumePoints = kept[0] ?? null;
+    op.heat = vm.resumeThreshold - delayAfter(unit.history, vm.resumeThreshold);
+  }, inlined);
+  const compiled = compileResumeFunction<ResumePoint["run"]>(unit, frame, captured, inlined);
+  if (compiled === null) return null;
+  const point: ResumePoint = { ...compiled, block: inlined, next: op.resumePoints };
+  return (op.resumePoints = point);
 }

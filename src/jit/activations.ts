@@ -1,0 +1,128 @@
+import { RHash } from "../object/hash.ts";
+import type { Code } from "../vm/code.ts";
+import { Env } from "../vm/env.ts";
+import { escape } from "../vm/proc.ts";
+import { vm } from "../vm/state.ts";
+import { pollOnReturn } from "../vm/unwind.ts";
+import type { Builder } from "./builder.ts";
+import { testTags } from "./guards.ts";
+import { Join } from "./joins.ts";
+import { newHash } from "./objects.ts";
+import { Activation, FrameState } from "./state.ts";
+import { Tag, laidOut, tagged } from "./types.ts";
+import { type Val, VirtualBlock } from "./values.ts";
+import { walk } from "./walker.ts";
+
+/** What a compiled function calls itself, so that recursion is a direct call. */
+export const ROOT_FUNCTION = "compiled";
+
+// Sizes are in instructions. An iterator is worth more, since calling it would put its caller's locals on the heap.
+const MAX_METHOD_SIZE = 70;
+const MAX_ITERATOR_SIZE = 160;
+const MAX_BLOCK_SIZE = 500;
+/** Accessors and the like cost less inlined than called, whatever has been spent. */
+const TRIVIAL_SIZE = 12;
+const METHOD_BUDGET = 500;
+const BLOCK_BUDGET = 1500;
+const MAX_LEVELS = 14;
+
+/** `withBlock` is for a method that is given a block written in this compilation. */
+export function shouldInline(b: Builder, code: Code, withBlock: boolean): boolean {
+  const frames = b.state!.frames;
+  const size = code.sequence.instructions.length;
+  const isBlock = code.parent !== null;
+  if (frames.length >= MAX_LEVELS) return false;
+  // Nested loops use one iterator several times. Any other recursion is unrolled once.
+  const copies = frames.filter((frame) => frame.activation.code === code).length;
+  if (copies > (code.sequence.builtin ? 3 : withBlock ? 0 : 1)) return false;
+  if (isBlock || withBlock) return size <= (isBlock ? MAX_BLOCK_SIZE : MAX_ITERATOR_SIZE) && b.inlinedSize < BLOCK_BUDGET;
+  return size <= MAX_METHOD_SIZE && b.inlinedSize < (size <= TRIVIAL_SIZE ? BLOCK_BUDGET : METHOD_BUDGET);
+}
+
+export interface Callee {
+  readonly code: Code;
+  readonly self: Val;
+  readonly block: Val;
+  readonly closure: Val | null;
+  readonly constructed?: Val | null;
+}
+
+const codeIds = new WeakMap<Code, number>();
+let nextCodeId = 0;
+
+/** Names a callee at the current instruction, which may call several. */
+export function calleeKey(b: Builder, code: Code): string {
+  if (!codeIds.has(code)) codeIds.set(code, nextCodeId++);
+  return `${b.position}>${codeIds.get(code)}`;
+}
+
+/** Compiles a callee in place, and pushes its result. The call has dropped its operands. */
+export function inline(b: Builder, { code, self, block, closure, constructed }: Callee, slots: readonly Val[]): void {
+  const activation = new Activation(calleeKey(b, code), code, self, block, closure, b.state!.frames.length);
+  activation.constructed = constructed ?? null;
+  b.inlinedSize += code.sequence.instructions.length;
+  Join.around(b, (exit) => {
+    activation.exit = exit;
+    runActivation(b, activation, slots);
+  });
+}
+
+/** Sets up the locals from arguments laid out as the Signature says, and compiles the body. */
+export function runActivation(b: Builder, activation: Activation, slots: readonly Val[]): void {
+  const { code, block } = activation;
+  const { parameters, locals: names } = code.sequence;
+  const { lead, optional, slotCount } = code.signature;
+  const locals = slots.slice();
+  for (let index = lead; index < lead + optional; index++) locals[index] = nilIfAbsent(b, slots[index]);
+  if (parameters.keywordRest === "collected") locals[slotCount - 1] = keywordRest(b, activation, slots[slotCount - 1]);
+  if (parameters.block) {
+    if (block instanceof VirtualBlock) block.literal.escaped = true;
+    else if (block !== b.nil) b.emit(`${b.ref(escape)}(${block.js});`);
+    locals.push(block);
+  }
+  // The last nil is the Cell's slot. In a real Env it keeps V8 from storing the locals as raw numbers.
+  while (locals.length <= names.length) locals.push(b.nil);
+
+  if (b.hints.environments.has(activation.key)) {
+    const context = b.boxAll([activation.self, block, activation.closure ?? b.nil]);
+    activation.env = b.temporary(`new ${b.ref(Env)}(${b.ref(code)}, ${context}, [${b.boxAll(locals)}], true)`);
+    locals.length = 0;
+  }
+  b.state!.frames.push(new FrameState(activation, 0, locals, locals.length));
+  walk(b, 0, (goTo) => {
+    for (let given = 0; given < optional && b.state !== null; given++) {
+      b.when(testTags(b, slots[lead + given], Tag.Absent), () => goTo(parameters.optionalEntries[given]));
+    }
+    if (optional > 0 && b.state !== null) goTo(parameters.optionalEntries[optional]);
+  });
+}
+
+export function nilIfAbsent(b: Builder, value: Val): Val {
+  const tags = b.typeOf(value).tags;
+  if ((tags & Tag.Absent) === 0) return value;
+  return tags === Tag.Absent ? b.nil : b.value(`${b.box(value)} ?? null`, tagged((tags & Tag.Any) | Tag.Nil));
+}
+
+function keywordRest(b: Builder, activation: Activation, given: Val): Val {
+  if (given === b.absent) return newHash(b, `${activation.key}**`, { keys: [], values: [] });
+  return given.type.tags & Tag.Absent ? b.value(`${given.js} ?? new ${b.ref(RHash)}()`, laidOut("Hash")) : given;
+}
+
+/** Ends the current path by leaving every frame from `activation` inwards. */
+export function returnFrom(b: Builder, activation: Activation, value: Val): void {
+  if (activation.exit !== null) return unwindTo(b, activation.level - 1, activation.constructed ?? value, activation.exit);
+  b.emit(`{ const result = ${b.box(value)}; return --${b.ref(vm)}.ticks < 0 ? ${b.ref(pollOnReturn)}(result) : result; }`);
+  b.state = null;
+}
+
+/** Ends the current path by giving `value` to the frame at `level`, which goes on at `join`. */
+export function unwindTo(b: Builder, level: number, value: Val, join: Join): void {
+  const frames = b.state!.frames;
+  frames.length = level + 1;
+  b.push(value);
+  // A block that outlives its home needs to be real.
+  for (const frame of frames) {
+    for (const slot of frame.slots) if (slot instanceof VirtualBlock && slot.literal.home.level > level) b.box(slot);
+  }
+  join.arrive();
+}

@@ -1,0 +1,83 @@
+import { lookup } from "../object/method-lookup.ts";
+import { MAX_DIRECT_ARGUMENTS } from "../object/signature.ts";
+import type { CallSite } from "../vm/call-site.ts";
+import type { Code } from "../vm/code.ts";
+import { isBuiltin } from "../vm/method-bodies.ts";
+import { SymbolProc } from "../vm/symbol-proc.ts";
+import { calleeKey, inline, shouldInline } from "./activations.ts";
+import { bind, fits } from "./binding.ts";
+import type { Builder } from "./builder.ts";
+import { type Arguments, compileCall, plainCall } from "./calls.ts";
+import { guardLayout } from "./guards.ts";
+import { evaluated } from "./locals.ts";
+import { elementAt, newHash } from "./objects.ts";
+import { callProcAt } from "./runtime.ts";
+import { Tag, is, shapesOf } from "./types.ts";
+import { Constant, KnownBlock, type Val, VirtualArray, literalOf } from "./values.ts";
+
+export interface BlockCall extends Arguments {
+  readonly site: CallSite;
+  readonly operandCount: number;
+}
+
+/** `yield` or `Proc#call`. `proc` is a Proc or nil. */
+export function callBlock(b: Builder, proc: Val, call: BlockCall): void {
+  const { args, keywords, block, operandCount } = call;
+  if (proc instanceof Constant && proc.value instanceof SymbolProc && args.length === 1 && keywords.keys.length === 0) {
+    return compileCall(b, { ...plainCall(b, proc.value.site, args[0], []), block, operandCount });
+  }
+  if (inlineBlock(b, proc, call)) return;
+
+  b.drop(operandCount);
+  const callee = b.value(b.box(proc), b.typeOf(proc));
+  const values = args.map((argument) => b.temporary(b.box(argument))).join(", ");
+  const hash = keywords.keys.length === 0 ? "undefined" : b.box(newHash(b, null, keywords));
+  const general = `${b.ref(callProcAt)}(${callee.js}, [${values}], ${hash}, ${b.box(block)}, d)`;
+  if (hash !== "undefined" || args.length > MAX_DIRECT_ARGUMENTS) return b.push(b.call(general));
+  const direct = `${callee.js}.code.entry(${callee.js}, ${b.box(block)}, d, ${values})`;
+  b.push(b.call(`${b.property(callee, "directCounts")} & ${1 << args.length} ? ${direct} : ${general}`));
+}
+
+function inlineBlock(b: Builder, proc: Val, call: BlockCall): boolean {
+  const literal = literalOf(proc);
+  const profiled = proc instanceof Constant || b.cautious ? null : call.site.blockSeen || null;
+  const code = literal?.code ?? (proc instanceof KnownBlock ? proc.code : profiled);
+  if (code === null || !shouldInline(b, code, false)) return false;
+
+  // Where a lambda would take the arguments as a proc does, there is no need to tell them apart.
+  const spreads = call.args.length === 1 && call.keywords.keys.length === 0 && code.signature.spreads;
+  const suitsLambda = !spreads && fits(code.signature, call, true);
+  if (literal === null && !suitsLambda && b.cautious) return false;
+  const args = spreads ? spreadArgument(b, code, call.args[0]) : call.args;
+  if (args === null || !fits(code.signature, { ...call, args }, false)) return false;
+
+  let closure = proc;
+  if (literal === null) {
+    if (!(proc instanceof KnownBlock)) b.guard(`${b.property(proc, "code")} === ${b.ref(code)}`);
+    if (!suitsLambda) b.guard(`!${proc.js}.isLambda`);
+    closure = new KnownBlock(proc.js, code, null);
+  }
+  b.drop(call.operandCount);
+  const self = literal?.home.self ?? b.value(`${proc.js}.self`);
+  const slots = bind(b, code.signature, { ...call, args }, calleeKey(b, code)).map((slot) => evaluated(b, slot));
+  inline(b, { code, self, block: call.block, closure }, slots);
+  return true;
+}
+
+/** What a proc with several parameters makes of one argument, or null if that takes the general path. */
+function spreadArgument(b: Builder, { signature }: Code, argument: Val): readonly Val[] | null {
+  if (argument instanceof VirtualArray) return argument.elements;
+  if (is(b.typeOf(argument), Tag.Integer | Tag.Float | Tag.Symbol | Tag.Nil)) return lacksToAry(b, argument) ? [argument] : null;
+  if (signature.optional > 0 || signature.rest || signature.post > 0 || !guardLayout(b, argument, "Array")) return null;
+  return Array.from({ length: signature.lead }, (_, index) => elementAt(b, argument, index));
+}
+
+function lacksToAry(b: Builder, argument: Val): boolean {
+  return shapesOf(b.typeOf(argument))!.every(({ klass }) =>
+    ["to_ary", "method_missing", "respond_to?"].every((name) => {
+      const found = lookup(klass, name);
+      b.assume(found);
+      return name === "to_ary" ? found.method === null : isBuiltin(found.method);
+    }),
+  );
+}

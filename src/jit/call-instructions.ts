@@ -1,0 +1,141 @@
+import { CallFlag } from "../bytecode/instruction.ts";
+import { RHash } from "../object/hash.ts";
+import { lookup } from "../object/method-lookup.ts";
+import { RClass } from "../object/module.ts";
+import { RSymbol } from "../object/symbol.ts";
+import { classes, world } from "../object/world.ts";
+import type { CallSite } from "../vm/call-site.ts";
+import { dispatchSend, dispatchSuper, dispatchYield, superMethod } from "../vm/dispatch.ts";
+import { isBuiltin } from "../vm/method-bodies.ts";
+import { symbolProc } from "../vm/symbol-proc.ts";
+import { callBlock } from "./blocks.ts";
+import type { Builder } from "./builder.ts";
+import { type Arguments, type Call, compileCall } from "./calls.ts";
+import { testLayout, testTags } from "./guards.ts";
+import { Join } from "./joins.ts";
+import { homeBlock, homePlace, passCell } from "./locals.ts";
+import { newBlock } from "./objects.ts";
+import { skipIfUnused } from "./operations.ts";
+import { Tag, is, laidOut, tagged, union } from "./types.ts";
+import { Constant, type Keywords, type Val, VirtualArray, VirtualHash } from "./values.ts";
+
+// The three call instructions. Each turns its operands into Arguments, or else calls the VM's general dispatch.
+
+export function compileSend(b: Builder): void {
+  const site = b.op.site!;
+  const { receiver, operands, block, operandCount } = readOperands(b, site, b.nil);
+  if (skipIfUnused(b, site.targets.length === 0)) return;
+  const generic = (): void => {
+    b.drop(operandCount);
+    if (world.cellMethodNames.has(site.name)) passCell(b);
+    const subjects = b.boxAll([site.flags & CallFlag.FCALL ? receiver : b.activation.self, receiver]);
+    b.push(b.call(`${b.ref(dispatchSend)}(${b.ref(site)}, ${subjects}, [${b.boxAll(operands)}], ${b.box(block)}, d)`));
+  };
+  withBreakTarget(b, () => {
+    const args = unpack(b, site, operands, block);
+    if (args === null) generic();
+    else compileCall(b, { ...args, site, receiver, operandCount, generic: site.countBit === 0 ? generic : undefined });
+  });
+}
+
+export function compileSuper(b: Builder): void {
+  const site = b.op.site!;
+  if (skipIfUnused(b, site.targets.length === 0)) return;
+  const { receiver, operands, block, operandCount } = readOperands(b, site, homeBlock(b));
+  const generic = (): void => {
+    b.drop(operandCount);
+    passCell(b);
+    const env = b.environmentOf(b.activation);
+    b.push(b.call(`${b.ref(dispatchSuper)}(${b.ref(site)}, ${env}, [${b.boxAll(operands)}], ${b.box(block)}, d)`));
+  };
+  // A block from outside the compilation might be running as the body of a `define_method`.
+  const context = typeof homePlace(b) === "string" ? null : b.activation.code.method;
+  withBreakTarget(b, () => {
+    const args = context === null ? null : unpack(b, site, operands, block);
+    if (context === null || args === null) return generic();
+    const resolve: Call["resolve"] = (shape) => {
+      const fits = !(context.owner instanceof RClass) || shape.klass.inherits(context.owner);
+      return { shape, lookup: lookup(shape.klass, context.name), method: fits ? superMethod(shape.klass, context) : null };
+    };
+    compileCall(b, { ...args, site, receiver, operandCount, generic, resolve });
+  });
+}
+
+export function compileYield(b: Builder): void {
+  const site = b.op.site!;
+  if (skipIfUnused(b, site.blockSeen === null)) return;
+  const operands = b.peek(site.argc);
+  const proc = homeBlock(b);
+  const args = unpack(b, site, operands, b.nil);
+  if (args !== null) return callBlock(b, proc, { ...args, site, operandCount: site.argc });
+  b.drop(site.argc);
+  b.push(b.call(`${b.ref(dispatchYield)}(${b.ref(site)}, ${b.box(proc)}, [${b.boxAll(operands)}], d)`));
+}
+
+function withBreakTarget(b: Builder, body: () => void): void {
+  if (b.op.block === null) return body();
+  const activation = b.activation;
+  Join.around(b, (end) => {
+    activation.call = end;
+    body();
+    activation.call = null;
+    end.arrive();
+  });
+}
+
+function readOperands(
+  b: Builder,
+  site: CallSite,
+  defaultBlock: Val,
+): { receiver: Val; operands: Val[]; block: Val; operandCount: number } {
+  const passesBlock = (site.flags & CallFlag.ARGS_BLOCKARG) !== 0;
+  const operandCount = 1 + site.argc + Number(passesBlock);
+  const [receiver, ...operands] = b.peek(operandCount);
+  const block = passesBlock ? operands.pop()! : b.op.block === null ? defaultBlock : newBlock(b);
+  return { receiver, operands, block, operandCount };
+}
+
+/** Null if the number of arguments or the keywords' names are not known until the call is made. */
+function unpack(b: Builder, site: CallSite, operands: readonly Val[], blockValue: Val): Arguments | null {
+  const args = operands.slice();
+  let keywords: Keywords | null = { keys: site.keywords, values: args.splice(args.length - site.keywords.length) };
+  if (site.flags & CallFlag.KW_SPLAT) keywords = keywordsIn(b, args.pop()!);
+  if (keywords === null) return null;
+  if (site.flags & CallFlag.ARGS_SPLAT) {
+    const array = args.pop();
+    if (!(array instanceof VirtualArray)) return null;
+    args.push(...array.elements);
+    const last = args[args.length - 1];
+    const mayHoldKeywords = (site.flags & CallFlag.KW_SPLAT) === 0 && last !== undefined && !(last instanceof VirtualHash);
+    if (mayHoldKeywords && testLayout(b, last, "Hash") !== "false") {
+      if (b.cautious) return null;
+      b.guard(`!(${last.js} instanceof ${b.ref(RHash)} && ${last.js}.isRuby2Keywords)`);
+    }
+  }
+  const block = asProc(b, blockValue);
+  return block === null ? null : { args, keywords, block };
+}
+
+export function keywordsIn(b: Builder, hash: Val): Keywords | null {
+  if (hash instanceof VirtualHash) return hash;
+  if (hash === b.nil) return { keys: [], values: [] };
+  const known = hash instanceof Constant ? hash.value : null;
+  if (!(known instanceof RHash) || !known.frozen) return null;
+  const keys = known.keys();
+  return keys.every((key) => key instanceof RSymbol) ? { keys, values: keys.map((key) => b.constant(known.getSymbol(key))) } : null;
+}
+
+/** Null if it may need `to_proc`. */
+function asProc(b: Builder, value: Val): Val | null {
+  const type = b.typeOf(value);
+  if (is(type, Tag.Nil) || (is(type, Tag.Nil | Tag.Object) && type.layout === "Proc")) return value;
+  if (value instanceof Constant && value.value instanceof RSymbol) {
+    const conversion = lookup(classes.Symbol, "to_proc");
+    b.assume(conversion);
+    return isBuiltin(conversion.method) ? b.constant(symbolProc(value.value)) : null;
+  }
+  if (b.cautious || testLayout(b, value, "Proc") === "false") return null;
+  b.guard(`${testTags(b, value, Tag.Nil)} || ${testLayout(b, value, "Proc")}`);
+  b.state!.learn(value, union(laidOut("Proc"), tagged(Tag.Nil)));
+  return value;
+}

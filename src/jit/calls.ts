@@ -1,0 +1,153 @@
+import { CallFlag } from "../bytecode/instruction.ts";
+import { RBasic } from "../object/basic.ts";
+import type { MethodBody, MethodEntry } from "../object/method-entry.ts";
+import type { Shape } from "../object/shape.ts";
+import { world } from "../object/world.ts";
+import type { CallSite, Target } from "../vm/call-site.ts";
+import { Attribute, ProcMethod, codeOf } from "../vm/method-bodies.ts";
+import { NativeMethod } from "../vm/native-method.ts";
+import { finishConstruction } from "../vm/unwind.ts";
+import { MAX_SHAPES } from "../vm/variable-site.ts";
+import { ROOT_FUNCTION, calleeKey, inline, shouldInline } from "./activations.ts";
+import { bind, fits } from "./binding.ts";
+import type { Builder } from "./builder.ts";
+import { guardShapes, testShapes } from "./guards.ts";
+import { canWrite, readVariable, writeVariable } from "./instance-variables.ts";
+import { DONE, intrinsicFor } from "./intrinsics/index.ts";
+import { Join } from "./joins.ts";
+import { evaluated, passCell } from "./locals.ts";
+import { DYNAMIC_SENDS, sendDynamically } from "./runtime.ts";
+import { Tag, admits, ofShapes, shapesOf, tagOf } from "./types.ts";
+import { Constant, type Keywords, KnownBlock, type Val, literalOf } from "./values.ts";
+
+export interface Arguments {
+  readonly args: readonly Val[];
+  readonly keywords: Keywords;
+  /** A Proc or nil. */
+  readonly block: Val;
+}
+
+export interface Call extends Arguments {
+  readonly site: CallSite;
+  readonly receiver: Val;
+  /** What the instruction drops from the stack once its last guard has passed. */
+  readonly operandCount: number;
+  /** How the method is found, if not by the site. */
+  readonly resolve?: (shape: Shape) => Target;
+  /** Compiles the call with nothing known, where passing `args` to the site would not do. */
+  readonly generic?: () => void;
+  /** The new object, when this is its `initialize`. */
+  readonly constructed?: Val;
+}
+
+export const NO_KEYWORDS: Keywords = { keys: [], values: [] };
+
+export function plainCall(b: Builder, site: CallSite, receiver: Val, args: readonly Val[]): Omit<Call, "operandCount"> {
+  return { site, receiver, args, keywords: NO_KEYWORDS, block: b.nil };
+}
+
+/** The receivers for which a call runs one method. Null is the slow path. */
+interface Case {
+  readonly method: MethodEntry | null;
+  readonly shapes: Shape[];
+}
+
+/** Picks the method by the receiver's shape, and leaves the result in place of the operands. */
+export function compileCall(b: Builder, call: Call): void {
+  const { site, receiver } = call;
+  const type = b.typeOf(receiver);
+  const known = receiver instanceof Constant && hasOwnClass(receiver.value) ? [receiver.value.shape] : shapesOf(type);
+  const seen = site.targets.map((target) => target.shape).filter((shape) => admits(type, shape));
+  const megamorphic = site.targets.length > MAX_SHAPES;
+
+  if (known !== null && known.length > 0) {
+    const cases = casesOf(b, call, known);
+    if (cases.length === 1) return callMethod(b, call, cases[0].method);
+  }
+  // With too many classes to list, numbers and the like are still worth a test.
+  const cases = casesOf(b, call, megamorphic ? seen.filter((shape) => tagOf(shape) !== Tag.Object) : seen);
+  const complete = cases.length > 0 && !megamorphic && !b.cautious;
+  Join.around(b, (end) => {
+    for (const { method, shapes } of cases) {
+      if (b.state === null) return;
+      const run = (): void => {
+        b.state!.learn(receiver, ofShapes(shapes));
+        callMethod(b, call, method);
+        end.arrive();
+      };
+      if (!complete || shapes !== cases[cases.length - 1].shapes) {
+        b.when(testShapes(b, receiver, shapes), run);
+      } else {
+        guardShapes(b, receiver, shapes);
+        run();
+      }
+    }
+    if (b.state !== null) callGenerically(b, call);
+    end.arrive();
+  });
+}
+
+/** An object with a singleton class keeps that class for good. */
+function hasOwnClass(value: unknown): value is RBasic {
+  return value instanceof RBasic && value.klass.attached === value;
+}
+
+function casesOf(b: Builder, { site, resolve }: Call, shapes: readonly Shape[]): Case[] {
+  const cases = new Map<MethodBody | undefined, Case>();
+  for (const shape of shapes) {
+    const { lookup, method } = resolve === undefined ? site.targetFor(shape) : resolve(shape);
+    b.assume(lookup);
+    const existing = cases.get(method?.body);
+    if (existing === undefined) cases.set(method?.body, { method, shapes: [shape] });
+    else existing.shapes.push(shape);
+  }
+  return [...cases.values()];
+}
+
+function callGenerically(b: Builder, { generic, site, receiver, args, block, operandCount }: Call): void {
+  if (generic !== undefined) return generic();
+  b.drop(operandCount);
+  if (world.cellMethodNames.has(site.name)) passCell(b);
+  const subjects = b.boxAll([site.flags & CallFlag.FCALL ? b.nil : b.activation.self, receiver, block]);
+  const fixed = DYNAMIC_SENDS[args.length] as (typeof DYNAMIC_SENDS)[number] | undefined;
+  const rest = fixed === undefined ? `[${b.boxAll(args)}]` : b.boxAll(args);
+  b.push(b.call(`${b.ref(fixed ?? sendDynamically)}(${b.ref(site)}, ${subjects}, d, ${rest})`));
+}
+
+/** Calls a method that is known to be the right one for the receiver. */
+export function callMethod(b: Builder, call: Call, method: MethodEntry | null): void {
+  if (method === null || !fits(method.body.signature, call, true)) return callGenerically(b, call);
+  const body = method.body;
+  const { receiver, block, operandCount, constructed } = call;
+  const code = codeOf(body);
+  let result: Val | typeof DONE | undefined;
+  if (body instanceof Attribute) result = accessAttribute(b, call, body);
+  else if (body instanceof NativeMethod || code?.sequence.builtin) result = intrinsicFor(body)?.(b, call);
+  if (result === DONE) return;
+  b.drop(operandCount);
+  if (result !== undefined) return b.push(constructed ?? result);
+
+  if (code !== null && shouldInline(b, code, literalOf(block) !== null)) {
+    const slots = bind(b, body.signature, call, calleeKey(b, code)).map((slot) => evaluated(b, slot));
+    const self = evaluated(b, receiver);
+    const closure = body instanceof ProcMethod ? new KnownBlock(b.temporary(`${b.ref(body)}.bind(${b.box(self)})`), code, null) : null;
+    return inline(b, { code, self, block, closure, constructed }, slots);
+  }
+  const slots = bind(b, body.signature, call, null);
+  if (body.usesCell) passCell(b);
+  const isRecursion = body === b.unit.code && b.unit.isEntry;
+  const callee = code === null || body instanceof ProcMethod ? b.ref(body.entry) : isRecursion ? ROOT_FUNCTION : `${b.ref(code)}.entry`;
+  const expression = `${callee}(${b.boxAll([receiver, block])}, d, ${b.boxAll(slots)})`;
+  if (constructed === undefined) return b.push(b.call(expression));
+  b.call(`${b.ref(finishConstruction)}(${expression}, ${constructed.js})`);
+  b.push(constructed);
+}
+
+function accessAttribute(b: Builder, { receiver, args }: Call, { variable, writes }: Attribute): Val | undefined {
+  const possible = shapesOf(b.typeOf(receiver));
+  if (possible === null || possible.length === 0) return undefined;
+  if (!writes) return readVariable(b, receiver, variable, possible);
+  if (args.length !== 1 || !canWrite(possible)) return undefined;
+  writeVariable(b, receiver, variable, possible, args[0]);
+  return args[0];
+}

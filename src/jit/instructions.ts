@@ -1,0 +1,111 @@
+import type { InstructionOf } from "../bytecode/instruction.ts";
+import { OpKind } from "../vm/op.ts";
+import { destructure } from "../vm/operations.ts";
+import { returnFrom } from "./activations.ts";
+import type { Builder } from "./builder.ts";
+import { compileSend, compileSuper, compileYield } from "./call-instructions.ts";
+import { guardLayout } from "./guards.ts";
+import { canWrite, expectShapes, readVariable, writeVariable } from "./instance-variables.ts";
+import { compileThrow } from "./jumps.ts";
+import { checkKeyword, evaluated, getLocal, setLocal } from "./locals.ts";
+import { elementAt, newArray } from "./objects.ts";
+import { compileOperation, skipIfUnused } from "./operations.ts";
+import { laidOut } from "./types.ts";
+import { type Val, VirtualArray } from "./values.ts";
+import { RArray } from "../object/array.ts";
+
+/** Compiles any instruction but a branch. It guards while its operands are still on the stack. */
+export function compileInstruction(b: Builder): void {
+  const op = b.op;
+  const slots = b.frame.slots;
+  switch (op.kind) {
+    case OpKind.GetLocal:
+      return b.push(getLocal(b, op.a, op.b));
+    case OpKind.SetLocal:
+      return setLocal(b, op.a, op.b, b.pop());
+    case OpKind.GetVariable:
+      return getVariable(b);
+    case OpKind.SetVariable:
+      return setVariable(b);
+    case OpKind.PutSelf:
+      return b.push(b.activation.self);
+    case OpKind.Pop:
+      return b.drop(op.a);
+    case OpKind.Dup: {
+      const value = evaluated(b, b.pop());
+      slots.push(value, value);
+      return;
+    }
+    case OpKind.DupN:
+      slots.push(...b.peek(op.a));
+      return;
+    case OpKind.Reverse:
+      slots.push(...slots.splice(slots.length - op.a).reverse());
+      return;
+    case OpKind.TopN:
+      return b.push(slots[slots.length - 1 - op.a]);
+    case OpKind.SetN:
+      slots[slots.length - 1 - op.a] = slots[slots.length - 1];
+      return;
+    case OpKind.ExpandArray:
+      return expandArray(b, op.instruction as InstructionOf<"expandarray">);
+    case OpKind.CheckKeyword:
+      return b.push(checkKeyword(b, op.a));
+    case OpKind.Send:
+    case OpKind.BlockGiven:
+      return compileSend(b);
+    case OpKind.Super:
+      return compileSuper(b);
+    case OpKind.Yield:
+      return compileYield(b);
+    case OpKind.Leave:
+      return returnFrom(b, b.activation, b.pop());
+    case OpKind.Throw:
+      return compileThrow(b, (op.instruction as InstructionOf<"throw">).kind);
+    case OpKind.Operation:
+      return compileOperation(b);
+    default:
+      return;
+  }
+}
+
+function getVariable(b: Builder): void {
+  const site = b.op.variable!;
+  const self = b.activation.self;
+  const possible = expectShapes(b, self, site);
+  if (possible !== null) b.push(readVariable(b, self, site.name, possible));
+  else if (!skipIfUnused(b, site.shapes.length === 0)) b.push(b.value(`${b.ref(site)}.read(${b.box(self)})`));
+}
+
+function setVariable(b: Builder): void {
+  const site = b.op.variable!;
+  const self = b.activation.self;
+  const possible = expectShapes(b, self, site);
+  if (possible !== null && canWrite(possible)) writeVariable(b, self, site.name, possible, b.pop());
+  else if (!skipIfUnused(b, site.shapes.length === 0)) b.call(`${b.ref(site)}.write(${b.box(self)}, ${b.box(b.pop())})`);
+}
+
+function expandArray(b: Builder, { count, splat, post }: InstructionOf<"expandarray">): void {
+  const [operand] = b.peek(1);
+  const hasConverted = b.op.a === 1;
+  const isArray = operand instanceof VirtualArray || (!hasConverted && guardLayout(b, operand, "Array"));
+  b.drop(1);
+  const array = isArray ? operand : b.call(`${b.ref(destructure)}(${b.ref(b.op)}, ${b.box(operand)}, d)`, laidOut("Array"));
+  const elements = `${array.js}.elements`;
+  const slice = (bounds: string): Val => b.value(`new ${b.ref(RArray)}(${elements}.slice(${bounds}))`, laidOut("Array"));
+  const parts: Val[] = [];
+  if (array instanceof VirtualArray) {
+    const start = post ? Math.max(array.elements.length - count, 0) : 0;
+    for (let index = 0; index < count; index++) parts.push(elementAt(b, array, start + index));
+    const rest = post ? array.elements.slice(0, start) : array.elements.slice(count);
+    if (splat) parts.splice(post ? 0 : count, 0, newArray(b, b.position, rest));
+  } else if (post) {
+    const start = b.temporary(`Math.max(${elements}.length - ${count}, 0)`);
+    if (splat) parts.push(slice(`0, ${start}`));
+    for (let index = 0; index < count; index++) parts.push(b.value(`${elements}[${start} + ${index}] ?? null`));
+  } else {
+    for (let index = 0; index < count; index++) parts.push(elementAt(b, array, index));
+    if (splat) parts.push(slice(`${count}`));
+  }
+  b.frame.slots.push(...parts.reverse());
+}

@@ -1,0 +1,114 @@
+import { Kind } from "../../vm/call-site.ts";
+import type { Builder } from "../builder.ts";
+import type { Call } from "../calls.ts";
+import { guardLayout, guardRange, guardTags, testTags } from "../guards.ts";
+import { booleanOf, evaluated } from "../locals.ts";
+import { elementAt } from "../objects.ts";
+import { INT32_MAX, INT32_MIN, LENGTH, Tag, between, is, isInt32 } from "../types.ts";
+import { Constant, type Val, VirtualArray, WideInteger } from "../values.ts";
+import { type Intrinsic, type Intrinsics, expectedTags } from "./intrinsic.ts";
+
+function elementsOf(b: Builder, array: Val): string {
+  return `${b.box(array)}.elements`;
+}
+
+function size(b: Builder, array: Val): Val {
+  return array instanceof VirtualArray ? b.constant(array.elements.length) : b.value(`${elementsOf(b, array)}.length`, LENGTH);
+}
+
+/** Guards that an index is a small Fixnum. False if that is not to be expected. */
+function expectIndex(b: Builder, index: Val, kinds: number): boolean {
+  if (isInt32(b.typeOf(index))) return true;
+  if (b.cautious || index instanceof WideInteger || expectedTags(b, index, kinds) !== Tag.Fixnum) return false;
+  guardRange(b, index, between(kinds & Kind.Negative ? INT32_MIN : 0, INT32_MAX));
+  return true;
+}
+
+/** `index` is a Fixnum, and counts from the end if it is negative. */
+function read(b: Builder, array: Val, index: Val): Val {
+  if (array instanceof VirtualArray && index instanceof Constant) return array.elements.at(index.value as number) ?? b.nil;
+  const elements = b.temporary(elementsOf(b, array));
+  if (b.typeOf(index).min >= 0) return b.value(`${index.js} < ${elements}.length ? ${elements}[${index.js}] : null`);
+  const position = b.temporary(`${index.js} < 0 ? ${index.js} + ${elements}.length : ${index.js}`);
+  return b.value(`${position} >= 0 && ${position} < ${elements}.length ? ${elements}[${position}] : null`);
+}
+
+/** Guards that an object may be changed, unless its shape says so. */
+export function expectMutable(b: Builder, object: Val): boolean {
+  if (b.typeOf(object).shapes?.every((shape) => !shape.frozen)) return true;
+  if (b.cautious) return false;
+  b.guard(`!${b.box(object)}.shape.frozen`);
+  return true;
+}
+
+function append(b: Builder, array: Val, value: Val): Val | undefined {
+  if (!expectMutable(b, array)) return undefined;
+  b.emit(`${elementsOf(b, array)}.push(${b.box(value)});`);
+  return array;
+}
+
+function store(b: Builder, { receiver, args }: Call): Val | undefined {
+  const [index, value] = args;
+  if (args.length !== 2 || b.cautious || index instanceof WideInteger || testTags(b, index, Tag.Fixnum) === "false") return undefined;
+  expectMutable(b, receiver);
+  guardTags(b, index, Tag.Fixnum);
+  const elements = b.temporary(elementsOf(b, receiver));
+  const position = b.typeOf(index).min >= 0 ? index.js : b.temporary(`${index.js} < 0 ? ${index.js} + ${elements}.length : ${index.js}`);
+  b.guard(`${position} >= 0 && ${position} <= ${elements}.length`);
+  const stored = evaluated(b, value);
+  b.emit(`${elements}[${position}] = ${b.box(stored)};`);
+  return stored;
+}
+
+/** `[a, b].max` of Fixnums, without the Array. */
+function extreme(operator: "<" | ">"): Intrinsic {
+  return (b, { receiver, args, block, site }) => {
+    if (!(receiver instanceof VirtualArray) || args.length > 0 || block !== b.nil || b.cautious) return undefined;
+    const numbers = receiver.elements;
+    if (numbers.length === 0 || site.resultKinds & ~Kind.Fixnum) return undefined;
+    if (numbers.some((number) => testTags(b, number, Tag.Fixnum) === "false")) return undefined;
+    for (const number of numbers) guardTags(b, number, Tag.Fixnum);
+    return numbers.reduce((best, next) => {
+      const [x, y] = [b.typeOf(best), b.typeOf(next)];
+      const pick = operator === "<" ? Math.min : Math.max;
+      return b.value(`${next.js} ${operator} ${best.js} ? ${next.js} : ${best.js}`, between(pick(x.min, y.min), pick(x.max, y.max)));
+    });
+  };
+}
+
+/** A primitive whose first argument is an Array. */
+function primitive(compile: (b: Builder, array: Val, other: Val) => Val | undefined): Intrinsic {
+  return (b, { args }) => (guardLayout(b, args[0], "Array") ? compile(b, args[0], args[1]) : undefined);
+}
+
+export function arrayIntrinsics(): Intrinsics {
+  const length: Intrinsic = (b, { receiver }) => size(b, receiver);
+  const push: Intrinsic = (b, { receiver, args }) => (args.length === 1 ? append(b, receiver, args[0]) : undefined);
+  const end = (index: number): Intrinsic => (b, { receiver, args }) => (args.length === 0 ? read(b, receiver, b.constant(index)) : undefined);
+  return {
+    "Array#length": length,
+    "Array#size": length,
+    "Array#empty?": (b, { receiver }) =>
+      booleanOf(b, receiver instanceof VirtualArray ? String(receiver.elements.length === 0) : `${elementsOf(b, receiver)}.length === 0`),
+    "Array#[]": (b, { receiver, args, site }) =>
+      args.length === 1 && expectIndex(b, args[0], site.argumentKinds) ? read(b, receiver, args[0]) : undefined,
+    "Array#[]=": store,
+    "Array#<<": push,
+    "Array#push": push,
+    "Array#first": end(0),
+    "Array#last": end(-1),
+    "Array#max": extreme(">"),
+    "Array#min": extreme("<"),
+    "%Primitive#array_size": primitive(size),
+    "%Primitive#array_at": primitive((b, array, index) => {
+      if (!is(b.typeOf(index), Tag.Fixnum) && !expectIndex(b, index, Kind.Small)) return undefined;
+      b.state!.learn(index, between(0, b.typeOf(index).max));
+      return read(b, array, index);
+    }),
+    "%Primitive#array_push": primitive(append),
+    "%Primitive#pack": primitive((b, values) => {
+      if (values instanceof VirtualArray) return values.elements.length > 1 ? values : elementAt(b, values, 0);
+      return b.value(`${elementsOf(b, values)}.length > 1 ? ${values.js} : ${elementAt(b, values, 0).js}`);
+    }),
+  };
+}

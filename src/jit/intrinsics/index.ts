@@ -1,0 +1,24 @@
+import type { MethodBody } from "../../object/method-entry.ts";
+import { labelOf } from "../../vm/backtrace.ts";
+import { codeOf } from "../../vm/method-bodies.ts";
+import { NativeMethod } from "../../vm/native-method.ts";
+import { arrayIntrinsics } from "./array.ts";
+import { forwardingIntrinsics } from "./forwarding.ts";
+import { hashIntrinsics } from "./hash.ts";
+import type { Intrinsic, Intrinsics } from "./intrinsic.ts";
+import { numericIntrinsics } from "./numeric.ts";
+import { objectIntrinsics } from "./object.ts";
+
+let table: Intrinsics | undefined;
+
+/** `body` is a builtin's. */
+export function intrinsicFor(body: MethodBody): Intrinsic | undefined {
+  table ??= {
+    ...numericIntrinsics(),
+    ...arrayIntrinsics(),
+    ...hashIntrinsics(),
+    ...objectIntrinsics(),
+    ...forwardingIntrinsics(),
+  };
+  return table[labelOf(body instanceof NativeMethod ? body : codeOf(body)!)];
+}

@@ -1,0 +1,199 @@
+import { add, bitAnd, bitOr, bitXor, divide, modulo, multiply, normalize, shiftLeft, subtract } from "../../object/integer.ts";
+import { type CallSite, Kind } from "../../vm/call-site.ts";
+import type { Builder } from "../builder.ts";
+import { guardRange, testRange } from "../guards.ts";
+import { evaluated } from "../locals.ts";
+import { FIXNUM, INT32_MAX, INT32_MIN, INTEGER, MAX, Tag, type Type, UINT32_MAX, between, is, isInt32, isWithin, rangeOfKinds } from "../types.ts";
+import { Constant, type Val, WideInteger } from "../values.ts";
+
+export type IntegerOperator = "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<<" | ">>";
+
+const GENERAL = { "+": add, "-": subtract, "*": multiply, "&": bitAnd, "|": bitOr, "^": bitXor } as const;
+/** Shifts beyond this are left to the builtin, which refuses absurd ones. */
+const MAX_SHIFT = 128;
+
+function constantOf(value: Val): number | undefined {
+  return value instanceof Constant && typeof value.value === "number" ? value.value : undefined;
+}
+
+/** Narrows a Fixnum to the range that the site has seen. */
+function expectRange(b: Builder, value: Val, kinds: number): Type {
+  if (!b.cautious && kinds & Kind.Fixnum && !(value instanceof Constant)) guardRange(b, value, rangeOfKinds(kinds));
+  return b.typeOf(value);
+}
+
+/** The result of exact arithmetic that lies in [min, max] mathematically, guarded to be what the site has seen. */
+function checked(b: Builder, expression: string, min: number, max: number, site: CallSite): Val {
+  const seen = site.resultKinds & Kind.Fixnum ? rangeOfKinds(site.resultKinds) : FIXNUM;
+  // V8 checks 32-bit overflow anyway, so knowing that much is free.
+  const wanted = !b.cautious && isInt32(seen) ? between(INT32_MIN, INT32_MAX) : FIXNUM;
+  const result = b.value(expression, between(Math.max(min, wanted.min), Math.min(max, wanted.max)));
+  b.guard(testRange(result.js, { min, max }, wanted));
+  return result;
+}
+
+/** Undefined leaves the operation to the builtin. */
+export function fixnumOperation(b: Builder, operator: IntegerOperator, left: Val, right: Val, site: CallSite): Val | undefined {
+  const [x, y] = [b.typeOf(left), b.typeOf(right)];
+  const exact = (expression: string, bounds: number[]): Val | undefined => {
+    const [min, max] = [Math.min(...bounds), Math.max(...bounds)];
+    const mayOverflow = (min < -MAX || max > MAX) && (b.cautious || (site.resultKinds & Kind.Bignum) !== 0);
+    return mayOverflow ? wideOperation(b, operator, left, right) : checked(b, expression, min, max, site);
+  };
+  switch (operator) {
+    case "+":
+      return exact(`${left.js} + ${right.js}`, [x.min + y.min, x.max + y.max]);
+    case "-":
+      return exact(`${left.js} - ${right.js}`, [x.min - y.max, x.max - y.min]);
+    case "*": {
+      const mayBeNegativeZero = (x.min < 0 && y.min <= 0 && y.max >= 0) || (y.min < 0 && x.min <= 0 && x.max >= 0);
+      const bounds = [x.min * y.min, x.min * y.max, x.max * y.min, x.max * y.max];
+      return exact(`${left.js} * ${right.js}${mayBeNegativeZero ? " + 0" : ""}`, bounds);
+    }
+    case "/":
+    case "%":
+      return division(b, operator, left, right, site);
+    case "<<": {
+      const count = constantOf(right);
+      if (count === undefined) return variableShift(b, operator, left, right, site);
+      if (count < 0 || count > MAX_SHIFT) return undefined;
+      return exact(`${left.js} * ${2 ** count}`, [x.min * 2 ** count, x.max * 2 ** count]);
+    }
+    case ">>":
+      return shiftRight(b, left, right, site);
+    default:
+      return bitwise(b, operator, left, right, site);
+  }
+}
+
+function division(b: Builder, operator: "/" | "%", left: Val, right: Val, site: CallSite): Val | undefined {
+  if (b.typeOf(right).min <= 0) {
+    if (b.cautious) return undefined;
+    if (site.argumentKinds & Kind.Negative || b.typeOf(right).max <= 0) {
+      b.guard(`${right.js} !== 0`);
+      return b.value(`${b.ref(operator === "/" ? divide : modulo)}(${left.js}, ${right.js})`, FIXNUM);
+    }
+    guardRange(b, right, between(1, site.argumentKinds === Kind.Small ? INT32_MAX : MAX));
+  }
+  const [x, y] = [expectRange(b, left, site.receiverKinds), b.typeOf(right)];
+  const [dividend, divisor] = [left.js, right.js];
+  const small = isInt32(x) && isInt32(y);
+  if (operator === "/") {
+    const type = between(Math.min(Math.floor(x.min / y.min), 0), Math.max(Math.floor(x.max / y.min), 0));
+    if (small && x.min >= 0) return b.value(`((${dividend} | 0) / (${divisor} | 0)) | 0`, type);
+    return b.value(`Math.floor(${dividend} / ${divisor})${isInt32(type) ? " | 0" : ""}`, type);
+  }
+
+  const type = between(0, y.max - 1);
+  if (small) {
+    const remainder = b.temporary(`((${dividend} | 0) % (${divisor} | 0)) | 0`);
+    return b.value(x.min >= 0 ? remainder : `(${remainder} + (${remainder} >> 31 & ${divisor})) | 0`, type);
+  }
+  // JavaScript's `%` on wider numbers is a slow library call.
+  const fixed = constantOf(right);
+  let remainder: string;
+  if (fixed !== undefined && fixed >= 16) {
+    // The reciprocal is a little low, so the quotient is right or one short.
+    const estimate = b.temporary(`${dividend} - Math.floor(${dividend} * ${(1 / fixed) * (1 - 2 ** -51)}) * ${fixed}`);
+    remainder = `(${estimate} >= ${fixed} ? ${estimate} - ${fixed} : ${estimate})`;
+  } else {
+    remainder = `(${dividend} - Math.floor(${dividend} / ${divisor}) * ${divisor})`;
+  }
+  if (x.min < 0) remainder = `(${dividend} >= 0 ? ${remainder} : ${b.ref(modulo)}(${dividend}, ${divisor}))`;
+  return b.value(isInt32(type) ? `${remainder} | 0` : remainder, type);
+}
+
+function shiftRight(b: Builder, left: Val, right: Val, site: CallSite): Val | undefined {
+  const count = constantOf(right);
+  if (count === undefined) return variableShift(b, ">>", left, right, site);
+  if (count < 0 || count > MAX_SHIFT) return undefined;
+  const x = expectRange(b, left, site.receiverKinds);
+  const type = between(Math.floor(x.min / 2 ** count), Math.floor(x.max / 2 ** count));
+  if (count < 32 && isInt32(x)) return b.value(`${left.js} >> ${count}`, type);
+  if (count < 32 && isWithin(x, 0, UINT32_MAX)) return b.value(`${left.js} >>> ${count}`, type);
+  return b.value(`Math.floor(${left.js} * ${2 ** -count})${isInt32(type) ? " | 0" : ""}`, type);
+}
+
+function variableShift(b: Builder, operator: "<<" | ">>", left: Val, right: Val, site: CallSite): Val | undefined {
+  if (b.cautious || site.argumentKinds !== Kind.Small) return undefined;
+  const x = expectRange(b, left, site.receiverKinds);
+  if (operator === ">>") {
+    const general = `${b.ref(shiftLeft)}(${left.js}, 0 - ${right.js})`;
+    const native = isInt32(x) ? ">>" : isWithin(x, 0, UINT32_MAX) ? ">>>" : null;
+    guardRange(b, right, between(0, INT32_MAX));
+    const type = between(Math.min(x.min, 0), Math.max(x.max, 0));
+    return b.value(native === null ? general : `${right.js} < 32 ? ${left.js} ${native} ${right.js} : ${general}`, type);
+  }
+  if (site.resultKinds & ~(Kind.Small | Kind.Negative)) {
+    guardRange(b, right, between(0, MAX_SHIFT));
+    return b.value(`${b.ref(shiftLeft)}(${left.js}, ${right.js})`, INTEGER);
+  }
+  guardRange(b, right, between(0, 30));
+  return checked(b, `${left.js} * (1 << ${right.js})`, Math.min(x.min * 2 ** 30, x.min), Math.max(x.max * 2 ** 30, x.max), site);
+}
+
+function masked(b: Builder, low32: string, mask: Val): Val {
+  const max = b.typeOf(mask).max;
+  return b.value(max <= INT32_MAX ? `${low32} & ${mask.js}` : `(${low32} & ${mask.js}) >>> 0`, between(0, max));
+}
+
+function bitwise(b: Builder, operator: "&" | "|" | "^", left: Val, right: Val, site: CallSite): Val {
+  const isMask = (value: Val): boolean => operator === "&" && isWithin(b.typeOf(value), 0, UINT32_MAX);
+  // JavaScript takes the low 32 bits of any safe integer exactly.
+  if (!isMask(left)) expectRange(b, right, site.argumentKinds);
+  if (!isMask(right) && !isMask(left)) expectRange(b, left, site.receiverKinds);
+  if (isMask(right)) return masked(b, left.js, right);
+  if (isMask(left)) return masked(b, right.js, left);
+  const [x, y] = [b.typeOf(left), b.typeOf(right)];
+  const native = `${left.js} ${operator} ${right.js}`;
+  const natural = x.min >= 0 && y.min >= 0;
+  const ceiling = 2 ** Math.max(x.max, y.max, 0).toString(2).length - 1;
+  if (isInt32(x) && isInt32(y)) return b.value(native, natural ? between(0, ceiling) : between(INT32_MIN, INT32_MAX));
+  if (natural && ceiling <= UINT32_MAX) return b.value(`(${native}) >>> 0`, between(0, ceiling));
+  return b.value(`${b.ref(GENERAL[operator])}(${left.js}, ${right.js})`, natural ? between(0, ceiling) : INTEGER);
+}
+
+function low32Of(b: Builder, value: Val): string | null {
+  if (value instanceof WideInteger) return value.low32;
+  if (value instanceof Constant) return `(${BigInt.asIntN(32, BigInt(value.value as bigint))})`;
+  return is(b.typeOf(value), Tag.Fixnum) ? `(${value.js} | 0)` : null;
+}
+
+function bigintOf(b: Builder, value: Val): string {
+  if (value instanceof WideInteger) return value.bigint;
+  if (value instanceof Constant) return `(${value.value as bigint}n)`;
+  return is(b.typeOf(value), Tag.Fixnum) ? `BigInt(${value.js})` : `(typeof ${value.js} === "bigint" ? ${value.js} : BigInt(${value.js}))`;
+}
+
+const MAX_WIDE_EXPRESSION = 300;
+
+/** An operation on Integers of any size. */
+export function wideOperation(b: Builder, operator: IntegerOperator, left: Val, right: Val): Val | undefined {
+  if (left.js.length > MAX_WIDE_EXPRESSION) left = evaluated(b, left);
+  if (right.js.length > MAX_WIDE_EXPRESSION) right = evaluated(b, right);
+  const [x, y] = [low32Of(b, left), low32Of(b, right)];
+  const bigint = `(${bigintOf(b, left)} ${operator} ${bigintOf(b, right)})`;
+  if (operator === "/" || operator === "%") {
+    if (b.typeOf(right).min <= 0 || !is(b.typeOf(right), Tag.Fixnum)) return undefined;
+    const type = operator === "%" ? between(0, b.typeOf(right).max - 1) : INTEGER;
+    return b.value(`${b.ref(operator === "%" ? modulo : divide)}(${left.js}, ${right.js})`, type);
+  }
+  if (operator === "<<" || operator === ">>") {
+    const count = constantOf(right);
+    if (count === undefined || count < 0 || count > MAX_SHIFT) return undefined;
+    const low32 = operator === "<<" && x !== null ? (count < 32 ? `(${x} << ${count})` : "0") : null;
+    return new WideInteger(`${b.ref(shiftLeft)}(${left.js}, ${operator === "<<" ? count : -count})`, low32, bigint);
+  }
+  if (operator === "&" && right instanceof Constant) {
+    const mask = BigInt(right.value as bigint);
+    if (x !== null && isWithin(b.typeOf(right), 0, UINT32_MAX)) return masked(b, x, right);
+    if (mask >= 0n && mask < 1n << 64n) {
+      // V8 does this in machine words.
+      const word = `BigInt.asUintN(64, ${mask === (1n << 64n) - 1n ? bigintOf(b, left) : bigint})`;
+      if (mask <= MAX) return b.value(`Number(${word})${mask <= INT32_MAX ? " | 0" : ""}`, between(0, Number(mask)));
+      return b.value(`${b.ref(normalize)}(${word})`, INTEGER);
+    }
+  }
+  const low32 = x === null || y === null ? null : operator === "*" ? `Math.imul(${x}, ${y})` : `((${x} ${operator} ${y}) | 0)`;
+  return new WideInteger(`${b.ref(GENERAL[operator])}(${left.js}, ${right.js})`, low32, bigint);
+}

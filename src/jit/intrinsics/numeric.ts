@@ -1,0 +1,161 @@
+import { Kind } from "../../vm/call-site.ts";
+import type { Builder } from "../builder.ts";
+import type { Call } from "../calls.ts";
+import { guardTags, testTags } from "../guards.ts";
+import { Join } from "../joins.ts";
+import { booleanOf, evaluated } from "../locals.ts";
+import { FIXNUM, MAX, Tag, between, is, tagged } from "../types.ts";
+import { type Val, WideInteger } from "../values.ts";
+import { type IntegerOperator, fixnumOperation, wideOperation } from "./integer.ts";
+import { DONE, type Intrinsic, type Intrinsics, expectedTags, finish } from "./intrinsic.ts";
+
+/** Inline code for operands with these tags. Undefined calls the builtin. */
+type Variant = readonly [left: number, right: number, compile: (left: Val, right: Val) => Val | undefined];
+
+/** Tests for each variant that the profile suggests. If they cover all that it has seen, the last is a guard. */
+function compileVariants(b: Builder, call: Call, variants: readonly Variant[], callBuiltin: () => void): typeof DONE {
+  const [left, right] = [call.receiver, call.args[0]];
+  const leftTags = expectedTags(b, left, call.site.receiverKinds);
+  const rightTags = expectedTags(b, right, call.site.argumentKinds);
+  const likely = variants.filter((variant) => variant[0] & leftTags && variant[1] & rightTags);
+  const covered = likely.reduce((tags, variant) => tags | variant[1], 0);
+  const complete = !b.cautious && (rightTags & ~covered) === 0 && likely.every((variant) => (leftTags & ~variant[0]) === 0);
+  Join.around(b, (end) => {
+    likely.forEach(([wantedLeft, wantedRight, compile], index) => {
+      if (b.state === null) return;
+      const run = (): void => {
+        b.state!.learn(left, tagged(wantedLeft));
+        b.state!.learn(right, tagged(wantedRight));
+        const result = compile(left, right);
+        if (result === undefined) callBuiltin();
+        else finish(b, call, result);
+        end.arrive();
+      };
+      const tests = [testTags(b, left, wantedLeft), testTags(b, right, wantedRight)].filter((test) => test !== "true");
+      if (tests.includes("false")) return;
+      const condition = tests.join(" && ") || "true";
+      if (!complete || index < likely.length - 1) return b.when(condition, run);
+      b.guard(condition);
+      run();
+    });
+    if (b.state !== null) callBuiltin();
+    end.arrive();
+  });
+  return DONE;
+}
+
+const COMPARISONS = { "<": "<", "<=": "<=", ">": ">", ">=": ">=", "==": "===", "===": "===" } as const;
+const FLOAT_ARITHMETIC: readonly string[] = ["+", "-", "*", "/"];
+
+/** A Fixnum or Float as a raw number. */
+function asNumber(b: Builder, value: Val): string {
+  return is(b.typeOf(value), Tag.Float) ? b.unbox(value) : value.js;
+}
+
+/** An operator on two raw numbers, at least one a Float unless it compares. */
+function floatOperation(b: Builder, operator: string, left: Val, right: Val): Val {
+  const [x, y] = [asNumber(b, left), asNumber(b, right)];
+  if (operator in COMPARISONS) return booleanOf(b, `${x} ${COMPARISONS[operator as keyof typeof COMPARISONS]} ${y}`);
+  return b.double(`${x} ${operator} ${y}`);
+}
+
+function floatOperator(operator: string): Intrinsic {
+  return (b, call, callBuiltin) => {
+    const compile = (left: Val, right: Val): Val => floatOperation(b, operator, left, right);
+    const variants: Variant[] = [
+      [Tag.Float, Tag.Float, compile],
+      [Tag.Float, Tag.Fixnum, compile],
+    ];
+    return compileVariants(b, { ...call, args: [evaluated(b, call.args[0])] }, variants, callBuiltin);
+  };
+}
+
+function integerComparison(operator: string): Intrinsic {
+  return (b, call, callBuiltin) => {
+    const compile = (left: Val, right: Val): Val => floatOperation(b, operator, left, right);
+    const operands = { ...call, receiver: evaluated(b, call.receiver), args: [evaluated(b, call.args[0])] };
+    // JavaScript compares a number with a BigInt exactly, and no Integer has both forms.
+    const integers = hasBignum(b, operands) ? Tag.Integer : Tag.Fixnum;
+    const variants: Variant[] = [
+      [integers, integers, compile],
+      [Tag.Fixnum, Tag.Float, compile],
+    ];
+    return compileVariants(b, operands, variants, callBuiltin);
+  };
+}
+
+function hasBignum(b: Builder, { receiver, args, site }: Call): boolean {
+  if (receiver instanceof WideInteger || args[0] instanceof WideInteger) return true;
+  const seen = (value: Val, kinds: number): boolean => kinds !== 0 && (expectedTags(b, value, kinds) & Tag.Bignum) !== 0;
+  return seen(receiver, site.receiverKinds) || seen(args[0], site.argumentKinds);
+}
+
+function integerOperator(operator: IntegerOperator): Intrinsic {
+  return (b, call, callBuiltin) => {
+    const variants: Variant[] = hasBignum(b, call)
+      ? [[Tag.Integer, Tag.Integer, (left, right) => wideOperation(b, operator, left, right)]]
+      : [[Tag.Fixnum, Tag.Fixnum, (left, right) => fixnumOperation(b, operator, left, right, call.site)]];
+    if (FLOAT_ARITHMETIC.includes(operator) && !(call.receiver instanceof WideInteger)) {
+      variants.push([Tag.Fixnum, Tag.Float, (left, right) => floatOperation(b, operator, left, right)]);
+    }
+    return compileVariants(b, call, variants, callBuiltin);
+  };
+}
+
+/** A method of Integer without arguments, inlined for Fixnums. */
+function onFixnum(compile: (b: Builder, js: string, value: Val) => Val): Intrinsic {
+  return (b, { receiver, site, args }) => {
+    if (args.length > 0 || receiver instanceof WideInteger) return undefined;
+    if (!is(b.typeOf(receiver), Tag.Fixnum) && (b.cautious || site.receiverKinds & Kind.Bignum)) return undefined;
+    guardTags(b, receiver, Tag.Fixnum);
+    return compile(b, receiver.js, receiver);
+  };
+}
+
+function onFloat(compile: (b: Builder, js: string) => Val | undefined): Intrinsic {
+  return (b, { receiver, args }) => (args.length > 0 ? undefined : compile(b, b.unbox(receiver)));
+}
+
+function rounding(method: "trunc" | "floor" | "ceil"): Intrinsic {
+  return onFloat((b, js) => {
+    if (b.cautious) return undefined;
+    const rounded = b.value(`Math.${method}(${js}) + 0`, FIXNUM);
+    b.guard(`Math.abs(${rounded.js}) <= ${MAX}`);
+    return rounded;
+  });
+}
+
+const squareRoot: Intrinsic = (b, { args: [argument], site }) => {
+  const tag = expectedTags(b, argument, site.argumentKinds);
+  if (b.cautious || (tag !== Tag.Float && tag !== Tag.Fixnum) || argument instanceof WideInteger) return undefined;
+  guardTags(b, argument, tag);
+  const number = b.temporary(asNumber(b, argument));
+  b.guard(`${number} >= 0`);
+  // The root of -0.0 is 0.0 in Ruby.
+  return b.double(`Math.sqrt(${number}) + 0`);
+};
+
+export function numericIntrinsics(): Intrinsics {
+  const table: Record<string, Intrinsic> = {
+    "Integer#even?": onFixnum((b, js) => booleanOf(b, `(${js} & 1) === 0`)),
+    "Integer#odd?": onFixnum((b, js) => booleanOf(b, `(${js} & 1) !== 0`)),
+    "Integer#zero?": onFixnum((b, js) => booleanOf(b, `${js} === 0`)),
+    "Integer#to_f": onFixnum((b, js) => b.double(`+${js}`)),
+    "Integer#to_i": onFixnum((_b, _js, value) => value),
+    "Integer#abs": onFixnum((b, js) => b.value(`Math.abs(${js})`, between(0, MAX))),
+    "Integer#-@": onFixnum((b, js, value) => b.value(`0 - ${js}`, between(0 - b.typeOf(value).max, 0 - b.typeOf(value).min))),
+    "Float#-@": onFloat((b, js) => b.double(`-${js}`)),
+    "Float#abs": onFloat((b, js) => b.double(`Math.abs(${js})`)),
+    "Float#to_f": (_b, { receiver }) => receiver,
+    "Float#to_i": rounding("trunc"),
+    "Float#floor": rounding("floor"),
+    "Float#ceil": rounding("ceil"),
+    "Math.sqrt": squareRoot,
+  };
+  for (const operator of ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"] as const) {
+    table[`Integer#${operator}`] = integerOperator(operator);
+  }
+  for (const operator of Object.keys(COMPARISONS)) table[`Integer#${operator}`] = integerComparison(operator);
+  for (const operator of [...FLOAT_ARITHMETIC, ...Object.keys(COMPARISONS)]) table[`Float#${operator}`] = floatOperator(operator);
+  return table;
+}

@@ -1,0 +1,96 @@
+import { ANCESTRY } from "../../object/class-change.ts";
+import { isIdentical, isKindOf, realClassOf } from "../../object/class-of.ts";
+import { lookup } from "../../object/method-lookup.ts";
+import { RClass, RModule } from "../../object/module.ts";
+import { classes } from "../../object/world.ts";
+import { NativeMethod } from "../../vm/native-method.ts";
+import type { Builder } from "../builder.ts";
+import { guardTags, negate, testLayout, testTags, testTruthy } from "../guards.ts";
+import { booleanOf, evaluated, homeBlock } from "../locals.ts";
+import { Tag, is, layoutOf, shapesOf } from "../types.ts";
+import { Constant, type Val } from "../values.ts";
+import { type Intrinsic, type Intrinsics, expectedTags } from "./intrinsic.ts";
+
+function identical(b: Builder, left: Val, right: Val): Val {
+  const shared = b.typeOf(left).tags & b.typeOf(right).tags;
+  if (shared === 0) return b.constant(false);
+  if (left instanceof Constant && right instanceof Constant) return b.constant(isIdentical(left.value!, right.value!));
+  return booleanOf(b, shared & Tag.Float ? `${b.ref(isIdentical)}(${b.boxAll([left, right])})` : `${b.box(left)} === ${b.box(right)}`);
+}
+
+function kindOf(b: Builder, given: Val, module: Val): Val | undefined {
+  if (!(module instanceof Constant && module.value instanceof RModule)) return undefined;
+  const target = module.value;
+  const value = evaluated(b, given);
+  const answers = shapesOf(b.typeOf(value))?.map(({ klass }) => {
+    b.assume(lookup(klass, ANCESTRY));
+    return klass.inherits(target);
+  });
+  if (answers?.length && answers.every((answer) => answer === answers[0])) return b.constant(answers[0]);
+  const tags = target === classes.Integer ? Tag.Integer : target === classes.Float ? Tag.Float : target === classes.Symbol ? Tag.Symbol : 0;
+  if (tags !== 0) return booleanOf(b, testTags(b, value, tags));
+  const layout = target instanceof RClass ? layoutOf(target) : null;
+  if (layout !== null && classes[layout] === target) return booleanOf(b, testLayout(b, value, layout));
+  return booleanOf(b, `${b.ref(isKindOf)}(${b.box(value)}, ${module.js})`);
+}
+
+/** The builtins whose `==` is identity, at least for an argument with these tags. */
+const IDENTITY_EQUALITY: Readonly<Record<string, number | undefined>> = {
+  "BasicObject#==": Tag.Any,
+  "Module#==": Tag.Any,
+  "Symbol#==": Tag.Any,
+  "Integer#==": Tag.Integer,
+};
+
+/** `!=` and `===` ask `==`, which needs no call where it compares identities. */
+function viaEquality(negated: boolean): Intrinsic {
+  return (b, { receiver, args, site }) => {
+    const possible = shapesOf(b.typeOf(receiver));
+    if (possible === null) return undefined;
+    let allowed: number = Tag.Any;
+    for (const { klass } of possible) {
+      const equality = lookup(klass, "==");
+      b.assume(equality);
+      allowed &= equality.method?.body instanceof NativeMethod ? (IDENTITY_EQUALITY[equality.method.body.label] ?? 0) : 0;
+    }
+    const other = evaluated(b, args[0]);
+    if (!is(b.typeOf(other), allowed)) {
+      const expected = expectedTags(b, other, site.argumentKinds);
+      if (b.cautious || expected & ~allowed) return undefined;
+      guardTags(b, other, expected);
+    }
+    const same = identical(b, receiver, other);
+    return negated ? booleanOf(b, negate(same.js)) : same;
+  };
+}
+
+export function objectIntrinsics(): Intrinsics {
+  const same: Intrinsic = (b, { receiver, args }) => identical(b, receiver, args[0]);
+  const isA: Intrinsic = (b, { receiver, args }) => kindOf(b, receiver, args[0]);
+  const not: Intrinsic = (b, { receiver }) => booleanOf(b, negate(testTruthy(b, receiver)));
+  const isNil: Intrinsic = (b, { receiver }) => booleanOf(b, testTags(b, receiver, Tag.Nil));
+  return {
+    "BasicObject#==": same,
+    "BasicObject#equal?": same,
+    "Module#==": same,
+    "Symbol#==": same,
+    "Symbol#===": same,
+    "BasicObject#!=": viaEquality(true),
+    "Kernel#===": viaEquality(false),
+    "BasicObject#!": not,
+    "TrueClass#!": not,
+    "FalseClass#!": not,
+    "BasicObject#initialize": (b) => b.nil,
+    "Kernel#nil?": isNil,
+    "NilClass#nil?": isNil,
+    "Kernel#is_a?": isA,
+    "Kernel#kind_of?": isA,
+    "Module#===": (b, { receiver, args }) => kindOf(b, args[0], receiver),
+    "Kernel#block_given?": (b) => booleanOf(b, negate(testTags(b, homeBlock(b), Tag.Nil))),
+    "Kernel#itself": (_b, { receiver }) => receiver,
+    "Kernel#class"(b, { receiver }) {
+      const [only, other] = new Set(shapesOf(b.typeOf(receiver))?.map((shape) => shape.klass));
+      return only?.isSingleton === false && other === undefined ? b.constant(only) : b.value(`${b.ref(realClassOf)}(${b.box(receiver)})`);
+    },
+  };
+}

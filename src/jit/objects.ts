@@ -1,0 +1,44 @@
+import { RArray } from "../object/array.ts";
+import { symbolHash } from "../object/hash.ts";
+import { shapes } from "../object/world.ts";
+import { Closure } from "../vm/proc.ts";
+import type { Builder } from "./builder.ts";
+import { ofShapes } from "./types.ts";
+import { type Keywords, KnownBlock, type Val, VirtualArray, VirtualBlock, VirtualHash, WideInteger } from "./values.ts";
+
+// Each of these is virtual unless an earlier pass saw it escape. A null origin is known to escape.
+
+/** Keeping more values than this in variables would only make every exit longer. */
+const MAX_VIRTUAL_SIZE = 12;
+
+function canBeVirtual(b: Builder, origin: string | null, values: readonly Val[]): origin is string {
+  if (origin === null || b.hints.allocated.has(origin) || values.length > MAX_VIRTUAL_SIZE) return false;
+  return !values.some((value) => value instanceof VirtualBlock || value instanceof WideInteger);
+}
+
+export function newArray(b: Builder, origin: string | null, elements: readonly Val[]): Val {
+  if (canBeVirtual(b, origin, elements)) return new VirtualArray(origin, elements);
+  return b.value(`new ${b.ref(RArray)}([${b.boxAll(elements)}], ${b.ref(shapes.array)})`, ofShapes([shapes.array]));
+}
+
+export function newHash(b: Builder, origin: string | null, entries: Keywords): Val {
+  if (canBeVirtual(b, origin, entries.values)) return new VirtualHash(origin, entries);
+  return b.value(`${b.ref(symbolHash)}(${b.ref(entries.keys)}, [${b.boxAll(entries.values)}])`, ofShapes([shapes.hash]));
+}
+
+/** The block written at the current instruction. */
+export function newBlock(b: Builder): Val {
+  const { activation: home, pc } = b.frame;
+  const literal = { code: b.op.block!, home, pc, escaped: false };
+  const origin = `${b.position}&`;
+  if (!b.hints.allocated.has(origin)) return new VirtualBlock(origin, literal);
+  const env = b.environmentOf(home);
+  const closure = b.temporary(`new ${b.ref(Closure)}(${b.ref(literal.code)}, ${env}, ${b.box(home.self)})`);
+  return new KnownBlock(closure, literal.code, literal);
+}
+
+/** Element `index` of an Array, or nil. */
+export function elementAt(b: Builder, array: Val, index: number): Val {
+  if (array instanceof VirtualArray) return array.elements[index] ?? b.nil;
+  return b.value(`${index} < ${array.js}.elements.length ? ${array.js}.elements[${index}] : null`);
+}

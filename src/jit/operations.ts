@@ -1,0 +1,141 @@
+import type { InstructionOf, Opcode } from "../bytecode/instruction.ts";
+import type { Literal } from "../bytecode/literal.ts";
+import { stackEffect } from "../bytecode/stack-effect.ts";
+import { RRange } from "../object/range.ts";
+import { concatStrings } from "../object/string.ts";
+import { RSymbol } from "../object/symbol.ts";
+import { shapes } from "../object/world.ts";
+import { frozenLiteral, simpleLiteral } from "../vm/literals.ts";
+import { NEEDS_CELL, NEEDS_ENV, chilledCopy, perform } from "../vm/operations.ts";
+import { vm } from "../vm/state.ts";
+import type { Builder } from "./builder.ts";
+import { compileCall, plainCall } from "./calls.ts";
+import { guardLayout, guardTags, testLayout, testTags } from "./guards.ts";
+import { Join } from "./joins.ts";
+import { booleanOf, homeBlock, passCell } from "./locals.ts";
+import { newArray, newHash } from "./objects.ts";
+import { Tag, laidOut, ofShapes, tagged } from "./types.ts";
+import { Constant, type Val, VirtualArray, VirtualHash } from "./values.ts";
+
+/** Ends the path at an instruction that has never run, if that is still the policy. */
+export function skipIfUnused(b: Builder, unused: boolean): boolean {
+  if (!unused || !b.unit.history.skipsUnusedCode || b.cautious) return false;
+  b.leave("guess");
+  return true;
+}
+
+/** The result, or undefined to run the interpreter's own Operation. */
+type FastPath<Name extends Opcode> = (b: Builder, instruction: InstructionOf<Name>, operands: Val[]) => Val | undefined;
+
+const FAST_PATHS: { readonly [Name in Opcode]?: FastPath<Name> } = {
+  putspecialobject: (b, { kind }) => (kind === "vmcore" ? b.constant(vm.core) : undefined),
+  putstring: (b, { value }) => b.value(`${b.ref(frozenLiteral(value))}.copy()`, ofShapes([shapes.string])),
+  putchilledstring: (b, { value }) => b.value(`${b.ref(chilledCopy)}(${b.ref(frozenLiteral(value))})`, ofShapes([shapes.string])),
+  anytostring: (b, _instruction, [, converted]) => (guardLayout(b, converted, "String") ? converted : undefined),
+  concatstrings(b, _instruction, operands) {
+    // Only text in several encodings can fail.
+    const result = b.value(`${b.ref(tryConcatenation)}([${b.boxAll(operands)}])`, ofShapes([shapes.string]));
+    b.emit(`if (${result.js} === null) ${b.exit("rare")}`);
+    return result;
+  },
+  newarray: (b, _instruction, operands) => newArray(b, b.position, operands),
+  duparray(b, { values }) {
+    const elements = constantsOf(b, values);
+    return elements && newArray(b, b.position, elements);
+  },
+  newhash: (b, _instruction, operands) => symbolKeyedHash(b, operands),
+  duphash(b, { pairs }) {
+    const operands = constantsOf(b, pairs);
+    return operands && symbolKeyedHash(b, operands);
+  },
+  newrange(b, { exclusive }, operands) {
+    if (b.cautious || operands.some((operand) => testTags(b, operand, Tag.Fixnum) === "false")) return undefined;
+    for (const operand of operands) guardTags(b, operand, Tag.Fixnum);
+    return b.value(`new ${b.ref(RRange)}(${b.boxAll(operands)}, ${exclusive}, ${b.ref(shapes.range)})`, ofShapes([shapes.range]));
+  },
+  splatarray(b, { copy }, [value]) {
+    if (value instanceof VirtualArray && !copy) return value;
+    const elements = b.hints.allocated.has(b.position) ? undefined : spread(b, value);
+    return elements && newArray(b, b.position, elements);
+  },
+  concattoarray: (b, _instruction, [array, value]) => (array instanceof VirtualArray ? extend(b, array, spread(b, value)) : undefined),
+  pushtoarray: (b, _instruction, [array, ...values]) => (array instanceof VirtualArray ? extend(b, array, values) : undefined),
+  pushtoarraykwsplat(b, _instruction, [array, hash]) {
+    return array instanceof VirtualArray && hash instanceof VirtualHash ? extend(b, array, hash.keys.length > 0 ? [hash] : []) : undefined;
+  },
+  checktype: (b, { type }, [value]) => booleanOf(b, testLayout(b, value, type === "array" ? "Array" : type === "hash" ? "Hash" : "String")),
+  defined(b, { kind }) {
+    return kind === "yield" ? b.value(`${testTags(b, homeBlock(b), Tag.Nil)} ? null : true`, tagged(Tag.True | Tag.Nil)) : undefined;
+  },
+};
+
+export function compileOperation(b: Builder): void {
+  const op = b.op;
+  const instruction = op.instruction;
+  const cached = op.cached;
+  if (cached !== undefined) {
+    for (const assumption of op.assumptions ?? []) b.assume(assumption);
+    return b.push(b.constant(cached));
+  }
+  if (instruction.op === "objtostring") return objectToString(b);
+  const { pops, pushes } = stackEffect(instruction);
+  const operands = b.peek(pops);
+  let result = (FAST_PATHS[instruction.op] as FastPath<Opcode> | undefined)?.(b, instruction, operands);
+  // A constant whose cache has gone stale is as good as new.
+  if (result === undefined && skipIfUnused(b, op.a === 0 || op.value !== undefined)) return;
+  b.drop(pops);
+  if (result === undefined) {
+    const env = NEEDS_ENV.has(instruction.op) ? b.environmentOf(b.activation) : "null";
+    if (NEEDS_CELL.has(instruction.op)) passCell(b);
+    const self = instruction.op === "definedivar" || env !== "null" ? b.box(b.activation.self) : "null";
+    const call = `${b.ref(perform)}(${b.ref(op)}, [${b.boxAll(operands)}], ${self}, ${env}, d)`;
+    result = b.call(instruction.op === "opt_getconstant_path" || instruction.op === "once" || instruction.op === "putobject" ? `${b.ref(op)}.cached ?? ${call}` : call);
+  }
+  if (pushes > 0) b.push(result);
+}
+
+function objectToString(b: Builder): void {
+  const [value] = b.peek(1);
+  const site = b.op.site!;
+  Join.around(b, (done) => {
+    b.when(testLayout(b, value, "String"), () => {
+      b.state!.learn(value, laidOut("String"));
+      done.arrive();
+    });
+    if (b.state !== null) compileCall(b, { ...plainCall(b, site, value, []), operandCount: 1 });
+    done.arrive();
+  });
+}
+
+function tryConcatenation(parts: Parameters<typeof concatStrings>[0]): ReturnType<typeof concatStrings> | null {
+  try {
+    return concatStrings(parts);
+  } catch {
+    return null;
+  }
+}
+
+function constantsOf(b: Builder, literals: readonly Literal[]): Val[] | undefined {
+  const values = literals.map(simpleLiteral);
+  return values.includes(undefined) ? undefined : values.map((value) => b.constant(value));
+}
+
+function symbolKeyedHash(b: Builder, pairs: readonly Val[]): Val | undefined {
+  const keys = pairs.filter((_, index) => index % 2 === 0).map((key) => key instanceof Constant && key.value);
+  if (!keys.every((key) => key instanceof RSymbol) || new Set(keys).size < keys.length) return undefined;
+  return newHash(b, b.position, { keys, values: pairs.filter((_, index) => index % 2 === 1) });
+}
+
+/** The elements of a splatted value, if it has always had the same number. */
+function spread(b: Builder, value: Val): readonly Val[] | undefined {
+  if (value instanceof VirtualArray) return value.elements;
+  const length = b.op.b - 1;
+  if (length < 0 || b.cautious || !guardLayout(b, value, "Array")) return undefined;
+  b.guard(`${value.js}.elements.length === ${length}`);
+  return Array.from({ length }, (_, index) => b.value(`${value.js}.elements[${index}]`));
+}
+
+/** An Array that is still being built has no other reference, so a longer one can take its place. */
+function extend(b: Builder, array: VirtualArray, values: readonly Val[] | undefined): Val | undefined {
+  return values && newArray(b, array.origin, [...array.elements, ...values]);
+}

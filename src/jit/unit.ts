@@ -1,0 +1,75 @@
+import type { Dependent } from "../object/assumption.ts";
+import type { Code } from "../vm/code.ts";
+import { vm } from "../vm/state.ts";
+
+/** An exit costs about a microsecond and a compilation a millisecond, so a rare exit is left alone. */
+const EXITS_BEFORE_RECOMPILING = 40;
+/** Each failure widens the profile. After this many at one instruction, the code there stops guessing. */
+const FAILURES_BEFORE_CAUTION = 3;
+/** After this many recompilations, instructions that have never run are compiled too. */
+const RECOMPILATIONS_BEFORE_COMPLETE = 8;
+
+/** What has gone wrong in the compilations of one Code. */
+export class History {
+  recompilations: number = 0;
+  unsupported: boolean = false;
+  private readonly failures: Map<string, number> = new Map();
+
+  get skipsUnusedCode(): boolean {
+    return this.recompilations < RECOMPILATIONS_BEFORE_COMPLETE;
+  }
+
+  isCautiousAt(position: string): boolean {
+    return this.failures.size > 0 && (this.failures.get(position) ?? 0) >= FAILURES_BEFORE_CAUTION;
+  }
+
+  noteFailure(position: string): void {
+    this.failures.set(position, (this.failures.get(position) ?? 0) + 1);
+  }
+}
+
+const histories = new WeakMap<Code, History>();
+
+export function historyOf(code: Code): History {
+  let history = histories.get(code);
+  if (history === undefined) histories.set(code, (history = new History()));
+  return history;
+}
+
+/** One compiled function, from its installation until it is thrown away. */
+export class Unit implements Dependent {
+  readonly code: Code;
+  readonly history: History;
+  /** Whether it is the Code's entry, as opposed to a resume function. */
+  readonly isEntry: boolean;
+  private uninstall: (() => void) | null;
+
+  constructor(code: Code, isEntry: boolean, uninstall: () => void, inlinedBlock: Code | null = null) {
+    this.code = code;
+    // An iterator's loop serves many blocks, and what fails for one says nothing about the next.
+    this.history = historyOf(inlinedBlock ?? code);
+    this.isEntry = isEntry;
+    this.uninstall = uninstall;
+  }
+
+  /** Something it assumed has changed, so it must not run another instruction. */
+  invalidate(): void {
+    this.retire();
+    vm.staleCode = true;
+    vm.ticks = 0;
+  }
+
+  /** The code is still right, so activations of it may go on. */
+  guessFailed(exit: { readonly position: string; count: number }): void {
+    if (++exit.count < (vm.options.stress ? 1 : EXITS_BEFORE_RECOMPILING) || this.uninstall === null) return;
+    this.history.noteFailure(exit.position);
+    this.retire();
+  }
+
+  private retire(): void {
+    if (this.uninstall === null) return;
+    this.history.recompilations++;
+    this.uninstall();
+    this.uninstall = null;
+  }
+}

@@ -1,0 +1,134 @@
+import type { RSymbol } from "../object/symbol.ts";
+import type { Value } from "../object/value.ts";
+import { shapes } from "../object/world.ts";
+import type { Code } from "../vm/code.ts";
+import type { Activation } from "./state.ts";
+import { FLOAT, INTEGER, type Type, laidOut, ofShapes, typeOfValue } from "./types.ts";
+
+/** A Ruby value at compile time. This plain kind is held, as it is, in the JavaScript variable `js`, which is assigned once. */
+export class Val {
+  readonly js: string;
+  /** What always holds. A State knows what guards have shown since. */
+  readonly type: Type;
+
+  constructor(js: string, type: Type) {
+    this.js = js;
+    this.type = type;
+  }
+}
+
+export class Constant extends Val {
+  readonly value: Value | undefined;
+
+  constructor(js: string, value: Value | undefined) {
+    super(js, typeOfValue(value));
+    this.value = value;
+  }
+}
+
+/** A Float whose variable holds the raw number. */
+export class Double extends Val {
+  constructor(js: string) {
+    super(js, FLOAT);
+  }
+}
+
+/** Where a Double meets something else. While `js` is undefined, the value is the raw number in `double`. */
+export class MaybeDouble extends Val {
+  readonly double: string;
+
+  constructor(js: string, double: string, type: Type) {
+    super(js, type);
+    this.double = double;
+  }
+}
+
+/**
+ * An Integer that may need a BigInt, as expressions that nobody has evaluated yet. A mask that follows
+ * takes only the low bits, which spares hash functions their bignums.
+ */
+export class WideInteger extends Val {
+  /** A number with the right low 32 bits, if there is a cheap one. */
+  readonly low32: string | null;
+  readonly bigint: string;
+
+  constructor(js: string, low32: string | null, bigint: string) {
+    super(js, INTEGER);
+    this.low32 = low32;
+    this.bigint = bigint;
+  }
+}
+
+/**
+ * An object that has not been allocated, and never changes. If the code turns out to need it for real,
+ * its `origin` is noted and the next pass allocates it there.
+ */
+export abstract class Virtual extends Val {
+  readonly origin: string;
+
+  constructor(origin: string, type: Type) {
+    super("", type);
+    this.origin = origin;
+  }
+}
+
+export class VirtualArray extends Virtual {
+  readonly elements: readonly Val[];
+
+  constructor(origin: string, elements: readonly Val[]) {
+    super(origin, ofShapes([shapes.array]));
+    this.elements = elements;
+  }
+}
+
+/** Keyword arguments, or the entries of a Hash with Symbol keys. */
+export interface Keywords {
+  readonly keys: readonly RSymbol[];
+  readonly values: readonly Val[];
+}
+
+export class VirtualHash extends Virtual implements Keywords {
+  readonly keys: readonly RSymbol[];
+  readonly values: readonly Val[];
+
+  constructor(origin: string, { keys, values }: Keywords) {
+    super(origin, ofShapes([shapes.hash]));
+    this.keys = keys;
+    this.values = values;
+  }
+}
+
+/** A block written in code that is part of this compilation. */
+export interface BlockLiteral {
+  readonly code: Code;
+  readonly home: Activation;
+  /** The call that it was written in. */
+  readonly pc: number;
+  /** Whether some `&block` parameter received it. */
+  escaped: boolean;
+}
+
+export class VirtualBlock extends Virtual {
+  readonly literal: BlockLiteral;
+
+  constructor(origin: string, literal: BlockLiteral) {
+    super(origin, ofShapes([shapes.proc]));
+    this.literal = literal;
+  }
+}
+
+/** A real Closure whose code is known, and whose home is too if it was written here. */
+export class KnownBlock extends Val {
+  readonly code: Code;
+  readonly literal: BlockLiteral | null;
+
+  constructor(js: string, code: Code, literal: BlockLiteral | null) {
+    super(js, laidOut("Proc"));
+    this.code = code;
+    this.literal = literal;
+  }
+}
+
+export function literalOf(value: Val | null): BlockLiteral | null {
+  return value instanceof VirtualBlock || value instanceof KnownBlock ? value.literal : null;
+}
