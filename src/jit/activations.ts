@@ -35,7 +35,8 @@ export function shouldInline(b: Builder, code: Code, withBlock: boolean): boolea
   // Nested loops use one iterator several times. Any other recursion is unrolled once.
   const copies = frames.filter((frame) => frame.activation.code === code).length;
   if (copies > (code.sequence.builtin ? 3 : withBlock ? 0 : 1)) return false;
-  if (isBlock || withBlock) return size <= (isBlock ? MAX_BLOCK_SIZE : MAX_ITERATOR_SIZE) && b.inlinedSize < BLOCK_BUDGET;
+  if (isBlock || withBlock)
+    return size <= (isBlock ? MAX_BLOCK_SIZE : MAX_ITERATOR_SIZE) && b.inlinedSize < BLOCK_BUDGET;
   return size <= MAX_METHOD_SIZE && b.inlinedSize < (size <= TRIVIAL_SIZE ? BLOCK_BUDGET : METHOD_BUDGET);
 }
 
@@ -110,8 +111,11 @@ function keywordRest(b: Builder, activation: Activation, given: Val): Val {
 
 /** Ends the current path by leaving every frame from `activation` inwards. */
 export function returnFrom(b: Builder, activation: Activation, value: Val): void {
-  if (activation.exit !== null) return unwindTo(b, activation.level - 1, activation.constructed ?? value, activation.exit);
-  b.emit(`{ const result = ${b.box(value)}; return --${b.ref(vm)}.ticks < 0 ? ${b.ref(pollOnReturn)}(result) : result; }`);
+  if (activation.exit !== null)
+    return unwindTo(b, activation.level - 1, activation.constructed ?? value, activation.exit);
+  b.emit(
+    `{ const result = ${b.box(value)}; return --${b.ref(vm)}.ticks < 0 ? ${b.ref(pollOnReturn)}(result) : result; }`,
+  );
   b.state = null;
 }
 

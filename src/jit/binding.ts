@@ -14,11 +14,18 @@ export function fits(signature: Signature, { args, keywords }: Arguments, strict
   const count = args.length + Number(hasKeywords && !takesKeywords);
   if (strict && (count < lead + post || (!rest && count > lead + optional + post))) return false;
   if (!signature.keywords.slice(0, requiredKeywords).every((key) => keywords.keys.includes(key))) return false;
-  return !takesKeywords || keywordRest === "collected" || keywords.keys.every((key) => signature.keywords.includes(key));
+  return (
+    !takesKeywords || keywordRest === "collected" || keywords.keys.every((key) => signature.keywords.includes(key))
+  );
 }
 
 /** The arguments must fit. `origin` is null unless the callee is inlined, so that its rest may be virtual. */
-export function bind(b: Builder, signature: Signature, { args: given, keywords }: Arguments, origin: string | null): Val[] {
+export function bind(
+  b: Builder,
+  signature: Signature,
+  { args: given, keywords }: Arguments,
+  origin: string | null,
+): Val[] {
   const { lead, optional, rest, post } = signature;
   const args = given.slice();
   if (keywords.keys.length > 0 && !signature.takesKeywords) args.push(newHash(b, origin && `${origin}{}`, keywords));

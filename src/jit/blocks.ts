@@ -67,7 +67,8 @@ function inlineBlock(b: Builder, proc: Val, call: BlockCall): boolean {
 /** What a proc with several parameters makes of one argument, or null if that takes the general path. */
 function spreadArgument(b: Builder, { signature }: Code, argument: Val): readonly Val[] | null {
   if (argument instanceof VirtualArray) return argument.elements;
-  if (is(b.typeOf(argument), Tag.Integer | Tag.Float | Tag.Symbol | Tag.Nil)) return lacksToAry(b, argument) ? [argument] : null;
+  if (is(b.typeOf(argument), Tag.Integer | Tag.Float | Tag.Symbol | Tag.Nil))
+    return lacksToAry(b, argument) ? [argument] : null;
   if (signature.optional > 0 || signature.rest || signature.post > 0 || !guardLayout(b, argument, "Array")) return null;
   return Array.from({ length: signature.lead }, (_, index) => elementAt(b, argument, index));
 }

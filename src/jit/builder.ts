@@ -124,7 +124,8 @@ export class Builder {
   constant(value: Value | undefined): Constant {
     let constant = this.constants.get(value);
     if (constant === undefined) {
-      const plain = typeof value === "number" && value < 0 ? `(${value})` : typeof value === "bigint" ? `(${value}n)` : null;
+      const plain =
+        typeof value === "number" && value < 0 ? `(${value})` : typeof value === "bigint" ? `(${value}n)` : null;
       const js = typeof value === "object" && value !== null ? this.ref(value) : (plain ?? String(value));
       this.constants.set(value, (constant = new Constant(js, value)));
     }

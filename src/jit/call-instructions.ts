@@ -55,7 +55,11 @@ export function compileSuper(b: Builder): void {
     if (context === null || args === null) return generic();
     const resolve: Call["resolve"] = (shape) => {
       const fits = !(context.owner instanceof RClass) || shape.klass.inherits(context.owner);
-      return { shape, lookup: lookup(shape.klass, context.name), method: fits ? superMethod(shape.klass, context) : null };
+      return {
+        shape,
+        lookup: lookup(shape.klass, context.name),
+        method: fits ? superMethod(shape.klass, context) : null,
+      };
     };
     compileCall(b, { ...args, site, receiver, operandCount, generic, resolve });
   });
@@ -106,7 +110,8 @@ function unpack(b: Builder, site: CallSite, operands: readonly Val[], blockValue
     if (!(array instanceof VirtualArray)) return null;
     args.push(...array.elements);
     const last = args[args.length - 1];
-    const mayHoldKeywords = (site.flags & CallFlag.KW_SPLAT) === 0 && last !== undefined && !(last instanceof VirtualHash);
+    const mayHoldKeywords =
+      (site.flags & CallFlag.KW_SPLAT) === 0 && last !== undefined && !(last instanceof VirtualHash);
     if (mayHoldKeywords && testLayout(b, last, "Hash") !== "false") {
       if (b.cautious) return null;
       b.guard(`!(${last.js} instanceof ${b.ref(RHash)} && ${last.js}.isRuby2Keywords)`);
@@ -122,7 +127,9 @@ export function keywordsIn(b: Builder, hash: Val): Keywords | null {
   const known = hash instanceof Constant ? hash.value : null;
   if (!(known instanceof RHash) || !known.frozen) return null;
   const keys = known.keys();
-  return keys.every((key) => key instanceof RSymbol) ? { keys, values: keys.map((key) => b.constant(known.getSymbol(key))) } : null;
+  return keys.every((key) => key instanceof RSymbol)
+    ? { keys, values: keys.map((key) => b.constant(known.getSymbol(key))) }
+    : null;
 }
 
 /** Null if it may need `to_proc`. */

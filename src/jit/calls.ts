@@ -4,7 +4,7 @@ import type { MethodBody, MethodEntry } from "../object/method-entry.ts";
 import type { Shape } from "../object/shape.ts";
 import { world } from "../object/world.ts";
 import type { CallSite, Target } from "../vm/call-site.ts";
-import { Attribute, ProcMethod, codeOf } from "../vm/method-bodies.ts";
+import { Attribute, PreludeMethod, ProcMethod, codeOf } from "../vm/method-bodies.ts";
 import { NativeMethod } from "../vm/native-method.ts";
 import { finishConstruction } from "../vm/unwind.ts";
 import { MAX_SHAPES } from "../vm/variable-site.ts";
@@ -13,7 +13,8 @@ import { bind, fits } from "./binding.ts";
 import type { Builder } from "./builder.ts";
 import { guardShapes, testShapes } from "./guards.ts";
 import { canWrite, readVariable, writeVariable } from "./instance-variables.ts";
-import { DONE, intrinsicFor } from "./intrinsics/index.ts";
+import { intrinsicFor } from "./intrinsics/index.ts";
+import { DONE, finish } from "./intrinsics/intrinsic.ts";
 import { Join } from "./joins.ts";
 import { evaluated, passCell } from "./locals.ts";
 import { DYNAMIC_SENDS, sendDynamically } from "./runtime.ts";
@@ -118,25 +119,38 @@ function callGenerically(b: Builder, { generic, site, receiver, args, block, ope
 export function callMethod(b: Builder, call: Call, method: MethodEntry | null): void {
   if (method === null || !fits(method.body.signature, call, true)) return callGenerically(b, call);
   const body = method.body;
-  const { receiver, block, operandCount, constructed } = call;
-  const code = codeOf(body);
+  const isBuiltin = body instanceof NativeMethod || body instanceof PreludeMethod;
+  // Keywords that a builtin takes as a last Hash would not be among the `args` that its intrinsic sees.
+  const isPlain = call.keywords.keys.length === 0 || body.signature.takesKeywords;
   let result: Val | typeof DONE | undefined;
   if (body instanceof Attribute) result = accessAttribute(b, call, body);
-  else if (body instanceof NativeMethod || code?.sequence.builtin) result = intrinsicFor(body)?.(b, call);
-  if (result === DONE) return;
-  b.drop(operandCount);
-  if (result !== undefined) return b.push(constructed ?? result);
+  else if (isBuiltin && isPlain) result = intrinsicFor(body)?.(b, call, () => callBody(b, call, body));
+  if (result === undefined) callBody(b, call, body);
+  else if (result !== DONE) finish(b, call, result);
+}
 
+function callBody(b: Builder, call: Call, body: MethodBody): void {
+  const { receiver, block, operandCount, constructed } = call;
+  const code = codeOf(body);
+  b.drop(operandCount);
   if (code !== null && shouldInline(b, code, literalOf(block) !== null)) {
     const slots = bind(b, body.signature, call, calleeKey(b, code)).map((slot) => evaluated(b, slot));
     const self = evaluated(b, receiver);
-    const closure = body instanceof ProcMethod ? new KnownBlock(b.temporary(`${b.ref(body)}.bind(${b.box(self)})`), code, null) : null;
+    const closure =
+      body instanceof ProcMethod
+        ? new KnownBlock(b.temporary(`${b.ref(body)}.bind(${b.box(self)})`), code, null)
+        : null;
     return inline(b, { code, self, block, closure, constructed }, slots);
   }
   const slots = bind(b, body.signature, call, null);
   if (body.usesCell) passCell(b);
   const isRecursion = body === b.unit.code && b.unit.isEntry;
-  const callee = code === null || body instanceof ProcMethod ? b.ref(body.entry) : isRecursion ? ROOT_FUNCTION : `${b.ref(code)}.entry`;
+  const callee =
+    code === null || body instanceof ProcMethod
+      ? b.ref(body.entry)
+      : isRecursion
+        ? ROOT_FUNCTION
+        : `${b.ref(code)}.entry`;
   const expression = `${callee}(${b.boxAll([receiver, block])}, d, ${b.boxAll(slots)})`;
   if (constructed === undefined) return b.push(b.call(expression));
   b.call(`${b.ref(finishConstruction)}(${expression}, ${constructed.js})`);

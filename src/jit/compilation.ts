@@ -29,7 +29,10 @@ function compile<T>(unit: Unit, pass: (b: Builder) => { parameters: string[]; pr
       const { parameters, prologue } = pass(b);
       if (b.mustRetry) continue;
       const variables = Array.from({ length: b.variableCount }, (_, index) => `v${index}`);
-      const declared = [`d = depth + ${FRAME_OVERHEAD + b.variableCount}`, ...variables.filter((name) => !parameters.includes(name))];
+      const declared = [
+        `d = depth + ${FRAME_OVERHEAD + b.variableCount}`,
+        ...variables.filter((name) => !parameters.includes(name)),
+      ];
       const body = `${prologue}\nvar ${declared.join(", ")};\n${b.lines.join("\n")}`;
       if (body.length > MAX_SOURCE_LENGTH) break;
       return install(b, `function ${ROOT_FUNCTION}(${parameters.join(", ")}) {\n${body}\n}`);
@@ -43,7 +46,10 @@ function compile<T>(unit: Unit, pass: (b: Builder) => { parameters: string[]; pr
 }
 
 function install<T>(b: Builder, source: string): T {
-  if (process.env.RUTILE_JIT_DUMP) process.stderr.write(`// ${b.unit.code.sequence.name}:${b.unit.code.sequence.line} #${b.unit.history.recompilations}\n${process.env.RUTILE_JIT_DUMP === "2" ? source : source.length}\n`);
+  if (process.env.RUTILE_JIT_DUMP)
+    process.stderr.write(
+      `// ${b.unit.code.sequence.name}:${b.unit.code.sequence.line} #${b.unit.history.recompilations}\n${process.env.RUTILE_JIT_DUMP === "2" ? source : source.length}\n`,
+    );
   b.exits.forEach((exit, index) => {
     b.stubs[index] = (...values: unknown[]): unknown => (b.stubs[index] = exit.compile())(...values);
   });
@@ -74,7 +80,11 @@ export function compileEntryFunction<T>(unit: Unit): T | null {
     const block = new Val(b.variable(), BLOCK);
     const slots = Array.from({ length: slotCount }, (_, index) => new Val(b.variable(), slotType(index)));
     const closure = code.parent === null ? null : receiver;
-    runActivation(b, new Activation("", code, closure === null ? receiver : b.value(`${closure.js}.self`), block, closure, 0), slots);
+    runActivation(
+      b,
+      new Activation("", code, closure === null ? receiver : b.value(`${closure.js}.self`), block, closure, 0),
+      slots,
+    );
     const parameters = [receiver.js, block.js, "depth", ...slots.map((slot) => slot.js)];
     // The interpreter moves a stack that is too deep to the heap.
     const overflow = `if (depth > ${DEPTH_BUDGET}) return ${b.ref(code)}.interpret(${parameters.join(", ")});`;
@@ -94,7 +104,10 @@ export function compileResumeFunction<T>(
   let sharesLocals = captured;
   const run = compile<T>(unit, (b) => {
     const env = b.temporary(`${RESUMED_FRAME}.env`);
-    const block = inlinedBlock === null ? b.value(`${env}.block`, BLOCK) : new KnownBlock(b.temporary(`${env}.block`), inlinedBlock, null);
+    const block =
+      inlinedBlock === null
+        ? b.value(`${env}.block`, BLOCK)
+        : new KnownBlock(b.temporary(`${env}.block`), inlinedBlock, null);
     const closure = code.parent === null ? null : b.value(`${env}.closure`, laidOut("Proc"));
     const activation = new Activation(key, code, b.value(`${env}.self`, selfTypeOf(code)), block, closure, 0);
     const slots: Val[] = [];

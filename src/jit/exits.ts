@@ -10,7 +10,16 @@ import { INTERPRETER_WEIGHT, vm } from "../vm/state.ts";
 import { saveFrame } from "../vm/unwind.ts";
 import type { Builder } from "./builder.ts";
 import type { FrameState } from "./state.ts";
-import { Constant, MaybeDouble, type Val, Virtual, VirtualArray, VirtualBlock, VirtualHash, WideInteger } from "./values.ts";
+import {
+  Constant,
+  MaybeDouble,
+  type Val,
+  Virtual,
+  VirtualArray,
+  VirtualBlock,
+  VirtualHash,
+  WideInteger,
+} from "./values.ts";
 
 /**
  * - `unwind`: a call gave UNWIND.
@@ -71,10 +80,14 @@ export class Exit {
     const deferred = frames.flatMap((frame) => this.buildEnv(frame));
     for (const store of deferred) lines.push(store());
     const built = frames.flatMap((frame) => this.buildFrames(frame));
-    lines.push(`${built[0]}.caller = null;`, ...built.slice(1).map((name, index) => `${name}.caller = ${built[index]};`));
+    lines.push(
+      `${built[0]}.caller = null;`,
+      ...built.slice(1).map((name, index) => `${name}.caller = ${built[index]};`),
+    );
     const innermost = built[built.length - 1];
     const run = `${b.ref(runFrames)}(${innermost}, d + ${INTERPRETER_WEIGHT})`;
-    if (this.reason === "guess") lines.push(`${b.ref(b.unit)}.guessFailed(${b.ref({ position: this.position, count: 0 })});`);
+    if (this.reason === "guess")
+      lines.push(`${b.ref(b.unit)}.guessFailed(${b.ref({ position: this.position, count: 0 })});`);
     if (this.reason === "guess" || this.reason === "rare") lines.push(`return ${run};`);
     else lines.push(`return ${b.ref(vm)}.jump === null ? ${b.ref(saveFrames)}(${innermost}, ${built[0]}) : ${run};`);
     return b.pool.link(`function exit(${this.parameters}) {\n${lines.join("\n")}\n}`);
@@ -89,7 +102,9 @@ export class Exit {
     const { b, frames } = this;
     if (frames.some(({ activation, pc }) => findHandler(activation.code.sequence, pc, true) !== undefined)) return;
     const jump = `${b.ref(vm)}.jump`;
-    const misses = frames.flatMap(({ activation }) => (activation.env === null ? [] : [` && ${jump}.target !== ${activation.env}`]));
+    const misses = frames.flatMap(({ activation }) =>
+      activation.env === null ? [] : [` && ${jump}.target !== ${activation.env}`],
+    );
     this.lines.push(`if (${jump} !== null${misses.join("")}) return ${b.ref(UNWIND)};`);
   }
 
@@ -108,10 +123,15 @@ export class Exit {
       this.lines.push(`const ${env} = ${RESUMED_FRAME}.env;`);
       return indexes.filter((index) => slots[index] !== b.resumedSlots![index]).map(store);
     }
-    const isLate = (index: number): boolean => slots[index] instanceof VirtualBlock || (index === base - 1 && slots[index] !== b.nil);
+    const isLate = (index: number): boolean =>
+      slots[index] instanceof VirtualBlock || (index === base - 1 && slots[index] !== b.nil);
     const locals = indexes.map((index) => (isLate(index) ? "null" : this.materialize(slots[index])));
-    const context = [activation.self, activation.block, activation.closure ?? b.nil].map((value) => this.materialize(value));
-    this.lines.push(`const ${env} = new ${b.ref(Env)}(${b.ref(activation.code)}, ${context.join(", ")}, [${locals.join(", ")}], false);`);
+    const context = [activation.self, activation.block, activation.closure ?? b.nil].map((value) =>
+      this.materialize(value),
+    );
+    this.lines.push(
+      `const ${env} = new ${b.ref(Env)}(${b.ref(activation.code)}, ${context.join(", ")}, [${locals.join(", ")}], false);`,
+    );
     return indexes.filter(isLate).map(store);
   }
 
@@ -123,15 +143,20 @@ export class Exit {
     const waiting = this.reason === "unwind" || frame !== this.frames[this.frames.length - 1];
     const operands = slots.slice(base);
     if (this.isResumed(activation.level)) {
-      lines.push(`const ${name} = ${RESUMED_FRAME}; ${name}.pc = ${pc}; ${name}.waiting = ${waiting}; ${name}.sp = ${operands.length};`);
+      lines.push(
+        `const ${name} = ${RESUMED_FRAME}; ${name}.pc = ${pc}; ${name}.waiting = ${waiting}; ${name}.sp = ${operands.length};`,
+      );
       operands.forEach((value, index) => {
-        if (value !== b.resumedSlots![base + index]) lines.push(`${name}.stack[${index}] = ${this.materialize(value)};`);
+        if (value !== b.resumedSlots![base + index])
+          lines.push(`${name}.stack[${index}] = ${this.materialize(value)};`);
       });
       return [name];
     }
     // The nils leave room for what the frame pushes next.
     const stack = [...operands.map((value) => this.materialize(value)), "null", "null"].join(", ");
-    lines.push(`const ${name} = new ${b.ref(RubyFrame)}(e${activation.level}, ${pc}, ${waiting}, [${stack}], ${operands.length});`);
+    lines.push(
+      `const ${name} = new ${b.ref(RubyFrame)}(e${activation.level}, ${pc}, ${waiting}, [${stack}], ${operands.length});`,
+    );
     if (activation.constructed === null) return [name];
     lines.push(`const n${activation.level} = new ${b.ref(ValueFrame)}(${this.materialize(activation.constructed)});`);
     return [`n${activation.level}`, name];
@@ -152,7 +177,8 @@ export class Exit {
 
   private creationOf(value: Virtual): string {
     const b = this.b;
-    const list = (values: readonly Val[]): string => `[${values.map((element) => this.materialize(element)).join(", ")}]`;
+    const list = (values: readonly Val[]): string =>
+      `[${values.map((element) => this.materialize(element)).join(", ")}]`;
     if (value instanceof VirtualArray) return `new ${b.ref(RArray)}(${list(value.elements)})`;
     if (value instanceof VirtualHash) return `${b.ref(symbolHash)}(${b.ref(value.keys)}, ${list(value.values)})`;
     const { code, home } = (value as VirtualBlock).literal;

@@ -41,12 +41,17 @@ function compileResume(frame: RubyFrame): ResumePoint | null {
   };
   const yields = code.sequence.instructions.some((instruction) => instruction.op === "invokeblock");
   const inlined = yields && block instanceof Closure && points().length < MAX_BLOCK_VARIANTS ? block.code : null;
-  const unit: Unit = new Unit(code, false, () => {
-    const kept = points().filter((other) => other !== point);
-    kept.forEach((other, index) => (other.next = kept[index + 1] ?? null));
-    op.resumePoints = kept[0] ?? null;
-    op.heat = vm.resumeThreshold - delayAfter(unit.history, vm.resumeThreshold);
-  }, inlined);
+  const unit: Unit = new Unit(
+    code,
+    false,
+    () => {
+      const kept = points().filter((other) => other !== point);
+      kept.forEach((other, index) => (other.next = kept[index + 1] ?? null));
+      op.resumePoints = kept[0] ?? null;
+      op.heat = vm.resumeThreshold - delayAfter(unit.history, vm.resumeThreshold);
+    },
+    inlined,
+  );
   const compiled = compileResumeFunction<ResumePoint["run"]>(unit, frame, captured, inlined);
   if (compiled === null) return null;
   const point: ResumePoint = { ...compiled, block: inlined, next: op.resumePoints };

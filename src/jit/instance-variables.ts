@@ -29,7 +29,9 @@ function select(b: Builder, object: Val, possible: readonly Shape[], codeFor: (s
     const code = codeFor(shape);
     groups.set(code, [...(groups.get(code) ?? []), shape]);
   }
-  return [...groups].map(([code, group], index) => (index === groups.size - 1 ? code : `${testShapes(b, object, group)} ? ${code} : `)).join("");
+  return [...groups]
+    .map(([code, group], index) => (index === groups.size - 1 ? code : `${testShapes(b, object, group)} ? ${code} : `))
+    .join("");
 }
 
 export function readVariable(b: Builder, object: Val, name: string, possible: readonly Shape[]): Val {
@@ -53,7 +55,10 @@ export function writeVariable(b: Builder, object: Val, name: string, possible: r
     const next = after(shape);
     const index = next.indexOf(name);
     if (next === shape) return `(${slotOf(target, shape, index)} = ${stored})`;
-    const store = index < shape.inlineSlots ? `${slotOf(target, shape, index)} = ${stored}` : `${b.ref(writeSlot)}(${target}, ${index}, ${stored})`;
+    const store =
+      index < shape.inlineSlots
+        ? `${slotOf(target, shape, index)} = ${stored}`
+        : `${b.ref(writeSlot)}(${target}, ${index}, ${stored})`;
     return `(${target}.shape = ${b.ref(next)}, ${store})`;
   });
   b.emit(`${write};`);
@@ -62,6 +67,7 @@ export function writeVariable(b: Builder, object: Val, name: string, possible: r
   const left = possible.filter((shape) => after(shape) !== shape);
   if (left.length === 0) return;
   const facts = b.state!.facts;
-  for (const [other, type] of facts) if (type.shapes?.some((shape) => left.includes(shape))) facts.set(other, withoutShapes(type));
+  for (const [other, type] of facts)
+    if (type.shapes?.some((shape) => left.includes(shape))) facts.set(other, withoutShapes(type));
   b.state!.learn(object, ofShapes([...new Set(possible.map(after))]));
 }

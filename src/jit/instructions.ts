@@ -82,17 +82,21 @@ function setVariable(b: Builder): void {
   const self = b.activation.self;
   const possible = expectShapes(b, self, site);
   if (possible !== null && canWrite(possible)) writeVariable(b, self, site.name, possible, b.pop());
-  else if (!skipIfUnused(b, site.shapes.length === 0)) b.call(`${b.ref(site)}.write(${b.box(self)}, ${b.box(b.pop())})`);
+  else if (!skipIfUnused(b, site.shapes.length === 0))
+    b.call(`${b.ref(site)}.write(${b.box(self)}, ${b.box(b.pop())})`);
 }
 
 function expandArray(b: Builder, { count, splat, post }: InstructionOf<"expandarray">): void {
   const [operand] = b.peek(1);
-  const hasConverted = b.op.a === 1;
+  const hasConverted = b.op.hasRun;
   const isArray = operand instanceof VirtualArray || (!hasConverted && guardLayout(b, operand, "Array"));
   b.drop(1);
-  const array = isArray ? operand : b.call(`${b.ref(destructure)}(${b.ref(b.op)}, ${b.box(operand)}, d)`, laidOut("Array"));
+  const array = isArray
+    ? operand
+    : b.call(`${b.ref(destructure)}(${b.ref(b.op)}, ${b.box(operand)}, d)`, laidOut("Array"));
   const elements = `${array.js}.elements`;
-  const slice = (bounds: string): Val => b.value(`new ${b.ref(RArray)}(${elements}.slice(${bounds}))`, laidOut("Array"));
+  const slice = (bounds: string): Val =>
+    b.value(`new ${b.ref(RArray)}(${elements}.slice(${bounds}))`, laidOut("Array"));
   const parts: Val[] = [];
   if (array instanceof VirtualArray) {
     const start = post ? Math.max(array.elements.length - count, 0) : 0;

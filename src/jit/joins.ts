@@ -9,7 +9,9 @@ import { Constant, Double, MaybeDouble, Val, Virtual } from "./values.ts";
 /** A variable that takes its value from whichever path arrives. */
 function newPhi(b: Builder, type: Type, unboxed: boolean): Val {
   if (!unboxed) return new Val(b.variable(), withoutShapes(type));
-  return type.tags === Tag.Float ? new Double(b.variable()) : new MaybeDouble(b.variable(), b.variable(), withoutShapes(type));
+  return type.tags === Tag.Float
+    ? new Double(b.variable())
+    : new MaybeDouble(b.variable(), b.variable(), withoutShapes(type));
 }
 
 function isUnboxed(value: Val): boolean {

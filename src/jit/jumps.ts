@@ -14,7 +14,7 @@ export function compileThrow(b: Builder, kind: "break" | "return" | "rethrow"): 
   }
   const [value] = b.peek(1);
   let target = b.activation;
-  for (let literal = literalOf(target.closure); literal !== null && isRunning(b, literal.home); ) {
+  for (let literal = literalOf(target.closure); literal !== null && isRunning(b, literal.home);) {
     const { home, pc } = literal;
     if (kind === "break") {
       const inCall = b.state!.frames[home.level].pc === pc && home.call !== null;

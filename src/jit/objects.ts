@@ -9,7 +9,7 @@ import { type Keywords, KnownBlock, type Val, VirtualArray, VirtualBlock, Virtua
 // Each of these is virtual unless an earlier pass saw it escape. A null origin is known to escape.
 
 /** Keeping more values than this in variables would only make every exit longer. */
-const MAX_VIRTUAL_SIZE = 12;
+export const MAX_VIRTUAL_SIZE = 12;
 
 function canBeVirtual(b: Builder, origin: string | null, values: readonly Val[]): origin is string {
   if (origin === null || b.hints.allocated.has(origin) || values.length > MAX_VIRTUAL_SIZE) return false;
@@ -23,7 +23,10 @@ export function newArray(b: Builder, origin: string | null, elements: readonly V
 
 export function newHash(b: Builder, origin: string | null, entries: Keywords): Val {
   if (canBeVirtual(b, origin, entries.values)) return new VirtualHash(origin, entries);
-  return b.value(`${b.ref(symbolHash)}(${b.ref(entries.keys)}, [${b.boxAll(entries.values)}])`, ofShapes([shapes.hash]));
+  return b.value(
+    `${b.ref(symbolHash)}(${b.ref(entries.keys)}, [${b.boxAll(entries.values)}])`,
+    ofShapes([shapes.hash]),
+  );
 }
 
 /** The block written at the current instruction. */

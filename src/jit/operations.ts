@@ -6,6 +6,7 @@ import { concatStrings } from "../object/string.ts";
 import { RSymbol } from "../object/symbol.ts";
 import { shapes } from "../object/world.ts";
 import { frozenLiteral, simpleLiteral } from "../vm/literals.ts";
+import { VARIES } from "../vm/op.ts";
 import { NEEDS_CELL, NEEDS_ENV, chilledCopy, perform } from "../vm/operations.ts";
 import { vm } from "../vm/state.ts";
 import type { Builder } from "./builder.ts";
@@ -13,7 +14,7 @@ import { compileCall, plainCall } from "./calls.ts";
 import { guardLayout, guardTags, testLayout, testTags } from "./guards.ts";
 import { Join } from "./joins.ts";
 import { booleanOf, homeBlock, passCell } from "./locals.ts";
-import { newArray, newHash } from "./objects.ts";
+import { MAX_VIRTUAL_SIZE, newArray, newHash } from "./objects.ts";
 import { Tag, laidOut, ofShapes, tagged } from "./types.ts";
 import { Constant, type Val, VirtualArray, VirtualHash } from "./values.ts";
 
@@ -30,7 +31,8 @@ type FastPath<Name extends Opcode> = (b: Builder, instruction: InstructionOf<Nam
 const FAST_PATHS: { readonly [Name in Opcode]?: FastPath<Name> } = {
   putspecialobject: (b, { kind }) => (kind === "vmcore" ? b.constant(vm.core) : undefined),
   putstring: (b, { value }) => b.value(`${b.ref(frozenLiteral(value))}.copy()`, ofShapes([shapes.string])),
-  putchilledstring: (b, { value }) => b.value(`${b.ref(chilledCopy)}(${b.ref(frozenLiteral(value))})`, ofShapes([shapes.string])),
+  putchilledstring: (b, { value }) =>
+    b.value(`${b.ref(chilledCopy)}(${b.ref(frozenLiteral(value))})`, ofShapes([shapes.string])),
   anytostring: (b, _instruction, [, converted]) => (guardLayout(b, converted, "String") ? converted : undefined),
   concatstrings(b, _instruction, operands) {
     // Only text in several encodings can fail.
@@ -51,21 +53,31 @@ const FAST_PATHS: { readonly [Name in Opcode]?: FastPath<Name> } = {
   newrange(b, { exclusive }, operands) {
     if (b.cautious || operands.some((operand) => testTags(b, operand, Tag.Fixnum) === "false")) return undefined;
     for (const operand of operands) guardTags(b, operand, Tag.Fixnum);
-    return b.value(`new ${b.ref(RRange)}(${b.boxAll(operands)}, ${exclusive}, ${b.ref(shapes.range)})`, ofShapes([shapes.range]));
+    return b.value(
+      `new ${b.ref(RRange)}(${b.boxAll(operands)}, ${exclusive}, ${b.ref(shapes.range)})`,
+      ofShapes([shapes.range]),
+    );
   },
   splatarray(b, { copy }, [value]) {
     if (value instanceof VirtualArray && !copy) return value;
     const elements = b.hints.allocated.has(b.position) ? undefined : spread(b, value);
     return elements && newArray(b, b.position, elements);
   },
-  concattoarray: (b, _instruction, [array, value]) => (array instanceof VirtualArray ? extend(b, array, spread(b, value)) : undefined),
-  pushtoarray: (b, _instruction, [array, ...values]) => (array instanceof VirtualArray ? extend(b, array, values) : undefined),
+  concattoarray: (b, _instruction, [array, value]) =>
+    array instanceof VirtualArray ? extend(b, array, spread(b, value)) : undefined,
+  pushtoarray: (b, _instruction, [array, ...values]) =>
+    array instanceof VirtualArray ? extend(b, array, values) : undefined,
   pushtoarraykwsplat(b, _instruction, [array, hash]) {
-    return array instanceof VirtualArray && hash instanceof VirtualHash ? extend(b, array, hash.keys.length > 0 ? [hash] : []) : undefined;
+    return array instanceof VirtualArray && hash instanceof VirtualHash
+      ? extend(b, array, hash.keys.length > 0 ? [hash] : [])
+      : undefined;
   },
-  checktype: (b, { type }, [value]) => booleanOf(b, testLayout(b, value, type === "array" ? "Array" : type === "hash" ? "Hash" : "String")),
+  checktype: (b, { type }, [value]) =>
+    booleanOf(b, testLayout(b, value, type === "array" ? "Array" : type === "hash" ? "Hash" : "String")),
   defined(b, { kind }) {
-    return kind === "yield" ? b.value(`${testTags(b, homeBlock(b), Tag.Nil)} ? null : true`, tagged(Tag.True | Tag.Nil)) : undefined;
+    return kind === "yield"
+      ? b.value(`${testTags(b, homeBlock(b), Tag.Nil)} ? null : true`, tagged(Tag.True | Tag.Nil))
+      : undefined;
   },
 };
 
@@ -82,14 +94,18 @@ export function compileOperation(b: Builder): void {
   const operands = b.peek(pops);
   let result = (FAST_PATHS[instruction.op] as FastPath<Opcode> | undefined)?.(b, instruction, operands);
   // A constant whose cache has gone stale is as good as new.
-  if (result === undefined && skipIfUnused(b, op.a === 0 || op.value !== undefined)) return;
+  if (result === undefined && skipIfUnused(b, !op.hasRun || op.value !== undefined)) return;
   b.drop(pops);
   if (result === undefined) {
     const env = NEEDS_ENV.has(instruction.op) ? b.environmentOf(b.activation) : "null";
     if (NEEDS_CELL.has(instruction.op)) passCell(b);
     const self = instruction.op === "definedivar" || env !== "null" ? b.box(b.activation.self) : "null";
     const call = `${b.ref(perform)}(${b.ref(op)}, [${b.boxAll(operands)}], ${self}, ${env}, d)`;
-    result = b.call(instruction.op === "opt_getconstant_path" || instruction.op === "once" || instruction.op === "putobject" ? `${b.ref(op)}.cached ?? ${call}` : call);
+    result = b.call(
+      instruction.op === "opt_getconstant_path" || instruction.op === "once" || instruction.op === "putobject"
+        ? `${b.ref(op)}.cached ?? ${call}`
+        : call,
+    );
   }
   if (pushes > 0) b.push(result);
 }
@@ -129,8 +145,8 @@ function symbolKeyedHash(b: Builder, pairs: readonly Val[]): Val | undefined {
 /** The elements of a splatted value, if it has always had the same number. */
 function spread(b: Builder, value: Val): readonly Val[] | undefined {
   if (value instanceof VirtualArray) return value.elements;
-  const length = b.op.b - 1;
-  if (length < 0 || b.cautious || !guardLayout(b, value, "Array")) return undefined;
+  const length = b.op.splatLength ?? VARIES;
+  if (length === VARIES || length > MAX_VIRTUAL_SIZE || b.cautious || !guardLayout(b, value, "Array")) return undefined;
   b.guard(`${value.js}.elements.length === ${length}`);
   return Array.from({ length }, (_, index) => b.value(`${value.js}.elements[${index}]`));
 }

@@ -10,7 +10,14 @@ import { vm } from "../vm/state.ts";
 
 // What compiled code calls where it knows nothing about the callee.
 
-export function sendDynamically(site: CallSite, self: Value, receiver: Value, block: RProc | null, depth: number, args: Value[]): Result {
+export function sendDynamically(
+  site: CallSite,
+  self: Value,
+  receiver: Value,
+  block: RProc | null,
+  depth: number,
+  args: Value[],
+): Result {
   return dispatchSend(site, self, receiver, args, block, depth);
 }
 
@@ -31,11 +38,19 @@ export const DYNAMIC_SENDS = [
   },
   (site: CallSite, self: Value, receiver: Value, block: RProc | null, depth: number, a: Value, b: Value): Result => {
     const entry = directEntry(site, receiver);
-    return entry === null ? dispatchSend(site, self, receiver, [a, b], block, depth) : entry(receiver, block, depth, a, b);
+    return entry === null
+      ? dispatchSend(site, self, receiver, [a, b], block, depth)
+      : entry(receiver, block, depth, a, b);
   },
 ] as const;
 
-export function callProcAt(proc: RProc | null, args: Value[], keywords: RHash | undefined, block: RProc | null, depth: number): Result {
+export function callProcAt(
+  proc: RProc | null,
+  args: Value[],
+  keywords: RHash | undefined,
+  block: RProc | null,
+  depth: number,
+): Result {
   vm.depth = depth;
   return callProc(proc, args, keywords, block);
 }

@@ -87,7 +87,8 @@ class Sweep {
     const b = this.b;
     const { kind, a: target } = b.op;
     if (kind === OpKind.Jump) return this.goTo(target);
-    if (kind !== OpKind.BranchIf && kind !== OpKind.BranchUnless && kind !== OpKind.BranchNil) return compileInstruction(b);
+    if (kind !== OpKind.BranchIf && kind !== OpKind.BranchUnless && kind !== OpKind.BranchNil)
+      return compileInstruction(b);
     const value = b.pop();
     const test = kind === OpKind.BranchNil ? testTags(b, value, Tag.Nil) : testTruthy(b, value);
     const taken = kind === OpKind.BranchNil ? Tag.Nil : kind === OpKind.BranchIf ? Tag.Any & ~Tag.Falsy : Tag.Falsy;

@@ -44,8 +44,6 @@ export class Code implements MethodBody {
   readonly interpret: Entry;
   entry: Entry;
   calls: number = 0;
-  /** How often compiled code for it has been thrown away. */
-  recompilations: number = 0;
   private linked: Op[] | null = null;
 
   constructor(sequence: Sequence, scope: Scope, method: MethodContext | null = null, parent: Code | null = null) {

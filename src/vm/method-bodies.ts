@@ -10,7 +10,7 @@ import { world } from "../object/world.ts";
 import { callProc } from "./call.ts";
 import { Code, type MethodContext } from "./code.ts";
 import { NativeMethod } from "./native-method.ts";
-import { Closure, type RProc, escape } from "./proc.ts";
+import { Closure, type ClosureContext, type RProc, escape } from "./proc.ts";
 import { Scope } from "./scope.ts";
 import { vm } from "./state.ts";
 import { VariableSite } from "./variable-site.ts";
@@ -55,16 +55,16 @@ export class ProcMethod implements MethodBody {
   readonly signature: Signature;
   readonly entry: Entry;
   readonly usesCell: boolean = false;
+  private readonly context: ClosureContext | null = null;
 
   constructor(proc: RProc, method: MethodContext) {
     this.proc = escape(proc);
     this.method = method;
     if (proc instanceof Closure) {
-      const { code, env } = proc;
-      const context = { ...proc.context, method };
+      const code = proc.code;
+      this.context = { ...proc.context, method };
       this.signature = code.signature;
-      this.entry = (self, block, depth, ...slots) =>
-        code.entry(escape(new Closure(code, env, self, true, context)), block, depth, ...slots);
+      this.entry = (self, block, depth, ...slots) => code.entry(this.bind(self), block, depth, ...slots);
     } else {
       this.signature = ANYTHING;
       this.entry = (_self, block, depth, args, keywords) => {
@@ -72,6 +72,12 @@ export class ProcMethod implements MethodBody {
         return callProc(proc, args as Value[], keywords as RHash | undefined, block as RProc | null);
       };
     }
+  }
+
+  /** The closure that runs as one call of the method. */
+  bind(self: Value): Closure {
+    const { code, env } = this.proc as Closure;
+    return escape(new Closure(code, env, self, true, this.context));
   }
 
   rebound(owner: RModule, occurrence: number): ProcMethod {

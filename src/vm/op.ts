@@ -35,6 +35,8 @@ export const enum OpKind {
   BranchNil,
 }
 
+export const VARIES = -1;
+
 /** An instruction linked into one Code. All have the same fields, so that V8 sees one layout. */
 export class Op {
   readonly instruction: Instruction;
@@ -53,8 +55,10 @@ export class Op {
   /** How often a frame has been resumed here, or has looped back to here. */
   heat: number = 0;
   resumePoints: ResumePoint | null = null;
-  /** How often compiled code that guessed about this instruction had to be thrown away. */
-  failedGuesses: number = 0;
+  /** Whether an Operation has been performed. */
+  hasRun: boolean = false;
+  /** The length of every Array that has been splatted here. */
+  splatLength: number | null = null;
 
   constructor(instruction: Instruction, owner: Code) {
     this.instruction = instruction;

@@ -25,7 +25,7 @@ import { type Cell, type Env, cellOf, scopeOf } from "./env.ts";
 import { getGlobal, setGlobal } from "./globals.ts";
 import { frozenLiteral, literalValue } from "./literals.ts";
 import { isBuiltin } from "./method-bodies.ts";
-import type { Op } from "./op.ts";
+import { type Op, VARIES } from "./op.ts";
 import { Closure } from "./proc.ts";
 import { vm } from "./state.ts";
 import { runOutcome, runTask } from "./task.ts";
@@ -90,12 +90,15 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
       return new RRange(begin, end, exclusive);
     return send(vm.core, "core#range", begin, end, exclusive);
   },
-  splatarray({ copy }, [value]) {
+  splatarray({ copy }, [value], op) {
+    noteLength(op, value);
     if (value instanceof RArray) return copy ? new RArray(value.elements.slice()) : value;
     return appendSplat(new RArray([]), value);
   },
-  concattoarray: (_instruction, [array, value]) =>
-    value instanceof RArray ? append(array as RArray, value.elements) : appendSplat(array as RArray, value),
+  concattoarray(_instruction, [array, value], op) {
+    noteLength(op, value);
+    return value instanceof RArray ? append(array as RArray, value.elements) : appendSplat(array as RArray, value);
+  },
   pushtoarray: (_instruction, operands) => append(operands[0] as RArray, operands.slice(1)),
   pushtoarraykwsplat: (_instruction, [array, hash]) => append(array as RArray, (hash as RHash).size > 0 ? [hash] : []),
 
@@ -157,7 +160,7 @@ export function stackEffectOf(op: Op): { readonly pops: number; readonly pushes:
 export function perform(op: Op, operands: Value[], self: Value, env: Env | null, depth: number): Result {
   const instruction = op.instruction;
   vm.depth = depth;
-  op.a = 1;
+  op.hasRun = true;
   if (env !== null && NEEDS_CELL.has(instruction.op)) vm.cell = cellOf(env);
   try {
     return runOutcome((OPERATIONS[instruction.op] as Operation<Opcode>)(instruction, operands, op, self, env!));
@@ -166,10 +169,10 @@ export function perform(op: Op, operands: Value[], self: Value, env: Env | null,
   }
 }
 
-/** The Array that `expandarray` takes apart. The Op records whether it had to convert. */
+/** The Array that `expandarray` takes apart. The Op counts as run once it has had to convert. */
 export function destructure(op: Op, value: Value, depth: number): Result {
   if (value instanceof RArray) return value;
-  op.a = 1;
+  op.hasRun = true;
   vm.depth = depth;
   return mayConvert(value, "to_ary") ? runTask(convertForDestructuring(value)) : new RArray([value]);
 }
@@ -208,6 +211,11 @@ function newHash(pairs: Value[]): Result {
   if (pairs.length === 0) return new RHash();
   if (pairs.length === 2 && pairs[0] instanceof RSymbol) return symbolHash([pairs[0]], [pairs[1]]);
   return sendWith(vm.core, "core#hash_merge_ptr", [new RHash(), ...pairs], undefined, null);
+}
+
+function noteLength(op: Op, splatted: Value): void {
+  const length = splatted instanceof RArray ? splatted.elements.length : VARIES;
+  op.splatLength = op.splatLength === null || op.splatLength === length ? length : VARIES;
 }
 
 function append(array: RArray, values: readonly Value[]): RArray {

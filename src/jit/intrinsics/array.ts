@@ -13,7 +13,9 @@ function elementsOf(b: Builder, array: Val): string {
 }
 
 function size(b: Builder, array: Val): Val {
-  return array instanceof VirtualArray ? b.constant(array.elements.length) : b.value(`${elementsOf(b, array)}.length`, LENGTH);
+  return array instanceof VirtualArray
+    ? b.constant(array.elements.length)
+    : b.value(`${elementsOf(b, array)}.length`, LENGTH);
 }
 
 /** Guards that an index is a small Fixnum. False if that is not to be expected. */
@@ -26,7 +28,8 @@ function expectIndex(b: Builder, index: Val, kinds: number): boolean {
 
 /** `index` is a Fixnum, and counts from the end if it is negative. */
 function read(b: Builder, array: Val, index: Val): Val {
-  if (array instanceof VirtualArray && index instanceof Constant) return array.elements.at(index.value as number) ?? b.nil;
+  if (array instanceof VirtualArray && index instanceof Constant)
+    return array.elements.at(index.value as number) ?? b.nil;
   const elements = b.temporary(elementsOf(b, array));
   if (b.typeOf(index).min >= 0) return b.value(`${index.js} < ${elements}.length ? ${elements}[${index.js}] : null`);
   const position = b.temporary(`${index.js} < 0 ? ${index.js} + ${elements}.length : ${index.js}`);
@@ -49,11 +52,15 @@ function append(b: Builder, array: Val, value: Val): Val | undefined {
 
 function store(b: Builder, { receiver, args }: Call): Val | undefined {
   const [index, value] = args;
-  if (args.length !== 2 || b.cautious || index instanceof WideInteger || testTags(b, index, Tag.Fixnum) === "false") return undefined;
+  if (args.length !== 2 || b.cautious || index instanceof WideInteger || testTags(b, index, Tag.Fixnum) === "false")
+    return undefined;
   expectMutable(b, receiver);
   guardTags(b, index, Tag.Fixnum);
   const elements = b.temporary(elementsOf(b, receiver));
-  const position = b.typeOf(index).min >= 0 ? index.js : b.temporary(`${index.js} < 0 ? ${index.js} + ${elements}.length : ${index.js}`);
+  const position =
+    b.typeOf(index).min >= 0
+      ? index.js
+      : b.temporary(`${index.js} < 0 ? ${index.js} + ${elements}.length : ${index.js}`);
   b.guard(`${position} >= 0 && ${position} <= ${elements}.length`);
   const stored = evaluated(b, value);
   b.emit(`${elements}[${position}] = ${b.box(stored)};`);
@@ -71,7 +78,10 @@ function extreme(operator: "<" | ">"): Intrinsic {
     return numbers.reduce((best, next) => {
       const [x, y] = [b.typeOf(best), b.typeOf(next)];
       const pick = operator === "<" ? Math.min : Math.max;
-      return b.value(`${next.js} ${operator} ${best.js} ? ${next.js} : ${best.js}`, between(pick(x.min, y.min), pick(x.max, y.max)));
+      return b.value(
+        `${next.js} ${operator} ${best.js} ? ${next.js} : ${best.js}`,
+        between(pick(x.min, y.min), pick(x.max, y.max)),
+      );
     });
   };
 }
@@ -84,12 +94,20 @@ function primitive(compile: (b: Builder, array: Val, other: Val) => Val | undefi
 export function arrayIntrinsics(): Intrinsics {
   const length: Intrinsic = (b, { receiver }) => size(b, receiver);
   const push: Intrinsic = (b, { receiver, args }) => (args.length === 1 ? append(b, receiver, args[0]) : undefined);
-  const end = (index: number): Intrinsic => (b, { receiver, args }) => (args.length === 0 ? read(b, receiver, b.constant(index)) : undefined);
+  const end =
+    (index: number): Intrinsic =>
+    (b, { receiver, args }) =>
+      args.length === 0 ? read(b, receiver, b.constant(index)) : undefined;
   return {
     "Array#length": length,
     "Array#size": length,
     "Array#empty?": (b, { receiver }) =>
-      booleanOf(b, receiver instanceof VirtualArray ? String(receiver.elements.length === 0) : `${elementsOf(b, receiver)}.length === 0`),
+      booleanOf(
+        b,
+        receiver instanceof VirtualArray
+          ? String(receiver.elements.length === 0)
+          : `${elementsOf(b, receiver)}.length === 0`,
+      ),
     "Array#[]": (b, { receiver, args, site }) =>
       args.length === 1 && expectIndex(b, args[0], site.argumentKinds) ? read(b, receiver, args[0]) : undefined,
     "Array#[]=": store,

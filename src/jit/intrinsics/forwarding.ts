@@ -29,7 +29,8 @@ const construct: Intrinsic = (b, call) => {
   if (initializer.method === null || !fits(initializer.method.body.signature, call, true)) return undefined;
   b.assume(initializer);
   const shape = instanceShapeOf(klass);
-  const make = klass.allocator === "object" ? `new ${b.ref(objectConstructor(shape.inlineSlots))}` : b.ref(klass.allocator);
+  const make =
+    klass.allocator === "object" ? `new ${b.ref(objectConstructor(shape.inlineSlots))}` : b.ref(klass.allocator);
   const object = b.value(`${make}(${b.ref(shape)})`, ofShapes([shape]));
   if (klass.allocator !== "object") b.state!.forgetShapes();
   callMethod(b, { ...call, receiver: object, constructed: object }, initializer.method);

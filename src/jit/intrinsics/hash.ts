@@ -11,7 +11,9 @@ function symbolOf(value: Val | undefined): RSymbol | null {
 }
 
 /** A read of a virtual Hash with a literal key. `found` is undefined if the key is absent. */
-function virtualRead(answer: (b: Builder, found: Val | undefined, fallback: Val | undefined) => Val | undefined): Intrinsic {
+function virtualRead(
+  answer: (b: Builder, found: Val | undefined, fallback: Val | undefined) => Val | undefined,
+): Intrinsic {
   return (b, { receiver, args, block }) => {
     const key = symbolOf(args[0]);
     if (!(receiver instanceof VirtualHash) || key === null || block !== b.nil) return undefined;
@@ -22,7 +24,9 @@ function virtualRead(answer: (b: Builder, found: Val | undefined, fallback: Val 
 /** A Hash that is still being built has no other reference, so a larger one can take its place. */
 function merged(b: Builder, hash: Val, added: Keywords | null): Val | undefined {
   if (!(hash instanceof VirtualHash) || added === null) return undefined;
-  const entries = new Map([hash, added].flatMap(({ keys, values }) => keys.map((key, index) => [key, values[index]] as const)));
+  const entries = new Map(
+    [hash, added].flatMap(({ keys, values }) => keys.map((key, index) => [key, values[index]] as const)),
+  );
   return newHash(b, hash.origin, { keys: [...entries.keys()], values: [...entries.values()] });
 }
 
@@ -33,7 +37,8 @@ export function hashIntrinsics(): Intrinsics {
   return {
     "Hash#size": size,
     "Hash#length": size,
-    "Hash#empty?": (b, { receiver }) => (receiver instanceof VirtualHash ? b.constant(receiver.keys.length === 0) : undefined),
+    "Hash#empty?": (b, { receiver }) =>
+      receiver instanceof VirtualHash ? b.constant(receiver.keys.length === 0) : undefined,
     "Hash#[]": virtualRead((_b, found) => found),
     "Hash#fetch": virtualRead((_b, found, fallback) => found ?? fallback),
     "Hash#key?": includes,

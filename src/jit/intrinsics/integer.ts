@@ -1,9 +1,34 @@
-import { add, bitAnd, bitOr, bitXor, divide, modulo, multiply, normalize, shiftLeft, subtract } from "../../object/integer.ts";
+import {
+  add,
+  bitAnd,
+  bitOr,
+  bitXor,
+  divide,
+  modulo,
+  multiply,
+  normalize,
+  shiftLeft,
+  subtract,
+} from "../../object/integer.ts";
 import { type CallSite, Kind } from "../../vm/call-site.ts";
 import type { Builder } from "../builder.ts";
 import { guardRange, testRange } from "../guards.ts";
 import { evaluated } from "../locals.ts";
-import { FIXNUM, INT32_MAX, INT32_MIN, INTEGER, MAX, Tag, type Type, UINT32_MAX, between, is, isInt32, isWithin, rangeOfKinds } from "../types.ts";
+import {
+  FIXNUM,
+  INT32_MAX,
+  INT32_MIN,
+  INTEGER,
+  MAX,
+  Tag,
+  type Type,
+  UINT32_MAX,
+  between,
+  is,
+  isInt32,
+  isWithin,
+  rangeOfKinds,
+} from "../types.ts";
 import { Constant, type Val, WideInteger } from "../values.ts";
 
 export type IntegerOperator = "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<<" | ">>";
@@ -33,7 +58,13 @@ function checked(b: Builder, expression: string, min: number, max: number, site:
 }
 
 /** Undefined leaves the operation to the builtin. */
-export function fixnumOperation(b: Builder, operator: IntegerOperator, left: Val, right: Val, site: CallSite): Val | undefined {
+export function fixnumOperation(
+  b: Builder,
+  operator: IntegerOperator,
+  left: Val,
+  right: Val,
+  site: CallSite,
+): Val | undefined {
   const [x, y] = [b.typeOf(left), b.typeOf(right)];
   const exact = (expression: string, bounds: number[]): Val | undefined => {
     const [min, max] = [Math.min(...bounds), Math.max(...bounds)];
@@ -122,14 +153,23 @@ function variableShift(b: Builder, operator: "<<" | ">>", left: Val, right: Val,
     const native = isInt32(x) ? ">>" : isWithin(x, 0, UINT32_MAX) ? ">>>" : null;
     guardRange(b, right, between(0, INT32_MAX));
     const type = between(Math.min(x.min, 0), Math.max(x.max, 0));
-    return b.value(native === null ? general : `${right.js} < 32 ? ${left.js} ${native} ${right.js} : ${general}`, type);
+    return b.value(
+      native === null ? general : `${right.js} < 32 ? ${left.js} ${native} ${right.js} : ${general}`,
+      type,
+    );
   }
   if (site.resultKinds & ~(Kind.Small | Kind.Negative)) {
     guardRange(b, right, between(0, MAX_SHIFT));
     return b.value(`${b.ref(shiftLeft)}(${left.js}, ${right.js})`, INTEGER);
   }
   guardRange(b, right, between(0, 30));
-  return checked(b, `${left.js} * (1 << ${right.js})`, Math.min(x.min * 2 ** 30, x.min), Math.max(x.max * 2 ** 30, x.max), site);
+  return checked(
+    b,
+    `${left.js} * (1 << ${right.js})`,
+    Math.min(x.min * 2 ** 30, x.min),
+    Math.max(x.max * 2 ** 30, x.max),
+    site,
+  );
 }
 
 function masked(b: Builder, low32: string, mask: Val): Val {
@@ -162,7 +202,9 @@ function low32Of(b: Builder, value: Val): string | null {
 function bigintOf(b: Builder, value: Val): string {
   if (value instanceof WideInteger) return value.bigint;
   if (value instanceof Constant) return `(${value.value as bigint}n)`;
-  return is(b.typeOf(value), Tag.Fixnum) ? `BigInt(${value.js})` : `(typeof ${value.js} === "bigint" ? ${value.js} : BigInt(${value.js}))`;
+  return is(b.typeOf(value), Tag.Fixnum)
+    ? `BigInt(${value.js})`
+    : `(typeof ${value.js} === "bigint" ? ${value.js} : BigInt(${value.js}))`;
 }
 
 const MAX_WIDE_EXPRESSION = 300;
@@ -194,6 +236,7 @@ export function wideOperation(b: Builder, operator: IntegerOperator, left: Val, 
       return b.value(`${b.ref(normalize)}(${word})`, INTEGER);
     }
   }
-  const low32 = x === null || y === null ? null : operator === "*" ? `Math.imul(${x}, ${y})` : `((${x} ${operator} ${y}) | 0)`;
+  const low32 =
+    x === null || y === null ? null : operator === "*" ? `Math.imul(${x}, ${y})` : `((${x} ${operator} ${y}) | 0)`;
   return new WideInteger(`${b.ref(GENERAL[operator])}(${left.js}, ${right.js})`, low32, bigint);
 }

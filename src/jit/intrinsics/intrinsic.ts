@@ -25,6 +25,9 @@ export function finish(b: Builder, call: Call, result: Val): void {
 /** What a value is likely to be, from what is known and what the site has seen. */
 export function expectedTags(b: Builder, value: Val, kinds: number): number {
   const known = b.typeOf(value).tags;
-  const numbers = (kinds & Kind.Fixnum ? Tag.Fixnum : 0) | (kinds & Kind.Bignum ? Tag.Bignum : 0) | (kinds & Kind.Float ? Tag.Float : 0);
+  const numbers =
+    (kinds & Kind.Fixnum ? Tag.Fixnum : 0) |
+    (kinds & Kind.Bignum ? Tag.Bignum : 0) |
+    (kinds & Kind.Float ? Tag.Float : 0);
   return known & (numbers | (kinds & Kind.Other ? Tag.Any & ~(Tag.Integer | Tag.Float) : 0)) || known;
 }

@@ -19,7 +19,8 @@ function compileVariants(b: Builder, call: Call, variants: readonly Variant[], c
   const rightTags = expectedTags(b, right, call.site.argumentKinds);
   const likely = variants.filter((variant) => variant[0] & leftTags && variant[1] & rightTags);
   const covered = likely.reduce((tags, variant) => tags | variant[1], 0);
-  const complete = !b.cautious && (rightTags & ~covered) === 0 && likely.every((variant) => (leftTags & ~variant[0]) === 0);
+  const complete =
+    !b.cautious && (rightTags & ~covered) === 0 && likely.every((variant) => (leftTags & ~variant[0]) === 0);
   Join.around(b, (end) => {
     likely.forEach(([wantedLeft, wantedRight, compile], index) => {
       if (b.state === null) return;
@@ -86,7 +87,8 @@ function integerComparison(operator: string): Intrinsic {
 
 function hasBignum(b: Builder, { receiver, args, site }: Call): boolean {
   if (receiver instanceof WideInteger || args[0] instanceof WideInteger) return true;
-  const seen = (value: Val, kinds: number): boolean => kinds !== 0 && (expectedTags(b, value, kinds) & Tag.Bignum) !== 0;
+  const seen = (value: Val, kinds: number): boolean =>
+    kinds !== 0 && (expectedTags(b, value, kinds) & Tag.Bignum) !== 0;
   return seen(receiver, site.receiverKinds) || seen(args[0], site.argumentKinds);
 }
 
@@ -143,7 +145,9 @@ export function numericIntrinsics(): Intrinsics {
     "Integer#to_f": onFixnum((b, js) => b.double(`+${js}`)),
     "Integer#to_i": onFixnum((_b, _js, value) => value),
     "Integer#abs": onFixnum((b, js) => b.value(`Math.abs(${js})`, between(0, MAX))),
-    "Integer#-@": onFixnum((b, js, value) => b.value(`0 - ${js}`, between(0 - b.typeOf(value).max, 0 - b.typeOf(value).min))),
+    "Integer#-@": onFixnum((b, js, value) =>
+      b.value(`0 - ${js}`, between(0 - b.typeOf(value).max, 0 - b.typeOf(value).min)),
+    ),
     "Float#-@": onFloat((b, js) => b.double(`-${js}`)),
     "Float#abs": onFloat((b, js) => b.double(`Math.abs(${js})`)),
     "Float#to_f": (_b, { receiver }) => receiver,
@@ -156,6 +160,7 @@ export function numericIntrinsics(): Intrinsics {
     table[`Integer#${operator}`] = integerOperator(operator);
   }
   for (const operator of Object.keys(COMPARISONS)) table[`Integer#${operator}`] = integerComparison(operator);
-  for (const operator of [...FLOAT_ARITHMETIC, ...Object.keys(COMPARISONS)]) table[`Float#${operator}`] = floatOperator(operator);
+  for (const operator of [...FLOAT_ARITHMETIC, ...Object.keys(COMPARISONS)])
+    table[`Float#${operator}`] = floatOperator(operator);
   return table;
 }

@@ -15,7 +15,10 @@ function identical(b: Builder, left: Val, right: Val): Val {
   const shared = b.typeOf(left).tags & b.typeOf(right).tags;
   if (shared === 0) return b.constant(false);
   if (left instanceof Constant && right instanceof Constant) return b.constant(isIdentical(left.value!, right.value!));
-  return booleanOf(b, shared & Tag.Float ? `${b.ref(isIdentical)}(${b.boxAll([left, right])})` : `${b.box(left)} === ${b.box(right)}`);
+  return booleanOf(
+    b,
+    shared & Tag.Float ? `${b.ref(isIdentical)}(${b.boxAll([left, right])})` : `${b.box(left)} === ${b.box(right)}`,
+  );
 }
 
 function kindOf(b: Builder, given: Val, module: Val): Val | undefined {
@@ -27,7 +30,14 @@ function kindOf(b: Builder, given: Val, module: Val): Val | undefined {
     return klass.inherits(target);
   });
   if (answers?.length && answers.every((answer) => answer === answers[0])) return b.constant(answers[0]);
-  const tags = target === classes.Integer ? Tag.Integer : target === classes.Float ? Tag.Float : target === classes.Symbol ? Tag.Symbol : 0;
+  const tags =
+    target === classes.Integer
+      ? Tag.Integer
+      : target === classes.Float
+        ? Tag.Float
+        : target === classes.Symbol
+          ? Tag.Symbol
+          : 0;
   if (tags !== 0) return booleanOf(b, testTags(b, value, tags));
   const layout = target instanceof RClass ? layoutOf(target) : null;
   if (layout !== null && classes[layout] === target) return booleanOf(b, testLayout(b, value, layout));
@@ -51,7 +61,8 @@ function viaEquality(negated: boolean): Intrinsic {
     for (const { klass } of possible) {
       const equality = lookup(klass, "==");
       b.assume(equality);
-      allowed &= equality.method?.body instanceof NativeMethod ? (IDENTITY_EQUALITY[equality.method.body.label] ?? 0) : 0;
+      allowed &=
+        equality.method?.body instanceof NativeMethod ? (IDENTITY_EQUALITY[equality.method.body.label] ?? 0) : 0;
     }
     const other = evaluated(b, args[0]);
     if (!is(b.typeOf(other), allowed)) {
@@ -90,7 +101,9 @@ export function objectIntrinsics(): Intrinsics {
     "Kernel#itself": (_b, { receiver }) => receiver,
     "Kernel#class"(b, { receiver }) {
       const [only, other] = new Set(shapesOf(b.typeOf(receiver))?.map((shape) => shape.klass));
-      return only?.isSingleton === false && other === undefined ? b.constant(only) : b.value(`${b.ref(realClassOf)}(${b.box(receiver)})`);
+      return only?.isSingleton === false && other === undefined
+        ? b.constant(only)
+        : b.value(`${b.ref(realClassOf)}(${b.box(receiver)})`);
     },
   };
 }
