@@ -17,7 +17,7 @@ def run(meter, turns)
 end
 
 meter = Meter.new
-p run(meter, 5000) { |i| Meter.class_eval { def step = STEP * 10 } if i == 2999 }
+p run(meter, 5000) { |i| Meter.class_eval { def step = Meter::STEP * 10 } if i == 2999 }
 p run(meter, 5000) { |i| (Meter.send(:remove_const, :STEP); Meter.const_set(:STEP, 2)) if i == 2999 }
 p run(meter, 5000) { |i| Meter.prepend(Module.new { def step = super + 1 }) if i == 2999 }
 p run(meter, 5000) { |i| meter.define_singleton_method(:step) { 0.5 } if i == 2999 }
