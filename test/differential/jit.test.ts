@@ -15,10 +15,10 @@ afterAll(() => rmSync(folder, { recursive: true }));
 test.concurrent.for(seeds)("the JIT agrees with the interpreter on program %i", async (seed, { expect }) => {
   const path = join(folder, `${seed}.rb`);
   writeFileSync(path, new ProgramGenerator(seed).program());
-  const expected = await run([RUTILE, "--disable-jit", path], { timeoutSeconds: 60 });
+  const expected = await run([RUTILE, "--disable-jit", path], { cwd: folder, timeoutSeconds: 60 });
   expect(expected.status, expected.stderr).toBe(0);
   for (const flags of [[], ["--stress"]]) {
-    const actual = await run([RUTILE, ...flags, path], { timeoutSeconds: 60 });
+    const actual = await run([RUTILE, ...flags, path], { cwd: folder, timeoutSeconds: 60 });
     expect(actual.stdout, actual.stderr).toBe(expected.stdout);
   }
 });
