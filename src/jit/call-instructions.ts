@@ -2,6 +2,7 @@ import { CallFlag } from "../bytecode/instruction.ts";
 import { RHash } from "../object/hash.ts";
 import { lookup } from "../object/method-lookup.ts";
 import { RClass } from "../object/module.ts";
+import { Refinement } from "../object/refinement.ts";
 import { RSymbol } from "../object/symbol.ts";
 import { classes, world } from "../object/world.ts";
 import type { CallSite } from "../vm/call-site.ts";
@@ -51,7 +52,7 @@ export function compileSuper(b: Builder): void {
   // A block from outside the compilation might be running as the body of a `define_method`.
   const context = typeof homePlace(b) === "string" ? null : b.activation.code.method;
   withBreakTarget(b, () => {
-    const args = context === null ? null : unpack(b, site, operands, block);
+    const args = context === null || context.owner instanceof Refinement ? null : unpack(b, site, operands, block);
     if (context === null || args === null) return generic();
     const resolve: Call["resolve"] = (shape) => {
       const fits = !(context.owner instanceof RClass) || shape.klass.inherits(context.owner);
@@ -139,7 +140,7 @@ function asProc(b: Builder, value: Val): Val | null {
   if (value instanceof Constant && value.value instanceof RSymbol) {
     const conversion = lookup(classes.Symbol, "to_proc");
     b.assume(conversion);
-    return isBuiltin(conversion.method) ? b.constant(symbolProc(value.value)) : null;
+    return isBuiltin(conversion.method) && !world.refinedNames.has(value.value.name) ? b.constant(symbolProc(value.value)) : null;
   }
   if (b.cautious || testLayout(b, value, "Proc") === "false") return null;
   b.guard(`${testTags(b, value, Tag.Nil)} || ${testLayout(b, value, "Proc")}`);

@@ -6,7 +6,7 @@ import { world } from "../object/world.ts";
 import type { CallSite, Target } from "../vm/call-site.ts";
 import { Attribute, PreludeMethod, ProcMethod, codeOf } from "../vm/method-bodies.ts";
 import { NativeMethod } from "../vm/native-method.ts";
-import { finishConstruction } from "../vm/unwind.ts";
+import { replaceResult } from "../vm/results.ts";
 import { MAX_SHAPES } from "../vm/variable-site.ts";
 import { ROOT_FUNCTION, calleeKey, inline, shouldInline } from "./activations.ts";
 import { bind, fits } from "./binding.ts";
@@ -153,7 +153,7 @@ function callBody(b: Builder, call: Call, body: MethodBody): void {
         : `${b.ref(code)}.entry`;
   const expression = `${callee}(${b.boxAll([receiver, block])}, d, ${b.boxAll(slots)})`;
   if (constructed === undefined) return b.push(b.call(expression));
-  b.call(`${b.ref(finishConstruction)}(${expression}, ${constructed.js})`);
+  b.call(`${b.ref(replaceResult)}(${expression}, ${constructed.js})`);
   b.push(constructed);
 }
 

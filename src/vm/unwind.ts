@@ -61,12 +61,6 @@ export function returnPastStaleCode(value: Value): Result {
   return saveFrame(new ValueFrame(value));
 }
 
-/** What `new` gives, once `initialize` has given `result`. */
-export function finishConstruction(result: Result, object: Value): Result {
-  if (result !== UNWIND) return object;
-  return vm.jump === null ? saveFrame(new ValueFrame(object)) : UNWIND;
-}
-
 /** Call when `vm.ticks` drops below zero. On true, save the frame and return UNWIND. */
 export function mustStop(): boolean {
   if (vm.poller === null) vm.ticks = 1 << 20;

@@ -16,7 +16,7 @@ import type { RProc } from "../../vm/proc.ts";
 import { callerRefinedMethod } from "../../vm/refinements.ts";
 import { callerFrame } from "../../vm/stack.ts";
 import { vm } from "../../vm/state.ts";
-import { replaceResult } from "./results.ts";
+import { replaceResult } from "../../vm/results.ts";
 
 // The builtins that only pass a call on. The JIT knows each by its label, and inlines what it calls.
 

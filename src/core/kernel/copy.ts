@@ -21,7 +21,7 @@ import { RProc } from "../../vm/proc.ts";
 import { copyModule, copyTables } from "../module/copy.ts";
 import { copyFinalizers } from "../object-space/finalizers.ts";
 import { copyProc } from "../proc/create.ts";
-import { replaceResult } from "./results.ts";
+import { replaceResult } from "../../vm/results.ts";
 
 const FREEZE = symbol("freeze");
 const kernel = core.module("Kernel");

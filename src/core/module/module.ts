@@ -16,7 +16,7 @@ import * as param from "../../vm/parameters.ts";
 import { callerFrame } from "../../vm/stack.ts";
 import { moduleExec } from "../binding/instance-eval.ts";
 import { isConstantName, nameString } from "../kernel/names.ts";
-import { replaceResult } from "../kernel/results.ts";
+import { replaceResult } from "../../vm/results.ts";
 
 const module = core.class<RModule>("Module", { allocate: (shape) => new RModule(shape) });
 

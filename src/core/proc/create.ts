@@ -8,7 +8,7 @@ import * as param from "../../vm/parameters.ts";
 import { Closure, type RProc, escape } from "../../vm/proc.ts";
 import { symbolProc } from "../../vm/symbol-proc.ts";
 import { FORWARDED } from "../kernel/calls.ts";
-import { replaceResult } from "../kernel/results.ts";
+import { replaceResult } from "../../vm/results.ts";
 
 const proc = core.class<RProc>("Proc", { allocate: null });
 const kernel = core.module("Kernel");

@@ -42,7 +42,7 @@ function sender(flags: number): Intrinsic {
     const [name, ...args] = call.args;
     if (!(name instanceof Constant && name.value instanceof RSymbol) || call.keywords.keys.length > 0) return undefined;
     const original = call.site;
-    const site = new CallSite({ name: name.value.name, argc: args.length, flags, keywords: [] }, original.scope, false);
+    const site = new CallSite({ name: name.value.name, argc: args.length, flags, keywords: [] }, original.position);
     site.targets.push(...original.targets.map(({ shape }) => site.targetFor(shape)));
     site.receiverKinds = original.receiverKinds;
     site.argumentKinds = original.argumentKinds;

@@ -1,8 +1,8 @@
-import { type Result, UNWIND } from "../../object/result.ts";
-import type { Value } from "../../object/value.ts";
-import { Frame, ValueFrame } from "../../vm/frame.ts";
-import { vm } from "../../vm/state.ts";
-import { saveFrame } from "../../vm/unwind.ts";
+import { type Result, UNWIND } from "../object/result.ts";
+import type { Value } from "../object/value.ts";
+import { Frame, ValueFrame } from "./frame.ts";
+import { vm } from "./state.ts";
+import { saveFrame } from "./unwind.ts";
 
 // For hot builtins that make one call and then have next to nothing left to do, which spares them a generator.
 
