@@ -1,6 +1,5 @@
 import type { InstructionOf, Opcode } from "../bytecode/instruction.ts";
 import type { Literal } from "../bytecode/literal.ts";
-import { stackEffect } from "../bytecode/stack-effect.ts";
 import { RRange } from "../object/range.ts";
 import { concatStrings } from "../object/string.ts";
 import { RSymbol } from "../object/symbol.ts";
@@ -90,7 +89,7 @@ export function compileOperation(b: Builder): void {
     return b.push(b.constant(cached));
   }
   if (instruction.op === "objtostring") return objectToString(b);
-  const { pops, pushes } = stackEffect(instruction);
+  const { pops, pushes } = op;
   const operands = b.peek(pops);
   let result = (FAST_PATHS[instruction.op] as FastPath<Opcode> | undefined)?.(b, instruction, operands);
   // A constant whose cache has gone stale is as good as new.

@@ -1,5 +1,6 @@
 import { allocate } from "../object/allocation.ts";
 import { createWorld } from "../object/bootstrap.ts";
+import { singletonClassOf } from "../object/class-of.ts";
 import { classNamed, classes } from "../object/world.ts";
 import { Context } from "./frame.ts";
 import { core } from "./library.ts";
@@ -15,5 +16,7 @@ export function bootVM(options: VMOptions): VM {
   booted.main = allocate(classes.Object);
   core.install();
   booted.core = allocate(classNamed("%Primitive"));
+  // An object with a class of its own needs no guard in compiled code.
+  singletonClassOf(booted.core);
   return booted;
 }

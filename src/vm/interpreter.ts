@@ -14,7 +14,7 @@ import { Env, cellOf, homeOf } from "./env.ts";
 import { throwFrom } from "./jumps.ts";
 import { isBuiltin } from "./method-bodies.ts";
 import { type Op, OpKind } from "./op.ts";
-import { destructure, perform, stackEffectOf } from "./operations.ts";
+import { destructure, perform } from "./operations.ts";
 import { Closure, type RProc, escape } from "./proc.ts";
 import { RubyFrame } from "./ruby-frame.ts";
 import { DEPTH_BUDGET, INTERPRETER_WEIGHT, Stop, vm } from "./state.ts";
@@ -46,13 +46,13 @@ export function interpretCall(code: Code, self: Value, block: RBasic | null, dep
     false,
   );
   const pc = optional === 0 ? 0 : parameters.optionalEntries[given];
-  return execute(new RubyFrame(env, pc, false, [null, null, null, null], 0), depth);
+  return interpretFrame(new RubyFrame(env, pc, false, [null, null, null, null], 0), depth);
 }
 
 /** Goes on from `frame.pc`, in compiled code if frames often go on from there. */
 export function continueFrame(frame: RubyFrame, depth: number): Result {
   const compiled = depth > DEPTH_BUDGET ? null : compiledResume(frame);
-  return compiled === null ? execute(frame, depth) : compiled(frame, depth + INTERPRETER_WEIGHT);
+  return compiled === null ? interpretFrame(frame, depth) : compiled(frame, depth + INTERPRETER_WEIGHT);
 }
 
 function compiledResume(frame: RubyFrame): ((frame: RubyFrame, depth: number) => Result) | null {
@@ -72,7 +72,7 @@ function outerEnv(env: Env, level: number): Env {
   return env;
 }
 
-function execute(frame: RubyFrame, callerDepth: number): Result {
+export function interpretFrame(frame: RubyFrame, callerDepth: number): Result {
   if (callerDepth > DEPTH_BUDGET) {
     vm.stop = Stop.Overflow;
     return saveFrame(frame);
@@ -191,7 +191,7 @@ function execute(frame: RubyFrame, callerDepth: number): Result {
           stack[sp++] = cached;
           continue;
         }
-        const { pops, pushes } = stackEffectOf(op);
+        const { pops, pushes } = op;
         sp -= pops;
         result = perform(op, stack.slice(sp, sp + pops), self, env, depth);
         if (pushes === 0 && result !== UNWIND) continue;

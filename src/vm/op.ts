@@ -1,4 +1,5 @@
 import { CallFlag, type Instruction } from "../bytecode/instruction.ts";
+import { stackEffect } from "../bytecode/stack-effect.ts";
 import type { Assumption } from "../object/assumption.ts";
 import type { Value } from "../object/value.ts";
 import { CallSite } from "./call-site.ts";
@@ -41,6 +42,8 @@ export const VARIES = -1;
 export class Op {
   readonly instruction: Instruction;
   readonly owner: Code;
+  readonly pops: number;
+  readonly pushes: number;
   kind: OpKind = OpKind.Operation;
   /** The instruction's numeric operands. */
   a: number = 0;
@@ -63,6 +66,7 @@ export class Op {
   constructor(instruction: Instruction, owner: Code) {
     this.instruction = instruction;
     this.owner = owner;
+    ({ pops: this.pops, pushes: this.pushes } = stackEffect(instruction));
     if ("call" in instruction) this.site = new CallSite(instruction.call, { code: owner, line: instruction.line });
     this.link(instruction);
   }

@@ -1,4 +1,3 @@
-import { stackEffect } from "../bytecode/stack-effect.ts";
 import type { InstructionOf, Opcode } from "../bytecode/instruction.ts";
 import type { Literal } from "../bytecode/literal.ts";
 import { RArray } from "../object/array.ts";
@@ -152,10 +151,6 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
     return (op.value ??= value);
   },
 };
-
-export function stackEffectOf(op: Op): { readonly pops: number; readonly pushes: number } {
-  return stackEffect(op.instruction);
-}
 
 export function perform(op: Op, operands: Value[], self: Value, env: Env | null, depth: number): Result {
   const instruction = op.instruction;

@@ -5,9 +5,8 @@ import type { Value } from "../object/value.ts";
 import type { Code } from "./code.ts";
 import type { Env } from "./env.ts";
 import { Frame, type Thrown } from "./frame.ts";
-import { continueFrame } from "./interpreter.ts";
+import { continueFrame, interpretFrame } from "./interpreter.ts";
 import { OpKind } from "./op.ts";
-import { stackEffectOf } from "./operations.ts";
 
 /** An activation of Ruby code, as the interpreter runs it and as both tiers save it. */
 export class RubyFrame extends Frame {
@@ -33,15 +32,13 @@ export class RubyFrame extends Frame {
   }
 
   override resume(value: Value, depth: number): Result {
-    if (this.waiting) {
-      const op = this.env.code.ops[this.pc];
-      this.waiting = false;
-      // `expandarray` waits for its operand's conversion, and starts again with that.
-      if (op.kind !== OpKind.ExpandArray) this.pc++;
-      if (op.kind === OpKind.Operation ? stackEffectOf(op).pushes > 0 : op.kind !== OpKind.SetVariable) {
-        this.stack[this.sp++] = value;
-      }
-    }
+    // Compiled code may have just given up on this very instruction.
+    if (!this.waiting) return interpretFrame(this, depth);
+    const op = this.env.code.ops[this.pc];
+    this.waiting = false;
+    // `expandarray` waits for its operand's conversion, and starts again with that.
+    if (op.kind !== OpKind.ExpandArray) this.pc++;
+    if (op.pushes > 0) this.stack[this.sp++] = value;
     return continueFrame(this, depth);
   }
 
