@@ -140,7 +140,9 @@ function asProc(b: Builder, value: Val): Val | null {
   if (value instanceof Constant && value.value instanceof RSymbol) {
     const conversion = lookup(classes.Symbol, "to_proc");
     b.assume(conversion);
-    return isBuiltin(conversion.method) && !world.refinedNames.has(value.value.name) ? b.constant(symbolProc(value.value)) : null;
+    return isBuiltin(conversion.method) && !world.refinedNames.has(value.value.name)
+      ? b.constant(symbolProc(value.value))
+      : null;
   }
   if (b.cautious || testLayout(b, value, "Proc") === "false") return null;
   b.guard(`${testTags(b, value, Tag.Nil)} || ${testLayout(b, value, "Proc")}`);

@@ -37,7 +37,7 @@ export class ProgramGenerator {
         fiber = Fiber.new do
           [subject.m${METHODS - 1}(a, round % 4) { |v| v }, subject.m${METHODS - 2}(round % 6, a, k: 2) { break 9 }]
         rescue StandardError => error
-          [error.class, error.backtrace_locations.select { it.label.include?("#m") }.map(&:lineno)]
+          [error.class, error.backtrace_locations.select { it.label.match?(/#m[0-9]/) }.map(&:lineno)]
         end
         digest = (digest * 31 + fiber.resume(round).inspect.sum) % 1000000007 while fiber.alive?
         puts digest if round % 25 == 24
@@ -55,7 +55,12 @@ export class ProgramGenerator {
 
   private method(index: number) {
     this.methodIndex = index;
-    const parameters = this.pick(["a, b = 3, k: 1", "a, b = a, *r, k: b", "a, b = 2, k: 5, **o", "a, b = 1, k: 0, &blk"]);
+    const parameters = this.pick([
+      "a, b = 3, k: 1",
+      "a, b = a, *r, k: b",
+      "a, b = 2, k: 5, **o",
+      "a, b = 1, k: 0, &blk",
+    ]);
     return `def m${index}(${parameters})\nc = 1\nd = 0.5\n${this.statements(3, false)}\n[${this.value(2)}, c, d].${this.pick(["first", "first", "itself"])}\nend`;
   }
 
@@ -78,7 +83,8 @@ export class ProgramGenerator {
     return this.pick([
       () => `if ${this.condition()}\n${body()}\nelse\n${body()}\nend`,
       () => `${counter} = 0\nwhile (${counter} += 1) < 4\n${body(true)}\nend`,
-      () => `${this.pick(["3.times", "[1, c].each", "(1..2).each", "2.downto(1)", "[2, 1].sort_by"])} do |k|\n${body(true)}\n1\nend`,
+      () =>
+        `${this.pick(["3.times", "[1, c].each", "(1..2).each", "2.downto(1)", "[2, 1].sort_by"])} do |k|\n${body(true)}\n1\nend`,
       () => `c = tame(twice(b) do |k, _|\n${body(true)}\nk\nend)`,
       () => `guarded do\n${body(true)}\nend`,
       () => `begin\n${body()}\nrescue ZeroDivisionError, TypeError, NoMethodError\n${body()}\nend`,
@@ -100,11 +106,13 @@ export class ProgramGenerator {
   }
 
   private value(depth: number): string {
-    if (depth === 0) return this.below(3) > 0 ? this.variable() : this.pick(["1", "2", "7", "-3", "31", "1000003", this.pick(WIDE)]);
+    if (depth === 0)
+      return this.below(3) > 0 ? this.variable() : this.pick(["1", "2", "7", "-3", "31", "1000003", this.pick(WIDE)]);
     const operand = () => this.value(depth - 1);
     const binary = () => `(${operand()} ${this.pick(["+", "+", "-", "*", "%", "/", "&", "|", "^"])} ${operand()})`;
     const callee = this.methodIndex === 0 ? null : this.pick([`m${this.below(this.methodIndex)}`, "pass"]);
-    const args = () => this.pick([operand(), `${operand()}, k: ${operand()}`, `*[${operand()}, 2]`, `1, **{ k: ${operand()} }`]);
+    const args = () =>
+      this.pick([operand(), `${operand()}, k: ${operand()}`, `*[${operand()}, 2]`, `1, **{ k: ${operand()} }`]);
     return this.pick([
       binary,
       binary,
@@ -114,7 +122,10 @@ export class ProgramGenerator {
       () => `(${this.condition()} ? ${operand()} : ${operand()})`,
       () => `[${operand()}, ${operand()}]${this.pick([".last", "[0]", ".max", ".size"])}`,
       () => `(block_given? ? yield(${operand()}) : 4)`,
-      () => (callee === null ? `pause(${operand()})` : `${callee}(${args()})${this.pick(["", " { |v| c = v }", " { break 5 }"])}`),
+      () =>
+        callee === null
+          ? `pause(${operand()})`
+          : `${callee}(${args()})${this.pick(["", " { |v| c = v }", " { break 5 }"])}`,
     ])();
   }
 }

@@ -10,7 +10,7 @@ import { core } from "../../vm/library.ts";
 import { raiseMissing } from "../../vm/method-missing.ts";
 import * as param from "../../vm/parameters.ts";
 import { vm } from "../../vm/state.ts";
-import { mapResult } from "../kernel/results.ts";
+import { mapResult } from "../../vm/results.ts";
 
 const basicObject = core.class("BasicObject");
 

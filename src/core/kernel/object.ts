@@ -30,7 +30,7 @@ import { guardRecursion } from "../../vm/recursion.ts";
 import { callerRefinedMethod } from "../../vm/refinements.ts";
 import { vm } from "../../vm/state.ts";
 import { objectId } from "../basic-object/index.ts";
-import { mapResult } from "./results.ts";
+import { mapResult } from "../../vm/results.ts";
 import { isUnsupported } from "./unsupported.ts";
 
 const kernel = core.module("Kernel");
