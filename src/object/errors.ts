@@ -15,7 +15,7 @@ export function rubyError(className: string, message: string, details?: Record<s
 
 /** Appends `subject.inspect` and then `after` to the message, for code that cannot call Ruby itself. */
 export function withInspected(error: RException, subject: Value, after: string = ""): RException {
-  error.unfinished = { subject, after };
+  (error.unfinished ??= []).push({ subject, after });
   return error;
 }
 

@@ -31,8 +31,8 @@ export class RException extends RBasic {
   cause: Value | undefined = undefined;
   /** Facts such as a NameError's `name` and `receiver`, under the names of their readers. */
   details: Record<string, Value | undefined> | null = null;
-  /** A value whose `inspect` belongs in the message, between `message` and `after`. The VM calls it when raising. */
-  unfinished: { readonly subject: Value; readonly after: string } | null = null;
+  /** The rest of the message: each subject's `inspect` and then its `after`. The VM calls them when raising. */
+  unfinished: { readonly subject: Value; readonly after: string }[] | null = null;
 
   constructor(shape: Shape, message: Value = null) {
     super(shape);

@@ -6,8 +6,9 @@ export interface SourceError {
   readonly message: string;
 }
 
-/** How many characters of a long line are shown on each side of an error. */
+/** A line is cut on a side where it has this many characters beyond its errors. */
 const MARGIN = 32;
+const SHOWN_AFTER = 30;
 /** A file of garbage has an error at nearly every byte. */
 const MAX_ERRORS_SHOWN = 1000;
 
@@ -37,7 +38,7 @@ class Excerpt {
     const characters = this.characters(this.source.lineStart(line), this.source.lineStart(line + 1));
     const cutsEnd = to > 0 && characters.length - to >= MARGIN;
     const cutsStart = from >= MARGIN;
-    const shown = characters.slice(cutsStart ? from : 0, cutsEnd ? to + MARGIN : undefined).join("");
+    const shown = characters.slice(cutsStart ? from : 0, cutsEnd ? to + SHOWN_AFTER : undefined).join("");
     const body = `${cutsStart ? "... " : ""}${shown.replace(/\n$/, "")}${cutsEnd ? " ..." : ""}`;
     this.text += `${marker}${String(line).padStart(this.width)} | ${body}\n`;
     return cutsStart ? from - "... ".length : 0;
@@ -70,7 +71,10 @@ function excerpt(source: Source, errors: readonly Diagnostic[], withMessages: bo
     if (line !== lines[index - 1]) {
       if (index > 0 && line - shown > 3) result.gap();
       for (let before = Math.max(shown + 1, line - 2); before < line; before++) result.context(before);
-      shift = result.line("> ", line, from, to);
+      const furthest = errors
+        .slice(index, lines.lastIndexOf(line) + 1)
+        .reduce((left, right) => (right.end > left.end ? right : left));
+      shift = result.line("> ", line, from, result.columns(furthest, line)[1]);
     }
     result.underline(from - shift, to - from, withMessages ? error.message : "");
     const next = lines[index + 1] ?? Infinity;

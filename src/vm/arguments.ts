@@ -76,9 +76,9 @@ function requiredKeywordsNote(signature: Signature): string {
 }
 
 export function keywordError(problem: "missing" | "unknown", keys: readonly Value[]): RException {
-  const shown = keys.slice(0, -1).map((key) => (key instanceof RSymbol ? `:${key.name}, ` : "..., "));
-  const error = argumentError(`${problem} keyword${keys.length > 1 ? "s" : ""}: ${shown.join("")}`);
-  return withInspected(error, keys[keys.length - 1]);
+  const error = argumentError(`${problem} keyword${keys.length > 1 ? "s" : ""}: `);
+  keys.forEach((key, index) => withInspected(error, key, index < keys.length - 1 ? ", " : ""));
+  return error;
 }
 
 /** A builtin's keyword arguments in the order of `names`, undefined where one was not given. It refuses any others. */

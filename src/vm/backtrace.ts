@@ -8,7 +8,7 @@ import { RubyFrame } from "./ruby-frame.ts";
 type Origin = Code | NativeMethod;
 
 /** Builtins that CRuby runs without a frame. */
-const FRAMELESS = /^(%Primitive#.*|Class#new|Proc#call|BasicObject#__send__|Kernel[#.](send|raise))$/;
+const FRAMELESS = /^(%Primitive#.*|Class#new|Proc#call|BasicObject#(__send__|method_missing)|Kernel[#.](send|raise))$/;
 
 class CapturedBacktrace implements Backtrace {
   /** Each frame's origin and then its pc, which is -1 before the first instruction. */

@@ -99,12 +99,14 @@ function isCausedBy(effect: RException | null, exception: RException): boolean {
 }
 
 function* finishMessage(exception: RException): Task {
-  const { subject, after } = exception.unfinished!;
+  const parts = exception.unfinished!;
   exception.unfinished = null;
   const message = exception.message as RString;
-  // Inspecting a frozen object may try to change it.
-  message.append((yield* guardRecursion("error message", subject, inspect(subject))) ?? newString(" ..."));
-  message.append(newString(after));
+  for (const { subject, after } of parts) {
+    // Inspecting a frozen object may try to change it.
+    message.append((yield* guardRecursion("error message", subject, inspect(subject))) ?? newString(" ..."));
+    message.append(newString(after));
+  }
   return yield jump(exception);
 }
 
