@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { bundle } from "./build/bundle.ts";
 import { writeCommand } from "./build/launcher.ts";
-import { writePrelude } from "./build/prelude.ts";
+import { buildPrelude } from "./build/prelude.ts";
 import { writePrismWasm } from "./build/prism-wasm.ts";
 import { writeStandardLibrary } from "./build/stdlib.ts";
 import { DIST, ROOT } from "./paths.ts";
@@ -23,9 +23,9 @@ try {
   mkdirSync(DIST, { recursive: true });
   writePrismWasm();
   await writeStandardLibrary();
-  const prelude = writePrelude();
+  const prelude = buildPrelude();
   await writeCommand(prelude, !quick);
-  if (!quick && existsSync(API)) await writeApi(prelude);
+  if (!quick && existsSync(API)) await writeApi(prelude.source);
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = 1;

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { DIST, ROOT, RUBY_ENVIRONMENT } from "../paths.ts";
 import { asAscii } from "./ascii.ts";
 import { bundle } from "./bundle.ts";
+import type { BuiltPrelude } from "./prelude.ts";
 
 /** The command and a Ractor's worker share one bundle, and so one code cache. */
 const ENTRY_POINTS = {
@@ -43,9 +44,9 @@ function writeCodeCache(load: string, cacheName: string): void {
   if (run.status !== 0) console.warn(`The warm-up program failed, so start-up may be slower.\n${run.stderr}`);
 }
 
-export async function writeCommand(prelude: string, warmUp: boolean): Promise<void> {
+export async function writeCommand(prelude: BuiltPrelude, warmUp: boolean): Promise<void> {
   const entries = Object.entries(ENTRY_POINTS).filter(([path]) => existsSync(join(ROOT, path)));
-  const code = await bundle(prelude, {
+  const code = await bundle(prelude.source, {
     stdin: {
       contents: entries.map(([path, names]) => `export ${names} from "./${path}";`).join("\n"),
       resolveDir: ROOT,
@@ -60,6 +61,7 @@ export async function writeCommand(prelude: string, warmUp: boolean): Promise<vo
   for (const name of readdirSync(DIST)) if (name.endsWith(".cache") && name !== cacheName) rmSync(join(DIST, name));
   const load = loader(cacheName);
   writeFileSync(join(DIST, "runtime.js"), source);
+  writeFileSync(join(DIST, "prelude.jsonl"), prelude.sequences);
   // Without this, Node would take the command for an ES module, which starts more slowly.
   writeFileSync(join(DIST, "package.json"), '{ "type": "commonjs" }\n');
   writeFileSync(join(DIST, "rutile"), `#!/usr/bin/env node\n${load}runtime.exports.main();\n`, { mode: 0o755 });

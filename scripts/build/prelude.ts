@@ -1,16 +1,20 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { compilePrelude } from "../../src/compiler/prelude.ts";
-import { DIST, filesUnder, ROOT } from "../paths.ts";
+import { filesUnder, ROOT } from "../paths.ts";
 import { asAscii } from "./ascii.ts";
 
 export const PRELUDE_MODULE = "rutile:prelude";
 
-/**
- * Compiles every Ruby file of `src/core`, and gives the source of the virtual module that declares them.
- * The sequences go in a file of their own: as literals, V8 would copy and hash each one at every start.
- */
-export function writePrelude(): string {
+export interface BuiltPrelude {
+  /** The source of the virtual module. */
+  readonly source: string;
+  /** For `prelude.jsonl`, which the module reads. As literals, V8 would copy and hash each one at every start. */
+  readonly sequences: string;
+}
+
+/** Compiles every Ruby file of `src/core`. */
+export function buildPrelude(): BuiltPrelude {
   const core = join(ROOT, "src/core");
   const modules = filesUnder(core, ".rb").flatMap((path) =>
     compilePrelude(readFileSync(join(core, path)), `src/core/${path}`),
@@ -24,8 +28,8 @@ export function writePrelude(): string {
     });
     return `${JSON.stringify(module).slice(0, -1)}, methods: [${sources.join(", ")}] }`;
   });
-  writeFileSync(join(DIST, "prelude.jsonl"), sequences);
-  return `import { readPreludeSequences } from ${JSON.stringify(join(ROOT, "src/host/assets.ts"))};
+  const source = `import { readPreludeSequences } from ${JSON.stringify(join(ROOT, "src/host/assets.ts"))};
 const sequences = readPreludeSequences();
 export default [${declarations.join(", ")}];`;
+  return { source, sequences };
 }

@@ -23,3 +23,18 @@ begin
 rescue => error
   puts error.message
 end
+
+# Loading a library exercises `require` and most of the compiler, and the loops reach the JIT.
+require "ostruct"
+
+def weigh(value, scale)
+  case value
+  when Integer then value * scale % 7
+  else value.size
+  end
+end
+
+sum = 0
+20_000.times { |index| sum += weigh(index, 3) + (index / 2.0).to_i }
+sum -= 1000 while sum > 0
+puts format("%d %s", sum, "a b".split(/ /).join("-"))

@@ -1,4 +1,5 @@
 import { readPrismWasm } from "../host/assets.ts";
+import { withoutWasmOptimizer } from "../host/wasm.ts";
 
 interface PrismExports {
   readonly memory: { readonly buffer: ArrayBuffer };
@@ -22,7 +23,10 @@ declare const WebAssembly: {
 /** Prism's own 64 KB stack ends at about 100 levels of nesting. With this one, V8's stack ends first. */
 const STACK_BYTES = 8 << 20;
 const WASI_BAD_DESCRIPTOR = 8;
+/** V8 finds nothing hot in this much source, so a one-liner can skip the cost of holding its optimizer back. */
+const COLD_BYTES = 24;
 
+let bytesParsed = 0;
 let compiled: object | null = null;
 let instance: PrismExports | null = null;
 
@@ -64,8 +68,11 @@ export function withSerializedParse<Result>(
   const buffer = prism.pm_buffer_new();
   const sourcePointer = copyIn(prism, source);
   const optionsPointer = copyIn(prism, options);
+  const serialize = (): void => prism.pm_serialize_parse(buffer, sourcePointer, source.length, optionsPointer);
+  bytesParsed += source.length;
   try {
-    prism.pm_serialize_parse(buffer, sourcePointer, source.length, optionsPointer);
+    if (bytesParsed < COLD_BYTES) serialize();
+    else withoutWasmOptimizer(serialize);
   } catch (cause) {
     throw new RangeError("The source is too deep or too large to parse", { cause });
   }
