@@ -35,7 +35,6 @@ export function defineGlobal(names: string | readonly string[], accessor: Global
 }
 
 export function getGlobal(name: string): Outcome {
-  vm.isolation?.checkGlobal(name);
   const { value, accessor } = globalNamed(name).variable;
   if (accessor !== null) return accessor.get();
   return value === undefined && vm.verbose === true ? warnUninitialized(name) : (value ?? null);
@@ -47,7 +46,6 @@ function* warnUninitialized(name: string): Task {
 }
 
 export function setGlobal(name: string, value: Value): Outcome {
-  vm.isolation?.checkGlobal(name);
   const variable = globalNamed(name).variable;
   if (variable.accessor === null) return (variable.value = value);
   if (variable.accessor.set === undefined) throw nameError(`${name} is a read-only variable`, name);

@@ -10,6 +10,7 @@ import type { Result, Task } from "../object/result.ts";
 import { RString } from "../object/string.ts";
 import { symbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
+import { classes } from "../object/world.ts";
 import { invoke } from "./call.ts";
 import { checkSend } from "./conversion.ts";
 import { hasBuiltin, isBuiltin } from "./method-bodies.ts";
@@ -28,7 +29,7 @@ export function callMissing(
   block: RProc | null,
 ): Result {
   const handler = methodOf(receiver, "method_missing");
-  if (handler === null || isBuiltin(handler)) {
+  if (handler === null || (handler.owner === classes.BasicObject && isBuiltin(handler))) {
     return raiseMissing(receiver, name, reason, keywords?.size ? [...args, keywords] : args);
   }
   vm.missingReason = reason;

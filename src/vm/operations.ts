@@ -113,8 +113,14 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
     vm.cell = cell;
     return send(vm.core, "core#set_last_match", value);
   },
-  getglobal: ({ name }) => getGlobal(name),
-  setglobal: ({ name }, [value]) => setGlobal(name, value),
+  getglobal({ name }) {
+    vm.isolation?.checkGlobal(name);
+    return getGlobal(name);
+  },
+  setglobal({ name }, [value]) {
+    vm.isolation?.checkGlobal(name);
+    return setGlobal(name, value);
+  },
   getclassvariable: ({ name }, _operands, op) => getClassVariable(classVariableModule(op), name),
   setclassvariable({ name }, [value], op) {
     setClassVariable(classVariableModule(op), name, value);

@@ -1,7 +1,7 @@
 import type { ByteString } from "../../encoding/text.ts";
 import { getVariable, setVariable, variableNames } from "../../host/environment.ts";
-import { allocate } from "../../object/allocation.ts";
 import { RArray } from "../../object/array.ts";
+import { RBasic } from "../../object/basic.ts";
 import { singletonClassOf } from "../../object/class-of.ts";
 import { argumentError, isError } from "../../object/errors.ts";
 import { freeze } from "../../object/instance-variables.ts";
@@ -13,6 +13,7 @@ import { classes, moduleNamed } from "../../object/world.ts";
 import { toStr } from "../../vm/conversion.ts";
 import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
+import { perVM } from "../../vm/state.ts";
 import { defaultEncodings } from "../encoding/encoding-object.ts";
 import { systemError } from "../errno/system-error.ts";
 import { transcode } from "../io/format.ts";
@@ -20,14 +21,18 @@ import { transcode } from "../io/format.ts";
 /** ENV is a plain Object. Its singleton class gets the methods that are declared on this module. */
 const methods = core.module("EnvironmentMethods", { hidden: true });
 
-core.class("Object").constant("ENV", () => {
-  const env = allocate(classes.Object);
+export class REnvironment extends RBasic {}
+
+export const environment = perVM(() => {
+  const env = new REnvironment(classes.Object.rootShape());
   const target = singletonClassOf(env);
   applyChange({ kind: "include", target, module: moduleNamed("Enumerable") });
   for (const [name, row] of moduleNamed("EnvironmentMethods").methods)
     applyChange({ kind: "method", target, name, row });
   return env;
 });
+
+core.class("Object").constant("ENV", environment);
 
 function* toBytes(given: Value, role: "name" | "value"): Task<ByteString> {
   const { bytes, encoding } = yield* toStr(given);

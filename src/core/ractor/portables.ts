@@ -17,6 +17,7 @@ import { Match } from "../../regexp/match.ts";
 import { RMutex } from "../../scheduler/mutex.ts";
 import { SymbolProc, symbolProc } from "../../vm/symbol-proc.ts";
 import { REncoding, encodingObject } from "../encoding/encoding-object.ts";
+import { REnvironment, environment } from "../env/index.ts";
 import { RLocation } from "../exception/backtrace.ts";
 import { RMethod } from "../method/method-object.ts";
 import { RStatus } from "../process/status.ts";
@@ -39,6 +40,8 @@ declarePortable(REncoding, {
   facts: ({ encoding }) => [encoding.index],
   create: ([index]) => encodingObject(encodingAt(index as number)),
 });
+
+declarePortable(REnvironment, { kind: "canonical", create: environment });
 
 declarePortable(SymbolProc, {
   kind: "canonical",
