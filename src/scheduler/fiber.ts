@@ -36,6 +36,7 @@ export class RFiber extends RBasic {
   resumer: RFiber | null = null;
   resuming: RFiber | null = null;
   blocking: boolean = false;
+  killed: boolean = false;
   /** Whether it must unwind as soon as it runs again. */
   doomed: boolean = false;
   block: RProc | null = null;

@@ -51,6 +51,8 @@ fiber.method("raise", [param.rest, param.keywords], function* (self, args, keywo
 });
 
 fiber.method("kill", [], function* (self) {
+  if (self.killed) return false;
+  self.killed = true;
   yield killFiber(self);
   return self;
 });

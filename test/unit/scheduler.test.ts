@@ -1,0 +1,68 @@
+import { expect, test } from "vitest";
+import { OutgoingPacket, type Packet, Ring, SharedFlags, SharedLog } from "../../src/host/shared-memory.ts";
+import { Deque } from "../../src/scheduler/deque.ts";
+import { type Timer, Timers } from "../../src/scheduler/timers.ts";
+
+function seededRandom(seed: number): (limit: number) => number {
+  return (limit) => (seed = (seed * 48_271) % 2_147_483_647) % limit;
+}
+
+test("a Deque agrees with an array", () => {
+  const random = seededRandom(1);
+  const deque = new Deque<number>();
+  const model: number[] = [];
+  for (let step = 0; step < 2000; step++) {
+    if (model.length === 0 || random(5) < 3) {
+      deque.push(step);
+      model.push(step);
+    } else {
+      const index = random(model.length);
+      expect(deque.take(index)).toBe(model.splice(index, 1)[0]);
+    }
+  }
+  expect(deque.toArray()).toEqual(model);
+});
+
+test("timers come due in order, whichever are removed", () => {
+  const random = seededRandom(2);
+  const timers = new Timers<Timer>();
+  const live: Timer[] = [];
+  for (let step = 0; step < 2000; step++) {
+    if (live.length > 0 && random(3) === 0) timers.remove(live.splice(random(live.length), 1)[0]);
+    else timers.add(live[live.push({ deadline: random(500), timerIndex: -1 }) - 1]);
+    expect(timers.nextDeadline).toBe(Math.min(...live.map((timer) => timer.deadline)));
+  }
+});
+
+test("a ring keeps each sender's packets whole and in order, though they are larger than it is", () => {
+  const random = seededRandom(3);
+  const memory = Ring.allocate();
+  const [reader, writer] = [new Ring(memory), new Ring(memory)];
+  const size = (): number => random([4, 100, 200_000][random(3)]);
+  const sent = [0, 1].map(() =>
+    Array.from({ length: 12 }, () => ({
+      words: [-1, ...Array.from({ length: size() }, (_, index) => index * 1e9)],
+      text: "\xff\0é".repeat(size()),
+    })),
+  );
+  const queues = sent.map((packets) => packets.map(({ words, text }) => new OutgoingPacket([-1], words, 1, text)));
+  const received: Packet[][] = [[], []];
+  while (queues.some((queue) => queue.length > 0) || !reader.isEmpty) {
+    const sender = random(2);
+    if (queues[sender].length > 0 && writer.write(sender, queues[sender][0])) queues[sender].shift();
+    if (random(3) === 0) reader.drain((from, packet) => received[from].push(packet));
+  }
+  expect(JSON.stringify(received) === JSON.stringify(sent)).toBe(true);
+});
+
+test("flags and the log grow, and every view of them sees it", () => {
+  const flagMemory = SharedFlags.allocate();
+  const [setter, tester] = [new SharedFlags(flagMemory), new SharedFlags(flagMemory)];
+  expect([tester.has(1e6), setter.set(1e6), tester.set(1e6), tester.has(1e6 + 1)]).toEqual([false, true, false, false]);
+
+  const logMemory = SharedLog.allocate();
+  const [author, reader] = [new SharedLog(logMemory), new SharedLog(logMemory)];
+  const entries = ["日本", "x".repeat(10_000)];
+  for (const entry of entries) author.append(() => entry);
+  expect([reader.next(), reader.next(), reader.hasUnread]).toEqual([...entries, false]);
+});
