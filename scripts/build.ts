@@ -1,10 +1,11 @@
-// Builds `dist`. With --quick it leaves out V8's code cache and the embedding API.
+// Builds `dist`. With --quick it leaves out V8's code cache, the precompiled standard library and the embedding API.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { bundle } from "./build/bundle.ts";
 import { writeCommand } from "./build/launcher.ts";
 import { buildPrelude } from "./build/prelude.ts";
+import { precompileLibrary, removePrecompiledLibrary } from "./build/precompile.ts";
 import { writePrismWasm } from "./build/prism-wasm.ts";
 import { writeStandardLibrary } from "./build/stdlib.ts";
 import { DIST, ROOT } from "./paths.ts";
@@ -23,6 +24,8 @@ try {
   mkdirSync(DIST, { recursive: true });
   writePrismWasm();
   await writeStandardLibrary();
+  removePrecompiledLibrary();
+  if (!quick) precompileLibrary();
   const prelude = buildPrelude();
   await writeCommand(prelude, !quick);
   if (!quick && existsSync(API)) await writeApi(prelude.source);

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Directory, File } from "@bjorn3/browser_wasi_shim";
@@ -12,6 +13,8 @@ const STAMP = join(DIST, ".stdlib-stamp");
 const LEFT_OUT =
   /^(rubygems|bundler|bundled_gems|rdoc|prism|irb|ripper|repl_type_completor|typeprof|rbconfig|js|ruby_vm)(\/|\.rb$)/;
 
+const KEPT = /^rubygems\/(deprecate|requirement|version)\.rb$/;
+
 /** Runs in the wasm build of CRuby, and copies every load path's Ruby files, the bundled gems' included. */
 const COPY_LIBRARY = `
   require "fileutils"
@@ -24,7 +27,7 @@ const COPY_LIBRARY = `
   end`;
 
 function save(entry: Directory | File, root: string, path: string): void {
-  if (LEFT_OUT.test(path)) return;
+  if (LEFT_OUT.test(path) && !KEPT.test(path)) return;
   if ("contents" in entry) {
     for (const [name, child] of entry.contents) save(child as Directory | File, root, join(path, name));
   } else {
@@ -54,10 +57,11 @@ async function extract(destination: string): Promise<void> {
 /** Puts Ruby's standard library in `dist`, with the files of each `src/ext/NAME/lib` over it. */
 export async function writeStandardLibrary(): Promise<void> {
   const { version } = JSON.parse(readFileSync(join(PACKAGE, "package.json"), "utf8")) as { version: string };
-  const extracted = join(CACHE, `stdlib-${version}`);
+  const edition = `${version}-${hash("sha256", `${LEFT_OUT} ${KEPT}`).slice(0, 8)}`;
+  const extracted = join(CACHE, `stdlib-${edition}`);
   if (!existsSync(extracted)) await extract(extracted);
   const overlay = filesUnder(EXTENSIONS, ".rb").filter((path) => path.includes("/lib/"));
-  const wanted = [version, ...overlay];
+  const wanted = [edition, ...overlay];
   const present = existsSync(STAMP) ? readFileSync(STAMP, "utf8").split("\n") : null;
   if (!present?.every((entry) => wanted.includes(entry))) {
     rmSync(TARGET, { recursive: true, force: true });

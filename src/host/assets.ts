@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** The folder that holds the running bundle. The build defines it, so it is absent when the sources run directly. */
@@ -12,6 +12,14 @@ export function assetPath(name: string): string {
 /** Ruby's standard library, overlaid with our own Ruby files. */
 export function standardLibraryDirectory(): string {
   return assetPath("lib/ruby");
+}
+
+/** The JSON that the build compiled a file of the standard library to, if it did. */
+export function readPrecompiled(path: string): string | null {
+  const directory = standardLibraryDirectory();
+  if (!path.startsWith(`${directory}/`)) return null;
+  const compiled = assetPath(`lib/compiled${path.slice(directory.length)}.json`);
+  return existsSync(compiled) ? readFileSync(compiled, "utf8") : null;
 }
 
 /** The script that a Ractor's worker thread runs. */

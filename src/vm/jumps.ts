@@ -27,11 +27,11 @@ export function throwFrom(env: Env, kind: "break" | "return" | "rethrow", value:
   }
   if (!escaped) return jump(exit);
   vm.depth = depth;
-  return runTask(jumpIfActive(exit));
+  return runTask(jumpIfActive(exit, env));
 }
 
 /** A block that became a Proc may have outlived its frame, or be running in another fiber. */
-function* jumpIfActive(exit: Jump): Task {
+function* jumpIfActive(exit: Jump, origin: Env): Task {
   const { target, block, value } = exit;
   let frame = yield* currentFrames();
   while (frame !== null && !(frame instanceof RubyFrame && frame.env === target)) frame = frame.caller;
@@ -44,6 +44,7 @@ function* jumpIfActive(exit: Jump): Task {
     // `class << self` runs in the method around it.
     return yield throwFrom(programFrame(frame.caller)!.env, "return", value, vm.depth);
   }
-  if (frame !== null && kind !== "class") return yield jump(exit);
+  const leavesFileFromEval = origin.code.sequence.kind === "eval" && (kind === "main" || kind === "top");
+  if (frame !== null && kind !== "class" && !leavesFileFromEval) return yield jump(exit);
   throw localJumpError("unexpected return", "return", value);
 }

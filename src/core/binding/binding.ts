@@ -35,11 +35,16 @@ kernel.moduleFunction("binding", [], callerBinding);
 kernel.moduleFunction(
   "eval",
   [param.string, param.optionalValue, ...PLACE],
-  function* (_, source, given = null, file, line) {
+  function* (receiver, source, given = null, file, line) {
     if (given !== null && !(given instanceof RBinding)) {
       throw typeError(`wrong argument type ${typeName(given)} (expected binding)`);
     }
-    return yield* evaluate(given ?? (yield* callerBinding()), { source, file, line });
+    return yield* evaluate(given ?? (yield* callerBinding()), {
+      source,
+      file,
+      line,
+      self: given === null ? receiver : undefined,
+    });
   },
 );
 

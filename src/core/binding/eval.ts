@@ -16,11 +16,13 @@ export interface EvalRequest {
   readonly source: RString;
   readonly file?: RString | null;
   readonly line?: number | null;
-  /** For `instance_eval` and `class_eval`. */
-  readonly within?: { readonly self: Value; readonly scope: Scope };
+  /** In place of the binding's. */
+  readonly self?: Value;
+  readonly scope?: Scope;
 }
 
-export function* evaluate(binding: RBinding, { source, file, line, within }: EvalRequest): Task {
+export function* evaluate(binding: RBinding, request: EvalRequest): Task {
+  const { source, file, line, self } = request;
   const outer = yield* openEnv(binding);
   const caller = file ? null : ((yield* callerPosition()) ?? binding.position);
   const home = homeOf(outer).code.sequence;
@@ -36,8 +38,8 @@ export function* evaluate(binding: RBinding, { source, file, line, within }: Eva
     methodParameters: home.kind === "method" ? home.parameters : null,
   });
   // A bare `private` in the string must not outlast it.
-  const scope = within?.scope ?? visibilityScopeOf(outer)?.copy() ?? scopeOf(outer);
-  const env = nestedEnv(sequence, outer, within === undefined ? outer.self : within.self, scope);
+  const scope = request.scope ?? visibilityScopeOf(outer)?.copy() ?? scopeOf(outer);
+  const env = nestedEnv(sequence, outer, self, scope);
   if (sequence.locals.some(isLocalName)) binding.env = env;
   return yield runEnv(env);
 }

@@ -41,7 +41,7 @@ function* evaluateString(self: Value, onSingleton: boolean, [code, path = null, 
   const line = number === null ? null : yield* toInt(number);
   const binding = yield* callerBinding();
   const scope = stringScope(self, onSingleton, scopeOf(binding.env));
-  return yield* evaluate(binding, { source, file, line, within: { self, scope } });
+  return yield* evaluate(binding, { source, file, line, self, scope });
 }
 
 function evaluateEither(self: Value, onSingleton: boolean, args: Value[], block: RProc | null): Outcome {

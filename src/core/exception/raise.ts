@@ -62,7 +62,7 @@ function* instantiate(args: Value[]): Task<RException> {
 
 function setCause(error: RException, cause: Value): void {
   if (cause !== null && !(cause instanceof RException)) throw typeError("exception object expected");
-  if (cause === error) return void (error.cause ??= null);
+  if (cause === error || (cause === null && error.cause !== undefined)) return void (error.cause ??= null);
   for (let link: Value | undefined = cause; link instanceof RException; link = link.cause) {
     if (link === error) throw argumentError("circular causes");
   }

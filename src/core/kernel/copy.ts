@@ -10,7 +10,6 @@ import { RModule } from "../../object/module.ts";
 import { RObject, readSlot, writeSlot } from "../../object/object.ts";
 import type { Task } from "../../object/result.ts";
 import { symbol } from "../../object/symbol.ts";
-import type { Value } from "../../object/value.ts";
 import { moduleNamed } from "../../object/world.ts";
 import { keywordError } from "../../vm/arguments.ts";
 import { send, sendWith } from "../../vm/call.ts";

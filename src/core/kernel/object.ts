@@ -6,7 +6,6 @@ import {
   isKindOf,
   methodOf,
   realClassOf,
-  singletonClassOf,
   exposedSingletonClassOf,
   classOf,
 } from "../../object/class-of.ts";

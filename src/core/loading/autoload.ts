@@ -148,6 +148,7 @@ const LOADED_ON_FIRST_USE = {
   MonitorMixin: "monitor",
   RbConfig: "rbconfig",
   DidYouMean: "did_you_mean",
+  Gem: "rubygems",
 };
 
 core.setup(() => {

@@ -1,5 +1,7 @@
 import type { Literal } from "../../bytecode/literal.ts";
+import { relocate } from "../../bytecode/relocation.ts";
 import { type CompileOptions, type CompiledProgram, compile } from "../../compiler/compile.ts";
+import { readPrecompiled } from "../../host/assets.ts";
 import { rubyError, isError } from "../../object/errors.ts";
 import type { Task } from "../../object/result.ts";
 import { newString, type RString } from "../../object/string.ts";
@@ -28,7 +30,18 @@ export function* compileSource(bytes: Uint8Array, options: CompileOptions): Task
   const checkRegexp = options.kind === "top" ? undefined : regexpProblem;
   const result = compile(bytes, { checkRegexp, ...compileDefaults(), ...options });
   if ("error" in result) throw rubyError(result.error.className, result.error.message, { path: newString(path) });
-  for (const { line, message, verbose } of result.warnings)
+  return yield* withWarnings(result, path);
+}
+
+function* withWarnings(program: CompiledProgram, path: string): Task<CompiledProgram> {
+  for (const { line, message, verbose } of program.warnings) {
     yield* warn(message, verbose ? "verbose" : "always", { path, line });
-  return result;
+  }
+  return program;
+}
+
+/** What the build made of a file of the standard library, or null. */
+export function* precompiledFile(path: string): Task<CompiledProgram | null> {
+  const json = compileDefaults().frozenStringLiteral === undefined ? readPrecompiled(path) : null;
+  return json === null ? null : yield* withWarnings(JSON.parse(relocate(json, path)) as CompiledProgram, path);
 }

@@ -24,7 +24,7 @@ import { perVM, vm } from "../../vm/state.ts";
 import { warn } from "../../vm/warnings.ts";
 import { cloneObject } from "../kernel/copy.ts";
 import { adoptMethods } from "../kernel/main.ts";
-import { compileSource } from "./compile.ts";
+import { compileSource, precompiledFile } from "./compile.ts";
 import {
   type Feature,
   candidates,
@@ -52,7 +52,9 @@ function readSource(path: string): Uint8Array {
 
 /** With a `wrapper`, the file's definitions go there, and it runs on a copy of `main`. */
 function* loadFile(path: string, wrapper: RModule | null): Task<void> {
-  const { sequence } = yield* compileSource(readSource(path), { kind: "top", path, realPath: realPath(path) });
+  const { sequence } =
+    (yield* precompiledFile(path)) ??
+    (yield* compileSource(readSource(path), { kind: "top", path, realPath: realPath(path) }));
   const self = wrapper === null ? vm.main : yield* cloneObject(vm.main, null);
   const scope = wrapper === null ? topScope() : new Scope(wrapper, topScope());
   if (wrapper !== null) yield send(wrapper, "extend_object", self);
