@@ -50,7 +50,7 @@ export class Signature {
     this.takesKeywords = keywords.length > 0 || keywordRest === "collected";
     const positional = lead + optional + post;
     this.slotCount = positional + Number(rest) + keywords.length + Number(keywordRest === "collected");
-    this.spreads = parameters.trailingComma || positional > 1 || (positional === 1 && rest);
+    this.spreads = parameters.trailingComma || positional > 1 || (lead + post === 1 && rest);
 
     const direct = !rest && post === 0 && requiredKeywords === 0;
     this.directCounts = direct ? countsBetween(lead, positional) : 0;
