@@ -12,7 +12,7 @@ import { ROOT_FUNCTION, calleeKey, inline, shouldInline } from "./activations.ts
 import { bind, fits } from "./binding.ts";
 import type { Builder } from "./builder.ts";
 import { guardShapes, testShapes } from "./guards.ts";
-import { canWrite, readVariable, writeVariable } from "./instance-variables.ts";
+import { canRead, canWrite, readVariable, writeVariable } from "./instance-variables.ts";
 import { intrinsicFor } from "./intrinsics/index.ts";
 import { DONE, finish } from "./intrinsics/intrinsic.ts";
 import { Join } from "./joins.ts";
@@ -160,7 +160,7 @@ function callBody(b: Builder, call: Call, body: MethodBody): void {
 function accessAttribute(b: Builder, { receiver, args }: Call, { variable, writes }: Attribute): Val | undefined {
   const possible = shapesOf(b.typeOf(receiver));
   if (possible === null || possible.length === 0) return undefined;
-  if (!writes) return readVariable(b, receiver, variable, possible);
+  if (!writes) return canRead(possible, variable) ? readVariable(b, receiver, variable, possible) : undefined;
   if (args.length !== 1 || !canWrite(possible)) return undefined;
   writeVariable(b, receiver, variable, possible, args[0]);
   return args[0];

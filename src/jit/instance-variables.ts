@@ -1,3 +1,4 @@
+import { isWithheld } from "../object/instance-variables.ts";
 import { writeSlot } from "../object/object.ts";
 import type { Shape } from "../object/shape.ts";
 import { classes } from "../object/world.ts";
@@ -32,6 +33,11 @@ function select(b: Builder, object: Val, possible: readonly Shape[], codeFor: (s
   return [...groups]
     .map(([code, group], index) => (index === groups.size - 1 ? code : `${testShapes(b, object, group)} ? ${code} : `))
     .join("");
+}
+
+/** Reading a module's variable that only the main Ractor has is a call. */
+export function canRead(possible: readonly Shape[], name: string): boolean {
+  return !possible.some((shape) => isWithheld(shape, name));
 }
 
 export function readVariable(b: Builder, object: Val, name: string, possible: readonly Shape[]): Val {

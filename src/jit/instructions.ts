@@ -1,11 +1,12 @@
 import type { InstructionOf } from "../bytecode/instruction.ts";
 import { OpKind } from "../vm/op.ts";
 import { destructure } from "../vm/operations.ts";
+import { vm } from "../vm/state.ts";
 import { returnFrom } from "./activations.ts";
 import type { Builder } from "./builder.ts";
 import { compileSend, compileSuper, compileYield } from "./call-instructions.ts";
 import { guardLayout } from "./guards.ts";
-import { canWrite, expectShapes, readVariable, writeVariable } from "./instance-variables.ts";
+import { canRead, canWrite, expectShapes, readVariable, writeVariable } from "./instance-variables.ts";
 import { compileThrow } from "./jumps.ts";
 import { checkKeyword, evaluated, getLocal, setLocal } from "./locals.ts";
 import { elementAt, newArray } from "./objects.ts";
@@ -73,8 +74,10 @@ function getVariable(b: Builder): void {
   const site = b.op.variable!;
   const self = b.activation.self;
   const possible = expectShapes(b, self, site);
-  if (possible !== null) b.push(readVariable(b, self, site.name, possible));
-  else if (!skipIfUnused(b, site.shapes.length === 0)) b.push(b.value(`${b.ref(site)}.read(${b.box(self)})`));
+  if (possible !== null && canRead(possible, site.name)) return b.push(readVariable(b, self, site.name, possible));
+  if (skipIfUnused(b, site.shapes.length === 0)) return;
+  const read = `${b.ref(site)}.read(${b.box(self)})`;
+  b.push(vm.isolation === null ? b.value(read) : b.call(read));
 }
 
 function setVariable(b: Builder): void {
