@@ -69,6 +69,7 @@ class ArgumentFiles
 
   def binmode
     @_binary = true
+    @_file.binmode if @_reading
     self
   end
 
@@ -96,7 +97,7 @@ class ArgumentFiles
     while __advance
       part = @_file.read(length)
       result = result ? result << part : part if part
-      break if length && part && (length -= part.bytesize) == 0
+      break if @_uses_stdin || length && part && (length -= part.bytesize) == 0
       __finish
     end
     result

@@ -34,8 +34,8 @@ export function range(buffer: RIOBuffer, start: number, length: number): Buffer 
   return memory.subarray(start, start + length);
 }
 
-export function count(given: Value, what: "Offset" | "Length" | "Size"): number {
-  if (!isInteger(given)) throw typeError("not an integer");
+export function count(given: Value, what: "Offset" | "Length" | "Size" | "Flags"): number {
+  if (!isInteger(given)) throw typeError("not an Integer");
   if (given < 0) throw argumentError(`${what} can't be negative!`);
   return Number(given);
 }

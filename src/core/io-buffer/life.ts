@@ -51,8 +51,8 @@ export function copyOf(original: RIOBuffer, into: RIOBuffer = allocate(realClass
   return into;
 }
 
-ioBuffer.method("initialize", [param.optionalValue, param.optional(param.int)], (self, size = DEFAULT_SIZE, flags) =>
-  giveMemory(self, count(size, "Size"), flags),
+ioBuffer.method("initialize", [param.optionalValue, param.optionalValue], (self, size = DEFAULT_SIZE, flags) =>
+  giveMemory(self, count(size, "Size"), flags === undefined ? flags : count(flags, "Flags")),
 );
 
 ioBuffer.method("initialize_copy", [param.value], (self, original) => copyOf(toBuffer(original), self));

@@ -12,7 +12,7 @@ import { checkSend } from "../../vm/conversion.ts";
 import { systemCall } from "../errno/system-error.ts";
 import { reapForPipe } from "../process/children.ts";
 import { HookedFiber } from "./hooks.ts";
-import { type RIO, checkInitialized, ioError } from "./io.ts";
+import { type RIO, checkInitialized, ioError, numbering } from "./io.ts";
 import { flush, unflushed } from "./output.ts";
 
 /** The IO takes over one use of the descriptor. */
@@ -48,6 +48,11 @@ export function* closeDescriptor(io: RIO): Task<void> {
     if (io.blockedWrites === null) yield* flush(io);
     if (io.watchers.length > 0) yield* interruptHookedFibers(io);
   } finally {
+    const { reopened, inherited } = numbering();
+    if (reopened.get(io.number!) === io) reopened.delete(io.number!);
+    inherited.delete(io);
+    io.placeholder?.release();
+    io.placeholder = null;
     detach(io);
   }
 }

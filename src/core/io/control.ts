@@ -30,6 +30,7 @@ import {
   filenoOf,
   ioError,
   onDescriptor,
+  setCloseOnExec,
   writerOf,
 } from "./io.ts";
 import { checkUnbuffered } from "./input.ts";
@@ -127,7 +128,7 @@ function flag(reader: string, writer: string, name: "closeOnExec" | "autoclose",
   });
 }
 
-flag("close_on_exec?", "close_on_exec=", "closeOnExec");
+flag("close_on_exec?", "close_on_exec=", "closeOnExec", (self) => setCloseOnExec(self, self.closeOnExec));
 flag("autoclose?", "autoclose=", "autoclose", (self) => {
   keepWhenCollected(self);
   if (self.autoclose) closeWhenCollected(self, self.descriptor!);
@@ -174,7 +175,7 @@ io.method("fcntl", [param.int, optionalLong], (self, command, argument) => {
   descriptorOf(self);
   if (command === FCNTL.F_GETFD) return Number(self.closeOnExec);
   if (command === FCNTL.F_GETFL) return accessFlagsOf(self) | (self.nonblocking ? OPEN_FLAGS.O_NONBLOCK : 0);
-  if (command === FCNTL.F_SETFD) self.closeOnExec = ((argument ?? 0) & FCNTL.FD_CLOEXEC) !== 0;
+  if (command === FCNTL.F_SETFD) setCloseOnExec(self, ((argument ?? 0) & FCNTL.FD_CLOEXEC) !== 0);
   else if (command === FCNTL.F_SETFL) self.nonblocking = ((argument ?? 0) & OPEN_FLAGS.O_NONBLOCK) !== 0;
   else throw notImplementedError(`fcntl command ${command} is not available`);
   return 0;

@@ -10,6 +10,7 @@ import type { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { convert, tryConvert } from "../../vm/conversion.ts";
 import * as param from "../../vm/parameters.ts";
+import { perVM } from "../../vm/state.ts";
 import { systemError, translated } from "../errno/system-error.ts";
 
 /** How an IO treats the bytes that pass through it. */
@@ -34,6 +35,8 @@ export class RIO extends RBasic {
   descriptor: Descriptor | null | undefined = undefined;
   /** What `fileno` says where that is not the descriptor's own number, as after `reopen`. */
   number: number | null = null;
+  /** Its file from before `reopen`, held open so that the kernel does not give the number to another. */
+  placeholder: Descriptor | null = null;
   readable: boolean = false;
   writable: boolean = false;
   appends: boolean = false;
@@ -61,6 +64,14 @@ export class RIO extends RBasic {
   blockedWrites: BlockedWrite[] | null = null;
   /** Those that `close` must wake. */
   watchers: Watcher[] = [];
+}
+
+/** What the kernel would know and Node cannot tell it: the IOs that have been reopened, and those that children inherit. */
+export const numbering = perVM(() => ({ reopened: new Map<number, RIO>(), inherited: new Set<RIO>() }));
+
+export function setCloseOnExec(io: RIO, closes: boolean): void {
+  io.closeOnExec = closes;
+  numbering().inherited[closes ? "delete" : "add"](io);
 }
 
 export function ioError(message: string): RException {

@@ -28,7 +28,7 @@ import { pathParam, toPath } from "../file/path.ts";
 import { attach, closeUnlessClosed, detach } from "./close.ts";
 import { chooseEncodings } from "./format.ts";
 import { fill, take } from "./input.ts";
-import { PLAIN_FORMAT, RIO, descriptorOf, filenoOf, ioParam, tryIO, writerOf } from "./io.ts";
+import { PLAIN_FORMAT, RIO, descriptorOf, filenoOf, ioParam, numbering, tryIO, writerOf } from "./io.ts";
 import { ACCESS_MODE, type OpenMode, accessFlagsOf, applyAccess, parseMode } from "./mode.ts";
 import { flush, giveBackInput } from "./output.ts";
 
@@ -102,8 +102,8 @@ function* openFile(self: RIO, path: RString, given: Value, permissions: Value, o
 
 function* openNumber(self: RIO, fd: number, given: Value, options: RHash | undefined): Task<RIO> {
   const mode = yield* parseMode(given, options);
-  const descriptor = systemCall(() => descriptorNumbered(fd));
-  const actual = openFlagsOf(fd) ?? mode.flags ?? O_RDWR;
+  const descriptor = numbering().reopened.get(fd)?.descriptor ?? systemCall(() => descriptorNumbered(fd));
+  const actual = openFlagsOf(descriptor.fd) ?? mode.flags ?? O_RDWR;
   const flags = mode.flags ?? actual;
   if ((actual & ACCESS_MODE) !== O_RDWR && (flags & ACCESS_MODE) !== (actual & ACCESS_MODE))
     throw systemError("EINVAL");
@@ -242,6 +242,8 @@ io.method("initialize_copy", [ioParam], function* (self, original) {
 /** The number stays, as it would after `dup2`. */
 function replaceDescriptor(self: RIO, descriptor: Descriptor): void {
   const number = self.descriptor ? filenoOf(self) : self.number;
+  if (self.number === null && self.descriptor?.isSeekable) self.placeholder = self.descriptor.retain();
+  if (number !== null && (number <= 2 || self.placeholder !== null)) numbering().reopened.set(number, self);
   if (self.descriptor) detach(self);
   attach(self, descriptor);
   self.autoclose = true;

@@ -17,7 +17,7 @@ import { perVM } from "../../vm/state.ts";
 import { systemCall, systemError } from "../errno/system-error.ts";
 import { standardStream } from "../io/globals.ts";
 import { hasSchedulerHook } from "../io/hooks.ts";
-import { type RIO, descriptorOf, writerOf } from "../io/io.ts";
+import { type RIO, descriptorOf, numbering, writerOf } from "../io/io.ts";
 import { flush, flushStandardOutput, giveBackInput } from "../io/output.ts";
 import { RStatus, setLastStatus } from "./status.ts";
 
@@ -151,6 +151,8 @@ primitives.method("spawn", [param.hash], function* (_, plan) {
 
 /** STDIN and its kin, whatever has become of the constants. */
 primitives.method("standard_stream", [param.int], (_, number) => standardStream(number as 0 | 1 | 2));
+
+primitives.method("inherited_streams", [], () => new RArray([...numbering().inherited]));
 
 /** The end of `exec`, which Node lacks: this process outlives the program and then ends as that did. */
 primitives.method("exit_like", [param.value], (_, status) => {

@@ -140,6 +140,7 @@ module Process
     def __start(plan)
       opened = {}.compare_by_identity
       streams = Array.new(3) { |number| Primitive.standard_stream(number) }
+      Primitive.inherited_streams.each { |io| streams[io.fileno] ||= io } unless plan[:close_others]
       plan[:redirections].each do |target, source|
         source = opened[source] ||= File.new(*source.drop(1)) if Array === source && source[0] == :open
         streams[target] = source

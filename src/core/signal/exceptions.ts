@@ -1,13 +1,12 @@
 import { argumentError, arityError, rubyError } from "../../object/errors.ts";
 import type { RException } from "../../object/exception.ts";
 import { asciiString } from "../../object/string.ts";
-import { RSymbol } from "../../object/symbol.ts";
 import { isInteger } from "../../object/value.ts";
-import { toInt, toStr, tryConvert } from "../../vm/conversion.ts";
+import { toInt, tryConvert } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { send } from "../../vm/call.ts";
-import { HIGHEST_SIGNAL, signalName, signalNamed } from "./names.ts";
+import { HIGHEST_SIGNAL, signalName, signalNamed, signalText } from "./names.ts";
 
 const SIGINT = 2;
 
@@ -24,7 +23,7 @@ exception.method("initialize", [param.rest], function* (self, args) {
   const most = number === null ? 1 : 2;
   if (args.length < 1 || args.length > most) throw arityError(args.length, 1, most);
   const [given, message] = args;
-  const name = number !== null ? null : given instanceof RSymbol ? given.name : (yield* toStr(given)).text;
+  const name = number !== null ? null : yield* signalText(given);
   const signo = name === null ? yield* toInt(number) : signalNamed(name);
   if (signo < 0 || signo > HIGHEST_SIGNAL + 1) throw argumentError(`invalid signal number (${signo})`);
   self.message = message ?? asciiString(`SIG${name?.replace(/^SIG/, "") ?? signalName(signo) ?? signo}`);

@@ -15,6 +15,7 @@ export function signalTable(): ReadonlyMap<string, number> {
   if (table === undefined) {
     const numbers = systemConstants("signals");
     table = new Map([["EXIT", 0], ...Object.keys(numbers).map((name) => [name.slice(3), numbers[name]!] as const)]);
+    table.delete("STKFLT");
     table.set("CLD", numbers.SIGCHLD!);
   }
   return table;
@@ -28,12 +29,13 @@ export function signalName(number: number): string | undefined {
 /** The text of a signal given as a Symbol or String. */
 export function* signalText(given: Value): Task<string> {
   const text = given instanceof RSymbol ? given.name : (yield* tryString(given))?.text;
-  if (text === undefined) throw argumentError(`bad signal type: '${className(given)}'`);
+  if (text === undefined) throw argumentError(`bad signal type ${className(given)}`);
   if (text.includes("\0")) throw argumentError("signal name with null byte");
   return text;
 }
 
 export function signalNamed(text: string): number {
+  if (text.startsWith("-")) throw argumentError(`negative signal name: ${text}`);
   const name = text.replace(/^SIG/, "");
   const number = signalTable().get(name);
   if (number === undefined) throw argumentError(`unsupported signal 'SIG${name}'`);
