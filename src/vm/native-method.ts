@@ -1,5 +1,5 @@
 import { NO_PARAMETERS } from "../bytecode/sequence.ts";
-import type { Entry, MethodBody } from "../object/method-entry.ts";
+import type { Entry, MethodBody, MethodEntry } from "../object/method-entry.ts";
 import { type Outcome, type Task, UNWIND, isTask, settle } from "../object/result.ts";
 import { Signature } from "../object/signature.ts";
 import type { Value } from "../object/value.ts";
@@ -51,6 +51,14 @@ export class NativeMethod implements MethodBody {
   assignedVariables(): string[] {
     return [];
   }
+}
+
+/** Builtins that only raise NotImplementedError. */
+export const unsupportedBodies = new WeakSet<NativeBody>();
+
+/** Whether `respond_to?` denies a method although it exists. */
+export function isUnsupported({ body }: MethodEntry): boolean {
+  return body instanceof NativeMethod && unsupportedBodies.has(body.body);
 }
 
 function signatureOf(parameters: readonly Parameter<unknown>[]): Signature {

@@ -59,11 +59,13 @@ export const array: Parameter<RArray> = converted((given) => (given instanceof R
 /** `to_hash` */
 export const hash: Parameter<RHash> = converted((given) => (given instanceof RHash ? given : undefined), toHash);
 
+/** The name that a Symbol or an ASCII String stands for. Anything else takes `toName`. */
+export function plainName(given: Value): string | undefined {
+  return given instanceof RSymbol ? given.name : given instanceof RString && given.isAscii ? given.bytes : undefined;
+}
+
 /** A Symbol or String that names something. */
-export const name: Parameter<string> = converted(
-  (given) => (given instanceof RSymbol ? given.name : undefined),
-  toName,
-);
+export const name: Parameter<string> = converted(plainName, toName);
 
 /** Undefined when it was not given. */
 export function optional<T>(parameter: Parameter<T>): Parameter<T | undefined> {

@@ -7,9 +7,9 @@ import { saveFrame } from "./unwind.ts";
 // For hot builtins that make one call and then have next to nothing left to do, which spares them a generator.
 
 class MappingFrame extends Frame {
-  private readonly map: (value: Value) => Value;
+  private readonly map: (value: Value) => Result;
 
-  constructor(map: (value: Value) => Value) {
+  constructor(map: (value: Value) => Result) {
     super();
     this.map = map;
   }
@@ -19,8 +19,8 @@ class MappingFrame extends Frame {
   }
 }
 
-/** Applies `map`, which calls no Ruby, to the value of a call whenever that arrives. */
-export function mapResult(result: Result, map: (value: Value) => Value): Result {
+/** Applies `map`, which may raise but calls no Ruby, to the value of a call whenever that arrives. */
+export function mapResult(result: Result, map: (value: Value) => Result): Result {
   if (result !== UNWIND) return map(result);
   return vm.jump === null ? saveFrame(new MappingFrame(map)) : UNWIND;
 }

@@ -3,19 +3,19 @@ import { methodOf } from "../../object/class-of.ts";
 import { argumentError, arityError, runtimeError, typeError } from "../../object/errors.ts";
 import { RException } from "../../object/exception.ts";
 import type { RHash } from "../../object/hash.ts";
-import { lookup } from "../../object/method-lookup.ts";
 import { RClass } from "../../object/module.ts";
-import type { Outcome, Task } from "../../object/result.ts";
+import type { Outcome, Result, Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { classNamed, classes } from "../../object/world.ts";
-import { send } from "../../vm/call.ts";
+import { send, sendWith } from "../../vm/call.ts";
 import { checkSend, tryString } from "../../vm/conversion.ts";
 import { defineGlobal } from "../../vm/globals.ts";
 import { core, primitives } from "../../vm/library.ts";
 import { hasBuiltin, isBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
+import { mapResult } from "../../vm/results.ts";
 import { currentFrames, handledException } from "../../vm/stack.ts";
 import { raise } from "../../vm/unwind.ts";
 
@@ -26,28 +26,21 @@ export function* currentException(): Task<RException | null> {
   return handledException(yield* currentFrames());
 }
 
-/** Whether `klass.exception(message)` is sure to do nothing but store the message. */
-function isPlainExceptionClass(klass: RClass): boolean {
-  const initialize = lookup(klass, "initialize").method;
-  return (
-    initialize?.owner === classes.Exception &&
-    isBuiltin(initialize) &&
-    hasBuiltin(klass, "exception") &&
-    methodOf(klass, "new")?.owner === classes.Class &&
-    hasBuiltin(klass, "new")
-  );
+/** Whether `klass.exception` is sure to be `Class#new`. */
+function isOrdinaryExceptionClass(klass: Value): klass is RClass {
+  if (!(klass instanceof RClass && hasBuiltin(klass, "exception"))) return false;
+  const construct = methodOf(klass, "new");
+  return construct?.owner === classes.Class && isBuiltin(construct) && klass.inherits(classes.Exception);
 }
 
-/** The exception for the common forms of `raise`, which need no call. */
-function simpleException([first, message]: Value[], count: number): RException | null {
-  if (count > 2) return null;
-  if (first instanceof RException) return count === 1 && hasBuiltin(first, "exception") ? first : null;
-  const isText = count === 1 && first instanceof RString;
-  const klass = isText ? classNamed("RuntimeError") : first;
-  if (!(klass instanceof RClass && isPlainExceptionClass(klass))) return null;
+function raiseNew(klass: RClass, args: Value[]): Result {
   const error = allocate(klass) as RException;
-  error.message = isText ? first : (message ?? null);
-  return error;
+  const initialize = methodOf(error, "initialize");
+  if (initialize?.owner !== classes.Exception || !isBuiltin(initialize)) {
+    return mapResult(sendWith(error, "initialize", args, undefined, null), () => raise(error));
+  }
+  error.message = args[0] ?? null;
+  return raise(error);
 }
 
 function* instantiate(args: Value[]): Task<RException> {
@@ -94,8 +87,13 @@ function* raiseSlowly(args: Value[], keywords: RHash | undefined): Task {
 }
 
 function kernelRaise(_self: Value, args: Value[], keywords: RHash | undefined): Outcome {
-  const error = keywords === undefined ? simpleException(args, args.length) : null;
-  return error === null ? raiseSlowly(args, keywords) : raise(reopen(error));
+  const first = args[0];
+  // The common forms need no generator.
+  if (keywords !== undefined || args.length > 2) return raiseSlowly(args, keywords);
+  if (isOrdinaryExceptionClass(first)) return raiseNew(first, args.slice(1));
+  if (args.length === 1 && first instanceof RString) return raiseNew(classNamed("RuntimeError"), args);
+  if (args.length === 1 && first instanceof RException && hasBuiltin(first, "exception")) return raise(reopen(first));
+  return raiseSlowly(args, keywords);
 }
 
 core.module("Kernel").moduleFunction(["raise", "fail"], [param.rest, param.keywords], kernelRaise);

@@ -4,7 +4,6 @@ import { argumentError } from "../../object/errors.ts";
 import type { RHash } from "../../object/hash.ts";
 import type { RClass } from "../../object/module.ts";
 import type { Outcome, Task } from "../../object/result.ts";
-import { RSymbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { world } from "../../object/world.ts";
 import { callProc, sendPublic, sendWith, invoke } from "../../vm/call.ts";
@@ -30,22 +29,23 @@ core.class<RClass>("Class").method("new", FORWARDED, (klass, args, keywords, blo
 
 core.class<RProc>("Proc").method(["call", "[]", "===", "yield"], FORWARDED, callProc);
 
-function sender(
-  call: typeof sendWith,
-): (self: Value, ...rest: [Value[], RHash | undefined, RProc | null, Cell]) => Outcome {
+type Sent = [args: Value[], keywords: RHash | undefined, block: RProc | null, cell: Cell];
+
+function sender(call: typeof sendWith): (self: Value, ...rest: Sent) => Outcome {
+  function* sendSlowly(self: Value, given: Value, ...[args, keywords, block, cell]: Sent): Task {
+    const name = yield* toName(given);
+    const refined = yield* callerRefinedMethod(classOf(self), name);
+    vm.cell = cell;
+    return yield refined ? invoke(refined.body, self, args, keywords, block) : call(self, name, args, keywords, block);
+  }
+
   return (self, args, keywords, block, cell) => {
-    const named = (name: string): ReturnType<typeof call> => {
-      vm.cell = cell;
-      return call(self, name, args, keywords, block);
-    };
-    const name = args.shift();
-    if (name === undefined) throw argumentError("no method name given");
-    if (name instanceof RSymbol && !world.refinedNames.has(name.name)) return named(name.name);
-    return (function* (): Task {
-      const text = yield* toName(name);
-      const refined = yield* callerRefinedMethod(classOf(self), text);
-      return yield refined ? invoke(refined.body, self, args, keywords, block) : named(text);
-    })();
+    const given = args.shift();
+    if (given === undefined) throw argumentError("no method name given");
+    const name = param.plainName(given);
+    if (name === undefined || world.refinedNames.has(name)) return sendSlowly(self, given, args, keywords, block, cell);
+    vm.cell = cell;
+    return call(self, name, args, keywords, block);
   };
 }
 

@@ -5,7 +5,7 @@ import { RHash } from "../../object/hash.ts";
 import type { Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
-import { convert, splat, tryArray, tryHash, tryString } from "../../vm/conversion.ts";
+import { convert, mayConvert, splat, tryArray, tryHash, tryString } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 
@@ -15,7 +15,10 @@ function* coerceToArray(value: Value): Task {
   return (yield* tryArray(value)) ?? (yield* splat(value));
 }
 
-kernel.moduleFunction("Array", [param.value], (_, value) => (value instanceof RArray ? value : coerceToArray(value)));
+kernel.moduleFunction("Array", [param.value], (_, value) => {
+  if (value instanceof RArray || value === null) return value ?? new RArray([]);
+  return mayConvert(value, "to_ary") || mayConvert(value, "to_a") ? coerceToArray(value) : new RArray([value]);
+});
 
 kernel.moduleFunction("String", [param.value], function* (_, value) {
   return (yield* tryString(value)) ?? (yield* convert(value, "to_s", "String", (result) => result instanceof RString));

@@ -7,6 +7,7 @@ import "./copy.ts";
 import "./globals.ts";
 import "./main.ts";
 import "./object.ts";
+import "./unsupported.ts";
 import "./variables.ts";
 import "./version.ts";
 

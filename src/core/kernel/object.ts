@@ -24,13 +24,13 @@ import { send } from "../../vm/call.ts";
 import { checkSend, inspect } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import { isBuiltin } from "../../vm/method-bodies.ts";
+import { isUnsupported } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
 import { guardRecursion } from "../../vm/recursion.ts";
 import { callerRefinedMethod } from "../../vm/refinements.ts";
 import { vm } from "../../vm/state.ts";
 import { objectId } from "../basic-object/index.ts";
 import { mapResult } from "../../vm/results.ts";
-import { isUnsupported } from "./unsupported.ts";
 
 const kernel = core.module("Kernel");
 

@@ -1,22 +1,15 @@
 import { notImplementedError } from "../../object/errors.ts";
-import type { MethodEntry } from "../../object/method-entry.ts";
 import { core } from "../../vm/library.ts";
-import { NativeMethod } from "../../vm/native-method.ts";
+import { unsupportedBodies } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
-
-const bodies = new WeakSet<object>();
 
 /** The body of a method that exists, as in CRuby on a system without the call, but that `respond_to?` denies. */
 export function unsupported(name: string): () => never {
   const body = (): never => {
     throw notImplementedError(`${name}() function is unimplemented on this machine`);
   };
-  bodies.add(body);
+  unsupportedBodies.add(body);
   return body;
-}
-
-export function isUnsupported({ body }: MethodEntry): boolean {
-  return body instanceof NativeMethod && bodies.has(body.body);
 }
 
 for (const name of ["fork", "syscall"]) core.module("Kernel").moduleFunction(name, [param.rest], unsupported(name));

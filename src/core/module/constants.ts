@@ -66,11 +66,16 @@ function* findByPath(start: RModule, path: Value, inherit: Value): Task<FoundCon
   return step && findConstant(step.tables, step.name);
 }
 
-module.method("const_get", [param.value, param.optionalValue], function* (self, path, inherit = true) {
+module.method("const_get", [param.value, param.optionalValue], (self, path, inherit = true) => {
+  const own = self.constants.get(param.plainName(path) ?? "");
+  return own?.pending === null && !own.deprecated ? own.value! : getByPath(self, path, inherit);
+});
+
+function* getByPath(self: RModule, path: Value, inherit: Value): Task {
   const { owner, tables, name } = (yield* lastStep(self, path, isTruthy(inherit), true))!;
   const isQualified = owner !== self;
   return yield* constantValue(owner, name, yield* loadConstant(tables, name), isQualified);
-});
+}
 
 module.method("const_defined?", [param.value, param.optionalValue], function* (self, path, inherit = true) {
   return (yield* findByPath(self, path, inherit)) !== null;

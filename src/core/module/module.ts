@@ -1,5 +1,4 @@
 import { RArray } from "../../object/array.ts";
-import { nameToBytes } from "../../encoding/name.ts";
 import { changeClass } from "../../object/class-change.ts";
 import { isIdentical, isKindOf } from "../../object/class-of.ts";
 import { anyToString, moduleName } from "../../object/describe.ts";
@@ -11,9 +10,9 @@ import { type RString, concatStrings, newString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { inspect } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
-import { frozenLiteral } from "../../vm/literals.ts";
 import * as param from "../../vm/parameters.ts";
 import { callerFrame } from "../../vm/stack.ts";
+import { perVM } from "../../vm/state.ts";
 import { moduleExec } from "../binding/instance-eval.ts";
 import { isConstantName, nameString } from "../kernel/names.ts";
 import { replaceResult } from "../../vm/results.ts";
@@ -33,9 +32,14 @@ module.method("==", [param.value], isIdentical);
 module.method("freeze", [], freeze);
 module.method("singleton_class?", [], (self) => self instanceof RClass && self.isSingleton);
 
-module.method("name", [], ({ name }) =>
-  name === null ? null : frozenLiteral({ kind: "string", ...nameToBytes(name) }),
-);
+const nameStrings = perVM(() => new Map<string, RString>());
+
+module.method("name", [], ({ name }) => {
+  if (name === null) return null;
+  let string = nameStrings().get(name);
+  if (string === undefined) nameStrings().set(name, (string = freeze(nameString(name))));
+  return string;
+});
 
 function* describeSingleton(attached: RModule): Task<RString> {
   return concatStrings([newString("#<Class:"), yield* inspect(attached), newString(">")]);

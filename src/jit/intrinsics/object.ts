@@ -2,8 +2,10 @@ import { ANCESTRY } from "../../object/class-change.ts";
 import { isIdentical, isKindOf, realClassOf } from "../../object/class-of.ts";
 import { lookup } from "../../object/method-lookup.ts";
 import { RClass, RModule } from "../../object/module.ts";
-import { classes } from "../../object/world.ts";
-import { NativeMethod } from "../../vm/native-method.ts";
+import { RSymbol } from "../../object/symbol.ts";
+import { classes, world } from "../../object/world.ts";
+import { isBuiltin } from "../../vm/method-bodies.ts";
+import { NativeMethod, isUnsupported } from "../../vm/native-method.ts";
 import type { Builder } from "../builder.ts";
 import { guardTags, negate, testLayout, testTags, testTruthy } from "../guards.ts";
 import { booleanOf, evaluated, homeBlock } from "../locals.ts";
@@ -43,6 +45,21 @@ function kindOf(b: Builder, given: Val, module: Val): Val | undefined {
   if (layout !== null && classes[layout] === target) return booleanOf(b, testLayout(b, value, layout));
   return booleanOf(b, `${b.ref(isKindOf)}(${b.box(value)}, ${module.js})`);
 }
+
+/** Answers for a literal name when the receiver's possible classes agree. */
+const respondsTo: Intrinsic = (b, { receiver, args }) => {
+  const name = args.length === 1 && args[0] instanceof Constant ? args[0].value : null;
+  if (!(name instanceof RSymbol) || world.refinedNames.has(name.name)) return undefined;
+  const answers = shapesOf(b.typeOf(receiver))?.map(({ klass }) => {
+    const [found, fallback] = [lookup(klass, name.name), lookup(klass, "respond_to_missing?")];
+    b.assume(found);
+    b.assume(fallback);
+    if (found.method?.visibility === "public") return !isUnsupported(found.method);
+    return isBuiltin(fallback.method) ? false : undefined;
+  });
+  const answer = answers?.[0];
+  return answer !== undefined && answers!.every((other) => other === answer) ? b.constant(answer) : undefined;
+};
 
 /** The builtins whose `==` is identity, at least for an argument with these tags. */
 const IDENTITY_EQUALITY: Readonly<Record<string, number | undefined>> = {
@@ -98,6 +115,7 @@ export function objectIntrinsics(): Intrinsics {
     "Kernel#kind_of?": isA,
     "Module#===": (b, { receiver, args }) => kindOf(b, args[0], receiver),
     "Kernel#block_given?": (b) => booleanOf(b, negate(testTags(b, homeBlock(b), Tag.Nil))),
+    "Kernel#respond_to?": respondsTo,
     "Kernel#itself": (_b, { receiver }) => receiver,
     "Kernel#class"(b, { receiver }) {
       const [only, other] = new Set(shapesOf(b.typeOf(receiver))?.map((shape) => shape.klass));
