@@ -33,9 +33,8 @@ CATALOG.forEach(([names], index) => {
   const create = (): Value => encodingObject(encodingAt(index));
   for (const name of names.replace(/[-.:]/g, "_").split(" ")) {
     if (name < "A") continue;
-    const capitalized = name[0].toUpperCase() + name.slice(1);
-    encodingClass.constant(capitalized, create);
-    if (capitalized !== name.toUpperCase()) encodingClass.constant(name.toUpperCase(), create);
+    if (/[a-z]/.test(name) && /[A-Z]/.test(name)) encodingClass.constant(name[0].toUpperCase() + name.slice(1), create);
+    encodingClass.constant(name.toUpperCase(), create);
   }
 });
 

@@ -54,7 +54,7 @@ export function fixed(value: number, places: number, keepPoint: boolean): string
 /** `count` significant digits, and the power of ten of the first. */
 function significant(value: number, count: number): { digits: string; exponent: number } {
   if (value === 0) return { digits: "0".repeat(count), exponent: 0 };
-  const exponent = Number(value.toExponential(25).split("e")[1]);
+  const exponent = Number(value.toExponential(20).split("e")[1]);
   const digits = scaledDigits(value, count - 1 - exponent);
   return { digits: digits.slice(0, count), exponent: exponent + digits.length - count };
 }

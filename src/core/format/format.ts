@@ -67,9 +67,9 @@ class Output {
 
   constructor(public encoding: Encoding) {}
 
-  addString(string: RString, field: Field): void {
+  addString(string: RString, field: Field, precision: number = field.precision): void {
     if (string.encoding !== this.encoding && !string.isAscii) this.adopt(string);
-    const cut = field.precision < 0 ? string : string.substring(0, string.byteOffset(field.precision));
+    const cut = precision < 0 ? string : string.substring(0, string.byteOffset(precision));
     const padding = field.width === 0 ? "" : " ".repeat(Math.max(0, field.width - cut.length));
     this.bytes += field.leftAligned ? cut.bytes + padding : padding + cut.bytes;
   }
@@ -94,7 +94,7 @@ class Output {
     const { conversion } = field;
     if (conversion === "s") this.addString(yield* asString(value), field);
     else if (conversion === "p") this.addString(yield* inspect(value), field);
-    else if (conversion === "c") this.addString(yield* this.character(value), { ...field, precision: 1 });
+    else if (conversion === "c") this.addString(yield* this.character(value), field, 1);
     else if (conversion === "f" && isInteger(value)) this.bytes += formatFraction(value, 1, field);
     else if (conversion === "f" && isRational(value)) this.bytes += formatFraction(value.s0, value.s1, field);
     else if (field.radix !== 0) this.addDirectly(yield* convertToInteger(value), field);

@@ -1,5 +1,5 @@
 import { mapAsciiLetters } from "../../encoding/case-mapping.ts";
-import { isAscii } from "../../encoding/text.ts";
+import type { ByteString } from "../../encoding/text.ts";
 import { compatibleEncoding, type RString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
 import { changeCase } from "./case.ts";
@@ -12,17 +12,21 @@ export function compareStrings(left: RString, right: RString): number {
   return left.isComparable(right) ? 0 : Math.sign(left.encoding.index - right.encoding.index);
 }
 
+function foldAscii(string: RString): ByteString {
+  return string.isAscii ? string.bytes.toLowerCase() : mapAsciiLetters(string.bytes, string.encoding, "downcase");
+}
+
 /** `String#casecmp`, which folds only ASCII letters. Null if the encodings are incompatible. */
 export function compareIgnoringCase(left: RString, right: RString): number | null {
   if (compatibleEncoding(left, right) === undefined) return null;
-  const [first, second] = [left, right].map(({ bytes, encoding, isAscii }) =>
-    isAscii ? bytes.toLowerCase() : mapAsciiLetters(bytes, encoding, "downcase"),
-  );
+  const first = foldAscii(left);
+  const second = foldAscii(right);
   return first === second ? 0 : first < second ? -1 : 1;
 }
 
 /** `String#casecmp?`, which folds by Unicode's rules. */
 export function equalIgnoringCase(left: RString, right: RString): boolean | null {
   if (compatibleEncoding(left, right) === undefined) return null;
+  if (left.isAscii && right.isAscii) return foldAscii(left) === foldAscii(right);
   return changeCase(left, "downcase", [symbol("fold")]).equals(changeCase(right, "downcase", [symbol("fold")]));
 }
