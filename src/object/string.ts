@@ -20,8 +20,11 @@ const CHILLED_NAME = 8;
 const CHILLED = CHILLED_LITERAL | CHILLED_NAME;
 /** `flat` has been joined since it was last read, so V8 must copy all of it for the next read. */
 const JOINED = 16;
+/** With an unknown range: the bytes are valid, and only whether they are ASCII is unknown. */
+const UNBROKEN = 32;
+const KNOWLEDGE = RANGE | UNBROKEN;
 /** Counts such copies in the remaining bits. */
-const COPIED = 32;
+const COPIED = 64;
 
 /** Up to this many bytes, scanning or copying a string is cheaper than keeping anything on the side. */
 const SHORT = 64;
@@ -107,7 +110,7 @@ export class RString extends RBasic {
 
   /** Every character is one byte, so character and byte positions agree. */
   get isSingleByte(): boolean {
-    return this.range === ASCII || this.currentEncoding.singleByte;
+    return this.currentEncoding.singleByte || this.range === ASCII;
   }
 
   get length(): number {
@@ -118,7 +121,8 @@ export class RString extends RBasic {
 
   /** Where character `index` starts; the byte length if there is no such character. */
   byteOffset(index: number): number {
-    if (this.isSingleByte) return Math.min(index, this.byteLength);
+    if (index >= this.byteLength) return this.byteLength;
+    if (this.isSingleByte) return index;
     if (index <= SHORT / 4 || this.byteLength <= SHORT) {
       return skipChars(this.byteSlice(0, Math.min(this.byteLength, SHORT * 2)), this.currentEncoding, 0, index);
     }
@@ -145,7 +149,8 @@ export class RString extends RBasic {
 
   /** A new String of the bytes in `start...end`. */
   substring(start: number, end: number): RString {
-    return this.derive(this.byteSlice(start, end));
+    const known = (this.flags & RANGE) === ASCII ? ASCII : this.cutsCleanly(start, end) ? UNBROKEN : UNKNOWN;
+    return new RString(this.byteSlice(start, end), this.currentEncoding, shapes.string, known);
   }
 
   /** A new String in this encoding, of bytes that are sure to be ASCII if this string is. */
@@ -162,7 +167,9 @@ export class RString extends RBasic {
   /** Replaces the bytes in `start...end`. */
   splice(start: number, end: number, bytes: ByteString): void {
     if ((this.flags & JOINED) !== 0) this.noteCopy();
-    if ((this.flags & RANGE) !== ASCII || !isAscii(bytes)) this.forgetCharacters();
+    const known = this.knowledgeAfterSplice(start, end, bytes);
+    this.forgetCharacters();
+    this.flags |= known;
     const flat = this.flat;
     if (flat === null) return this.buffer.splice(start, end, bytes);
     // V8 slices without copying, so taking bytes off either end needs no buffer.
@@ -191,10 +198,10 @@ export class RString extends RBasic {
 
   /** Takes the bytes and the encoding of another string. */
   replace(other: RString): void {
-    const range = other.flags & RANGE;
+    const known = other.flags & KNOWLEDGE;
     this.bytes = other.bytes;
     this.currentEncoding = other.currentEncoding;
-    this.flags |= range;
+    this.flags |= known;
   }
 
   copy(shape: Shape = shapes.string): RString {
@@ -233,9 +240,32 @@ export class RString extends RBasic {
   }
 
   private scan(): number {
-    const range = scanRange(this.bytes, this.currentEncoding);
-    this.flags |= range;
+    const { bytes } = this;
+    const range =
+      (this.flags & UNBROKEN) === 0 ? scanRange(bytes, this.currentEncoding) : isAscii(bytes) ? ASCII : VALID;
+    this.flags = (this.flags & ~UNBROKEN) | range;
     return range;
+  }
+
+  /** Whether this is known to be valid UTF-8 beyond ASCII, and both positions lie between characters. */
+  private cutsCleanly(start: number, end: number): boolean {
+    const known = this.flags & KNOWLEDGE;
+    if ((known !== VALID && known !== UNBROKEN) || !this.currentEncoding.utf8) return false;
+    return !this.continuesCharAt(start) && !this.continuesCharAt(end);
+  }
+
+  private continuesCharAt(offset: number): boolean {
+    return offset < this.byteLength && (this.byteAt(offset) & 0xc0) === 0x80;
+  }
+
+  /** Keeping what is known spares a loop of small edits a scan of the whole string for each. */
+  private knowledgeAfterSplice(start: number, end: number, bytes: ByteString): number {
+    const added = scanRange(bytes, this.currentEncoding);
+    if (added === BROKEN) return UNKNOWN;
+    if ((this.flags & RANGE) === ASCII) return added;
+    if (!this.cutsCleanly(start, end)) return UNKNOWN;
+    if (added === VALID) return VALID;
+    return isAscii(this.byteSlice(start, end)) ? this.flags & KNOWLEDGE : UNBROKEN;
   }
 
   private get buffer(): ByteBuffer {
@@ -255,16 +285,16 @@ export class RString extends RBasic {
     if (side !== null && range === UNKNOWN) side.index = null;
     if (side === null || side.buffer === null) {
       this.flat += bytes;
-      this.flags = (this.flags & ~RANGE) | range | JOINED;
+      this.flags = (this.flags & ~KNOWLEDGE) | range | JOINED;
     } else {
       side.buffer.splice(side.buffer.length, side.buffer.length, bytes);
       this.flat = null;
-      this.flags = (this.flags & ~RANGE) | range;
+      this.flags = (this.flags & ~KNOWLEDGE) | range;
     }
   }
 
   private forgetCharacters(): void {
-    this.flags &= ~RANGE;
+    this.flags &= ~KNOWLEDGE;
     if (this.side !== null) this.side.index = null;
   }
 
@@ -276,7 +306,7 @@ export class RString extends RBasic {
   private moveToBuffer(): void {
     (this.side ??= new SideData()).buffer ??= new ByteBuffer(this.bytes);
     this.flat = null;
-    this.flags &= RANGE | CHILLED;
+    this.flags &= KNOWLEDGE | CHILLED;
   }
 }
 

@@ -19,6 +19,12 @@ import { unpackBer, unpackFloat, unpackInteger, unpackUtf8 } from "./numbers.ts"
 import { followPointer, POINTER } from "./pointers.ts";
 import { type Directive, type NumberLayout, packTemplates, rejectDirective } from "./template.ts";
 
+function fixedSizeOf(directives: readonly Directive[]): number {
+  let size = 0;
+  for (const { layout, count = 1 } of directives) size += layout && count !== "*" ? layout.size * count : Infinity;
+  return size;
+}
+
 class Unpacker {
   readonly values: Value[] = [];
   private readonly bytes: ByteString;
@@ -30,8 +36,12 @@ class Unpacker {
     /** How many values are wanted at most. */
     private readonly limit: number,
   ) {
-    this.bytes = source.bytes;
-    for (const directive of packTemplates.get(template)) if (this.values.length < limit) this.run(directive);
+    const directives = packTemplates.get(template);
+    // Reading only what fixed-size numbers need keeps it cheap to unpack from a String that is also being edited.
+    const size = fixedSizeOf(directives);
+    this.bytes = size < Infinity ? source.byteSlice(offset, Math.min(offset + size, source.byteLength)) : source.bytes;
+    if (size < Infinity) this.offset = 0;
+    for (const directive of directives) if (this.values.length < limit) this.run(directive);
   }
 
   private get remaining(): number {

@@ -28,7 +28,9 @@ function extentOf(string: RString, index: number, count: number): Extent | null 
 }
 
 function extentOfBounds(string: RString, bounds: Bounds): Extent | null {
-  const span = spanWithin(bounds, string.length);
+  // Bounds that count only from the start need no count of the characters.
+  const { begin, end, exclusive } = bounds;
+  const span = spanWithin(bounds, begin >= 0 && end >= (exclusive ? 0 : -1) ? string.byteLength : string.length);
   return span && extentOf(string, span.start, span.count);
 }
 
@@ -67,7 +69,7 @@ function* elementSlowly(string: RString, index: Value, count: Value | undefined,
 
 /** `String#[]`. */
 export function element(string: RString, index: Value, count: Value | undefined, cell: Cell): Outcome {
-  if (typeof index === "number" && count === undefined && string.isAscii) {
+  if (typeof index === "number" && count === undefined && string.isSingleByte) {
     const offset = index < 0 ? index + string.byteLength : index;
     return offset >= 0 && offset < string.byteLength ? string.derive(String.fromCharCode(string.byteAt(offset))) : null;
   }

@@ -1,5 +1,7 @@
 import { isSpace } from "../../encoding/ctype.ts";
+import type { Outcome } from "../../object/result.ts";
 import type { RString } from "../../object/string.ts";
+import type { Value } from "../../object/value.ts";
 import type { ArgumentsOf, Parameter } from "../../vm/parameters.ts";
 import * as param from "../../vm/parameters.ts";
 import { charStart, checkNotDummy, codePointAt, compatibilityError } from "./characters.ts";
@@ -27,26 +29,43 @@ function leadingEnd(string: RString, removes: CodeTest): number {
 
 function trailingStart(string: RString, limit: number, removes: CodeTest): number {
   checkNotDummy(string);
-  const { bytes, encoding } = string;
+  const { encoding } = string;
   if (!string.isValid) throw compatibilityError(`invalid byte sequence in ${encoding.name}`);
-  let end = bytes.length;
-  if (string.isSingleByte) while (end > limit && removes(bytes.charCodeAt(end - 1))) end--;
-  else {
-    for (let start; end > limit && removes(encoding.codePointAt(bytes, (start = charStart(string, end - 1))));) {
-      end = start;
-    }
+  let end = string.byteLength;
+  while (end > limit) {
+    const start = string.isSingleByte ? end - 1 : charStart(string, end - 1);
+    if (!removes(start === end - 1 ? string.byteAt(start) : encoding.codePointAt(string.byteSlice(start, end), 0)))
+      break;
+    end = start;
   }
   return end;
 }
 
+/** Keeps only `start...end`, in place, which suits a String that is being built. Nil if that is all of it. */
+function keepOnly(string: RString, start: number, end: number): RString | null {
+  if (end - start === string.byteLength) return null;
+  if (end < string.byteLength) string.splice(end, string.byteLength, "");
+  if (start > 0) string.splice(0, start, "");
+  return string;
+}
+
 function declareStrip(name: string, leading: boolean, trailing: boolean): void {
-  const strip = (self: RString, removes: CodeTest): RString => {
-    const start = leading ? leadingEnd(self, removes) : 0;
-    return self.substring(start, trailing ? trailingStart(self, start, removes) : self.byteLength);
+  const stripping = (keep: typeof keepOnly): ((self: RString, lists: Value[]) => Outcome) => {
+    const strip = (self: RString, removes: CodeTest): Value => {
+      const start = leading ? leadingEnd(self, removes) : 0;
+      return keep(self, start, trailing ? trailingStart(self, start, removes) : self.byteLength);
+    };
+    return (self: RString, lists: Value[]): Outcome =>
+      lists.length === 0
+        ? strip(self, isStrippable)
+        : withStrings(lists, (all) => strip(self, intersection(self, all)));
   };
-  transformer(name, [param.rest], (self, lists) =>
-    lists.length === 0 ? strip(self, isStrippable) : withStrings(lists, (all) => strip(self, intersection(self, all))),
+  stringClass.method(
+    name,
+    [param.rest],
+    stripping((self, start, end) => self.substring(start, end)),
   );
+  mutator(`${name}!`, [param.rest], stripping(keepOnly));
 }
 
 declareStrip("strip", true, true);
@@ -77,19 +96,14 @@ function chompedLength(string: RString, separator: RString | null): number {
   return endsWith(string, separator) && separator.isValid ? end - separator.byteLength : end;
 }
 
-/** Declares a pair of methods that cut off an end. The bang one works in place, so it suits a String being built. */
+/** Declares a pair of methods that cut off an end. */
 function declareCut<const P extends readonly Parameter<unknown>[]>(
   name: string,
   parameters: P,
   keptLength: (self: RString, ...args: ArgumentsOf<P>) => number,
 ): void {
   stringClass.method(name, parameters, (self, ...args) => self.substring(0, keptLength(self, ...args)));
-  mutator(`${name}!`, parameters, (self, ...args) => {
-    const kept = keptLength(self, ...args);
-    if (kept === self.byteLength) return null;
-    self.splice(kept, self.byteLength, "");
-    return self;
-  });
+  mutator(`${name}!`, parameters, (self, ...args) => keepOnly(self, 0, keptLength(self, ...args)));
 }
 
 declareCut("chomp", [param.optional(param.nullable(param.string))], (self, separator = recordSeparator()) =>

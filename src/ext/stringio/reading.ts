@@ -1,6 +1,6 @@
 import { enumeratorFor } from "../../core/enumerator/create.ts";
 import { systemError } from "../../core/errno/system-error.ts";
-import { type LineRequest, lineRequest } from "../../core/io/lines.ts";
+import { lineRequest, type LineRequest } from "../../core/io/lines.ts";
 import { bytesOfCodePoint, codePointAt } from "../../core/string/characters.ts";
 import { prepareChange } from "../../core/string/class.ts";
 import { BINARY, type Encoding } from "../../encoding/encoding.ts";
@@ -35,28 +35,46 @@ function limitOf(stream: Stream, start: number, limit: number): number {
   return start + (head === limit ? limit : head + encoding.charLengthAt(bytes, head));
 }
 
+/** A line's text is `start...textEnd` of the bytes searched, and it is consumed up to `end`. */
+interface Line {
+  readonly start: number;
+  readonly textEnd: number;
+  readonly end: number;
+}
+
+function findLine(bytes: ByteString, separator: ByteString | null): Line {
+  let start = 0;
+  if (separator === "") {
+    while (bytes[start] === "\n") start++;
+    const gap = /\r?\n(?:\r?\n)+/.exec(bytes.slice(start));
+    if (gap !== null) return { start, textEnd: start + gap.index, end: start + gap.index + gap[0].length };
+  } else if (separator !== null) {
+    const found = bytes.indexOf(separator);
+    const textEnd = separator === "\n" && found > 0 && bytes[found - 1] === "\r" ? found - 1 : found;
+    if (found >= 0) return { start, textEnd, end: found + separator.length };
+  }
+  return { start, textEnd: bytes.length, end: bytes.length };
+}
+
+/** The search looks at this many bytes first, so that a short line costs little in a long String that is changing. */
+const FIRST_WINDOW = 256;
+
 function readLine(stream: Stream, { separator, limit, chomp }: LineRequest): RString | null {
-  const { encoding } = stream;
+  const { encoding, position } = stream;
   if (limit === 0) return new RString("", encoding);
   if (stream.atEnd) return null;
-  // Slicing the whole bytes is free, where a String that is being edited would copy them for `peek`.
-  const text = stream.string!.bytes.slice(stream.position, limitOf(stream, stream.position, limit));
-  let [textEnd, lineEnd] = [text.length, text.length];
-  let start = 0;
-  if (separator?.byteLength === 0) {
-    while (text[start] === "\n") start++;
-    if (start === text.length) return null;
-    const gap = /\r?\n(?:\r?\n)+/.exec(text.slice(start));
-    if (gap !== null) [textEnd, lineEnd] = [start + gap.index, start + gap.index + gap[0].length];
-  } else if (separator !== null) {
-    const wanted = separator.bytes === "\n" ? encoding.fromAscii("\n") : separator.bytes;
-    const found = text.indexOf(wanted);
-    if (found >= 0)
-      [textEnd, lineEnd] = [wanted === "\n" && text[found - 1] === "\r" ? found - 1 : found, found + wanted.length];
+  const wanted = separator?.bytes === "\n" ? encoding.fromAscii("\n") : (separator?.bytes ?? null);
+  const available = limitOf(stream, position, limit) - position;
+  for (let window = FIRST_WINDOW; ; window *= 4) {
+    const bytes = stream.peek(Math.min(window, available));
+    const { start, textEnd, end } = findLine(bytes, wanted);
+    // A paragraph's gap may go on with a "\r\n" that the window has cut.
+    if (window < available && end >= window - 1) continue;
+    if (start === end) return null;
+    stream.position += end;
+    stream.lineNumber++;
+    return new RString(bytes.slice(start, chomp ? textEnd : end), encoding);
   }
-  stream.position += lineEnd;
-  stream.lineNumber++;
-  return new RString(text.slice(start, chomp ? textEnd : lineEnd), encoding);
 }
 
 function* requestLines(
