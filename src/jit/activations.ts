@@ -2,9 +2,8 @@ import { RHash } from "../object/hash.ts";
 import type { Code } from "../vm/code.ts";
 import { Env } from "../vm/env.ts";
 import { escape } from "../vm/proc.ts";
-import { vm } from "../vm/state.ts";
-import { pollOnReturn } from "../vm/unwind.ts";
 import type { Builder } from "./builder.ts";
+import { ExitTable } from "./exit-table.ts";
 import { testTags } from "./guards.ts";
 import { Join } from "./joins.ts";
 import { newHash } from "./objects.ts";
@@ -32,9 +31,9 @@ export function shouldInline(b: Builder, code: Code, withBlock: boolean): boolea
   const size = code.sequence.instructions.length;
   const isBlock = code.parent !== null;
   if (frames.length >= MAX_LEVELS) return false;
-  // Nested loops use one iterator several times. Any other recursion is unrolled once.
+  // Nested loops use one iterator several times. A method that calls itself is unrolled once.
   const copies = frames.filter((frame) => frame.activation.code === code).length;
-  if (copies > (code.sequence.builtin ? 3 : withBlock ? 0 : 1)) return false;
+  if (copies > (code.sequence.builtin ? 3 : withBlock || frames.length > 1 ? 0 : 1)) return false;
   if (isBlock || withBlock)
     return size <= (isBlock ? MAX_BLOCK_SIZE : MAX_ITERATOR_SIZE) && b.inlinedSize < BLOCK_BUDGET;
   return size <= MAX_METHOD_SIZE && b.inlinedSize < (size <= TRIVIAL_SIZE ? BLOCK_BUDGET : METHOD_BUDGET);
@@ -113,9 +112,7 @@ function keywordRest(b: Builder, activation: Activation, given: Val): Val {
 export function returnFrom(b: Builder, activation: Activation, value: Val): void {
   if (activation.exit !== null)
     return unwindTo(b, activation.level - 1, activation.constructed ?? value, activation.exit);
-  b.emit(
-    `{ const result = ${b.box(value)}; return --${b.ref(vm)}.ticks < 0 ? ${b.ref(pollOnReturn)}(result) : result; }`,
-  );
+  b.emit(ExitTable.returning(b.box(value)));
   b.state = null;
 }
 

@@ -3,6 +3,7 @@ import { RFloat } from "../object/float.ts";
 import { UNWIND } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
 import type { Op } from "../vm/op.ts";
+import { ExitTable } from "./exit-table.ts";
 import { Exit, type ExitReason } from "./exits.ts";
 import type { LoopVariable } from "./joins.ts";
 import { ConstantPool } from "./linker.ts";
@@ -33,9 +34,7 @@ export class Builder {
   readonly hints: Hints;
   readonly pool: ConstantPool = new ConstantPool();
   readonly lines: string[] = [];
-  readonly exits: Exit[] = [];
-  /** The function that each Exit runs, which replaces itself on first use. */
-  readonly stubs: unknown[] = [];
+  readonly exits: ExitTable = new ExitTable(this.pool);
   readonly assumptions: Set<Assumption> = new Set();
   /** Null where the code cannot be reached. */
   state: State | null = new State([], new Map());
@@ -203,8 +202,7 @@ export class Builder {
   /** A statement that rebuilds the interpreter's frames from the current State and hands over to them. */
   exit(reason: ExitReason): string {
     if (this.mustRetry) return "";
-    const exit = new Exit(this, reason, this.position, this.state!.cloneFrames());
-    return `return ${this.ref(this.stubs)}[${this.exits.push(exit) - 1}](${exit.parameters});`;
+    return this.exits.add(new Exit(this, reason, this.position, this.state!.cloneFrames()));
   }
 
   /** Lets the interpreter run the current instruction unless `condition` holds. */

@@ -3,6 +3,7 @@ import { classes } from "../object/world.ts";
 import type { Code } from "../vm/code.ts";
 import type { RubyFrame } from "../vm/ruby-frame.ts";
 import { DEPTH_BUDGET } from "../vm/state.ts";
+import { pollOftenForAWhile } from "../vm/unwind.ts";
 import { ROOT_FUNCTION, runActivation } from "./activations.ts";
 import { Builder, Hints, Unsupported } from "./builder.ts";
 import { RESUMED_FRAME } from "./exits.ts";
@@ -33,7 +34,7 @@ function compile<T>(unit: Unit, pass: (b: Builder) => { parameters: string[]; pr
         `d = depth + ${FRAME_OVERHEAD + b.variableCount}`,
         ...variables.filter((name) => !parameters.includes(name)),
       ];
-      const body = `${prologue}\nvar ${declared.join(", ")};\n${b.lines.join("\n")}`;
+      const body = `${prologue}\nvar ${declared.join(", ")};\n${b.exits.wrap(b.lines.join("\n"))}`;
       if (body.length > MAX_SOURCE_LENGTH) break;
       return install(b, `function ${ROOT_FUNCTION}(${parameters.join(", ")}) {\n${body}\n}`);
     } catch (caught) {
@@ -50,10 +51,8 @@ function install<T>(b: Builder, source: string): T {
     process.stderr.write(
       `// ${b.unit.code.sequence.name}:${b.unit.code.sequence.line} #${b.unit.history.recompilations}\n${process.env.RUTILE_JIT_DUMP === "2" ? source : source.length}\n`,
     );
-  b.exits.forEach((exit, index) => {
-    b.stubs[index] = (...values: unknown[]): unknown => (b.stubs[index] = exit.compile())(...values);
-  });
   b.lines.length = 0;
+  pollOftenForAWhile();
   for (const assumption of b.assumptions) assumption.addDependent(b.unit);
   return b.pool.link(source);
 }

@@ -41,14 +41,12 @@ function collectVariables(value: Val | null, names: Set<string>): void {
   if (value instanceof MaybeDouble) names.add(value.double);
 }
 
-/**
- * A way out of compiled code. The code only passes its live variables to a stub, which V8 leaves out
- * altogether while it has never run. The stub is generated on first use, and builds the interpreter's frames.
- */
+/** A way out of compiled code. The code only passes its live variables to a stub, which builds the interpreter's frames. */
 export class Exit {
-  readonly parameters: string;
+  /** The variables that its stub takes, after the depth. */
+  readonly variables: readonly string[];
   private readonly b: Builder;
-  private readonly reason: ExitReason;
+  readonly reason: ExitReason;
   private readonly position: string;
   private readonly frames: readonly FrameState[];
   private readonly lines: string[] = [];
@@ -59,7 +57,7 @@ export class Exit {
     this.reason = reason;
     this.position = position;
     this.frames = frames;
-    const names = new Set(b.resumedSlots === null ? ["d"] : ["d", RESUMED_FRAME]);
+    const names = new Set(b.resumedSlots === null ? [] : [RESUMED_FRAME]);
     for (const { activation, slots } of frames) {
       const resumed = this.isResumed(activation.level);
       if (activation.env !== null) names.add(activation.env);
@@ -71,7 +69,7 @@ export class Exit {
         if (!resumed || value !== b.resumedSlots![index]) collectVariables(value, names);
       });
     }
-    this.parameters = [...names].join(", ");
+    this.variables = [...names];
   }
 
   compile(): (...values: unknown[]) => Result {
@@ -90,7 +88,7 @@ export class Exit {
       lines.push(`${b.ref(b.unit)}.guessFailed(${b.ref({ position: this.position, count: 0 })});`);
     if (this.reason === "guess" || this.reason === "rare") lines.push(`return ${run};`);
     else lines.push(`return ${b.ref(vm)}.jump === null ? ${b.ref(saveFrames)}(${innermost}, ${built[0]}) : ${run};`);
-    return b.pool.link(`function exit(${this.parameters}) {\n${lines.join("\n")}\n}`);
+    return b.pool.link(`function exit(d, ${this.variables.join(", ")}) {\n${lines.join("\n")}\n}`);
   }
 
   private isResumed(level: number): boolean {

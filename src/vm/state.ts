@@ -68,6 +68,9 @@ export interface VMOptions {
 export class VM {
   /** Drops at each point where a thread can switch. */
   ticks: number = 1000;
+  /** Ticks that have been granted but not yet handed out, while `eagerPolls` lasts. */
+  heldTicks: number = 0;
+  eagerPolls: number = 0;
   /** The depth at which builtins call Ruby. Compiled code passes it as an argument. */
   depth: number = 0;
 

@@ -63,12 +63,31 @@ export function returnPastStaleCode(value: Value): Result {
 
 /** Call when `vm.ticks` drops below zero. On true, save the frame and return UNWIND. */
 export function mustStop(): boolean {
-  if (vm.poller === null) vm.ticks = 1 << 20;
-  const suspends = vm.poller?.poll() ?? false;
+  let suspends = false;
+  if (vm.heldTicks > 0) vm.ticks = vm.heldTicks - 1;
+  else if (vm.poller === null) vm.ticks = 1 << 20;
+  else suspends = vm.poller.poll();
+  vm.heldTicks = 0;
   if (vm.options.stress) vm.ticks = 0;
+  else if (vm.eagerPolls > 0) holdTicks();
   if (!suspends && !vm.staleCode && !vm.options.stress) return false;
   vm.stop = suspends ? Stop.Suspend : Stop.Flush;
   return true;
+}
+
+/**
+ * V8 reoptimizes a function when a call in it first runs, and a poll may not come round for a long time.
+ * So after a compilation the ticks are handed out a few at a time, until every busy loop has polled.
+ */
+export function pollOftenForAWhile(): void {
+  vm.eagerPolls = 4000;
+  if (vm.heldTicks === 0 && vm.ticks > 0) holdTicks();
+}
+
+function holdTicks(): void {
+  const given = Math.min(vm.ticks, --vm.eagerPolls % 13);
+  vm.heldTicks = vm.ticks - given;
+  vm.ticks = given;
 }
 
 /** The switch point of a method or block that is returning `value`. */
