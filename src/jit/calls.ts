@@ -124,9 +124,14 @@ export function callMethod(b: Builder, call: Call, method: MethodEntry | null): 
   const isPlain = call.keywords.keys.length === 0 || body.signature.takesKeywords;
   let result: Val | typeof DONE | undefined;
   if (body instanceof Attribute) result = accessAttribute(b, call, body);
-  else if (isBuiltin && isPlain) result = intrinsicFor(body)?.(b, call, () => callBody(b, call, body));
+  else if (isBuiltin && isPlain && !mayBeQueue(b, call.receiver)) result = intrinsicFor(body)?.(b, call, () => callBody(b, call, body));
   if (result === undefined) callBody(b, call, body);
   else if (result !== DONE) finish(b, call, result);
+}
+
+/** The inline code for Arrays reads `elements`, which would make a queue an ordinary Array again each time. */
+function mayBeQueue(b: Builder, receiver: Val): boolean {
+  return b.typeOf(receiver).shapes?.includes(world.shapes.queue) ?? false;
 }
 
 function callBody(b: Builder, call: Call, body: MethodBody): void {

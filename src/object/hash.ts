@@ -17,7 +17,9 @@ export function absentSlot(code: number): Slot {
 }
 
 /** Up to this many entries are searched one by one. */
-const SMALL = 8;
+const SMALL = 16;
+/** Up to this many entries a table grows fourfold, since entering every key again is most of what an insertion costs. */
+const EAGER_GROWTH = 16_384;
 
 const SHARES_LAYOUT = 1;
 const BY_IDENTITY = 2;
@@ -35,8 +37,9 @@ const NOTHING: Value[] = [null].slice(1);
  * Entry `i` is `keyList[i]`, `valueList[i]` and `codes[i]`. Entries are only appended, and deleting one leaves an
  * undefined key, so positions hold until a later insertion compacts them. Nothing is inserted during an iteration.
  *
- *   codes   null while the table is small and has only Symbols and safe Integers as keys
- *   bins    null while it is small; otherwise open addressing from a code to a position, or -1, at most half full
+ *   codes   null while every key is a Symbol or a safe Integer, whose code is cheaper to compute than to keep
+ *   bins    null while the table is small; otherwise open addressing from a code to a position plus one, or zero.
+ *           At most half of them are in use
  *
  * Those two and `keyList` are the layout, which copies and literals share until one of them adds or deletes a key.
  * This class compares only simple keys. src/vm/hash-keys.ts finds any key, calling `hash` and `eql?` if it must.
@@ -48,7 +51,7 @@ export class RHash extends RBasic {
   private keyList: (Value | undefined)[];
   private valueList: Value[];
   private codes: number[] | null = null;
-  private bins: number[] | null = null;
+  private bins: Int32Array | null = null;
   /** No entry comes before this position. */
   private first: number = 0;
   private flags: number = SHARES_LAYOUT;
@@ -166,8 +169,8 @@ export class RHash extends RBasic {
       return absentSlot(symbolCode(key));
     }
     const code = symbolCode(key);
-    for (let mask = bins.length - 1, bin = code & mask; bins[bin] >= 0; bin = (bin + 1) & mask) {
-      if (keyList[bins[bin]] === key) return bins[bin];
+    for (let mask = bins.length - 1, bin = code & mask; bins[bin] > 0; bin = (bin + 1) & mask) {
+      if (keyList[bins[bin] - 1] === key) return bins[bin] - 1;
     }
     return absentSlot(code);
   }
@@ -182,9 +185,9 @@ export class RHash extends RBasic {
       return absentSlot(fixnumCode(key));
     }
     const code = fixnumCode(key);
-    for (let mask = bins.length - 1, bin = code & mask; bins[bin] >= 0; bin = (bin + 1) & mask) {
-      const other = keyList[bins[bin]];
-      if (typeof other === "number" && other === key) return bins[bin];
+    for (let mask = bins.length - 1, bin = code & mask; bins[bin] > 0; bin = (bin + 1) & mask) {
+      const other = keyList[bins[bin] - 1];
+      if (typeof other === "number" && other === key) return bins[bin] - 1;
     }
     return absentSlot(code);
   }
@@ -192,10 +195,14 @@ export class RHash extends RBasic {
   private findString(key: RString): Slot {
     const { keyList, codes, bins } = this;
     const code = stringCode(key);
-    if (bins === null) return this.search(key, code, isSameString);
-    for (let mask = bins.length - 1, bin = code & mask; bins[bin] >= 0; bin = (bin + 1) & mask) {
-      const at = bins[bin];
-      if (codes![at] === code && isSameString(key, keyList[at])) return at;
+    if (codes === null) return absentSlot(code);
+    if (bins === null) {
+      for (let at = 0; at < codes.length; at++) if (codes[at] === code && isSameString(key, keyList[at])) return at;
+      return absentSlot(code);
+    }
+    for (let mask = bins.length - 1, bin = code & mask; bins[bin] > 0; bin = (bin + 1) & mask) {
+      const at = bins[bin] - 1;
+      if (codes[at] === code && isSameString(key, keyList[at])) return at;
     }
     return absentSlot(code);
   }
@@ -209,7 +216,7 @@ export class RHash extends RBasic {
     const { keyList, bins } = this;
     const mask = bins === null ? 0 : bins.length - 1;
     for (let step = 0; ; step++) {
-      const at = bins === null ? step : bins[(code + step) & mask];
+      const at = bins === null ? step : bins[(code + step) & mask] - 1;
       if (at < 0 || at >= keyList.length) return absentSlot(code);
       const stored = keyList[at];
       if (stored === undefined || this.codeAt(at) !== code) continue;
@@ -349,13 +356,10 @@ export class RHash extends RBasic {
     const size = this.size;
     this.bins = null;
     if ((this.flags & SHARES_LAYOUT) !== 0) this.ownLayout();
-    if (size >= SMALL) this.codes ??= this.allCodes();
     if (size < this.keyList.length) this.compact();
     if (size < SMALL) return;
-    const codes = this.codes!;
-    // oxlint-disable-next-line no-new-array -- Array.from is ten times slower.
-    const bins = new Array<number>(1 << (32 - Math.clz32(size * 3))).fill(-1);
-    for (let at = 0; at < size; at++) this.enterInBins(bins, at, codes[at]);
+    const bins = new Int32Array(1 << (32 - Math.clz32(size * (size < EAGER_GROWTH ? 4 : 3))));
+    for (let at = 0; at < size; at++) this.enterInBins(bins, at, this.codeAt(at));
     this.bins = bins;
   }
 
@@ -375,11 +379,11 @@ export class RHash extends RBasic {
   }
 
   /** Reusing a deleted entry's bin keeps a key that is deleted and added in turn from growing a chain. */
-  private enterInBins(bins: number[], position: number, code: number): void {
+  private enterInBins(bins: Int32Array, position: number, code: number): void {
     const mask = bins.length - 1;
     let bin = code & mask;
-    while (bins[bin] >= 0 && this.keyList[bins[bin]] !== undefined) bin = (bin + 1) & mask;
-    bins[bin] = position;
+    while (bins[bin] > 0 && this.keyList[bins[bin] - 1] !== undefined) bin = (bin + 1) & mask;
+    bins[bin] = position + 1;
   }
 }
 

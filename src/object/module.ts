@@ -77,6 +77,8 @@ export class RClass extends RModule {
   allocator: Allocator | "object" | null = null;
   /** The empty shape of new instances, chosen at the first allocation. */
   instanceShape: Shape | null = null;
+  /** Where a Struct or Data class keeps its members, once src/core/struct has worked that out. */
+  memberLayout: object | null = null;
   readonly lookups: Map<string, Lookup> = new Map();
   private readonly rootShapes: Shape[] = [];
 

@@ -9,7 +9,7 @@ import { RHash, symbolHash } from "../object/hash.ts";
 import { getInstanceVariable } from "../object/instance-variables.ts";
 import { RModule } from "../object/module.ts";
 import { RRange } from "../object/range.ts";
-import type { Outcome, Result, Task } from "../object/result.ts";
+import { type Outcome, type Result, type Task, settle } from "../object/result.ts";
 import { RString, asciiString, concatStrings, newString } from "../object/string.ts";
 import { RSymbol } from "../object/symbol.ts";
 import { type Value, isTruthy } from "../object/value.ts";
@@ -22,6 +22,7 @@ import { isDefined, matchPart } from "./defined.ts";
 import { defineClass, defineMethod } from "./definitions.ts";
 import { type Cell, type Env, cellOf, scopeOf } from "./env.ts";
 import { getGlobal, setGlobal } from "./globals.ts";
+import { storePairs } from "./hash-keys.ts";
 import { frozenLiteral, literalValue } from "./literals.ts";
 import { isBuiltin } from "./method-bodies.ts";
 import { type Op, VARIES } from "./op.ts";
@@ -81,7 +82,7 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
     return new RArray(yield* literalValues(values));
   },
   *duphash({ pairs }) {
-    return yield newHash(yield* literalValues(pairs));
+    return yield* settle(newHash(yield* literalValues(pairs)));
   },
   newhash: (_instruction, operands) => newHash(operands),
   newrange({ exclusive }, [begin, end]) {
@@ -208,10 +209,9 @@ function* literalValues(literals: readonly Literal[]): Task<Value[]> {
   return values;
 }
 
-function newHash(pairs: Value[]): Result {
-  if (pairs.length === 0) return new RHash();
+function newHash(pairs: Value[]): Outcome {
   if (pairs.length === 2 && pairs[0] instanceof RSymbol) return symbolHash([pairs[0]], [pairs[1]]);
-  return sendWith(vm.core, "core#hash_merge_ptr", [new RHash(), ...pairs], undefined, null);
+  return storePairs(new RHash(), pairs);
 }
 
 function noteLength(op: Op, splatted: Value): void {

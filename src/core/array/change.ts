@@ -19,6 +19,7 @@ import {
   assign,
   checkCount,
   checkLength,
+  concatenated,
   modify,
   modifyEnd,
   padTo,
@@ -186,7 +187,7 @@ array.method("reverse!", [], (self) => {
 
 export function rotated(elements: readonly Value[], count: number): Value[] {
   const split = count % elements.length || 0;
-  return elements.slice(split).concat(elements.slice(0, split));
+  return concatenated(elements.slice(split), elements.slice(0, split));
 }
 
 array.method("rotate!", [param.optional(param.long)], (self, count = 1) => {

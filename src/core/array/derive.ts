@@ -7,16 +7,13 @@ import { yieldValue } from "../../vm/call.ts";
 import { mayConvert, toArray, toLong, tryArray, tryString } from "../../vm/conversion.ts";
 import * as param from "../../vm/parameters.ts";
 import { rotated } from "./change.ts";
-import { appendAll, array, assign, checkLength, MAX_LENGTH, modify } from "./storage.ts";
+import { appendAll, array, assign, checkLength, concatenated, MAX_LENGTH, modify } from "./storage.ts";
 import { join } from "./text.ts";
 
 array.singletonMethod("[]", [param.rest], (klass, values) => new RArray(values, instanceShapeOf(klass)));
 array.singletonMethod("try_convert", [param.value], (_klass, value) => tryArray(value));
 
-array.method("+", [param.array], (self, other) => {
-  checkLength(self.elements.length + other.elements.length);
-  return new RArray(self.elements.concat(other.elements));
-});
+array.method("+", [param.array], (self, other) => new RArray(concatenated(self.elements, other.elements)));
 
 array.method("*", [param.value], (self, times) =>
   typeof times === "number" ? repeat(self, times) : joinOrRepeat(self, times),

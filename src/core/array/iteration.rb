@@ -2,7 +2,7 @@
 class Array
   def initialize(size = (no_size = true), filler = (no_filler = true; nil))
     return __initialize_empty(block_given?) if no_size
-    if no_filler && !Primitive.kind_of?(size, Integer) && (source = Primitive.try_array(size))
+    if no_filler && !(Integer === size) && (source = Primitive.try_array(size))
       return Primitive.array_replace(self, source)
     end
     size = Primitive.array_initial_size(self, size)

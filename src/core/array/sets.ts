@@ -6,13 +6,14 @@ import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { yieldValue } from "../../vm/call.ts";
 import { toArray } from "../../vm/conversion.ts";
-import { quickSlot, slotWithCode, slowSlot } from "../../vm/hash-keys.ts";
+import { quickEql, quickSlot, slotWithCode, slowSlot } from "../../vm/hash-keys.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { array, assign, modify } from "./storage.ts";
 
 /** CRuby compares the elements of Arrays this short by `eql?` alone, and never asks for their `hash`. */
 const SHORT = 16;
+const FEW = 6;
 
 /** A set of elements for one operation. */
 class Members {
@@ -81,7 +82,26 @@ function* union(self: RArray, others: Value[]): Task {
   return new RArray(united);
 }
 
-array.method("-", [param.value], (self, other) => filterBy(self, [other], false));
+/** Subtracting a few elements needs no table. Undefined if comparing them runs Ruby. */
+function withoutFew(elements: readonly Value[], removed: readonly Value[]): RArray | undefined {
+  const kept: Value[] = [];
+  for (const element of elements) {
+    let verdict: boolean | undefined = false;
+    for (let index = 0; verdict === false && index < removed.length; index++)
+      verdict = quickEql(element, removed[index]);
+    if (verdict === undefined) return undefined;
+    if (!verdict) kept.push(element);
+  }
+  return new RArray(kept);
+}
+
+array.method(
+  "-",
+  [param.array],
+  (self, other) =>
+    (other.elements.length <= FEW ? withoutFew(self.elements, other.elements) : undefined) ??
+    filterBy(self, [other], false),
+);
 array.method("&", [param.value], (self, other) => filterBy(self, [other], true));
 array.method("|", [param.value], (self, other) => union(self, [other]));
 array.method("difference", [param.rest], (self, others) => filterBy(self, others, false));

@@ -45,6 +45,15 @@ export function appendAll(elements: Value[], added: readonly Value[]): Value[] {
   return elements;
 }
 
+/** Below this length, a loop is faster than the call into C++ that `concat` makes. */
+const SHORT_CONCAT = 32;
+
+export function concatenated(first: readonly Value[], second: readonly Value[]): Value[] {
+  const length = first.length + second.length;
+  checkLength(length);
+  return length < SHORT_CONCAT ? appendAll(appendAll([], first), second) : first.concat(second);
+}
+
 /** Replaces the contents in place, so that a loop holding the elements sees the change. */
 export function assign(elements: Value[], contents: readonly Value[]): void {
   if (contents.length < elements.length) elements.length = contents.length;

@@ -3,6 +3,7 @@ import { inspectBytes } from "../../encoding/escape.ts";
 import type { Task } from "../../object/result.ts";
 import { type RString, asciiString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
+import { builtinFinder } from "../../vm/builtin-finder.ts";
 import { inspect } from "../../vm/conversion.ts";
 import { guardRecursion } from "../../vm/recursion.ts";
 import { inspectEncoding } from "../string/inspect.ts";
@@ -48,12 +49,16 @@ export class Inspection {
   }
 }
 
+const hasBuiltinInspect = builtinFinder("inspect", { "Integer#to_s": true, "Integer#inspect": true });
+
 /** `values` may change meanwhile. */
 export function* inspectList(opening: string, values: readonly Value[], closing: string): Task<RString> {
   const inspection = new Inspection(opening);
   for (let index = 0; index < values.length; index++) {
     inspection.separate();
-    yield* inspection.appendInspected(values[index]);
+    const value = values[index];
+    if (typeof value === "number" && hasBuiltinInspect(value)) inspection.append(asciiString(String(value)));
+    else yield* inspection.appendInspected(value);
   }
   return inspection.close(closing);
 }

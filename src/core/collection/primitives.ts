@@ -1,8 +1,6 @@
 import { RArray } from "../../object/array.ts";
-import { isKindOf } from "../../object/class-of.ts";
 import { className } from "../../object/describe.ts";
 import { checkFrozen } from "../../object/errors.ts";
-import type { RModule } from "../../object/module.ts";
 import { type RString, newString } from "../../object/string.ts";
 import type { RSymbol } from "../../object/symbol.ts";
 import { checkSend, mayConvert, respondsTo, tryArray } from "../../vm/conversion.ts";
@@ -32,7 +30,6 @@ primitives.method("try_array", [param.value], (_core, value) =>
 );
 
 primitives.method("nil?", [param.value], (_core, value) => value === null);
-primitives.method("kind_of?", [param.value, param.value], (_core, value, module) => isKindOf(value, module as RModule));
 primitives.method("class_name", [param.value], (_core, value) => newString(className(value)));
 primitives.method("responds_to?", [param.value, param.name], (_core, value, name) => respondsTo(value, name));
 

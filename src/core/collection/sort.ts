@@ -1,7 +1,9 @@
 import { RFloat } from "../../object/float.ts";
 import { type Result, type Task, UNWIND } from "../../object/result.ts";
+import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { send, yieldPair } from "../../vm/call.ts";
+import { hasBuiltin } from "../../vm/method-bodies.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { orderOf } from "../comparable/compare.ts";
 import { quickCompare } from "./compare.ts";
@@ -14,15 +16,22 @@ const TYPED_SORT_LENGTH = 24;
 
 /** A sorted copy of `values`, by the block or by `<=>`. */
 export function sorted(values: readonly Value[], block: RProc | null): Value[] | Task<Value[]> {
-  if (block === null && values.every((value) => typeof value === "number")) return sortedFixnums(values);
+  if (block === null && values.every((value) => typeof value === "number")) return sortedNumbers(values);
+  const floats = block === null && values.length >= TYPED_SORT_LENGTH ? uniformNumbers(values) : null;
+  if (floats !== null) return sortedNumbers(floats).map((value) => new RFloat(value));
   const copy = values.slice();
   return sortedByKeys(copy, copy, block);
 }
 
-function sortedFixnums(values: readonly number[]): number[] {
-  if (values.length < TYPED_SORT_LENGTH) return values.toSorted((left, right) => left - right);
-  const typed = values.every((value) => (value | 0) === value) ? new Int32Array(values) : new Float64Array(values);
+function sortedNumbers(values: readonly number[]): number[] {
   const result = values.slice();
+  if (values.length < TYPED_SORT_LENGTH) {
+    insertionSort(result, values.slice(), 0, values.length);
+    return result;
+  }
+  const typed = values.every((value) => Object.is(value | 0, value))
+    ? new Int32Array(values)
+    : new Float64Array(values);
   typed.sort();
   for (let index = 0; index < typed.length; index++) result[index] = typed[index];
   return result;
@@ -92,6 +101,14 @@ function librarySort(keys: number[], values: Value[], start: number, end: number
   });
 }
 
+function sortableTexts(keys: readonly Value[]): string[] | null {
+  const [first] = keys;
+  if (!(first instanceof RString) || !hasBuiltin(first, "<=>")) return null;
+  const isAlike = (key: Value): key is RString =>
+    key instanceof RString && key.klass === first.klass && key.isComparable(first);
+  return keys.every(isAlike) ? keys.map((key) => key.bytes) : null;
+}
+
 /** Where a merge sort has got to, so that it can stop for a comparison that only Ruby can make. */
 class MergeSort {
   /** Positions in `keys`, which end up sorted. */
@@ -101,6 +118,8 @@ class MergeSort {
   right: Value = null;
   private readonly keys: readonly Value[];
   private readonly block: RProc | null;
+  /** The keys as JavaScript strings, if they all sort as those do. */
+  private readonly texts: readonly string[] | null;
   private readonly spare: number[];
   /** The start and end of each range still to do. A range whose halves are sorted has its end negated. */
   private readonly pending: number[];
@@ -113,6 +132,7 @@ class MergeSort {
     for (let index = 0; index < keys.length; index++) this.order.push(index);
     this.keys = keys;
     this.block = block;
+    this.texts = block === null ? sortableTexts(keys) : null;
     this.spare = this.order.slice();
     this.pending = [0, keys.length];
   }
@@ -122,13 +142,15 @@ class MergeSort {
    * Integer. Then it gives that Result, and must be called again with its sign.
    */
   advance(sign?: number): Result | undefined {
-    const { keys, order, spare, block } = this;
+    const { keys, texts, order, spare, block } = this;
     do {
       let { lower, upper } = this;
       const { middle, end } = this;
       // The lower half is in `spare`, and the merged entries go just below what is left of both halves.
       while (lower < middle && upper < end) {
-        if (sign === undefined) {
+        if (texts !== null) {
+          sign = texts[spare[lower]] <= texts[order[upper]] ? -1 : 1;
+        } else if (sign === undefined) {
           const left = keys[spare[lower]];
           const right = keys[order[upper]];
           const result =

@@ -48,7 +48,7 @@ module Enumerable
   def __bisect_direction(verdict)
     return 1 unless verdict
     return -1 if true == verdict
-    return Primitive.order(verdict, 0) if Primitive.kind_of?(verdict, Numeric)
+    return Primitive.order(verdict, 0) if Numeric === verdict
     raise TypeError, "wrong argument type #{Primitive.class_name(verdict)} (must be numeric, true, false or nil)"
   end
 end

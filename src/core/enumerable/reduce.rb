@@ -64,14 +64,20 @@ module Enumerable
     raise ArgumentError, "wrong number of arguments (given 0, expected 1..2)" if no_total
     Primitive.warning("given block not used", :verbose) if has_block
     operator, total, no_total = total, nil, true if no_operator
-    if :+ == operator && (no_total || Primitive.kind_of?(total, Integer)) && (sum = Primitive.integer_total(self))
+    if :+ == operator && (no_total || Integer === total) && (sum = Primitive.integer_total(self))
       return no_total ? sum : total + sum
     end
     each do |*values|
-      total = no_total ? Primitive.pack(values) : Primitive.call_public(total, operator, Primitive.pack(values))
+      total = no_total ? Primitive.pack(values) : __apply(total, operator, Primitive.pack(values))
       no_total = nil
     end
     total
+  end
+
+  # The usual operators have calls of their own, which the JIT can inline.
+  def __apply(left, operator, right)
+    return left + right if :+ == operator
+    :* == operator ? left * right : Primitive.call_public(left, operator, right)
   end
 
   def __extreme(count, direction, block)

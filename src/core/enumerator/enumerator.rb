@@ -41,19 +41,6 @@ class Enumerator
   def +(other) = chain(other)
 
   class Yielder
-    def initialize(&block)
-      raise LocalJumpError, "no block given" unless block
-      @_block = block
-      self
-    end
-
-    def yield(*values) = @_block.call(*values)
-
-    def <<(value)
-      @_block.call(value)
-      self
-    end
-
     def to_proc = method(:yield).to_proc
   end
 

@@ -1,3 +1,4 @@
 import "./create.ts";
 import "./arithmetic.ts";
 import "./enumerator.ts";
+import "./yielder.ts";

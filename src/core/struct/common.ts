@@ -61,16 +61,27 @@ function* inspectMembers(self: RBasic, opening: string, isNamed: boolean): Task<
   return text.plus(newString(">"));
 }
 
+/** What a pattern asks for: distinct Symbols that are all members. Undefined for anything else. */
+function pickMembers(self: RBasic, keys: readonly Value[]): RHash | undefined {
+  const layout = layoutOf(self.klass);
+  const values: Value[] = [];
+  for (let position = 0; position < keys.length; position++) {
+    const index = layout.members.indexOf(keys[position] as RSymbol);
+    if (index < 0 || keys.indexOf(keys[position]) < position) return undefined;
+    values.push(layout.get(self, index));
+  }
+  return symbolHash(keys.slice() as RSymbol[], values);
+}
+
 function* deconstructKeys(self: RBasic, keys: RArray, takesIndexes: boolean): Task {
   const layout = layoutOf(self.klass);
   const found = new RHash();
   if (keys.elements.length > layout.members.length) return found;
   for (const given of keys.elements) {
-    const key = takesIndexes || given instanceof RSymbol ? given : yield* toMemberName(given);
-    const index = key instanceof RSymbol ? layout.members.indexOf(key) : yield* memberIndex(layout.members, key);
+    const key = takesIndexes ? given : yield* toMemberName(given);
+    const index = yield* memberIndex(layout.members, key);
     if (index < 0) break;
-    if (key instanceof RSymbol) found.setSymbol(key, layout.get(self, index));
-    else yield* hashSet(found, key, layout.get(self, index));
+    yield* hashSet(found, key, layout.get(self, index));
   }
   return found;
 }
@@ -111,7 +122,8 @@ export function declareCommonMethods(declaration: ModuleDeclaration<RBasic>, kin
 
   declaration.method("deconstruct_keys", [param.value], (self, keys) => {
     if (keys === null) return toSymbolHash(self);
-    if (keys instanceof RArray) return deconstructKeys(self, keys, kind === "struct");
+    if (keys instanceof RArray)
+      return pickMembers(self, keys.elements) ?? deconstructKeys(self, keys, kind === "struct");
     throw typeError(`wrong argument type ${className(keys)} (expected Array or nil)`);
   });
 

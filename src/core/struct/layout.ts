@@ -71,21 +71,17 @@ function variableOf(member: RSymbol): string {
   return `%.${member.name}`;
 }
 
-const layouts = new WeakMap<RClass, Layout>();
-
 export function layoutOf(klass: RClass): Layout {
-  return layouts.get(klass) ?? learnLayout(klass);
+  return (klass.memberLayout ??= findLayout(klass)) as Layout;
 }
 
-function learnLayout(klass: RClass): Layout {
+function findLayout(klass: RClass): Layout {
   for (let owner: RClass | null = klass; owner !== null; owner = owner.superclass) {
     const members = getInstanceVariable(owner, "%members") as RArray | undefined;
     if (members === undefined) continue;
-    const layout = klass.isSingleton
+    return klass.isSingleton
       ? layoutOf(klass.superclass!)
       : new Layout(klass, members.elements as RSymbol[], getInstanceVariable(owner, "%keyword_init") ?? null);
-    layouts.set(klass, layout);
-    return layout;
   }
   throw typeError("uninitialized struct");
 }

@@ -6,6 +6,7 @@ import { arrayIntrinsics } from "./array.ts";
 import { forwardingIntrinsics } from "./forwarding.ts";
 import { hashIntrinsics } from "./hash.ts";
 import type { Intrinsic, Intrinsics } from "./intrinsic.ts";
+import { iterationIntrinsics } from "./iteration.ts";
 import { numericIntrinsics } from "./numeric.ts";
 import { objectIntrinsics } from "./object.ts";
 
@@ -17,6 +18,7 @@ export function intrinsicFor(body: MethodBody): Intrinsic | undefined {
     ...numericIntrinsics(),
     ...arrayIntrinsics(),
     ...hashIntrinsics(),
+    ...iterationIntrinsics(),
     ...objectIntrinsics(),
     ...forwardingIntrinsics(),
   };

@@ -1,0 +1,57 @@
+import type { Builder } from "../builder.ts";
+import type { Call } from "../calls.ts";
+import { guardLayout, testTags } from "../guards.ts";
+import { Join } from "../joins.ts";
+import { booleanOf } from "../locals.ts";
+import { FIXNUM, INT32_MAX, LENGTH, MAX, Tag, between } from "../types.ts";
+import { type Val, WideInteger } from "../values.ts";
+import { DONE, type Intrinsic, type Intrinsics, finish } from "./intrinsic.ts";
+
+// The primitives in the loops of the prelude's iterators.
+
+/** Inline code for when `condition` holds, and the builtin for when it does not. */
+function either(b: Builder, call: Call, condition: string, quick: () => Val, callBuiltin: () => void): typeof DONE {
+  Join.around(b, (end) => {
+    b.when(condition, () => {
+      finish(b, call, quick());
+      end.arrive();
+    });
+    if (b.state !== null) callBuiltin();
+    end.arrive();
+  });
+  return DONE;
+}
+
+/** A primitive of two values that is simple for Fixnums for which `fits` holds. */
+function onFixnums(quick: (b: Builder, left: string, right: string) => Val, fits?: (left: string, right: string) => string): Intrinsic {
+  return (b, call, callBuiltin) => {
+    const [left, right] = call.args;
+    if (left instanceof WideInteger || right instanceof WideInteger) return undefined;
+    const tests = [testTags(b, left, Tag.Fixnum), testTags(b, right, Tag.Fixnum)];
+    if (tests.includes("false")) return undefined;
+    if (fits !== undefined) tests.push(fits(left.js, right.js));
+    return either(b, call, tests.join(" && "), () => quick(b, left.js, right.js), callBuiltin);
+  };
+}
+
+/** A primitive whose arguments are a Hash and perhaps a position in it. */
+function onTable(compile: (b: Builder, table: string, position: string) => Val): Intrinsic {
+  return (b, { args: [table, position = b.nil] }) =>
+    guardLayout(b, table, "Hash") ? compile(b, b.box(table), b.box(position)) : undefined;
+}
+
+export function iterationIntrinsics(): Intrinsics {
+  return {
+    "%Primitive#nil?": (b, { args }) => booleanOf(b, testTags(b, args[0], Tag.Nil)),
+    "%Primitive#order": onFixnums((b, left, right) => b.value(`${left} < ${right} ? -1 : ${left} > ${right} ? 1 : 0`, between(-1, 1))),
+    "%Primitive#same?": onFixnums((b, left, right) => booleanOf(b, `${left} === ${right}`)),
+    "%Primitive#sum_add": onFixnums(
+      (b, left, right) => b.value(`${left} + ${right}`, FIXNUM),
+      (left, right) => `Math.abs(${left} + ${right}) <= ${MAX}`,
+    ),
+    "%Primitive#hash_size": onTable((b, table) => b.value(`${table}.size`, LENGTH)),
+    "%Primitive#hash_next": onTable((b, table, at) => b.value(`${table}.next(${at} + 1)`, between(-1, INT32_MAX))),
+    "%Primitive#hash_key": onTable((b, table, at) => b.value(`${table}.keyAt(${at}) ?? null`)),
+    "%Primitive#hash_value": onTable((b, table, at) => b.value(`${table}.valueAt(${at}) ?? null`)),
+  };
+}
