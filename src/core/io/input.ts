@@ -2,6 +2,7 @@ import type { Encoding } from "../../encoding/encoding.ts";
 import type { ByteString } from "../../encoding/text.ts";
 import { CHUNK_SIZE, READABLE } from "../../host/descriptor/descriptor.ts";
 import type { Task } from "../../object/result.ts";
+import { currentFiberScheduler } from "../../scheduler/current.ts";
 import { translated } from "../errno/system-error.ts";
 import { externalEncodingOf } from "./format.ts";
 import { hasSchedulerHook, readThroughScheduler } from "./hooks.ts";
@@ -26,8 +27,8 @@ export function* prepareToRead(io: RIO): Task<void> {
 }
 
 export function checkUnbuffered(io: RIO, call: string): void {
-  if (io.inputIsSpare) giveBackInput(io);
-  if (io.input !== "") throw ioError(`${call} for buffered IO`);
+  if (io.input !== "" && !io.inputIsSpare) throw ioError(`${call} for buffered IO`);
+  giveBackInput(io);
 }
 
 /** For `ungetc` and `ungetbyte`. */
@@ -49,8 +50,9 @@ export function readSome(io: RIO, limit: number): ByteString | null {
 /** Waits for up to `limit` bytes, past the buffer. There are none at the end of the stream. */
 export function* readChunk(io: RIO, limit: number): Task<ByteString> {
   if (hasSchedulerHook("io_read")) return yield* readThroughScheduler(io, Math.min(limit, CHUNK_SIZE));
+  const mayWaitFirst = io.timeout === null && currentFiberScheduler() === null;
   for (;;) {
-    const bytes = readSome(io, limit);
+    const bytes = mayWaitFirst && descriptorOf(io).seemsEmpty ? null : readSome(io, limit);
     if (bytes !== null) return bytes;
     // A prompt must be seen before its answer is awaited.
     if (io.number === 0) yield* flushStandardOutput();
@@ -78,8 +80,9 @@ export function* readFully(io: RIO, count: number): Task<ByteString> {
   let bytes = take(io, count);
   while (bytes.length < count) {
     const wanted = count - bytes.length;
-    // Small reads of a file share one system call. From a stream, the rest may be meant for another reader.
-    if (wanted < READ_AHEAD && descriptorOf(io).isSeekable) io.inputIsSpare = yield* fill(io);
+    if (wanted < READ_AHEAD && descriptorOf(io).allowsReadAhead && !hasSchedulerHook("io_read")) {
+      if (!(io.inputIsSpare = yield* fill(io))) break;
+    }
     const chunk = io.input === "" ? yield* readChunk(io, wanted) : take(io, wanted);
     if (chunk === "") break;
     bytes += chunk;

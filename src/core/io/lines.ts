@@ -8,7 +8,7 @@ import { symbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { toLong, toStr, tryString } from "../../vm/conversion.ts";
 import { decodeInput, externalEncodingOf, needsDecoding, transcode } from "./format.ts";
-import { separators } from "./globals.ts";
+import { lastLineNumber, separators } from "./globals.ts";
 import { fill, isIncomplete, isReadyToRead, prepareToRead, readFully, take } from "./input.ts";
 import type { RIO } from "./io.ts";
 
@@ -23,8 +23,14 @@ export interface LineRequest {
 /** How far past its limit a line may go to finish a character. */
 const LIMIT_SLACK = 16;
 
+const CHOMP = symbol("chomp");
+
+export function asksToChomp(options: RHash | undefined): boolean {
+  return options !== undefined && isTruthy(options.getSymbol(CHOMP) ?? null);
+}
+
 export function* lineRequest(first: Value | undefined, second: Value | undefined, options?: RHash): Task<LineRequest> {
-  const chomp = isTruthy(options?.getSymbol(symbol("chomp")) ?? null);
+  const chomp = asksToChomp(options);
   if (first === undefined) return { separator: separators().input, limit: Infinity, chomp };
   let separator = first === null ? null : yield* (second === undefined ? tryString : toStr)(first);
   if (separator === null && first !== null) [separator, second] = [separators().input, first];
@@ -76,6 +82,23 @@ function* convertNewlines(io: RIO): Task<void> {
   if (io.input.includes("\r")) io.input = io.input.replace(/\r\n?/g, "\n");
 }
 
+function chomped(line: ByteString, ending: ByteString): ByteString {
+  return line.slice(0, ending === "\n" && line.endsWith("\r\n") ? -2 : -ending.length);
+}
+
+/** The usual case, which needs no Task: a whole line is in the buffer, and nothing has to be converted. */
+export function bufferedLine(io: RIO, separator: Value, chomp: boolean): RString | undefined {
+  if (!(separator instanceof RString) || separator.byteLength === 0 || !separator.isAscii) return undefined;
+  if (!isReadyToRead(io) || needsDecoding(io)) return undefined;
+  const encoding = externalEncodingOf(io);
+  const ending = separator.bytes;
+  const index = encoding.utf8 || encoding.singleByte ? io.input.indexOf(ending) : -1;
+  if (index < 0) return undefined;
+  const line = take(io, index + ending.length);
+  lastLineNumber().value = ++io.lineNumber;
+  return new RString(chomp ? chomped(line, ending) : line, encoding);
+}
+
 /** Null at the end of the stream. */
 export function* readLine(io: RIO, { separator, limit, chomp }: LineRequest): Task<RString | null> {
   if (!isReadyToRead(io)) yield* prepareToRead(io);
@@ -114,6 +137,6 @@ export function* readLine(io: RIO, { separator, limit, chomp }: LineRequest): Ta
   if (isParagraph) yield* skipNewlines(io, encoding.fromAscii("\n"));
   if (line === "") return null;
   if (isWhole) io.lineNumber++;
-  if (chomp && ending !== "") line = line.slice(0, ending === "\n" && line.endsWith("\r\n") ? -2 : -ending.length);
+  if (chomp && ending !== "") line = chomped(line, ending);
   return needsDecoding(io) ? yield* decodeInput(io, line) : new RString(line, encoding);
 }

@@ -16,7 +16,7 @@ import * as param from "../../vm/parameters.ts";
 import { enumeratorFor } from "../enumerator/create.ts";
 import { systemError } from "../errno/system-error.ts";
 import { decodeInput, externalEncodingOf, needsDecoding, transcode } from "./format.ts";
-import { lastLineNumber } from "./globals.ts";
+import { lastLineNumber, separators } from "./globals.ts";
 import { hasSchedulerHook, readThroughScheduler } from "./hooks.ts";
 import {
   checkUnbuffered,
@@ -31,7 +31,7 @@ import {
   take,
 } from "./input.ts";
 import { type RIO, endOfFile, onDescriptor } from "./io.ts";
-import { type LineRequest, lineRequest, readLine } from "./lines.ts";
+import { type LineRequest, asksToChomp, bufferedLine, lineRequest, readLine } from "./lines.ts";
 import { booleanOption } from "./mode.ts";
 
 const io = core.class<RIO>("IO");
@@ -107,7 +107,7 @@ io.method("sysread", [param.long, targetParam], function* (self, length, target)
   if (length === 0) return target ?? binaryString("");
   yield* prepareToRead(self);
   checkUnbuffered(self, "sysread");
-  let bytes = yield* readChunk(self, length);
+  let bytes = self.input === "" ? yield* readChunk(self, length) : take(self, length);
   for (let chunk = bytes; chunk !== "" && bytes.length < length && self.descriptor?.isSeekable; bytes += chunk) {
     chunk = yield* readChunk(self, length - bytes.length);
   }
@@ -210,6 +210,10 @@ function* countedLine(self: RIO, request: LineRequest): Task<RString | null> {
   return line;
 }
 
+function quickLine(self: RIO, { separator, limit, chomp }: LineRequest): RString | undefined {
+  return limit === Infinity ? bufferedLine(self, separator, chomp) : undefined;
+}
+
 const lineParams = [param.optionalValue, param.optionalValue, param.keywords] as const;
 
 function* gets(
@@ -222,7 +226,11 @@ function* gets(
   return (cell.lastLine = yield* countedLine(self, yield* lineRequest(first, second, options)));
 }
 
-io.method("gets", [...lineParams, param.cell], gets);
+io.method("gets", [...lineParams, param.cell], (self, first, second, options, cell) => {
+  const separator = first === undefined ? separators().input : first;
+  const line = second === undefined ? bufferedLine(self, separator, asksToChomp(options)) : undefined;
+  return line === undefined ? gets(self, first, second, options, cell) : (cell.lastLine = line);
+});
 
 io.method("readline", [...lineParams, param.cell], (self, first, second, options, cell) => {
   const unknown = options?.keys().find((key) => key !== symbol("chomp"));
@@ -234,7 +242,7 @@ io.method("readlines", lineParams, function* (self, first, second, options) {
   const request = yield* lineRequest(first, second, options);
   if (request.limit === 0) throw argumentError("invalid limit: 0 for readlines");
   const lines: Value[] = [];
-  for (let line; (line = yield* countedLine(self, request)) !== null;) lines.push(line);
+  for (let line; (line = quickLine(self, request) ?? (yield* countedLine(self, request))) !== null;) lines.push(line);
   return new RArray(lines);
 });
 
@@ -250,7 +258,8 @@ io.method(["each_line", "each"], [...lineParams, param.block], function* (self, 
   }
   const request = yield* lineRequest(first, second, options);
   if (request.limit === 0) throw argumentError("invalid limit: 0 for each_line");
-  for (let line; (line = yield* countedLine(self, request)) !== null;) yield yieldValue(block, line);
+  for (let line; (line = quickLine(self, request) ?? (yield* countedLine(self, request))) !== null;)
+    yield yieldValue(block, line);
   return self;
 });
 

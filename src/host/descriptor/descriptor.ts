@@ -42,6 +42,11 @@ export abstract class Descriptor {
     return false;
   }
 
+  /** Whether a reader that means to wait should do so without trying first, as the try would most likely fail. */
+  get seemsEmpty(): boolean {
+    return false;
+  }
+
   /** Whether some bytes that `write` took have yet to reach the kernel. */
   get isDraining(): boolean {
     return false;
@@ -49,6 +54,11 @@ export abstract class Descriptor {
 
   get isSeekable(): boolean {
     return false;
+  }
+
+  /** Whether reading more than was asked for is harmless. From a pipe, the rest may be meant for another process. */
+  get allowsReadAhead(): boolean {
+    return this.isSeekable;
   }
 
   get isTerminal(): boolean {

@@ -37,8 +37,9 @@ function kernelPipe(): [reader: number, writer: number] {
 class PipeEnd extends Descriptor {
   peer!: PipeEnd;
   private readonly isReader: boolean;
-  /** The reader's. */
-  private held: ByteString = "";
+  /** The reader's. Large writes stay apart, since joining them would copy them. */
+  private readonly pieces: ByteString[] = [];
+  private held: number = 0;
   private kernel: StreamDescriptor | null = null;
 
   constructor(isReader: boolean) {
@@ -52,8 +53,8 @@ class PipeEnd extends Descriptor {
 
   override get ready(): number {
     if (this.kernel !== null) return this.kernel.ready & (this.isReader ? READABLE : WRITABLE);
-    if (this.isReader) return this.held !== "" || this.peer.isClosed ? READABLE : 0;
-    return this.peer.isClosed || this.peer.held.length <= CHUNK_SIZE - ATOMIC_WRITE ? WRITABLE : 0;
+    if (this.isReader) return this.held > 0 || this.peer.isClosed ? READABLE : 0;
+    return this.peer.isClosed || this.peer.held <= CHUNK_SIZE - ATOMIC_WRITE ? WRITABLE : 0;
   }
 
   override get needsPolling(): boolean {
@@ -67,11 +68,18 @@ class PipeEnd extends Descriptor {
   override read(limit: number): ByteString | null {
     if (this.kernel !== null) return this.kernel.read(limit);
     if (!this.isReader) throw new SystemFailure("EBADF");
-    const held = this.held;
-    if (held === "") return this.peer.isClosed ? "" : null;
-    this.held = held.slice(limit);
+    if (this.held === 0) return this.peer.isClosed ? "" : null;
+    const { pieces } = this;
+    let bytes = "";
+    while (pieces.length > 0 && bytes.length < limit) {
+      const wanted = limit - bytes.length;
+      bytes += pieces[0].slice(0, wanted);
+      if (pieces[0].length > wanted) pieces[0] = pieces[0].slice(wanted);
+      else pieces.shift();
+    }
+    this.held -= bytes.length;
     if (this.peer.ready !== 0) this.peer.notify(WRITABLE);
-    return held.slice(0, limit);
+    return bytes;
   }
 
   override write(bytes: ByteString): number {
@@ -79,11 +87,15 @@ class PipeEnd extends Descriptor {
     if (this.isReader) throw new SystemFailure("EBADF");
     const reader = this.peer;
     if (reader.isClosed) throw new SystemFailure("EPIPE");
-    const room = CHUNK_SIZE - reader.held.length;
+    const room = CHUNK_SIZE - reader.held;
     if (room < Math.min(bytes.length, ATOMIC_WRITE)) return 0;
-    reader.held += bytes.length > room ? bytes.slice(0, room) : bytes;
+    const { pieces } = reader;
+    const piece = bytes.length > room ? bytes.slice(0, room) : bytes;
+    if (pieces.length > 0 && pieces[pieces.length - 1].length < ATOMIC_WRITE) pieces[pieces.length - 1] += piece;
+    else pieces.push(piece);
+    reader.held += piece.length;
     reader.notify(READABLE);
-    return Math.min(room, bytes.length);
+    return piece.length;
   }
 
   override share(): number {
@@ -102,7 +114,7 @@ class PipeEnd extends Descriptor {
 
   protected override dispose(): void {
     if (this.kernel !== null) return this.kernel.release();
-    this.held = "";
+    this.pieces.length = this.held = 0;
     this.peer.notify(this.isReader ? WRITABLE : READABLE);
   }
 
@@ -111,10 +123,10 @@ class PipeEnd extends Descriptor {
       const [reader, writer] = this.isReader ? [this, this.peer] : [this.peer, this];
       const [readerNumber, writerNumber] = kernelPipe();
       const output = StreamDescriptor.over(writerNumber);
-      for (let rest = reader.held, count = 1; rest !== "" && count > 0; rest = rest.slice(count)) {
+      for (let rest = reader.pieces.splice(0).join(""), count = 1; rest !== "" && count > 0; rest = rest.slice(count)) {
         count = output.write(rest);
       }
-      reader.held = "";
+      reader.held = 0;
       if (writer.isClosed) output.release();
       else writer.adopt(output);
       if (reader.isClosed) closeSync(readerNumber);

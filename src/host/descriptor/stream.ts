@@ -31,6 +31,8 @@ export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extend
   /** Other processes have the descriptor and expect it to block, so it is non-blocking only during each call. */
   private shared: boolean = false;
   private reading: boolean = false;
+  /** The last read took all that there was. */
+  private drained: boolean = false;
 
   constructor(handle: Handle) {
     super();
@@ -59,6 +61,11 @@ export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extend
     return true;
   }
 
+  /** A read that fails costs three that succeed, since Node throws (bench/io/tcp_echo). */
+  override get seemsEmpty(): boolean {
+    return this.drained && this.reading && !this.readable;
+  }
+
   override get isDraining(): boolean {
     return !this.writable;
   }
@@ -73,7 +80,9 @@ export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extend
     const buffer = scratchBuffer();
     const traceLimit = this.beginCall();
     try {
-      return buffer.toString("latin1", 0, readSync(this.number, buffer, 0, Math.min(limit, CHUNK_SIZE), null));
+      const count = readSync(this.number, buffer, 0, Math.min(limit, CHUNK_SIZE), null);
+      this.drained = count > 0 && count < Math.min(limit, CHUNK_SIZE);
+      return buffer.toString("latin1", 0, count);
     } catch (thrown) {
       if (errorCode(thrown) === "EAGAIN") return null;
       throw thrown;

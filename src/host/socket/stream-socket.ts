@@ -37,6 +37,10 @@ export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHan
     return super.ready | (this.inputIsShut ? READABLE : 0);
   }
 
+  override get allowsReadAhead(): boolean {
+    return true;
+  }
+
   listen(backlog: number): void {
     this.handle.onconnection = (status, client) => {
       if (status < 0) return;
