@@ -19,13 +19,15 @@ import { asString, respondsTo } from "../../vm/conversion.ts";
 import { MAX_FRAMES } from "../../vm/state.ts";
 import { isWarningOn, warn } from "../../vm/warnings.ts";
 import { checkType, jsonClass, jsonModule } from "./library.ts";
+import { type Name, nameFor } from "./names.ts";
 import { RState } from "./state.ts";
-import { formatFloat, Writer } from "./writer.ts";
+import { Writer } from "./writer.ts";
 
 /** An Array or a Hash that is being written. */
 class Level {
   readonly outer: Level | null;
-  readonly container: RArray | RHash;
+  readonly array: RArray | null;
+  readonly hash: RHash | null;
   /** Of the member being written. */
   position: number = -1;
   /** Whether the member's key has been written but not its value. */
@@ -33,9 +35,10 @@ class Level {
   /** One bit for each kind of key seen: String, Symbol or other. */
   keyKinds: number = 0;
 
-  constructor(outer: Level | null, container: RArray | RHash) {
+  constructor(outer: Level | null, array: RArray | null, hash: RHash | null) {
     this.outer = outer;
-    this.container = container;
+    this.array = array;
+    this.hash = hash;
   }
 }
 
@@ -57,6 +60,7 @@ export class Generator {
   private readonly state: RState;
   private readonly writer: Writer = new Writer();
   private level: Level | null = null;
+  private lastName: Name | null = null;
   private depth: number;
 
   constructor(state: RState) {
@@ -66,10 +70,10 @@ export class Generator {
 
   /** `byType` writes a subclass of Array, Hash or String as one of those, as their own `to_json` must. */
   generate(value: Value, byType: boolean): RString | Task<RString> {
-    const isOpen = byType && (value instanceof RArray || value instanceof RHash);
-    if (isOpen) this.open(value);
+    if (byType && value instanceof RArray) this.open(value, null);
+    else if (byType && value instanceof RHash) this.open(null, value);
     const plain = byType && value instanceof RString ? value.copy() : value;
-    const pending = isOpen || this.write(plain) ? this.run() : plain;
+    const pending = this.level !== null || this.write(plain) ? this.run() : plain;
     return pending === undefined ? new RString(this.writer.finish(), UTF_8) : this.finish(pending);
   }
 
@@ -85,18 +89,18 @@ export class Generator {
   /** Gives the first key or value that it cannot write, or undefined at the end. */
   private run(): Value | undefined {
     for (let level = this.level; level !== null; level = this.level) {
-      const { container } = level;
+      const { array, hash } = level;
       let value: Value;
-      if (container instanceof RArray) {
-        if (++level.position >= container.elements.length) {
+      if (array !== null) {
+        if (++level.position >= array.elements.length) {
           this.close(level, this.state.array_nl, 0x5d);
           continue;
         }
         this.separate(level.position > 0, this.state.array_nl);
-        value = container.elements[level.position];
+        value = array.elements[level.position];
       } else {
         if (!level.afterKey) {
-          const position = container.next(level.position + 1);
+          const position = hash!.next(level.position + 1);
           if (position < 0) {
             this.close(level, this.state.object_nl, 0x7d);
             continue;
@@ -104,10 +108,10 @@ export class Generator {
           this.separate(level.position >= 0, this.state.object_nl);
           level.position = position;
           level.afterKey = true;
-          if (!this.writeKey(level, container.keyAt(position))) return container.keyAt(position);
+          if (!this.writeKey(level, hash!.keyAt(position))) return hash!.keyAt(position);
         }
         level.afterKey = false;
-        value = container.valueAt(level.position) ?? null;
+        value = hash!.valueAt(level.position) ?? null;
       }
       if (!this.write(value)) return value;
     }
@@ -116,18 +120,23 @@ export class Generator {
 
   /** False, with nothing written, for a value that needs Ruby code. */
   private write(value: Value): boolean {
-    if (typeof value !== "object" || value === null) this.writer.bytes(String(value));
-    else if (value instanceof RString) {
-      if (value.klass !== classes.String || !isUtf8(value)) return false;
-      this.quote(value.bytes);
-    } else if (value instanceof RFloat) {
-      if (!Number.isFinite(value.value) && !this.state.allow_nan) return false;
-      this.writer.bytes(formatFloat(value.value));
-    } else if (
-      value instanceof RHash ? value.klass === classes.Hash : value instanceof RArray && value.klass === classes.Array
-    ) {
-      this.open(value as RHash | RArray);
-    } else return false;
+    if (typeof value === "number") this.writer.integer(value);
+    else if (typeof value !== "object" || value === null) this.writer.bytes(String(value));
+    else if (value.shape === undefined) return value instanceof RFloat && this.writeFloat(value.value);
+    else {
+      // Comparing classes is both what the json library does and faster than a chain of `instanceof`.
+      const klass = value.shape.klass;
+      if (klass === classes.String && isUtf8(value as RString)) this.quote((value as RString).bytes);
+      else if (klass === classes.Hash) this.open(null, value as RHash);
+      else if (klass === classes.Array) this.open(value as RArray, null);
+      else return false;
+    }
+    return true;
+  }
+
+  private writeFloat(value: number): boolean {
+    if (!Number.isFinite(value) && !this.state.allow_nan) return false;
+    this.writer.float(value);
     return true;
   }
 
@@ -138,45 +147,50 @@ export class Generator {
   }
 
   private writeKey(level: Level, key: Value): boolean {
-    const isString = key instanceof RString && key.klass === classes.String;
-    const text = isString ? key : key instanceof RSymbol ? symbolString(key) : null;
-    const kind = isString ? 1 : 2;
-    if (text === null || !isUtf8(text) || (level.keyKinds & ~kind) === 3 - kind) return false;
+    const kind = key instanceof RString ? 1 : 2;
+    if ((level.keyKinds & ~kind) !== 0) return false;
+    const previous = this.lastName;
+    let name = previous === null ? null : previous.next;
+    if (name === null || name.key !== key) name = nameFor(key);
+    if (name !== null) {
+      if (previous !== null) previous.next = name;
+      this.writer.words(name.words, name.byteCount);
+    } else if (key instanceof RString && key.klass === classes.String && isUtf8(key)) this.quote(key.bytes);
+    else return false;
+    this.lastName = name;
     level.keyKinds |= kind;
-    this.writeName(text.bytes);
+    this.writeColon();
     return true;
   }
 
-  private writeName(bytes: ByteString): void {
+  private writeColon(): void {
     const { space_before, space } = this.state;
-    this.quote(bytes);
-    if (space_before !== "") this.writer.bytes(space_before);
+    if (space_before.length > 0) this.writer.bytes(space_before);
     this.writer.byte(0x3a);
-    if (space !== "") this.writer.bytes(space);
+    if (space.length > 0) this.writer.bytes(space);
   }
 
-  private open(container: RArray | RHash): void {
+  private open(array: RArray | null, hash: RHash | null): void {
     const limit = this.state.max_nesting;
     if (this.depth >= limit && limit !== 0) {
       const message = `nesting of ${this.depth} is too deep. Did you try to serialize objects with circular references?`;
       throw new RException(jsonClass("NestingError").rootShape(), newString(message));
     }
     if (++this.depth > MAX_FRAMES) throw rubyError("SystemStackError", "stack level too deep");
-    this.writer.byte(container instanceof RArray ? 0x5b : 0x7b);
-    this.level = new Level(this.level, container);
+    this.writer.byte(array !== null ? 0x5b : 0x7b);
+    this.level = new Level(this.level, array, hash);
   }
 
   private separate(comma: boolean, newline: ByteString): void {
     if (comma) this.writer.byte(0x2c);
-    if (newline !== "") this.writer.bytes(newline);
-    const indent = this.state.indent;
-    if (indent !== "") for (let i = 0; i < this.depth; i++) this.writer.bytes(indent);
+    if (newline.length > 0) this.writer.bytes(newline);
+    if (this.state.indent.length > 0) this.writer.repeated(this.state.indent, this.depth);
   }
 
   private close(level: Level, newline: ByteString, bracket: number): void {
-    const isEmpty = level.position === (level.container instanceof RArray ? 0 : -1);
+    const isEmpty = level.position === (level.array !== null ? 0 : -1);
     this.depth--;
-    if (!isEmpty && newline !== "") this.separate(false, newline);
+    if (!isEmpty && newline.length > 0) this.separate(false, newline);
     this.writer.byte(bracket);
     this.level = level.outer;
   }
@@ -190,12 +204,13 @@ export class Generator {
     const wasUniform = (level.keyKinds & (level.keyKinds - 1)) === 0;
     const checks = allow_duplicate_key === false || (allow_duplicate_key === null && isWarningOn("deprecated"));
     if (wasUniform && (level.keyKinds & ~kind) !== 0 && checks) {
-      yield send(jsonModule(), "on_mixed_keys_hash", level.container, allow_duplicate_key === false);
+      yield send(jsonModule(), "on_mixed_keys_hash", level.hash, allow_duplicate_key === false);
     }
     level.keyKinds |= kind;
     const text =
       key instanceof RString && key.klass === classes.String ? key : yield* asString(yield send(key, "to_s"));
-    this.writeName(yield* utf8Of(text));
+    this.quote(yield* utf8Of(text));
+    this.writeColon();
   }
 
   private *writeOther(value: Value, converted: boolean = false): Task<void> {

@@ -8,6 +8,7 @@ import { symbolFromString } from "../../vm/conversion.ts";
 import { perVM } from "../../vm/state.ts";
 
 const MAX_LAYOUTS = 4000;
+const MAX_GUESSES = 4;
 const MAX_KEYS = 64;
 const MAX_KEY_BYTES = 64;
 
@@ -21,19 +22,23 @@ export function keyFor(bytes: ByteString, symbolize: boolean): Value {
  * can usually guess the next key and give each Hash the keys, codes and bins of an earlier one.
  */
 export class Layout {
-  /** The successor taken last, if its key is written without escapes. */
-  guess: Layout | null = null;
+  /** Some successors whose keys are written without escapes. */
+  readonly guesses: Layout[] = [];
+  /** The bytes of the last key and of its closing quote. */
+  readonly spelling: readonly number[];
   private successors: Map<ByteString, Layout> | null = null;
   private template: RHash | null = null;
 
   constructor(
     private readonly tree: LayoutTree,
     readonly keys: readonly Value[],
-    readonly lastKey: ByteString,
-  ) {}
+    lastKey: ByteString,
+  ) {
+    this.spelling = Array.from(`${lastKey}"`, (byte) => byte.charCodeAt(0));
+  }
 
   /** Null if the key is a duplicate, or there is no room to remember it. */
-  followedBy(bytes: ByteString, verbatim: boolean): Layout | null {
+  followedBy(bytes: ByteString): Layout | null {
     let next = this.successors?.get(bytes);
     if (next === undefined) {
       if (this.tree.size >= MAX_LAYOUTS || this.keys.length >= MAX_KEYS || bytes.length > MAX_KEY_BYTES) return null;
@@ -44,7 +49,7 @@ export class Layout {
       (this.successors ??= new Map()).set(own, (next = new Layout(this.tree, [...this.keys, key], own)));
       this.tree.size++;
     }
-    if (verbatim) this.guess = next;
+    if (!/[\0-\x1f"\\]/.test(bytes) && this.guesses.unshift(next) > MAX_GUESSES) this.guesses.pop();
     return next;
   }
 

@@ -8,10 +8,12 @@ import { subtract } from "../../object/integer.ts";
 import { RString } from "../../object/string.ts";
 import type { Integer } from "../../object/value.ts";
 import { jsonClass } from "./library.ts";
+import { borrowBuffer } from "./scratch.ts";
 
 export const END = -1;
 export const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
+const SLASH = 0x2f;
 const MINUS = 0x2d;
 const ZERO = 0x30;
 
@@ -38,26 +40,31 @@ export function isDigit(byte: number): boolean {
 export class Lexer {
   position: number = 0;
   protected readonly source: ByteString;
+  /** The source again, which V8 reads faster in this form. A zero follows it, so loops need no other end. */
+  protected readonly data: Buffer;
   private readonly allowsControls: boolean;
 
   constructor(source: ByteString, allowsControls: boolean) {
     this.source = source;
+    this.data = borrowBuffer(source.length + 1);
+    this.data[this.data.write(source, "latin1")] = 0;
     this.allowsControls = allowsControls;
   }
 
   /** Skips blanks and comments, and gives the byte after them. */
   protected peek(): number {
-    const source = this.source;
-    for (let position = this.position; position < source.length; position++) {
-      const byte = source.charCodeAt(position);
-      if (byte === 0x2f) position = this.commentEnd(position) - 1;
-      else if (byte > 0x20 || (byte !== 0x20 && byte !== 0x0a && byte !== 0x0d && byte !== 0x09)) {
-        this.position = position;
-        return byte;
-      }
+    const byte = this.data[this.position];
+    return byte > 0x20 && byte !== SLASH ? byte : this.peekFurther();
+  }
+
+  private peekFurther(): number {
+    const data = this.data;
+    for (let position = this.position; ; position++) {
+      const byte = data[position];
+      if (byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09) continue;
+      if (byte === SLASH) position = this.commentEnd(position) - 1;
+      else return (this.position = position) < this.source.length ? byte : END;
     }
-    this.position = source.length;
-    return END;
   }
 
   private commentEnd(start: number): number {
@@ -70,23 +77,24 @@ export class Lexer {
 
   /** From the opening quote. */
   protected string(): ByteString {
-    const source = this.source;
+    const { source, data } = this;
     let start = this.position + 1;
     let text = "";
-    for (let position = start; position < source.length; position++) {
-      const byte = source.charCodeAt(position);
+    for (let position = start; ; position++) {
+      const byte = data[position];
+      if (byte > QUOTE && byte !== BACKSLASH) continue;
       if (byte === QUOTE) {
         this.position = position + 1;
-        return text + source.slice(start, position);
+        return text.length === 0 ? source.slice(start, position) : text + source.slice(start, position);
       }
       if (byte === BACKSLASH && position + 1 < source.length) {
         text += source.slice(start, position) + this.escape(position);
         position = (start = this.position) - 1;
-      } else if (byte < 0x20 && !this.allowsControls) {
-        this.fail("invalid ASCII control character in string: %s", position);
+      } else if (byte < 0x20) {
+        if (position >= source.length) this.fail('unexpected end of input, expected closing "', position);
+        if (!this.allowsControls) this.fail("invalid ASCII control character in string: %s", position);
       }
     }
-    return this.fail('unexpected end of input, expected closing "', source.length);
   }
 
   private escape(start: number): ByteString {
@@ -105,25 +113,21 @@ export class Lexer {
     return /^\\u[\da-fA-F]{4}$/.test(escape) ? parseInt(escape.slice(2), 16) : undefined;
   }
 
-  private byteAt(position: number): number {
-    return position < this.source.length ? this.source.charCodeAt(position) : END;
-  }
-
   protected number(): Integer | RFloat {
-    const start = this.position;
-    const negative = this.byteAt(start) === MINUS;
+    const { data, position: start } = this;
+    const negative = data[start] === MINUS;
     const first = negative ? start + 1 : start;
     let position = first;
     let digits = 0;
     let byte: number;
-    while (isDigit((byte = this.byteAt(position)))) {
+    while (isDigit((byte = data[position]))) {
       digits = digits * 10 + (byte - ZERO);
       position++;
     }
     const point = position;
-    if (point === first || (point > first + 1 && this.byteAt(first) === ZERO)) this.fail("invalid number: %s", start);
+    if (point === first || (point > first + 1 && data[first] === ZERO)) this.fail("invalid number: %s", start);
     if (byte === 0x2e) {
-      while (isDigit((byte = this.byteAt(++position)))) digits = digits * 10 + (byte - ZERO);
+      while (isDigit((byte = data[++position]))) digits = digits * 10 + (byte - ZERO);
       if (position === point + 1) this.fail("invalid number: %s", start);
     }
     this.position = position;
@@ -133,7 +137,8 @@ export class Lexer {
       const magnitude = integerFromDigits(this.source.slice(first, position), 10);
       return negative ? subtract(0, magnitude) : magnitude;
     }
-    if (position === point) return negative ? 0 - digits : digits;
+    if (position === point)
+      return position - first < 10 ? (negative ? -digits : digits) | 0 : negative ? -digits : digits;
     return new RFloat((negative ? -digits : digits) / POWERS_OF_TEN[position - point - 1]);
   }
 

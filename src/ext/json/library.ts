@@ -24,9 +24,9 @@ export function* deprecated(message: string): Task<void> {
 }
 
 export function symbolEntries(options: RHash): [name: string, value: Value][] {
-  return options
-    .entries()
-    .flatMap(([key, value]) => (key instanceof RSymbol ? [[key.name, value] as [string, Value]] : []));
+  const entries: [string, Value][] = [];
+  for (const [key, value] of options.entries()) if (key instanceof RSymbol) entries.push([key.name, value]);
+  return entries;
 }
 
 export function checkType<T extends Value>(value: Value, type: new (...args: never[]) => T, name: string): T {

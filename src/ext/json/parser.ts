@@ -9,6 +9,7 @@ import type { Value } from "../../object/value.ts";
 import { keyFor, type Layout, rootLayout } from "./layouts.ts";
 import { END, isDigit, Lexer, QUOTE } from "./lexer.ts";
 import { jsonClass } from "./library.ts";
+import { returnBuffer } from "./scratch.ts";
 
 const COMMA = 0x2c;
 const COLON = 0x3a;
@@ -95,7 +96,10 @@ export class Parser extends Lexer {
   accept(value: Value): boolean {
     const open = this.open;
     const byte = this.peek();
-    if (open === null) return byte === END || this.fail("unexpected token at end of stream %s");
+    if (open === null) {
+      returnBuffer(this.data);
+      return byte === END || this.fail("unexpected token at end of stream %s");
+    }
     open.values.push(value);
     const closer = open.isObject ? CLOSE_OBJECT : CLOSE_ARRAY;
     if (byte === COMMA) {
@@ -112,7 +116,7 @@ export class Parser extends Lexer {
 
   private scalar(byte: number): Value {
     const start = this.position;
-    if (isDigit(byte) || (byte === 0x2d && this.source[start + 1] !== "I")) {
+    if (isDigit(byte) || (byte === 0x2d && this.data[start + 1] !== 0x49)) {
       const number = this.number();
       if (this.options.decimalClass !== null && number instanceof RFloat)
         this.decimal = this.source.slice(start, this.position);
@@ -127,39 +131,42 @@ export class Parser extends Lexer {
   }
 
   private word(text: string, value: Value): Value {
-    if (!this.hasAt(text, this.position)) this.fail("unexpected token %s");
+    for (let i = 1; i < text.length; i++) {
+      if (this.data[this.position + i] !== text.charCodeAt(i)) this.fail("unexpected token %s");
+    }
     this.position += text.length;
     return value;
   }
 
-  /** Several times faster than `startsWith` on such short text. */
-  private hasAt(text: ByteString, position: number): boolean {
-    const source = this.source;
-    if (position + text.length > source.length) return false;
-    for (let i = 0; i < text.length; i++) if (source.charCodeAt(position + i) !== text.charCodeAt(i)) return false;
-    return true;
+  private guessKey(open: Container): boolean {
+    if (open.layout === null) return false;
+    const { data, position } = this;
+    const guesses = open.layout.guesses;
+    for (let index = 0; index < guesses.length; index++) {
+      const spelling = guesses[index].spelling;
+      let same = 0;
+      while (same < spelling.length && data[position + 1 + same] === spelling[same]) same++;
+      if (same < spelling.length) continue;
+      open.layout = guesses[index];
+      this.position = position + 1 + same;
+      return true;
+    }
+    return false;
+  }
+
+  private readKey(open: Container): void {
+    const { onLoad, symbolizeNames } = this.options;
+    const bytes = this.string();
+    const layout = open.layout?.followedBy(bytes) ?? null;
+    if (onLoad !== null) this.newKeys.push(keyFor(bytes, symbolizeNames));
+    if (layout === null) (open.keys ??= open.layout!.keys.slice()).push(keyFor(bytes, symbolizeNames));
+    open.layout = layout;
   }
 
   private key(open: Container): void {
     const isFirst = open.values.length === 0;
     if (this.peek() !== QUOTE) this.fail(isFirst ? "expected object key, got %s" : "expected object key, got: %s");
-    const guess = open.layout === null || this.options.onLoad !== null ? null : open.layout.guess;
-    const start = this.position + 1;
-    if (
-      guess !== null &&
-      this.hasAt(guess.lastKey, start) &&
-      this.source.charCodeAt(start + guess.lastKey.length) === QUOTE
-    ) {
-      open.layout = guess;
-      this.position = start + guess.lastKey.length + 1;
-    } else {
-      const bytes = this.string();
-      const verbatim = this.position === start + bytes.length + 1 && !/[\0-\x1f]/.test(bytes);
-      const layout = open.layout?.followedBy(bytes, verbatim) ?? null;
-      if (this.options.onLoad !== null) this.newKeys.push(keyFor(bytes, this.options.symbolizeNames));
-      if (layout === null) (open.keys ??= open.layout!.keys.slice()).push(keyFor(bytes, this.options.symbolizeNames));
-      open.layout = layout;
-    }
+    if (this.options.onLoad !== null || !this.guessKey(open)) this.readKey(open);
     if (this.peek() !== COLON)
       this.fail(isFirst ? "expected ':' after object key" : "expected ':' after object key, got: %s");
     this.position++;

@@ -1,9 +1,10 @@
 import { UTF_8 } from "../../encoding/encoding.ts";
 import type { ByteString } from "../../encoding/text.ts";
 import { checkSize } from "../../core/string/characters.ts";
+import { borrowBuffer, returnBuffer } from "./scratch.ts";
 
-const INITIAL_BYTES = 16 * 1024;
-const KEPT_BYTES = 1024 * 1024;
+/** Up to this many bytes, a loop beats a call into Node. */
+const SHORT = 32;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const SHORT_ESCAPES: Readonly<Record<string, string | undefined>> = {
@@ -17,8 +18,13 @@ const SHORT_ESCAPES: Readonly<Record<string, string | undefined>> = {
   "\t": "\\t",
 };
 
-/** Allocating a buffer costs more than generating a small document, so the last one is used again. */
-let spare: Buffer | null = null;
+const views = new WeakMap<Buffer, DataView>();
+
+function viewOf(buffer: Buffer): DataView {
+  let view = views.get(buffer);
+  if (view === undefined) views.set(buffer, (view = new DataView(buffer.buffer)));
+  return view;
+}
 
 function escapeCode(code: number): string {
   const text = String.fromCodePoint(code);
@@ -28,7 +34,7 @@ function escapeCode(code: number): string {
 }
 
 /** The shortest digits that read back the same, laid out as the json library does. */
-export function formatFloat(value: number): string {
+function formatFloat(value: number): string {
   const magnitude = Math.abs(value);
   if (magnitude === 0) return Object.is(value, -0) ? "-0.0" : "0.0";
   if (!Number.isFinite(value)) return String(value);
@@ -40,16 +46,46 @@ export function formatFloat(value: number): string {
 
 /** Collects a document's bytes. Copying them one by one as they are checked beats joining many short strings. */
 export class Writer {
-  private data: Buffer = spare ?? Buffer.allocUnsafeSlow(INITIAL_BYTES);
+  private data: Buffer = borrowBuffer(0);
+  /** V8 reads a small integer field faster than the length of a typed array. */
+  private capacity: number = this.data.length | 0;
+  private view: DataView = viewOf(this.data);
   private length: number = 0;
 
-  constructor() {
-    spare = null;
+  finish(): ByteString {
+    returnBuffer(this.data);
+    return this.data.toString("latin1", 0, this.length);
   }
 
-  finish(): ByteString {
-    if (this.data.length <= KEPT_BYTES) spare = this.data;
-    return this.data.toString("latin1", 0, this.length);
+  integer(value: number): void {
+    if ((value | 0) !== value || value === -0x80000000) return this.bytes(String(value));
+    if (value < 0) this.byte(0x2d);
+    this.digits(Math.abs(value), 1);
+  }
+
+  /** Most Floats have few decimals, and then no search for the shortest digits is needed. */
+  float(value: number): void {
+    const magnitude = Math.abs(value);
+    const millionths = Math.round(magnitude * 1e6);
+    if (!(magnitude > 0 && magnitude < 1e9 && millionths / 1e6 === magnitude)) return this.bytes(formatFloat(value));
+    const whole = magnitude | 0;
+    let fraction = (millionths - whole * 1e6) | 0;
+    let places = 6;
+    for (; places > 1 && fraction % 10 === 0; places--) fraction = (fraction / 10) | 0;
+    if (value < 0) this.byte(0x2d);
+    this.digits(whole, 1);
+    this.byte(0x2e);
+    this.digits(fraction, places);
+  }
+
+  private digits(value: number, leastWidth: number): void {
+    let width = 1;
+    for (let rest = value; rest >= 10; rest = (rest / 10) | 0) width++;
+    if (width < leastWidth) width = leastWidth;
+    const data = this.reserve(width);
+    const start = this.length;
+    for (let at = (this.length += width) - 1; at >= start; at--, value = (value / 10) | 0)
+      data[at] = 0x30 + (value % 10);
   }
 
   byte(byte: number): void {
@@ -59,8 +95,26 @@ export class Writer {
   bytes(bytes: ByteString): void {
     const data = this.reserve(bytes.length);
     const length = this.length;
-    for (let i = 0; i < bytes.length; i++) data[length + i] = bytes.charCodeAt(i);
+    if (bytes.length > SHORT) data.write(bytes, length, "latin1");
+    else for (let i = 0; i < bytes.length; i++) data[length + i] = bytes.charCodeAt(i);
     this.length = length + bytes.length;
+  }
+
+  repeated(bytes: ByteString, count: number): void {
+    if (count <= 0) return;
+    const data = this.reserve(bytes.length * count);
+    const [start, width] = [this.length, bytes.length];
+    this.bytes(bytes);
+    const end = (this.length = start + width * count);
+    for (let at = start + width; at < end; at++) data[at] = data[at - width];
+  }
+
+  /** Copies whole words, of which the last may hold padding. */
+  words(words: readonly number[], byteCount: number): void {
+    this.reserve(4 * words.length);
+    const { view, length } = this;
+    for (let i = 0; i < words.length; i++) view.setInt32(length + 4 * i, words[i], true);
+    this.length = length + byteCount;
   }
 
   /** Writes valid UTF-8 between quotes. */
@@ -94,13 +148,15 @@ export class Writer {
   }
 
   private reserve(count: number): Buffer {
-    return this.length + count <= this.data.length ? this.data : this.grow(this.length + count);
+    return this.length + count <= this.capacity ? this.data : this.grow(this.length + count);
   }
 
   private grow(needed: number): Buffer {
     checkSize(needed);
     const larger = Buffer.allocUnsafeSlow(2 * needed);
     this.data.copy(larger, 0, 0, this.length);
+    this.view = viewOf(larger);
+    this.capacity = larger.length | 0;
     return (this.data = larger);
   }
 }
