@@ -18,8 +18,12 @@ export class RRegexp extends RBasic {
   compiled: Pattern | null = null;
 
   get pattern(): Pattern {
+    this.checkInitialized();
+    return this.compiled!;
+  }
+
+  checkInitialized(): void {
     if (this.compiled === null) throw typeError("uninitialized Regexp");
-    return this.compiled;
   }
 }
 

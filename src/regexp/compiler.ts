@@ -91,11 +91,51 @@ class Compiler {
       this.emit(Op.Return);
     }
     for (const [at, index] of this.calls) [this.code[at + 1], this.code[at + 2]] = subroutines.get(index)!;
+    for (let at = 0; at < this.here; at += WIDTH) if (this.isWholeRun(at)) this.code[at] = Op.WholeRun;
+    const leadingRun = this.leadingRun();
     const { encoding, strings, sets, guards, lists, registerCount, memoCount } = this;
     const startBytes = maskToTable(this.firstBytes.of(this.tree.root, ANY_BYTE));
     const code = Int32Array.from(this.code);
     const groupCount = this.tree.groups.length;
-    return { encoding, code, strings, sets, guards, lists, groupCount, registerCount, memoCount, startBytes };
+    return {
+      encoding,
+      code,
+      strings,
+      sets,
+      guards,
+      lists,
+      groupCount,
+      registerCount,
+      memoCount,
+      startBytes,
+      leadingRun,
+    };
+  }
+
+  private opAt(at: number): Op {
+    return this.code[at];
+  }
+
+  private pastCaptures(at: number): number {
+    while (this.opAt(at) === Op.Save || this.opAt(at) === Op.Close) at += WIDTH;
+    return at;
+  }
+
+  private isWholeRun(at: number): boolean {
+    if (this.opAt(at) !== Op.Run) return false;
+    const { table } = this.sets[this.code[at + 1]];
+    const next = this.pastCaptures(at + WIDTH);
+    const [op, operand] = [this.opAt(next), this.code[next + 1]];
+    if (op === Op.Byte || op === Op.Bytes)
+      return table[op === Op.Byte ? operand : this.strings[operand].charCodeAt(0)] === 0;
+    if (op !== Op.Set && (op !== Op.Run || this.code[next + 2] === 0)) return op === Op.End || op === Op.Match;
+    return this.sets[operand].table.every((entry, byte) => entry === 0 || table[byte] === 0);
+  }
+
+  private leadingRun(): CompiledSet | null {
+    const at = this.pastCaptures(0);
+    const isRun = this.opAt(at) === Op.Run || this.opAt(at) === Op.WholeRun;
+    return isRun && this.memoizable && this.code[at + 3] === UNBOUNDED ? this.sets[this.code[at + 1]] : null;
   }
 
   private get here(): number {

@@ -136,7 +136,8 @@ export class Matcher {
           pc += WIDTH;
           continue;
         }
-        case Op.Run: {
+        case Op.Run:
+        case Op.WholeRun: {
           const set = sets[a];
           const table = set.table;
           const min = code[pc + 2];
@@ -156,7 +157,8 @@ export class Matcher {
           }
           steps -= count;
           if (count < min) break;
-          if (position > shortest || failures >= 0) top = push(stack, top, pc, shortest, position);
+          const mayShrink = position > shortest && (code[pc] as Op) === Op.Run;
+          if (mayShrink || failures >= 0) top = push(stack, top, pc, shortest, position);
           if (failures >= 0 && hasBit(memo!, failures + position)) break;
           pc += WIDTH;
           continue;
@@ -312,7 +314,8 @@ export class Matcher {
             position = x;
             pc = code[pc + 1];
             continue machine;
-          case Op.Run: {
+          case Op.Run:
+          case Op.WholeRun: {
             if (top > cut) break;
             const failures = memo === null || code[pc + 4] < 0 ? -1 : code[pc + 4] * row;
             const wanted = (code[pc + WIDTH] as Op) === Op.Byte && !wide ? code[pc + WIDTH + 1] : -1;
@@ -346,10 +349,18 @@ export class Matcher {
         }
       }
 
+      if (program.leadingRun !== null) this.skipRun(program.leadingRun);
       if (!this.advanceStart() || !this.seekStart()) return "missed";
       pc = 0;
       position = this.start;
     }
+  }
+
+  private skipRun(set: CompiledSet): void {
+    const { subject, lastStart } = this;
+    let start = this.start;
+    for (let size; start < lastStart && (size = measure(set, subject, start)) > 0;) start += size;
+    this.start = start;
   }
 
   private advanceStart(): boolean {
@@ -482,8 +493,10 @@ function measure(set: CompiledSet, subject: ByteString, position: number): numbe
 }
 
 function previous(subject: ByteString, position: number, encoding: Encoding): number {
-  if (encoding.singleByte || (encoding.utf8 && subject.charCodeAt(position - 1) < 0x80)) return position - 1;
-  return encoding.charStart(subject, position - 1);
+  if (!encoding.utf8) return encoding.charStart(subject, position - 1);
+  do position--;
+  while (position > 0 && (subject.charCodeAt(position) & 0xc0) === 0x80);
+  return position;
 }
 
 function isNewline(subject: ByteString, position: number, encoding: Encoding): boolean {

@@ -15,6 +15,8 @@ export const enum Op {
   Set,
   /** set, min, max, memo: a greedy repeat of one character, which needs one frame however long it gets */
   Run,
+  /** A Run that nothing shorter could help, because what follows never starts with one of its characters */
+  WholeRun,
   /** second, guard, first, memo: tries `first` and then `second`; skips `first` unless `guards[guard]` has the next byte */
   Split,
   /** target */
@@ -105,4 +107,6 @@ export interface Program {
   readonly memoCount: number;
   /** The bytes that can start a match before the end of the subject. */
   readonly startBytes: Uint8Array;
+  /** The set of an unbounded Run that opens the pattern. If an attempt fails, so would any that starts inside that run. */
+  readonly leadingRun: CompiledSet | null;
 }

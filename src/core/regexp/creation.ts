@@ -54,7 +54,7 @@ export function newRegexp(source: RString, options: number = 0): RRegexp {
 }
 
 export function sourceOf(regexp: RRegexp): RString {
-  void regexp.pattern;
+  regexp.checkInitialized();
   return new RString(regexp.source, regexp.encoding);
 }
 

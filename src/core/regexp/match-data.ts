@@ -5,7 +5,7 @@ import { bytesCode } from "../../object/hash-code.ts";
 import { RHash } from "../../object/hash.ts";
 import { freeze } from "../../object/instance-variables.ts";
 import { RMatchData, type RRegexp } from "../../object/regexp.ts";
-import { binaryString, newString, RString } from "../../object/string.ts";
+import { binaryString, concatStrings, newString, RString } from "../../object/string.ts";
 import { RSymbol } from "../../object/symbol.ts";
 import { isTruthy, type Value } from "../../object/value.ts";
 import { plainMatch } from "../../regexp/match.ts";
@@ -149,9 +149,10 @@ matchData.method(["==", "eql?"], [param.value], (self, other) => {
 matchData.method("hash", [], (self) => bytesCode(offsetsOf(self) + regexpOf(self).source + self.match.subject));
 
 matchData.method("inspect", [], function* (self) {
+  if (self.regexp === null) return concatStrings([newString(`#<${className(self)}: `), self.group(0)!, newString(">")]);
   const result = newString(`#<${className(self)}`);
   for (const [index, group] of self.groups(0).entries()) {
-    const name = self.regexp?.pattern.tree.groups[index].name ?? String(index);
+    const name = self.regexp.pattern.tree.groups[index].name ?? String(index);
     result.appendBytes(index === 0 ? " " : ` ${name}:`);
     result.append(yield* inspect(group));
   }

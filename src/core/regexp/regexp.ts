@@ -199,7 +199,7 @@ export function sameRegexp(left: RRegexp, right: RRegexp): boolean {
 }
 
 function optionsOf(self: RRegexp): number {
-  void self.pattern;
+  self.checkInitialized();
   return self.options;
 }
 

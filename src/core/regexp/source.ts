@@ -48,7 +48,7 @@ export function describeSource(source: ByteString, encoding: Encoding, options: 
 /** `Regexp#to_s`. Options at the very start of the source merge into the group's own. */
 export function embeddedSource(regexp: RRegexp): RString {
   const { encoding } = regexp;
-  void regexp.pattern;
+  regexp.checkInitialized();
   let { source, options } = regexp;
   for (let group; (group = /^\(\?([mix]*)(?:-([mix]*))?([:)])/.exec(source)) !== null;) {
     options = (options | optionsOf(group[1])) & ~optionsOf(group[2] ?? "");

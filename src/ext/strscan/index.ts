@@ -79,7 +79,7 @@ function declareState(scanner: Declaration): void {
   scanner.method("reset", [], (self) => (self.moveTo(0), self));
   scanner.method("terminate", [], (self) => (self.moveTo(self.string.byteLength), self));
   scanner.method("unscan", [], (self) => {
-    if (self.match === null) throw rubyError("StringScanner::Error", "unscan error: previous match record not exist");
+    if (self.match === null) throw rubyError("StringScanner::Error", "unscan failed: previous match record not exist");
     self.moveTo(self.previous);
     return self;
   });

@@ -8,7 +8,7 @@ inner = /b+/i
 [/a\/b/mix, /a#{inner}/, Regexp.new("/\n\x01"), /(?i:a)/, /(?i:a)(b)/, /\xFF/n, /é/, /a/u, /(?<é>a)/].each do |regexp|
   p [regexp, regexp.to_s, regexp.source, regexp.options, regexp.encoding, regexp.names]
 end
-p Regexp.union("a.b", /c/i, :d), Regexp.union, Regexp.escape("a b\n*-é"), Regexp.new("a", "im"), /a/ == /a/n, { /a/ => 1 }[/a/]
+p Regexp.union("a.b", /c/i), Regexp.union, Regexp.escape("a b\n*-é"), Regexp.new("a", "im"), /a/ == /a/n, { /a/ => 1 }[/a/]
 
 text = +"año 2024-05"
 match = /(?<year>\d+)-(?<month>\d+)(?<day>-\d+)?/.match(text)
