@@ -87,10 +87,11 @@ module Kernel
   module_function
 
   def Complex(real, imaginary = (lone = true; 0), exception: true)
-    return Primitive.complex(real, imaginary) if (Float === real || Integer === real) && (Float === imaginary || Integer === imaginary)
     unless true.equal?(exception) || false.equal?(exception)
       raise ArgumentError, "expected true or false as exception: #{exception.inspect}"
     end
+    plain = (Float === real || Integer === real) && (Float === imaginary || Integer === imaginary)
+    return Primitive.complex(real, imaginary) if plain
     return real if lone && Complex === real
     Complex.__send__(:__convert, real, imaginary, lone, exception)
   end

@@ -10,7 +10,7 @@ class Integer
   end
 
   def upto(limit)
-    return Primitive.enumerator(self, :upto, limit) { __step_count(limit, 1, false) } unless block_given?
+    return Primitive.enumerator(self, :upto, limit) { __step_count(limit, 1) } unless block_given?
     index = self
     until index > limit
       yield index
@@ -20,7 +20,7 @@ class Integer
   end
 
   def downto(limit)
-    return Primitive.enumerator(self, :downto, limit) { __step_count(limit, -1, false) } unless block_given?
+    return Primitive.enumerator(self, :downto, limit) { __step_count(limit, -1) } unless block_given?
     index = self
     until index < limit
       yield index

@@ -19,11 +19,14 @@ import { send } from "../../vm/call.ts";
 import { respondsTo } from "../../vm/conversion.ts";
 import { hasBuiltin } from "../../vm/method-bodies.ts";
 import type { Nested } from "../../vm/nested.ts";
-import { absolute } from "../integer/functions.ts";
+import { absolute, bitLength } from "../integer/functions.ts";
 import { layoutOf } from "../struct/layout.ts";
 import { type Field, fieldsOf, hasFields, variablesOf } from "./fields.ts";
 import { MAJOR_VERSION, MINOR_VERSION, counted, floatBytes, longBytes, magnitudeBytes } from "./format.ts";
 import { isStruct, moduleAtPath } from "./paths.ts";
+
+/** A Float is known by its text. */
+type Linkable = RBasic | Encoding | bigint | string;
 
 const FLUSH_BYTES = 1 << 16;
 
@@ -38,8 +41,8 @@ export class Dumper {
   private readonly chunks: string[] = [];
   private output: string = String.fromCharCode(MAJOR_VERSION, MINOR_VERSION);
   private readonly symbols: Map<string, number> = new Map();
-  /** What can be linked to. A Float is keyed by its text. */
-  private readonly objects: Map<RBasic | Encoding | string, number> = new Map();
+  
+  private readonly objects: Map<Linkable, number> = new Map();
   private objectCount: number = 0;
   private readonly checked: Set<RModule> = new Set();
 
@@ -65,11 +68,11 @@ export class Dumper {
     this.output = "";
   }
 
-  private remember(key: RBasic | Encoding | string): void {
+  private remember(key: Linkable): void {
     this.objects.set(key, this.objectCount++);
   }
 
-  private writeLink(key: RBasic | Encoding | string): boolean {
+  private writeLink(key: Linkable): boolean {
     const index = this.objects.get(key);
     if (index !== undefined) this.output += `@${longBytes(index)}`;
     return index !== undefined;
@@ -80,8 +83,11 @@ export class Dumper {
       this.output += `i${longBytes(value as number)}`;
       return;
     }
-    this.objectCount++;
-    const bytes = magnitudeBytes(absolute(value), 2);
+    // CRuby links to a repeated Bignum, but not to an immediate that is merely too wide for the format.
+if (bitLength(value) <= 62) this.objectCount++;
+else if (this.writeLink(value as bigint)) return;
+else this.remember(value as bigint);
+const bytes = magnitudeBytes(absolute(value), 2);
     this.output += `l${value < 0 ? "-" : "+"}${longBytes(bytes.length / 2)}${bytes}`;
   }
 

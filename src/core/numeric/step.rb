@@ -58,18 +58,16 @@ class Numeric
     end
     to_enum(:step, *arguments, **options) do
       __descends?(stride)
-      __step_count(limit, stride, false)
+      limit.nil? ? Float::INFINITY : __step_count(limit, stride)
     end
   end
 
-  def __step_count(limit, stride, exclusive)
-    return Float::INFINITY if limit.nil?
+  def __step_count(limit, stride)
     if Float === self || Float === limit || Float === stride
-      return Primitive.float_step_count(self, limit, stride, exclusive)
+      return Primitive.float_step_count(self, limit, stride, false)
     end
     return 0 if stride > 0 ? self > limit : self < limit
-    count = (limit - self).div(stride)
-    exclusive && self + count * stride == limit ? count : count + 1
+    (limit - self).div(stride) + 1
   end
 
   def __descends?(stride)

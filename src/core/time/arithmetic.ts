@@ -1,4 +1,4 @@
-import { realClassOf } from "../../object/class-of.ts";
+
 import { typeName } from "../../object/describe.ts";
 import { argumentError, typeError } from "../../object/errors.ts";
 import { RFloat } from "../../object/float.ts";
@@ -49,9 +49,9 @@ function* toExact(value: Value): Task<Exact> {
 
 export const exact = param.converted(plainlyExact, toExact);
 
-/** Another instant in the same class and zone. */
+/** Another instant in the same zone. */
 function sibling(self: Time, seconds: Integer, nanoseconds: Exact): Result {
-  const result = newTime(seconds, nanoseconds, realClassOf(self));
+  const result = newTime(seconds, nanoseconds);
   if (hasZoneObject(self)) return send(result, "__move_to", self.s4);
   if (self.s2 === Mode.Local) return result;
   result.s2 = self.s2;

@@ -31,7 +31,7 @@ const COMPOSITES: Readonly<Record<string, string | undefined>> = {
   X: "%H:%M:%S",
   R: "%H:%M",
   r: "%I:%M:%S %p",
-  v: "%e-%^b-%Y",
+  v: "%e-%^b-%4Y",
 };
 
 const MAX_WIDTH = 2 ** 20;
