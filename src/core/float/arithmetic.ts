@@ -30,7 +30,7 @@ export function comparandOf(value: Value): Integer | undefined {
 }
 
 export function floatRemainder(dividend: number, divisor: number): RFloat {
-if (divisor === 0) throw zeroDivisionError();
+  if (divisor === 0) throw zeroDivisionError();
   return new RFloat(floatModulo(dividend, divisor));
 }
 

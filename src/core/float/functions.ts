@@ -8,7 +8,7 @@ import { type Rounding, roundedQuotient } from "../numeric/rounding.ts";
 export function floatToString(value: number): string {
   const magnitude = Math.abs(value);
   if (magnitude >= 1e-4 && !Number.isInteger(value)) return `${value}`;
-if (magnitude >= 1 && magnitude < 1e15) return `${value}.0`;
+  if (magnitude >= 1 && magnitude < 1e15) return `${value}.0`;
   if (value === 0) return Object.is(value, -0) ? "-0.0" : "0.0";
   if (Number.isNaN(value)) return "NaN";
   const [digits, exponent] = value.toExponential().split("e");
@@ -67,33 +67,19 @@ export function floatModulo(dividend: number, divisor: number): number {
 
 /** Rounds `value * scale` to a whole number. Dividing back catches a product that was itself rounded across the edge. */
 function roundScaled(value: number, scale: number, rounding: Rounding): number {
-  if (value < 0)
-    return -roundScaled(-value, scale, rounding === "floor" ? "ceil" : rounding === "ceil" ? "floor" : rounding);
-  const scaled = value * scale;
-  switch (rounding) {
-    case "floor":
-    case "truncate": {
-      const below = Math.floor(scaled);
-      return (below + 1) / scale > value ? below : below + 1;
-    }
-    case "ceil": {
-      const above = Math.ceil(scaled);
-      return (above - 1) / scale < value ? above : above - 1;
-    }
-    case "up": {
-      const nearest = Math.round(scaled);
-      return (nearest + 0.5) / scale <= value ? nearest + 1 : nearest;
-    }
-    case "down": {
-      const nearest = Math.round(scaled);
-      return (nearest - 0.5) / scale >= value ? nearest - 1 : nearest;
-    }
-    case "even": {
-      const below = Math.floor(scaled);
-      if (scaled - below > 0.5) return below + 1;
-      return scaled - below === 0.5 || (below + 0.5) / scale <= value ? below + (below % 2) : below;
-    }
+  if (rounding === "ceil" || (rounding === "truncate" && value < 0)) return Math.ceil(value * scale);
+  if (rounding === "floor" || rounding === "truncate") {
+    const below = Math.floor(value * scale);
+    return (below + 1) / scale > value ? below : below + 1;
   }
+  if (value < 0) return -roundScaled(-value, scale, rounding);
+  const nearest = Math.round(value * scale);
+  if (rounding === "up") return (nearest + 0.5) / scale <= value ? nearest + 1 : nearest;
+  if (rounding === "down") return (nearest - 0.5) / scale >= value ? nearest - 1 : nearest;
+  const fraction = (value % 1) * scale;
+  const below = Math.trunc(value) * scale + Math.floor(fraction);
+  if (fraction % 1 > 0.5) return below + 1;
+  return fraction % 1 === 0.5 || (below + 0.5) / scale <= value ? below + (below % 2) : below;
 }
 
 const POWERS_OF_TEN = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];

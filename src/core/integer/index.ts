@@ -84,7 +84,8 @@ integer.method("chr", [param.optional(encodingParameter)], (self, given) => {
   const encoding = given ?? defaultEncodings().internal;
   const bytes = encoding?.bytesOf(code);
   if (bytes !== undefined) return new RString(bytes, encoding!);
-  if (encoding === null || (encoding.singleByte && code > 0xff) || (encoding.utf8 && code > 0x7fffffff)) throw rangeError(`${code} out of char range`);
+  if (encoding === null || (encoding.singleByte && code > 0xff) || (encoding.utf8 && code > 0x7fffffff))
+    throw rangeError(`${code} out of char range`);
   throw rangeError(`invalid codepoint 0x${code.toString(16).toUpperCase()} in ${encoding.name}`);
 });
 

@@ -10,7 +10,7 @@ class Integer
   end
 
   def upto(limit)
-    return Primitive.enumerator(self, :upto, limit) { __step_count(limit, 1) } unless block_given?
+    return Primitive.enumerator(self, :upto, limit) { __count_to(limit, 1) } unless block_given?
     index = self
     until index > limit
       yield index
@@ -20,7 +20,7 @@ class Integer
   end
 
   def downto(limit)
-    return Primitive.enumerator(self, :downto, limit) { __step_count(limit, -1) } unless block_given?
+    return Primitive.enumerator(self, :downto, limit) { __count_to(limit, -1) } unless block_given?
     index = self
     until index < limit
       yield index
@@ -33,5 +33,12 @@ class Integer
 
   def coerce(other)
     Integer === other ? [other, self] : [Float(other), Float(self)]
+  end
+
+  private
+
+  def __count_to(limit, stride)
+    raise ArgumentError, "comparison of Integer with nil failed" if limit.nil?
+    __step_count(limit, stride, false)
   end
 end

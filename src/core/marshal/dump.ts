@@ -41,7 +41,7 @@ export class Dumper {
   private readonly chunks: string[] = [];
   private output: string = String.fromCharCode(MAJOR_VERSION, MINOR_VERSION);
   private readonly symbols: Map<string, number> = new Map();
-  
+
   private readonly objects: Map<Linkable, number> = new Map();
   private objectCount: number = 0;
   private readonly checked: Set<RModule> = new Set();
@@ -84,10 +84,10 @@ export class Dumper {
       return;
     }
     // CRuby links to a repeated Bignum, but not to an immediate that is merely too wide for the format.
-if (bitLength(value) <= 62) this.objectCount++;
-else if (this.writeLink(value as bigint)) return;
-else this.remember(value as bigint);
-const bytes = magnitudeBytes(absolute(value), 2);
+    if (bitLength(value) <= 62) this.objectCount++;
+    else if (this.writeLink(value as bigint)) return;
+    else this.remember(value as bigint);
+    const bytes = magnitudeBytes(absolute(value), 2);
     this.output += `l${value < 0 ? "-" : "+"}${longBytes(bytes.length / 2)}${bytes}`;
   }
 

@@ -1,4 +1,4 @@
-import { isKindOf } from "../../object/class-of.ts";
+import { methodOf } from "../../object/class-of.ts";
 import { typeName } from "../../object/describe.ts";
 import { argumentError, isError, rubyError, typeError, withInspected } from "../../object/errors.ts";
 import { RFloat } from "../../object/float.ts";
@@ -6,7 +6,7 @@ import type { RHash } from "../../object/hash.ts";
 import type { Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import { type Integer, type Value, isInteger } from "../../object/value.ts";
-import { classes } from "../../object/world.ts";
+
 import { takeKeywords } from "../../vm/arguments.ts";
 import { checkSend, convert, toInt, tryString } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
@@ -45,7 +45,7 @@ function stringToInteger(string: RString, radix: number, raising: boolean): Inte
   if (radix === 1 || Math.abs(radix) > 36) throw argumentError(`invalid radix ${Math.abs(radix)}`);
   const parsed = parseInteger(numeralBytes(string), radix, true);
   if (parsed !== undefined || !raising) return parsed ?? null;
-  
+
   throw withInspected(argumentError("invalid value for Integer(): "), string);
 }
 
@@ -74,7 +74,7 @@ export function* convertToFloat(value: Value): Task<RFloat> {
   if (value instanceof RFloat) return value;
   if (isInteger(value)) return new RFloat(Number(value));
   if (value === null || typeof value === "boolean") throw typeError(`can't convert ${typeName(value)} into Float`);
-  const string = isKindOf(value, classes.Numeric) ? null : yield* tryString(value);
+  const string = methodOf(value, "to_f") !== null && !(value instanceof RString) ? null : yield* tryString(value);
   if (string !== null) return stringToFloat(string, true)!;
   return yield* convert(value, "to_f", "Float", (result) => result instanceof RFloat);
 }

@@ -58,16 +58,18 @@ class Numeric
     end
     to_enum(:step, *arguments, **options) do
       __descends?(stride)
-      limit.nil? ? Float::INFINITY : __step_count(limit, stride)
+      __step_count(limit, stride, false)
     end
   end
 
-  def __step_count(limit, stride)
+  def __step_count(limit, stride, exclusive)
+    return Float::INFINITY if limit.nil?
     if Float === self || Float === limit || Float === stride
-      return Primitive.float_step_count(self, limit, stride, false)
+      return Primitive.float_step_count(self, limit, stride, exclusive)
     end
     return 0 if stride > 0 ? self > limit : self < limit
-    (limit - self).div(stride) + 1
+    count = (limit - self).div(stride)
+    exclusive && self + count * stride == limit ? count : count + 1
   end
 
   def __descends?(stride)

@@ -36,7 +36,7 @@ export function drawPlainly(source: WordSource, bound: Value | undefined): Value
 export function* drawFor(bound: Value): Task<Draw | null> {
   if (bound instanceof RRange) return yield* drawForRange(bound);
   if (bound instanceof RFloat) {
-if (bound.value === 0) return FRACTION;
+    if (bound.value === 0) return FRACTION;
     return checkDomain(bound.value) > 0 ? { from: (source) => new RFloat(drawFraction(source) * bound.value) } : null;
   }
   const count = yield* toInteger(bound);

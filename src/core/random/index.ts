@@ -49,7 +49,7 @@ function* strictDraw(bound: Value): Task<Draw> {
 
 /** A bound that holds nothing gives a fraction. */
 function* lenientDraw(bound: Value): Task<Draw> {
-if (bound !== null && !(bound instanceof RRange) && !mayConvert(bound, "to_int")) throw yield* invalidArgument(bound);
+  if (bound !== null && !(bound instanceof RRange) && !mayConvert(bound, "to_int")) throw yield* invalidArgument(bound);
   return (bound === null ? null : yield* drawFor(bound)) ?? FRACTION;
 }
 

@@ -42,8 +42,8 @@ export class Twister implements WordSource {
     state[0] = key.length > 1 ? 19650218 : key[0];
     for (let index = 1; index < STATE_WORDS; index++) state[index] = scrambled(index - 1, 1812433253) + index;
     if (key.length === 1) return;
-// CRuby takes a top word of one for a marker that keeps leading zeros.
-if (key.at(-1) === 1) key.pop();
+    // CRuby takes a top word of one for a marker that keeps leading zeros.
+    if (key.at(-1) === 1) key.pop();
 
     let index = 1;
     const stir = (factor: number, addend: number): void => {

@@ -1,4 +1,3 @@
-
 import { typeName } from "../../object/describe.ts";
 import { argumentError, typeError } from "../../object/errors.ts";
 import { RFloat } from "../../object/float.ts";

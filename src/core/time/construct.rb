@@ -54,9 +54,8 @@ class Time
     else
       year, mon, mday, hour, min, sec, usec = fields
       usec = nil if fields.size == 8
-      dst = true
     end
-    __set_civil(year, mon, mday, hour, min, sec, usec, utc ? "UTC" : dst ? :dst : :std)
+    __set_civil(year, mon, mday, hour, min, sec, usec, utc ? "UTC" : dst ? :dst : nil)
   end
 
   def __set_civil(year, mon, mday, hour, min, sec, usec, zone)

@@ -152,7 +152,7 @@ export function strftime(format: string, moment: Moment): string {
       if (match === null) continue;
       const [, flags, width, colons = "", letter] = match;
       if (letter === "") throw argumentError(`invalid format: ${format}`);
-if (Number(width) > MAX_WIDTH) throw rubyError("Errno::ERANGE", `Numerical result out of range - ${format}`);
+      if (Number(width) > MAX_WIDTH) throw rubyError("Errno::ERANGE", `Numerical result out of range - ${format}`);
       const padding = PADDINGS[flags.replace(/[#^]/g, "").slice(-1)];
       directive = { letter, flags, width: Number(width), padding, colons: colons.length };
       end = FLAGGED.lastIndex;

@@ -72,8 +72,8 @@ class Time
   end
 
   def __set_wall_clock(wall, nanoseconds, zone)
-    if zone.nil? || :dst.equal?(zone) || :std.equal?(zone)
-      return Primitive.time_set(self, Primitive.local_to_utc(wall, :std.equal?(zone)), nanoseconds).localtime
+    if zone.nil? || :dst.equal?(zone)
+      return Primitive.time_set(self, Primitive.local_to_utc(wall, zone.nil?), nanoseconds).localtime
     end
     zone = __resolve(zone, :local_to_utc)
     if Numeric === zone || :UTC.equal?(zone)
