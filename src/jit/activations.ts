@@ -1,4 +1,6 @@
 import { RHash } from "../object/hash.ts";
+import { RClass } from "../object/module.ts";
+import { classes } from "../object/world.ts";
 import type { Code } from "../vm/code.ts";
 import { Env } from "../vm/env.ts";
 import { escape } from "../vm/proc.ts";
@@ -7,8 +9,9 @@ import { ExitTable } from "./exit-table.ts";
 import { testTags } from "./guards.ts";
 import { Join } from "./joins.ts";
 import { newHash } from "./objects.ts";
+import { serialOf } from "./serial.ts";
 import { Activation, FrameState } from "./state.ts";
-import { Tag, laidOut, tagged } from "./types.ts";
+import { ANY, INTEGER, Tag, type Type, laidOut, layoutOf, tagged } from "./types.ts";
 import { type Val, VirtualBlock } from "./values.ts";
 import { walk } from "./walker.ts";
 
@@ -47,13 +50,17 @@ export interface Callee {
   readonly constructed?: Val | null;
 }
 
-const codeIds = new WeakMap<Code, number>();
-let nextCodeId = 0;
+/** A method's `self` is an instance of the class that defines it. */
+export function selfTypeOf(code: Code): Type {
+  const owner = code.parent === null ? code.method?.owner : undefined;
+  if (!(owner instanceof RClass)) return ANY;
+  const layout = layoutOf(owner);
+  return layout !== null ? laidOut(layout) : owner === classes.Integer ? INTEGER : ANY;
+}
 
 /** Names a callee at the current instruction, which may call several. */
 export function calleeKey(b: Builder, code: Code): string {
-  if (!codeIds.has(code)) codeIds.set(code, nextCodeId++);
-  return `${b.position}>${codeIds.get(code)}`;
+  return `${b.position}>${serialOf(code)}`;
 }
 
 /** Compiles a callee in place, and pushes its result. The call has dropped its operands. */
@@ -84,8 +91,7 @@ export function runActivation(b: Builder, activation: Activation, slots: readonl
   while (locals.length <= names.length) locals.push(b.nil);
 
   if (b.hints.environments.has(activation.key)) {
-    const context = b.boxAll([activation.self, block, activation.closure ?? b.nil]);
-    activation.env = b.temporary(`new ${b.ref(Env)}(${b.ref(code)}, ${context}, [${b.boxAll(locals)}], true)`);
+    allocateEnv(b, activation, locals);
     locals.length = 0;
   }
   b.state!.frames.push(new FrameState(activation, 0, locals, locals.length));
@@ -95,6 +101,12 @@ export function runActivation(b: Builder, activation: Activation, slots: readonl
     }
     if (optional > 0 && b.state !== null) goTo(parameters.optionalEntries[optional]);
   });
+}
+
+export function allocateEnv(b: Builder, activation: Activation, locals: readonly Val[]): void {
+  const { code, self, block, closure } = activation;
+  const context = b.boxAll([self, block, closure ?? b.nil]);
+  activation.env = b.temporary(`new ${b.ref(Env)}(${b.ref(code)}, ${context}, [${b.boxAll(locals)}], true)`);
 }
 
 export function nilIfAbsent(b: Builder, value: Val): Val {

@@ -42,8 +42,6 @@ export class Builder {
   makesCalls: boolean = false;
   variableCount: number = 0;
   inlinedSize: number = 0;
-  /** In a resume function: the root's slots as they came from its frame. */
-  resumedSlots: readonly Val[] | null = null;
   readonly nil: Constant;
   readonly absent: Constant;
   private labelCount: number = 0;

@@ -17,7 +17,7 @@ import { Join } from "./joins.ts";
 import { homeBlock, homePlace, passCell } from "./locals.ts";
 import { newBlock } from "./objects.ts";
 import { skipIfUnused } from "./operations.ts";
-import { Tag, is, laidOut, tagged, union } from "./types.ts";
+import { BLOCK, Tag, is } from "./types.ts";
 import { Constant, type Keywords, type Val, VirtualArray, VirtualHash } from "./values.ts";
 
 // The three call instructions. Each turns its operands into Arguments, or else calls the VM's general dispatch.
@@ -146,6 +146,6 @@ function asProc(b: Builder, value: Val): Val | null {
   }
   if (b.cautious || testLayout(b, value, "Proc") === "false") return null;
   b.guard(`${testTags(b, value, Tag.Nil)} || ${testLayout(b, value, "Proc")}`);
-  b.state!.learn(value, union(laidOut("Proc"), tagged(Tag.Nil)));
+  b.state!.learn(value, BLOCK);
   return value;
 }

@@ -1,25 +1,21 @@
-import { RClass } from "../object/module.ts";
-import { classes } from "../object/world.ts";
 import type { Code } from "../vm/code.ts";
+import { type Continuation, type Level, Reentry, type StackLayout } from "../vm/packed-frame.ts";
 import type { RubyFrame } from "../vm/ruby-frame.ts";
 import { DEPTH_BUDGET } from "../vm/state.ts";
 import { pollOftenForAWhile } from "../vm/unwind.ts";
-import { ROOT_FUNCTION, runActivation } from "./activations.ts";
+import { ROOT_FUNCTION, runActivation, selfTypeOf } from "./activations.ts";
 import { Builder, Hints, Unsupported } from "./builder.ts";
-import { RESUMED_FRAME } from "./exits.ts";
-import { Activation, FrameState } from "./state.ts";
-import { ANY, INTEGER, Tag, type Type, laidOut, layoutOf, tagged, union } from "./types.ts";
+import { Restorer } from "./continuations.ts";
+import { Activation } from "./state.ts";
+import { ANY, BLOCK, Tag, type Type, laidOut, tagged } from "./types.ts";
 import type { Unit } from "./unit.ts";
-import { KnownBlock, Val } from "./values.ts";
-import { walk } from "./walker.ts";
+import { Val } from "./values.ts";
 
 const MAX_PASSES = 30;
 /** V8 does not optimize a function with more than 60 KB of its own bytecode, which is about this much Ruby's. */
 const MAX_SOURCE_LENGTH = 400_000;
 /** The words of a JavaScript frame apart from its variables. */
 const FRAME_OVERHEAD = 24;
-
-const BLOCK: Type = union(laidOut("Proc"), tagged(Tag.Nil));
 
 /** Null if the code must stay in the interpreter. `pass` gives the function's parameters and its first lines. */
 function compile<T>(unit: Unit, pass: (b: Builder) => { parameters: string[]; prologue: string }): T | null {
@@ -57,14 +53,6 @@ function install<T>(b: Builder, source: string): T {
   return b.pool.link(source);
 }
 
-/** A method's `self` is an instance of the class that defines it. */
-function selfTypeOf(code: Code): Type {
-  const owner = code.parent === null ? code.method?.owner : undefined;
-  if (!(owner instanceof RClass)) return ANY;
-  const layout = layoutOf(owner);
-  return layout !== null ? laidOut(layout) : owner === classes.Integer ? INTEGER : ANY;
-}
-
 export function compileEntryFunction<T>(unit: Unit): T | null {
   const code = unit.code;
   const { lead, optional, rest, post, requiredKeywords, slotCount } = code.signature;
@@ -91,40 +79,34 @@ export function compileEntryFunction<T>(unit: Unit): T | null {
   });
 }
 
-/** Compiles the rest of a frame's work from its pc. The frame's block must have the code `inlinedBlock`, if that is given. */
-export function compileResumeFunction<T>(
-  unit: Unit,
-  frame: RubyFrame,
-  captured: boolean,
-  inlinedBlock: Code | null,
-): { run: T; sharesLocals: boolean } | null {
-  const code = unit.code;
-  const key = `resume${frame.pc}`;
-  let sharesLocals = captured;
-  const run = compile<T>(unit, (b) => {
-    const env = b.temporary(`${RESUMED_FRAME}.env`);
-    const block =
-      inlinedBlock === null
-        ? b.value(`${env}.block`, BLOCK)
-        : new KnownBlock(b.temporary(`${env}.block`), inlinedBlock, null);
-    const closure = code.parent === null ? null : b.value(`${env}.closure`, laidOut("Proc"));
-    const activation = new Activation(key, code, b.value(`${env}.self`, selfTypeOf(code)), block, closure, 0);
-    const slots: Val[] = [];
-    sharesLocals ||= b.hints.environments.has(key);
-    if (sharesLocals) {
-      activation.env = env;
-      b.emit(`${env}.captured = true;`);
-    } else {
-      const type = code.signature.keywords.length > 0 ? tagged(Tag.Any | Tag.Absent) : ANY;
-      code.sequence.locals.forEach((_, index) => slots.push(b.value(`${env}.locals[${index}]`, type)));
-      slots.push(b.value(`${env}.cell`));
-    }
-    const base = slots.length;
-    for (let index = 0; index < frame.sp; index++) slots.push(b.value(`${RESUMED_FRAME}.stack[${index}]`));
-    b.resumedSlots = slots.slice();
-    b.state!.frames.push(new FrameState(activation, frame.pc, slots, base));
-    walk(b, frame.pc, () => {});
-    return { parameters: [RESUMED_FRAME, "depth"], prologue: "" };
+/** Compiles the rest of a frame's work from its pc, for frames that agree on being `captured` and on any `inlinedBlock`. */
+export function compileResumeFunction<T>(unit: Unit, frame: RubyFrame, inlinedBlock: Code | null): T | null {
+  const { code, captured } = frame.env;
+  const sources: string[] = [];
+  const saved = (source: string): number => sources.push(`frame.${source}`) - 1;
+  const locals = code.sequence.locals.map((_, index) => `env.locals[${index}]`);
+  const block = saved("env.block");
+  const level: Level = {
+    code,
+    pc: frame.pc,
+    env: captured ? saved("env") : null,
+    self: saved("env.self"),
+    block: inlinedBlock === null ? block : { code: inlinedBlock, index: block, home: null, escaped: false },
+    closure: code.parent === null ? null : saved("env.closure"),
+    constructed: null,
+    variables: captured ? [] : [...locals, "env.cell"].map(saved),
+    operands: Array.from({ length: frame.sp }, (_, index) => saved(`stack[${index}]`)),
+  };
+  return compile<T>(unit, (b) => {
+    new Restorer(b, [level], new Reentry(0, frame.pc, frame.sp, false), (index) => sources[index]).compile(null);
+    return { parameters: ["frame", "depth"], prologue: "" };
   });
-  return run === null ? null : { run, sharesLocals };
+}
+
+export function compileContinuationFunction(unit: Unit, layout: StackLayout, reentry: Reentry): Continuation | null {
+  return compile<Continuation>(unit, (b) => {
+    const value = new Val(b.variable(), ANY);
+    new Restorer(b, layout.levels, reentry, (index) => `values[${index}]`).compile(reentry.pushes ? value : null);
+    return { parameters: ["values", value.js, "depth"], prologue: "" };
+  });
 }

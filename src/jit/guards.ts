@@ -87,7 +87,12 @@ export function testRange(js: string, known: Pick<Type, "min" | "max">, wanted: 
   const tooLow = known.min < wanted.min;
   const tooHigh = known.max > wanted.max;
   // These forms tell V8 that the number is a machine integer.
-  if ((tooHigh || (tooLow && wanted.min === INT32_MIN)) && wanted.max === INT32_MAX && wanted.min <= 0 && wanted.min >= INT32_MIN) {
+  if (
+    (tooHigh || (tooLow && wanted.min === INT32_MIN)) &&
+    wanted.max === INT32_MAX &&
+    wanted.min <= 0 &&
+    wanted.min >= INT32_MIN
+  ) {
     return `(${js} | 0) === ${js}${tooLow && wanted.min > INT32_MIN ? ` && ${js} >= ${wanted.min}` : ""}`;
   }
   if (tooHigh && wanted.max === UINT32_MAX && wanted.min === 0) return `${js} >>> 0 === ${js}`;

@@ -1,21 +1,25 @@
 import type { Entry } from "../object/method-entry.ts";
 import type { Code, ResumePoint } from "../vm/code.ts";
+import type { Reentry, StackLayout } from "../vm/packed-frame.ts";
 import { Closure } from "../vm/proc.ts";
 import type { RubyFrame } from "../vm/ruby-frame.ts";
 import { vm } from "../vm/state.ts";
-import { compileEntryFunction, compileResumeFunction } from "./compilation.ts";
+import { compileContinuationFunction, compileEntryFunction, compileResumeFunction } from "./compilation.ts";
 import { type History, Unit } from "./unit.ts";
 
 const CALL_THRESHOLD = 200;
 const RESUME_THRESHOLD = 400;
+/** Lower, so that the frames which it replaces do not get resume functions as well. */
+const CONTINUATION_THRESHOLD = 150;
 /** An iterator's loop is compiled once for each block, up to this many. */
 const MAX_BLOCK_VARIANTS = 48;
 
 /** Turns the JIT on for the running VM. */
 export function enableJit(): void {
-  vm.compiler = { compileEntry, compileResume };
+  vm.compiler = { compileEntry, compileResume, compileContinuation };
   vm.callThreshold = vm.options.stress ? 2 : CALL_THRESHOLD;
   vm.resumeThreshold = vm.options.stress ? 3 : RESUME_THRESHOLD;
+  vm.continuationThreshold = vm.options.stress ? 2 : CONTINUATION_THRESHOLD;
 }
 
 /** How many runs to wait before compiling again. It doubles, so that redefining in a loop cannot spend its time here. */
@@ -24,7 +28,7 @@ function delayAfter(history: History, threshold: number): number {
 }
 
 function compileEntry(code: Code): void {
-  const unit: Unit = new Unit(code, true, () => {
+  const unit: Unit = new Unit(code, code, () => {
     code.entry = code.interpret;
     code.calls = vm.callThreshold - delayAfter(unit.history, vm.callThreshold);
   });
@@ -41,19 +45,23 @@ function compileResume(frame: RubyFrame): ResumePoint | null {
   };
   const yields = code.sequence.instructions.some((instruction) => instruction.op === "invokeblock");
   const inlined = yields && block instanceof Closure && points().length < MAX_BLOCK_VARIANTS ? block.code : null;
-  const unit: Unit = new Unit(
-    code,
-    false,
-    () => {
-      const kept = points().filter((other) => other !== point);
-      kept.forEach((other, index) => (other.next = kept[index + 1] ?? null));
-      op.resumePoints = kept[0] ?? null;
-      op.heat = vm.resumeThreshold - delayAfter(unit.history, vm.resumeThreshold);
-    },
-    inlined,
-  );
-  const compiled = compileResumeFunction<ResumePoint["run"]>(unit, frame, captured, inlined);
-  if (compiled === null) return null;
-  const point: ResumePoint = { ...compiled, block: inlined, next: op.resumePoints };
+  // An iterator's loop serves many blocks, and what fails for one says nothing about the next.
+  const unit: Unit = new Unit(code, inlined?.ops ?? op, () => {
+    const kept = points().filter((other) => other !== point);
+    kept.forEach((other, index) => (other.next = kept[index + 1] ?? null));
+    op.resumePoints = kept[0] ?? null;
+    op.heat = vm.resumeThreshold - delayAfter(unit.history, vm.resumeThreshold);
+  });
+  const run = compileResumeFunction<ResumePoint["run"]>(unit, frame, inlined);
+  if (run === null) return null;
+  const point: ResumePoint = { run, sharesLocals: captured, block: inlined, next: op.resumePoints };
   return (op.resumePoints = point);
+}
+
+function compileContinuation(layout: StackLayout, reentry: Reentry): void {
+  const unit: Unit = new Unit(layout.levels[0].code, reentry, () => {
+    reentry.run = null;
+    reentry.heat = vm.continuationThreshold - delayAfter(unit.history, vm.continuationThreshold);
+  });
+  reentry.run = compileContinuationFunction(unit, layout, reentry);
 }

@@ -5,7 +5,7 @@ import { nilIfAbsent } from "./activations.ts";
 import type { Builder } from "./builder.ts";
 import { negate, testTags } from "./guards.ts";
 import type { Activation } from "./state.ts";
-import { BOOLEAN, INTEGER, Tag, laidOut, tagged, union } from "./types.ts";
+import { BLOCK, BOOLEAN, INTEGER, Tag, tagged } from "./types.ts";
 import { type Val, WideInteger, literalOf } from "./values.ts";
 
 /** An enclosing scope: an activation that is running in this compilation, or else an expression for its Env. */
@@ -38,7 +38,7 @@ export function homePlace(b: Builder): Place {
 /** The block that `yield` calls. */
 export function homeBlock(b: Builder): Val {
   const home = homePlace(b);
-  return typeof home === "string" ? b.value(`${home}.block`, union(laidOut("Proc"), tagged(Tag.Nil))) : home.block;
+  return typeof home === "string" ? b.value(`${home}.block`, BLOCK) : home.block;
 }
 
 function readLocal(b: Builder, index: number, level: number): Val {

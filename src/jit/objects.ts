@@ -4,7 +4,16 @@ import { shapes } from "../object/world.ts";
 import { Closure } from "../vm/proc.ts";
 import type { Builder } from "./builder.ts";
 import { ofShapes } from "./types.ts";
-import { type Keywords, KnownBlock, type Val, VirtualArray, VirtualBlock, VirtualHash, WideInteger } from "./values.ts";
+import {
+  type BlockLiteral,
+  type Keywords,
+  KnownBlock,
+  type Val,
+  VirtualArray,
+  VirtualBlock,
+  VirtualHash,
+  WideInteger,
+} from "./values.ts";
 
 // Each of these is virtual unless an earlier pass saw it escape. A null origin is known to escape.
 
@@ -32,12 +41,16 @@ export function newHash(b: Builder, origin: string | null, entries: Keywords): V
 /** The block written at the current instruction. */
 export function newBlock(b: Builder): Val {
   const { activation: home, pc } = b.frame;
-  const literal = { code: b.op.block!, home, pc, escaped: false };
-  const origin = `${b.position}&`;
+  return blockFor(b, { code: b.op.block!, home, pc, escaped: false });
+}
+
+export function blockFor(b: Builder, literal: BlockLiteral): Val {
+  const { code, home, pc, escaped } = literal;
+  const origin = `${home.key}@${pc}&`;
   if (!b.hints.allocated.has(origin)) return new VirtualBlock(origin, literal);
-  const env = b.environmentOf(home);
-  const closure = b.temporary(`new ${b.ref(Closure)}(${b.ref(literal.code)}, ${env}, ${b.box(home.self)})`);
-  return new KnownBlock(closure, literal.code, literal);
+  const closure = b.temporary(`new ${b.ref(Closure)}(${b.ref(code)}, ${b.environmentOf(home)}, ${b.box(home.self)})`);
+  if (escaped) b.emit(`${closure}.escaped = true;`);
+  return new KnownBlock(closure, code, literal);
 }
 
 /** Element `index` of an Array, or nil. */

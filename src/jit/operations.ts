@@ -1,16 +1,20 @@
 import type { InstructionOf, Opcode } from "../bytecode/instruction.ts";
 import type { Literal } from "../bytecode/literal.ts";
+import { lookup } from "../object/method-lookup.ts";
+import { RClass } from "../object/module.ts";
 import { RRange } from "../object/range.ts";
 import { concatStrings } from "../object/string.ts";
 import { RSymbol } from "../object/symbol.ts";
-import { shapes } from "../object/world.ts";
+import { classes, shapes } from "../object/world.ts";
 import { frozenLiteral, simpleLiteral } from "../vm/literals.ts";
+import { isBuiltin } from "../vm/method-bodies.ts";
 import { VARIES } from "../vm/op.ts";
 import { NEEDS_CELL, NEEDS_ENV, chilledCopy, perform } from "../vm/operations.ts";
 import { vm } from "../vm/state.ts";
 import type { Builder } from "./builder.ts";
 import { compileCall, plainCall } from "./calls.ts";
 import { guardLayout, guardTags, testLayout, testTags } from "./guards.ts";
+import { kindOf } from "./intrinsics/object.ts";
 import { Join } from "./joins.ts";
 import { booleanOf, homeBlock, passCell } from "./locals.ts";
 import { MAX_VIRTUAL_SIZE, newArray, newHash } from "./objects.ts";
@@ -73,6 +77,15 @@ const FAST_PATHS: { readonly [Name in Opcode]?: FastPath<Name> } = {
   },
   checktype: (b, { type }, [value]) =>
     booleanOf(b, testLayout(b, value, type === "array" ? "Array" : type === "hash" ? "Hash" : "String")),
+  checkmatch(b, { kind, array }, [target, pattern]) {
+    if (kind !== "rescue" || array || !(pattern instanceof Constant && pattern.value instanceof RClass))
+      return undefined;
+    const matcher = lookup(pattern.value.klass, "===");
+    b.assume(matcher);
+    return matcher.method?.owner === classes.Module && isBuiltin(matcher.method)
+      ? kindOf(b, target, pattern)
+      : undefined;
+  },
   defined(b, { kind }) {
     return kind === "yield"
       ? b.value(`${testTags(b, homeBlock(b), Tag.Nil)} ? null : true`, tagged(Tag.True | Tag.Nil))

@@ -174,3 +174,6 @@ export function covers(outer: Type, inner: Type): boolean {
   if (inner.tags & Tag.Fixnum && (inner.min < outer.min || inner.max > outer.max)) return false;
   return (inner.tags & Tag.Object) === 0 || outer.layout === null || outer.layout === inner.layout;
 }
+
+/** What a call receives as its block. */
+export const BLOCK = union(laidOut("Proc"), tagged(Tag.Nil));

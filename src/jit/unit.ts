@@ -9,7 +9,7 @@ const FAILURES_BEFORE_CAUTION = 3;
 /** After this many recompilations, instructions that have never run are compiled too. */
 const RECOMPILATIONS_BEFORE_COMPLETE = 8;
 
-/** What has gone wrong in the compilations of one Code. */
+/** What has gone wrong in the compilations of one function. */
 export class History {
   recompilations: number = 0;
   unsupported: boolean = false;
@@ -28,11 +28,11 @@ export class History {
   }
 }
 
-const histories = new WeakMap<Code, History>();
+const histories = new WeakMap<object, History>();
 
-export function historyOf(code: Code): History {
-  let history = histories.get(code);
-  if (history === undefined) histories.set(code, (history = new History()));
+function historyOf(subject: object): History {
+  let history = histories.get(subject);
+  if (history === undefined) histories.set(subject, (history = new History()));
   return history;
 }
 
@@ -44,11 +44,11 @@ export class Unit implements Dependent {
   readonly isEntry: boolean;
   private uninstall: (() => void) | null;
 
-  constructor(code: Code, isEntry: boolean, uninstall: () => void, inlinedBlock: Code | null = null) {
+  /** Units with the same `subject` share their History. It is the Code itself for an entry. */
+  constructor(code: Code, subject: object, uninstall: () => void) {
     this.code = code;
-    // An iterator's loop serves many blocks, and what fails for one says nothing about the next.
-    this.history = historyOf(inlinedBlock ?? code);
-    this.isEntry = isEntry;
+    this.history = historyOf(subject);
+    this.isEntry = subject === code;
     this.uninstall = uninstall;
   }
 

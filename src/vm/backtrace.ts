@@ -1,9 +1,10 @@
 import type { Backtrace, Location } from "../object/exception.ts";
 import { RClass, RModule } from "../object/module.ts";
 import { Code } from "./code.ts";
-import type { Frame } from "./frame.ts";
+import type { Frame, Place } from "./frame.ts";
 import type { NativeMethod } from "./native-method.ts";
-import { RubyFrame } from "./ruby-frame.ts";
+import { Op } from "./op.ts";
+import type { StackLayout } from "./packed-frame.ts";
 
 type Origin = Code | NativeMethod;
 
@@ -11,17 +12,23 @@ type Origin = Code | NativeMethod;
 const FRAMELESS = /^(%Primitive#.*|Class#new|Proc#call|BasicObject#(__send__|method_missing)|Kernel[#.](send|raise))$/;
 
 class CapturedBacktrace implements Backtrace {
-  /** Each frame's origin and then its pc, which is -1 before the first instruction. */
-  private readonly entries: (Origin | number)[];
+  private readonly places: readonly Place[];
   private known: Location[] | null = null;
 
-  constructor(entries: (Origin | number)[]) {
-    this.entries = entries;
+  constructor(places: readonly Place[]) {
+    this.places = places;
+  }
+
+  /** One for each call, innermost first. */
+  private get calls(): Exclude<Place, StackLayout>[] {
+    return this.places.flatMap((place) => ("levels" in place ? place.ops.toReversed() : [place]));
   }
 
   localNames(): string[] {
     const names: string[] = [];
-    const innermost = this.entries.find((entry): entry is Code => entry instanceof Code && !entry.sequence.builtin);
+    const innermost = this.calls
+      .map(originOf)
+      .find((entry): entry is Code => entry instanceof Code && !entry.sequence.builtin);
     for (let code = innermost ?? null; code !== null; code = code.parent) names.push(...code.sequence.locals);
     return names;
   }
@@ -31,12 +38,11 @@ class CapturedBacktrace implements Backtrace {
     const locations: Location[] = [];
     // A builtin shows its caller's place, so go from the outside in.
     let place: Omit<Location, "label" | "baseLabel"> = { path: "rutile", realPath: null, line: 0 };
-    for (let index = this.entries.length - 2; index >= 0; index -= 2) {
-      const origin = this.entries[index] as Origin;
-      const pc = this.entries[index + 1] as number;
+    for (const call of this.calls.toReversed()) {
+      const origin = originOf(call);
       if (origin instanceof Code && !origin.sequence.builtin) {
-        const { path, realPath, line, instructions } = origin.sequence;
-        place = { path, realPath, line: pc < 0 ? line : instructions[pc].line };
+        const { path, realPath, line } = origin.sequence;
+        place = { path, realPath, line: call instanceof Op ? call.instruction.line : line };
       }
       if (isShown(origin)) locations.push({ ...place, label: labelOf(origin), baseLabel: baseLabelOf(origin) });
     }
@@ -46,12 +52,16 @@ class CapturedBacktrace implements Backtrace {
 
 /** Works on any fiber's saved frames. */
 export function captureBacktrace(top: Frame | null): Backtrace {
-  const entries: (Origin | number)[] = [];
+  const places: Place[] = [];
   for (let frame = top; frame !== null; frame = frame.caller) {
-    const origin = frame.origin;
-    if (origin !== null) entries.push(origin, frame instanceof RubyFrame ? frame.pc : -1);
+    const place = frame.place;
+    if (place !== null) places.push(place);
   }
-  return new CapturedBacktrace(entries);
+  return new CapturedBacktrace(places);
+}
+
+function originOf(call: Op | Origin): Origin {
+  return call instanceof Op ? call.owner : call;
 }
 
 /** The prelude's blocks, and its helpers, whose names start with two underscores, stand for nothing in CRuby. */

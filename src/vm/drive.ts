@@ -74,7 +74,7 @@ export function drive(context: Context, depth: number): Ending {
 
 function isTooDeep(top: Frame | null): boolean {
   let count = 0;
-  for (let frame = top; frame !== null; frame = frame.caller) count++;
+  for (let frame = top; frame !== null; frame = frame.caller) count += frame.count;
   return count > MAX_FRAMES;
 }
 

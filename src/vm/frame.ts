@@ -6,6 +6,8 @@ import { classes } from "../object/world.ts";
 import type { Code } from "./code.ts";
 import type { Env } from "./env.ts";
 import type { NativeMethod } from "./native-method.ts";
+import type { Op } from "./op.ts";
+import type { StackLayout } from "./packed-frame.ts";
 import { vm } from "./state.ts";
 
 /** A `break`, `return` or `throw` on its way to its frame, or the end of a fiber. Only `ensure` sees it pass. */
@@ -26,13 +28,31 @@ export class Jump extends RBasic {
 
 export type Thrown = RException | Jump;
 
+/** An instruction in progress or several, a method that has yet to start, or a builtin. */
+export type Place = Op | StackLayout | Code | NativeMethod;
+
 /** A call in progress, off the JavaScript stack. A frame that runs again is unlinked until it is next saved. */
 export class Frame {
   caller: Frame | null = null;
 
   /** What the frame shows in a backtrace, if anything. */
-  get origin(): Code | NativeMethod | null {
+  get place(): Place | null {
     return null;
+  }
+
+  /** The exception for which it is running a `rescue` or `ensure`. */
+  get handledException(): RException | null {
+    return null;
+  }
+
+  /** How many calls it stands for. */
+  get count(): number {
+    return 1;
+  }
+
+  /** The same calls as one frame each, innermost first. */
+  unpacked(): Frame {
+    return this;
   }
 
   /** Goes on with the value of the call that it was waiting for. */
@@ -70,7 +90,7 @@ export class MarkerFrame extends Frame {
     this.body = body;
   }
 
-  override get origin(): Code | NativeMethod {
+  override get place(): Code | NativeMethod {
     return this.body;
   }
 }

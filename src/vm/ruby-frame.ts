@@ -6,7 +6,7 @@ import type { Code } from "./code.ts";
 import type { Env } from "./env.ts";
 import { Frame, type Thrown } from "./frame.ts";
 import { continueFrame, interpretFrame } from "./interpreter.ts";
-import { OpKind } from "./op.ts";
+import { type Op, OpKind } from "./op.ts";
 
 /** An activation of Ruby code, as the interpreter runs it and as both tiers save it. */
 export class RubyFrame extends Frame {
@@ -27,8 +27,20 @@ export class RubyFrame extends Frame {
     this.sp = sp;
   }
 
-  override get origin(): Code {
+  get origin(): Code {
     return this.env.code;
+  }
+
+  override get place(): Op {
+    return this.env.code.ops[this.pc];
+  }
+
+  override get handledException(): RException | null {
+    for (const { start, end, index } of this.env.code.sequence.handlerRanges) {
+      const held = this.env.locals[index];
+      if (start <= this.pc && this.pc < end && held instanceof RException) return held;
+    }
+    return null;
   }
 
   override resume(value: Value, depth: number): Result {

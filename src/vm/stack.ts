@@ -1,5 +1,5 @@
 import type { SourcePosition } from "../object/constant-entry.ts";
-import { RException } from "../object/exception.ts";
+import type { RException } from "../object/exception.ts";
 import type { Task } from "../object/result.ts";
 import type { Frame } from "./frame.ts";
 import { RubyFrame } from "./ruby-frame.ts";
@@ -10,12 +10,21 @@ import { unwind } from "./unwind.ts";
 // That costs about as much as raising, so hot builtins must not do it.
 
 /** The innermost frame outside the running Task. The frames are valid until the Task next calls Ruby. */
-export function* currentFrames(): Task<Frame | null> {
+export function* savedFrames(): Task<Frame | null> {
   yield unwind(Stop.Inspect);
   return vm.context.top;
 }
 
-/** The first frame of the program's own code, from `top` outwards. */
+/** The same, with a RubyFrame for every call of Ruby code. */
+export function* currentFrames(): Task<Frame | null> {
+  yield* savedFrames();
+  const context = vm.context;
+  context.top &&= context.top.unpacked();
+  for (let frame = context.top; frame !== null; frame = frame.caller) frame.caller &&= frame.caller.unpacked();
+  return context.top;
+}
+
+/** The first frame of the program's own code, outwards from `top`, which is one of `currentFrames`. */
 export function programFrame(top: Frame | null): RubyFrame | null {
   let frame = top;
   while (frame !== null && !(frame instanceof RubyFrame && !frame.origin.sequence.builtin)) frame = frame.caller;
@@ -37,11 +46,8 @@ export function* callerPosition(): Task<SourcePosition | null> {
 /** `$!`: the exception of the innermost `rescue` or `ensure` that is running for one. */
 export function handledException(top: Frame | null): RException | null {
   for (let frame = top; frame !== null; frame = frame.caller) {
-    if (!(frame instanceof RubyFrame)) continue;
-    for (const { start, end, index } of frame.origin.sequence.handlerRanges) {
-      const held = frame.env.locals[index];
-      if (start <= frame.pc && frame.pc < end && held instanceof RException) return held;
-    }
+    const held = frame.handledException;
+    if (held !== null) return held;
   }
   return vm.context.baseException;
 }

@@ -9,6 +9,7 @@ import type { Cell } from "./env.ts";
 import type { Code, ResumePoint } from "./code.ts";
 import type { Context, Frame, Thrown } from "./frame.ts";
 import type { GlobalName } from "./globals.ts";
+import type { Reentry, StackLayout } from "./packed-frame.ts";
 import type { RubyFrame } from "./ruby-frame.ts";
 import type { Scope } from "./scope.ts";
 
@@ -42,6 +43,8 @@ export interface Compiler {
   compileEntry(code: Code): void;
   /** Code that continues frames like this one, or null if they must stay in the interpreter. */
   compileResume(frame: RubyFrame): ResumePoint | null;
+  /** May set `reentry.run`. */
+  compileContinuation(layout: StackLayout, reentry: Reentry): void;
 }
 
 export interface Poller {
@@ -97,6 +100,7 @@ export class VM {
   /** Calls, or loop turns, before code is compiled. */
   callThreshold: number = Infinity;
   resumeThreshold: number = Infinity;
+  continuationThreshold: number = Infinity;
 
   /** The top-level `self`. */
   main!: RBasic;

@@ -15,7 +15,7 @@ class TaskFrame extends Frame {
     this.method = method;
   }
 
-  override get origin(): NativeMethod | null {
+  override get place(): NativeMethod | null {
     return this.method;
   }
 

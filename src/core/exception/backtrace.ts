@@ -13,7 +13,7 @@ import { callProc } from "../../vm/call.ts";
 import { inspect, toLong } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
-import { currentFrames } from "../../vm/stack.ts";
+import { savedFrames } from "../../vm/stack.ts";
 import { perVM } from "../../vm/state.ts";
 
 export class RLocation extends RBasic {
@@ -58,7 +58,7 @@ export function* selectLocations(
 
 /** The running fiber's backtrace, from the caller of the running builtin outwards. */
 export function* callerLocations(): Task<readonly Location[]> {
-  return captureBacktrace(yield* currentFrames()).locations();
+  return captureBacktrace(yield* savedFrames()).locations();
 }
 
 for (const [name, present] of [

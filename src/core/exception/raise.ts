@@ -16,14 +16,14 @@ import { core, primitives } from "../../vm/library.ts";
 import { hasBuiltin, isBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
 import { mapResult } from "../../vm/results.ts";
-import { currentFrames, handledException } from "../../vm/stack.ts";
+import { savedFrames, handledException } from "../../vm/stack.ts";
 import { raise } from "../../vm/unwind.ts";
 
 const CAUSE = symbol("cause");
 
 /** `$!` */
 export function* currentException(): Task<RException | null> {
-  return handledException(yield* currentFrames());
+  return handledException(yield* savedFrames());
 }
 
 /** Whether `klass.exception` is sure to be `Class#new`. */

@@ -7,7 +7,7 @@ import { yieldValue } from "../../vm/call.ts";
 import { Jump } from "../../vm/frame.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
-import { currentFrames } from "../../vm/stack.ts";
+import { savedFrames } from "../../vm/stack.ts";
 import { vm } from "../../vm/state.ts";
 import { enumeratorFor } from "../enumerator/create.ts";
 
@@ -42,7 +42,7 @@ core
     function* (self, kind = classes.BasicObject, block) {
       if (block === null) return enumeratorFor(self, "each_object", [kind]);
       if (!(kind instanceof RModule)) throw typeError("class or module required");
-      yield* currentFrames();
+      yield* savedFrames();
       const matches = reachableObjects().filter((object) => isKindOf(object, kind));
       for (const object of matches) yield yieldValue(block, object);
       return matches.length;

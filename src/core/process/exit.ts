@@ -6,7 +6,7 @@ import { send } from "../../vm/call.ts";
 import { toInt } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
-import { currentFrames, handledException } from "../../vm/stack.ts";
+import { savedFrames, handledException } from "../../vm/stack.ts";
 import { currentStream } from "../io/globals.ts";
 import { flushStandardOutput } from "../io/output.ts";
 import { puts } from "../io/print.ts";
@@ -28,7 +28,7 @@ function* exitAtOnce(_self: Value, given: Value | undefined): Task {
 
 function* abort(_self: Value, message: RString | undefined): Task {
   const error = rubyError("SystemExit", "exit", { status: 1 });
-  const handled = message === undefined ? handledException(yield* currentFrames()) : null;
+  const handled = message === undefined ? handledException(yield* savedFrames()) : null;
   if (handled !== null) yield send(currentStream(2), "write", yield send(handled, "full_message"));
   if (message !== undefined) yield* settle(puts(currentStream(2), [(error.message = message)]));
   throw error;

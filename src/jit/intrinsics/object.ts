@@ -23,7 +23,7 @@ function identical(b: Builder, left: Val, right: Val): Val {
   );
 }
 
-function kindOf(b: Builder, given: Val, module: Val): Val | undefined {
+export function kindOf(b: Builder, given: Val, module: Val): Val | undefined {
   if (!(module instanceof Constant && module.value instanceof RModule)) return undefined;
   const target = module.value;
   const value = evaluated(b, given);

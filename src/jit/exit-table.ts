@@ -1,0 +1,51 @@
+import type { Result } from "../object/result.ts";
+import { vm } from "../vm/state.ts";
+import { pollOnReturn } from "../vm/unwind.ts";
+import type { Exit } from "./exits.ts";
+import type { ConstantPool } from "./linker.ts";
+
+type Stub = (...values: unknown[]) => Result;
+
+/**
+ * The ways out of one compiled function.
+ *
+ * V8 leaves out a call that has never run, and reoptimizes the function when it first does. That suits a guard,
+ * so each has a call of its own. An unwinding may pass any call or loop, and a program with a dozen of them spent
+ * a third of its time being reoptimized, so those share one call at the function's end. So do the returns.
+ */
+export class ExitTable {
+  private readonly pool: ConstantPool;
+  /** Each is generated on first use. */
+  private readonly stubs: Stub[] = [];
+  private readonly dispatch = (index: number, ...values: unknown[]): Result => this.stubs[index](...values);
+  private sharedWidth: number = -1;
+
+  constructor(pool: ConstantPool) {
+    this.pool = pool;
+  }
+
+  /** The statement that takes this exit. */
+  add(exit: Exit): string {
+    const { stubs } = this;
+    const index = stubs.length;
+    stubs.push((...values) => (stubs[index] = exit.compile())(...values));
+    if (exit.reason === "guess")
+      return `return ${this.pool.nameOf(this.dispatch)}(${["" + index, "d", ...exit.variables].join(", ")});`;
+    this.sharedWidth = Math.max(this.sharedWidth, exit.variables.length);
+    return `{ ${exit.variables.map((name, position) => `x${position} = ${name}; `).join("")}exit = ${index}; break EXIT; }`;
+  }
+
+  /** The statement that returns a value. */
+  static returning(value: string): string {
+    return `{ result = ${value}; break RETURN; }`;
+  }
+
+  /** Puts the shared endings around a function's body. */
+  wrap(body: string): string {
+    const ref = (value: object): string => this.pool.nameOf(value);
+    const returning = `var result;\nRETURN: {\n${body}\n}\nreturn --${ref(vm)}.ticks < 0 ? ${ref(pollOnReturn)}(result) : result;`;
+    if (this.sharedWidth < 0) return returning;
+    const saved = Array.from({ length: this.sharedWidth }, (_, position) => `, x${position}`).join("");
+    return `var exit${saved};\nEXIT: {\n${returning}\n}\nreturn ${ref(this.stubs)}[exit](d${saved});`;
+  }
+}
