@@ -27,7 +27,7 @@ function stalls(): string | null {
 
 /** Whether the program could be waiting for a signal, as `sleep` with no duration does. */
 function awaitsSignal(): boolean {
-  const threads = [...scheduler().mainThread.gvl.threads];
+  const threads = scheduler().mainThread.gvl.listThreads();
   return threads.some((thread) => thread.wait?.reason.endedBy === "anyone") || nodeHooks.hasSignalHandler();
 }
 

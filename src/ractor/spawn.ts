@@ -88,7 +88,7 @@ function* live({ ractor }: Resident, block: Closure, args: Value[]): Task {
   try {
     if (error !== null && thread.reportsException && !isError(error, "SystemExit"))
       yield* reportException(thread, error);
-    if (thread.gvl.threads.size > 1) yield* terminateOtherThreads();
+    if (thread.gvl.threadCount > 1) yield* terminateOtherThreads();
     yield* nodeHooks.flushAllOutput();
   } catch {
     // Whatever goes wrong now, those who wait for the Ractor must hear that it has ended.

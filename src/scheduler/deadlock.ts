@@ -6,10 +6,11 @@ import { describeThread } from "./describe.ts";
 import type { Gvl } from "./gvl.ts";
 
 /** The `fatal` for a Ractor whose threads all wait for one another. It shows where each one is. */
-export function deadlockError({ threads, main }: Gvl): RException {
+export function deadlockError(gvl: Gvl): RException {
+  const threads = gvl.listThreads();
   const lines = [
     "No live threads left. Deadlock?",
-    `${threads.size} threads, ${threads.size} sleeps current:${addressOf(main)} main thread:${addressOf(main)}`,
+    `${threads.length} threads, ${threads.length} sleeps current:${addressOf(gvl.main)} main thread:${addressOf(main)}`,
   ];
   for (const thread of threads) {
     lines.push(`* ${describeThread(thread)}`);

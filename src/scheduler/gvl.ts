@@ -5,8 +5,6 @@ import type { RThread } from "./thread.ts";
 /** One Ractor's threads, of which one at a time runs. A scheduler time-slices all the GVLs of its worker. */
 export class Gvl {
   readonly scheduler: Scheduler;
-  /** The living threads, oldest first. */
-  readonly threads: Set<RThread> = new Set();
   readonly ready: Deque<RThread> = new Deque();
   main!: RThread;
   holder: RThread | null = null;
@@ -20,8 +18,31 @@ export class Gvl {
   resident: object | null = null;
   locals: object[] | null = null;
 
+  /** Not a Set, whose discarded tables would keep dead threads alive until a full collection. */
+  private readonly living: RThread[] = [];
+  private started: number = 0;
+
   constructor(scheduler: Scheduler) {
     this.scheduler = scheduler;
+  }
+
+  get threadCount(): number {
+    return this.living.length;
+  }
+
+  /** Oldest first. */
+  listThreads(): RThread[] {
+    return this.living.filter((thread) => thread.isAlive).sort((left, right) => left.number - right.number);
+  }
+
+  add(thread: RThread): void {
+    thread.number = this.started++;
+    thread.position = this.living.push(thread) - 1;
+  }
+
+  remove(thread: RThread): void {
+    const last = this.living.pop()!;
+    if (last !== thread) this.living[(last.position = thread.position)] = last;
   }
 
   get isRunnable(): boolean {

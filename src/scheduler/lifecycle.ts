@@ -112,7 +112,7 @@ export function* closeFiberScheduler(): Task<void> {
 /** Kills the Ractor's other threads and waits for their `ensure` clauses. The main thread does so after `at_exit`. */
 export function* terminateOtherThreads(): Task<void> {
   const self = currentThread();
-  const others = (): RThread[] => [...self.gvl.threads].filter((thread) => thread !== self && !thread.finished);
+  const others = (): RThread[] => self.gvl.listThreads().filter((thread) => thread !== self);
   while (self.held !== null) self.held.release(self);
   scheduler().unblocks.clear();
   for (let living = others(); living.length > 0; living = others()) {

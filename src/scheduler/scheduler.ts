@@ -102,7 +102,7 @@ export class Scheduler implements Poller {
     thread.state = to;
     this.observer?.(thread, from, to);
     if (from === ThreadState.Running) gvl.holder = null;
-    else if (from === ThreadState.New) gvl.threads.add(thread);
+    else if (from === ThreadState.New && thread.position < 0) gvl.add(thread);
     else if (from === ThreadState.Blocked) this.account(thread.wait!, -1);
 
     if (to === ThreadState.Ready) {
@@ -114,7 +114,7 @@ export class Scheduler implements Poller {
     } else if (to === ThreadState.Blocked) {
       this.account(thread.wait!, 1);
     } else if (to === ThreadState.Dead) {
-      gvl.threads.delete(thread);
+      gvl.remove(thread);
     }
   }
 
@@ -224,7 +224,7 @@ export class Scheduler implements Poller {
   private nextThread(): RThread | null {
     let gvl = this.gvl;
     if (this.gvlSwitchIsDue || !gvl.isRunnable) {
-      if (gvl.stuck > 0 && gvl.stuck === gvl.threads.size && this.detectsDeadlock) {
+      if (gvl.stuck > 0 && gvl.stuck === gvl.threadCount && this.detectsDeadlock) {
         interrupt(gvl.main, deadlockError(gvl));
       }
       gvl = this.switchGvl();

@@ -36,6 +36,9 @@ export const enum ThreadState {
 export class RThread extends RBasic {
   readonly gvl: Gvl;
   state: ThreadState = ThreadState.New;
+  /** Its place in the order that its GVL's threads started, and in that GVL's list. */
+  number: number = 0;
+  position: number = -1;
   readonly rootFiber: RFiber;
   /** The fiber that runs when the thread does. */
   fiber: RFiber;

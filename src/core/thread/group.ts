@@ -48,7 +48,7 @@ group.method("add", [param.value], (self, given) => {
 });
 
 group.method("list", [], (self) => {
-  return new RArray([...currentThread().gvl.threads].filter((thread) => thread.isAlive && groupOf(thread) === self));
+  return new RArray(currentThread().gvl.listThreads().filter((thread) => groupOf(thread) === self));
 });
 
 group.method("enclose", [], (self) => {

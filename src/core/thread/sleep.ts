@@ -30,7 +30,7 @@ function pass(): Result {
 thread.singletonMethod("pass", [], pass);
 
 thread.singletonMethod("stop", [], function* () {
-  if (currentThread().gvl.threads.size === 1) {
+  if (currentThread().gvl.threadCount === 1) {
     throw threadError("stopping only thread\n\tnote: use sleep to stop forever");
   }
   yield new Wait(reasons.stop, null, null, Infinity).block();

@@ -66,7 +66,7 @@ thread.singletonMethod(["start", "fork"], FORWARDED, (klass, args, keywords, blo
 
 thread.singletonMethod("current", [], currentThread);
 thread.singletonMethod("main", [], () => currentThread().gvl.main);
-thread.singletonMethod("list", [], () => new RArray([...currentThread().gvl.threads].filter((each) => each.isAlive)));
+thread.singletonMethod("list", [], () => new RArray(currentThread().gvl.listThreads()));
 
 function outcomeOf(target: RThread, wantsValue: boolean): Result {
   if (target.error !== null) return raise(target.error);
