@@ -48,7 +48,11 @@ group.method("add", [param.value], (self, given) => {
 });
 
 group.method("list", [], (self) => {
-  return new RArray(currentThread().gvl.listThreads().filter((thread) => groupOf(thread) === self));
+  return new RArray(
+    currentThread()
+      .gvl.listThreads()
+      .filter((thread) => groupOf(thread) === self),
+  );
 });
 
 group.method("enclose", [], (self) => {
