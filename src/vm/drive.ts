@@ -1,3 +1,4 @@
+import { RBasic } from "../object/basic.ts";
 import { rubyError } from "../object/errors.ts";
 import type { RException } from "../object/exception.ts";
 import { type Result, type Task, UNWIND } from "../object/result.ts";
@@ -104,7 +105,8 @@ function* finishMessage(exception: RException): Task {
   const message = exception.message as RString;
   for (const { subject, after } of parts) {
     // Inspecting a frozen object may try to change it.
-    message.append((yield* guardRecursion("error message", subject, inspect(subject))) ?? newString(" ..."));
+    const shown = subject instanceof RBasic ? guardRecursion("error message", subject, inspect(subject)) : inspect(subject);
+    message.append((yield* shown) ?? newString(" ..."));
     message.append(newString(after));
   }
   return yield jump(exception);

@@ -17,9 +17,9 @@ const basicObject = core.class("BasicObject");
 /** Integers are odd, Floats 2 modulo 4, and objects multiples of 8, so no two meet. */
 export function objectId(value: Value): Integer {
   if (isInteger(value)) return add(multiply(value, 2), 1);
-  if (value === null || typeof value === "boolean") return value === null ? 8 : value ? 20 : 0;
+  if (value === null || typeof value === "boolean") return value === null ? 4 : value ? 20 : 0;
   if (value instanceof RFloat) return normalize(new BigInt64Array(Float64Array.of(value.value).buffer)[0] * 4n + 2n);
-  return (serialOf(value) + 1) * 8;
+  return serialOf(value) * 8;
 }
 
 basicObject.method("initialize", [], () => null);

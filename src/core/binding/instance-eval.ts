@@ -53,6 +53,14 @@ function evaluateEither(self: Value, onSingleton: boolean, args: Value[], block:
   return evaluateString(self, onSingleton, args);
 }
 
+function evaluateInModule(self: RModule, args: Value[], block: RProc | null): Outcome {
+  return evaluateEither(self, false, args, block);
+}
+
+function executeInModule(self: RModule, args: Value[], keywords: RHash | undefined, block: RProc | null): Result {
+  return moduleExec(self, block, args, keywords);
+}
+
 const basicObject = core.class("BasicObject");
 const module = core.class<RModule>("Module");
 
@@ -63,9 +71,8 @@ basicObject.method("instance_exec", FORWARDED, (self, args, keywords, block) =>
   execute(self, true, block, args, keywords),
 );
 
-module.method(["module_eval", "class_eval"], [param.rest, param.block], (self, args, block) =>
-  evaluateEither(self, false, args, block),
-);
-module.method(["module_exec", "class_exec"], FORWARDED, (self, args, keywords, block) =>
-  moduleExec(self, block, args, keywords),
-);
+// CRuby defines these one by one, so a backtrace shows the name that was called.
+for (const prefix of ["module", "class"]) {
+  module.method(`${prefix}_eval`, [param.rest, param.block], evaluateInModule);
+  module.method(`${prefix}_exec`, FORWARDED, executeInModule);
+}

@@ -1,9 +1,12 @@
+import { RArray } from "../../object/array.ts";
 import { argumentError } from "../../object/errors.ts";
 import type { RException } from "../../object/exception.ts";
 import type { RHash } from "../../object/hash.ts";
-import { symbol } from "../../object/symbol.ts";
+import { getInstanceVariable } from "../../object/instance-variables.ts";
+import { newString } from "../../object/string.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
-import { keywordError } from "../../vm/arguments.ts";
+import { takeKeywords } from "../../vm/arguments.ts";
+import { send } from "../../vm/call.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { isLocalName, symbolArray } from "../kernel/names.ts";
@@ -35,13 +38,9 @@ function initialize(
   keywords: RHash | undefined,
   names: string[],
 ): Value {
-  const details = (error.details ??= {});
+  const values = takeKeywords(keywords, names);
   error.message = message ?? null;
-  for (const name of names) {
-    details[name] = keywords?.getSymbol(symbol(name));
-    keywords?.deleteSymbol(symbol(name));
-  }
-  if (keywords?.size) throw keywordError("unknown", keywords.keys());
+  error.details = { ...error.details, ...Object.fromEntries(names.map((name, index) => [name, values[index]])) };
   return error;
 }
 
@@ -60,7 +59,6 @@ keywordFacts("NoMatchingPatternKeyError", "key", "matchee");
 readers("StopIteration", "result");
 readers("LocalJumpError", "reason", "exit_value");
 readers("UncaughtThrowError", "tag", "value");
-readers("LoadError", "path");
 readers("SyntaxError", "path");
 readers("NameError", "name");
 strictReaders("NameError", "receiver");
@@ -83,6 +81,21 @@ noMethodError.method("initialize", [param.rest, param.keywords], (self, args, ke
 });
 
 noMethodError.method("private_call?", [], (self) => isTruthy(detail(self, "private_call") ?? null));
+
+core.class<RException>("LoadError").method("path", [], (self) => getInstanceVariable(self, "@path") ?? detail(self, "path") ?? null);
+
+core.class<RException>("SyntaxError").method("initialize", [param.optionalValue], (self, message) => {
+  self.message = message === undefined ? newString("compile error") : message;
+  return self;
+});
+
+core
+  .class<RException>("UncaughtThrowError")
+  .method("initialize", [param.value, param.value, param.optionalValue], function* (self, tag, value, format = null) {
+    self.details = { tag, value };
+    self.message = format && (yield send(format, "%", new RArray([tag])));
+    return self;
+  });
 
 const systemExit = core.class<RException>("SystemExit");
 

@@ -11,7 +11,7 @@ import { RObject, readSlot, writeSlot } from "../../object/object.ts";
 import type { Task } from "../../object/result.ts";
 import { symbol } from "../../object/symbol.ts";
 import { moduleNamed } from "../../object/world.ts";
-import { keywordError } from "../../vm/arguments.ts";
+import { takeKeywords } from "../../vm/arguments.ts";
 import { send, sendWith } from "../../vm/call.ts";
 import { core } from "../../vm/library.ts";
 import { hasBuiltin } from "../../vm/method-bodies.ts";
@@ -82,9 +82,7 @@ export function* cloneObject(source: RBasic, frozen: boolean | null): Task<RBasi
 }
 
 export function freezeOption(keywords: RHash | undefined): boolean | null {
-  const option = keywords?.getSymbol(FREEZE) ?? null;
-  keywords?.deleteSymbol(FREEZE);
-  if (keywords?.size) throw keywordError("unknown", keywords.keys());
+  const [option = null] = takeKeywords(keywords, ["freeze"]);
   if (option === null || typeof option === "boolean") return option;
   throw argumentError(`unexpected value for freeze: ${className(option)}`);
 }

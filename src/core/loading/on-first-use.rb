@@ -1,7 +1,12 @@
+# Each library replaces the method that loads it.
 module Kernel
+  private def gem(*arguments)
+    require "rubygems"
+    gem(*arguments)
+  end
+
   module_function
 
-  # The library replaces this method.
   def pp(*objects)
     require "pp"
     pp(*objects)

@@ -1,3 +1,4 @@
+import { getVariable } from "../../host/environment.ts";
 import { errorCode } from "../../host/errors.ts";
 import { absolutePath, directoryOf, readFile, realPath } from "../../host/files.ts";
 import { newModule } from "../../object/allocation.ts";
@@ -10,7 +11,7 @@ import type { Task } from "../../object/result.ts";
 import { newString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
-import { classNamed } from "../../object/world.ts";
+import { classNamed, classes } from "../../object/world.ts";
 import { currentThread } from "../../scheduler/current.ts";
 import { RMutex } from "../../scheduler/mutex.ts";
 import { send } from "../../vm/call.ts";
@@ -99,10 +100,19 @@ function* loadFeature({ kind, path }: Feature): Task<boolean> {
   return true;
 }
 
+/** A program that never misses a file, or that has no gems, does not load RubyGems. */
+function* findInGems(name: string): Task<Feature | null> {
+  const isLoaded = findFeature("rubygems", yield* searchDirectories())?.isLoaded;
+  if (isLoaded === undefined || !(isLoaded || getVariable("GEM_HOME") || getVariable("GEM_PATH"))) return null;
+  const gems = yield send(classes.Object, "const_get", symbol("Gem"));
+  if (!isTruthy(yield send(gems, "try_activate", newString(name)))) return null;
+  return findFeature(name, yield* searchDirectories());
+}
+
 /** `Kernel#require`, whatever a program has done to that method. */
 export function* requireFeature(name: string): Task<boolean> {
   if (vm.isolation !== null) return isTruthy(yield* vm.isolation.askMain("require", newString(name)));
-  const feature = findFeature(name, yield* searchDirectories());
+  const feature = findFeature(name, yield* searchDirectories()) ?? (yield* findInGems(name));
   if (feature === null) throw loadError(name);
   if (feature.isLoaded) return false;
   if (isLoadingHere(feature)) {

@@ -12,6 +12,7 @@ import { Code } from "../../vm/code.ts";
 import { inspect } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import { Attribute, ProcMethod } from "../../vm/method-bodies.ts";
+import { NativeMethod } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
 import { FORWARDED } from "../kernel/calls.ts";
 import { positionArray } from "../module/constants.ts";
@@ -26,6 +27,7 @@ const unbound = core.class<RMethod>("UnboundMethod", { allocate: null });
 function definitionOf(body: MethodBody): object {
   if (body instanceof Attribute) return symbol(body.writes ? `${body.variable}=` : body.variable);
   if (body instanceof MissingMethod) return symbol(body.name);
+  if (body instanceof NativeMethod) return body.body;
   return body instanceof Code ? body.sequence : body instanceof ProcMethod ? body.proc : body;
 }
 

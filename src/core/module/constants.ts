@@ -21,7 +21,7 @@ import {
   scopedTables,
   setConstant,
 } from "../../vm/constants.ts";
-import { toName } from "../../vm/conversion.ts";
+import { toName, toStr } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { callerFrame, callerPosition } from "../../vm/stack.ts";
@@ -43,7 +43,7 @@ interface Step {
 
 /** Follows a path such as `A::B::C` up to its last name. Null if an earlier one is undefined and `required` is false. */
 function* lastStep(start: RModule, given: Value, inherit: boolean, required: boolean): Task<Step | null> {
-  const path = yield* toName(given);
+  const path = yield* toName(given instanceof RSymbol ? given : yield* toStr(given));
   const names = given instanceof RSymbol ? [path] : path.split("::");
   const isAbsolute = names.length > 1 && names[0] === "";
   if (isAbsolute) names.shift();

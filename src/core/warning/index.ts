@@ -3,12 +3,12 @@ import { applyChange } from "../../object/class-change.ts";
 import { singletonClassOf } from "../../object/class-of.ts";
 import { typeName } from "../../object/describe.ts";
 import { argumentError, rubyError, typeError } from "../../object/errors.ts";
-import type { RHash } from "../../object/hash.ts";
 import { type Task, settle } from "../../object/result.ts";
 import { RString, newString } from "../../object/string.ts";
-import { RSymbol, symbol } from "../../object/symbol.ts";
+import { RSymbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { moduleNamed } from "../../object/world.ts";
+import { takeKeywords } from "../../vm/arguments.ts";
 import { send } from "../../vm/call.ts";
 import { asString, convert, toLong } from "../../vm/conversion.ts";
 import { getGlobal } from "../../vm/globals.ts";
@@ -41,10 +41,6 @@ function isEnabled(category: Value): boolean {
   return vm.warningCategories[categoryName(category)];
 }
 
-function option(keywords: RHash | undefined, name: string): Value {
-  return keywords?.getSymbol(symbol(name)) ?? null;
-}
-
 warning.singletonMethod("categories", [], () => symbolArray(Object.keys(vm.warningCategories)));
 warning.singletonMethod("[]", [param.value], (_, category) => isEnabled(category));
 
@@ -58,7 +54,7 @@ warning.method("warn", [param.value, param.keywords], (_, message, keywords) => 
   if (!message.encoding.asciiCompatible) {
     throw rubyError("Encoding::CompatibilityError", `ASCII incompatible encoding: ${message.encoding.name}`);
   }
-  const category = option(keywords, "category");
+  const [category = null] = takeKeywords(keywords, ["category"]);
   return category === null || isEnabled(category) ? writeToStderr(message) : null;
 });
 
@@ -71,16 +67,16 @@ function* uplevelPrefix(uplevel: Value): Task<string> {
 }
 
 core.module("Kernel").moduleFunction("warn", [param.rest, param.keywords], function* (self, args, keywords) {
+  const [uplevel = null, given = null] = takeKeywords(keywords, ["uplevel", "category"]);
   if (vm.verbose === null || args.length === 0) return null;
   const messages = (yield send(new RArray(args), "flatten")) as RArray;
   if (messages.elements.length === 0) return null;
-  const text = newString(yield* uplevelPrefix(option(keywords, "uplevel")));
+  const text = newString(yield* uplevelPrefix(uplevel));
   for (const message of messages.elements) {
     const line = yield* asString(message);
     text.append(line);
     if (!line.bytes.endsWith("\n")) text.append(newString("\n"));
   }
-  const given = option(keywords, "category");
   const category =
     given === null ? null : yield* convert(given, "to_sym", "Symbol", (value) => value instanceof RSymbol);
   if (category !== null && !isEnabled(category)) return null;
