@@ -116,7 +116,9 @@ function* registerAutoload(target: RModule, name: string, path: Value): Task {
 
 function pendingFeature(module: RModule, name: string, inherit: Value = true): Value {
   const owner = [module, ...(isTruthy(inherit) ? module.ancestors : [])].find(({ constants }) => constants.has(name));
-  const pending = owner?.constants.get(name)!.pending;
+  const { pending, position } = owner?.constants.get(name) ?? {};
+  // One without a position stands for a constant that CRuby has from the start.
+  if (position === null) return null;
   if (pending?.feature === undefined || (pending instanceof Autoload && !pending.isWaiting)) return null;
   return newString(pending.feature);
 }
