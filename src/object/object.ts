@@ -45,7 +45,11 @@ const SLOT_NAMES = Array.from({ length: 16 }, (_, index) => `s${index}` as SlotN
 
 export function readSlot(object: RBasic, index: number): Value {
   const inline = object.shape.inlineSlots;
-  return index < inline ? (object as RObject16)[SLOT_NAMES[index]] : object.spilled![index - inline];
+  if (index >= inline) return object.spilled![index - inline];
+  // A named property is several times faster to reach than a computed one.
+  const slots = object as RObject16;
+  if (index < 4) return index === 0 ? slots.s0 : index === 1 ? slots.s1 : index === 2 ? slots.s2 : slots.s3;
+  return slots[SLOT_NAMES[index]];
 }
 
 export function writeSlot(object: RBasic, index: number, value: Value): void {

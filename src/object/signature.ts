@@ -31,6 +31,8 @@ export class Signature {
   readonly slotCount: number;
   /** Whether a proc spreads a lone Array over these parameters. */
   readonly spreads: boolean;
+  /** Whether a rest is the only parameter. */
+  readonly onlyCollects: boolean;
   /** Bit `n` is set when `n` positional arguments can be passed to a method or lambda just as they are. */
   readonly directCounts: number;
   /** The same for a proc, which drops extra arguments. */
@@ -50,6 +52,7 @@ export class Signature {
     this.takesKeywords = keywords.length > 0 || keywordRest === "collected";
     const positional = lead + optional + post;
     this.slotCount = positional + Number(rest) + keywords.length + Number(keywordRest === "collected");
+    this.onlyCollects = rest && this.slotCount === 1;
     this.spreads = parameters.trailingComma || positional > 1 || (lead + post === 1 && rest);
 
     const direct = !rest && post === 0 && requiredKeywords === 0;

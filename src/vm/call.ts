@@ -133,12 +133,21 @@ export function yieldPair(proc: RProc | null, first: Value, second: Value): Resu
 export function callProc(proc: RProc | null, args: Value[], keywords?: RHash, block: RProc | null = null): Result {
   if (proc === null) return raise(localJumpError("no block given (yield)"));
   if (!(proc instanceof Closure)) return callNative(proc as NativeProc, args, keywords, block);
+  if (keywords === undefined && proc.code.signature.onlyCollects) return callCollecting(proc, args, block);
   if (args.length === 1 && proc.code.signature.spreads && !proc.isLambda && !keywords?.size) {
     const lone = args[0];
     if (lone instanceof RArray) args = lone.elements.slice();
     else if (mayConvert(lone, "to_ary")) return runTask(spreadAndCall(proc, lone, block));
   }
   return enter(proc.code, proc.directCounts, proc.isLambda, proc, args, keywords, block);
+}
+
+/** Every block of Enumerable is `{ |*values| }`, so this is hot wherever an `each` was not inlined. */
+function callCollecting(closure: Closure, args: Value[], block: RProc | null): Result {
+  const depth = vm.depth;
+  const result = closure.code.entry(closure, block, depth + BUILTIN_WEIGHT, new RArray(args));
+  vm.depth = depth;
+  return result;
 }
 
 function* spreadAndCall(closure: Closure, lone: Value, block: RProc | null): Task {
