@@ -1,8 +1,7 @@
 import { splitChars } from "../../encoding/ctype.ts";
 import { US_ASCII } from "../../encoding/encoding.ts";
-import { splitAtErrors } from "../../encoding/invalid.ts";
+import { graphemeEnd } from "../../encoding/grapheme.ts";
 import type { ByteString } from "../../encoding/text.ts";
-import { decodeText, encodeText } from "../../encoding/transcode/charset.ts";
 import { RArray } from "../../object/array.ts";
 import type { RHash } from "../../object/hash.ts";
 import { type Outcome, type Task, UNWIND } from "../../object/result.ts";
@@ -41,37 +40,14 @@ function codePointsOf(string: RString): Value[] {
     : splitChars(bytes, encoding).map((char) => codePointAt(char, 0, encoding));
 }
 
-let segmenter: Intl.Segmenter | undefined;
-
-/** V8 copies the whole input for each segment, so long text is segmented a window at a time. */
-const SEGMENT_WINDOW = 256;
-
-function segment(text: string): string[] {
-  segmenter ??= new Intl.Segmenter();
-  const clusters: string[] = [];
-  for (let start = 0, size = SEGMENT_WINDOW; start < text.length;) {
-    const found = Array.from(segmenter.segment(text.substr(start, size)), (each) => each.segment);
-    // The window may have cut the last cluster short, and half a surrogate pair may have hidden that.
-    const whole = start + size >= text.length ? found : found.slice(0, -2);
-    size = whole.length === 0 ? size * 2 : SEGMENT_WINDOW;
-    for (const cluster of whole) {
-      clusters.push(cluster);
-      start += cluster.length;
-    }
-  }
-  return clusters;
-}
-
 function graphemeClustersOf(string: RString): Value[] {
   const { bytes, encoding } = string;
   if (!encoding.unicode) return charsOf(string);
-  return splitAtErrors(bytes, encoding)
-    .flatMap((piece, i) =>
-      i % 2 === 1
-        ? splitChars(piece, encoding)
-        : segment(decodeText(piece, encoding)).map((cluster) => encodeText(cluster, encoding)!),
-    )
-    .map((cluster) => string.derive(cluster));
+  const clusters: Value[] = [];
+  for (let offset = 0; offset < bytes.length;) {
+    clusters.push(string.derive(bytes.slice(offset, (offset = graphemeEnd(bytes, offset, encoding)))));
+  }
+  return clusters;
 }
 
 function linesOf(string: RString, given: RString | null | undefined, keywords: RHash | undefined): Value[] {

@@ -25,7 +25,7 @@ p [$~, $`, $&, $', $+, $1, $2, $9, Regexp.last_match(-1)]
 def other_frame = "z" =~ /z/
 other_frame
 p $&, %w[ab cd].map { it =~ /(.)$/ && $1 }, (case :symbol when /m(b)/ then $1 end)
-p word if /(?<word>\w+)/ =~ " hello"
+p(/(?<word>\w+)/ =~ " hello", word)
 
 attempt { "\xFF" =~ /a/ }
 attempt { "é".encode("ISO-8859-1") =~ /é/ }
