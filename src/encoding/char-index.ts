@@ -1,5 +1,5 @@
 import type { Encoding } from "./encoding.ts";
-import type { ByteString } from "./text.ts";
+import { type ByteString, loadScratch } from "./text.ts";
 
 const STRIDE = 16;
 
@@ -22,36 +22,54 @@ export class CharIndex {
   byteLength = 0;
   private readonly marks: number[] = [];
 
+  /** The character that was last looked up, from which the next ones are nearer than from a mark. */
+  private recentIndex = 0;
+  private recentOffset = 0;
+
   /** Takes in the characters that follow those seen so far. */
-  extend(bytes: ByteString, encoding: Encoding): void {
-    for (let offset = 0; offset < bytes.length; offset += encoding.charLengthAt(bytes, offset)) {
-      if (this.length++ % STRIDE === 0) this.marks.push(this.byteLength + offset);
+  extend(bytes: ByteString, encoding: Encoding, isValid: boolean): void {
+    const { marks, byteLength } = this;
+    let { length } = this;
+    if (isValid && encoding.utf8) {
+      const buffer = loadScratch(bytes);
+      for (let offset = 0, end = bytes.length; offset < end; offset++) {
+        if ((buffer[offset] & 0xc0) !== 0x80 && length++ % STRIDE === 0) marks.push(byteLength + offset);
+      }
+    } else {
+      for (let offset = 0; offset < bytes.length; offset += encoding.charLengthAt(bytes, offset)) {
+        if (length++ % STRIDE === 0) marks.push(byteLength + offset);
+      }
     }
+    this.length = length;
     this.byteLength += bytes.length;
   }
 
-  /** `read` supplies a range of the string's bytes. */
-  offsetOf(index: number, encoding: Encoding, read: ByteSource): number {
+  offsetOf(index: number, source: ByteSource): number {
     if (index >= this.length) return this.byteLength;
-    const mark = Math.floor(index / STRIDE);
-    return this.marks[mark] + skipChars(this.stretch(mark, read), encoding, 0, index % STRIDE);
+    const pastMark = index % STRIDE;
+    const pastRecent = index - this.recentIndex;
+    const isNear = pastRecent >= 0 && pastRecent < pastMark;
+    const from = isNear ? this.recentOffset : this.marks[(index - pastMark) / STRIDE];
+    this.recentIndex = index;
+    return (this.recentOffset = source.skipChars(from, isNear ? pastRecent : pastMark));
   }
 
-  indexAt(offset: number, encoding: Encoding, read: ByteSource): number {
+  indexAt(offset: number, encoding: Encoding, source: ByteSource): number {
     let low = 0;
     for (let high = this.marks.length - 1; low < high;) {
       const middle = (low + high + 1) >> 1;
       if (this.marks[middle] <= offset) low = middle;
       else high = middle - 1;
     }
-    return low * STRIDE + countChars(this.stretch(low, read), encoding, 0, offset - this.marks[low]);
-  }
-
-  private stretch(mark: number, read: ByteSource): ByteString {
-    return read.byteSlice(this.marks[mark], mark + 1 < this.marks.length ? this.marks[mark + 1] : this.byteLength);
+    const from = this.marks[low];
+    const bytes = source.byteSlice(from, low + 1 < this.marks.length ? this.marks[low + 1] : this.byteLength);
+    return low * STRIDE + countChars(bytes, encoding, 0, offset - from);
   }
 }
 
+/** The string that an index describes. */
 export interface ByteSource {
   byteSlice(start: number, end: number): ByteString;
+  /** The offset `count` characters after `offset`. */
+  skipChars(offset: number, count: number): number;
 }

@@ -22,6 +22,13 @@ export function scratchBuffer(size: number): Buffer {
   return size > SCRATCH_SIZE ? Buffer.allocUnsafeSlow(size) : (scratch ??= Buffer.allocUnsafeSlow(SCRATCH_SIZE));
 }
 
+/** The bytes at the start of the scratch buffer, where a loop reads them several times faster than from a string. */
+export function loadScratch(bytes: ByteString): Buffer {
+  const buffer = scratchBuffer(bytes.length);
+  buffer.write(bytes, "latin1");
+  return buffer;
+}
+
 export function bytesFromBuffer(buffer: Buffer, start: number, end: number): ByteString {
   // A call into Node costs as much as joining this many units.
   if (end - start > 8) return buffer.toString("latin1", start, end);
@@ -40,6 +47,5 @@ export function encodeUtf8(text: string): ByteString {
 /** Invalid bytes become U+FFFD. */
 export function decodeUtf8(bytes: ByteString): string {
   if (isAscii(bytes)) return bytes;
-  const buffer = scratchBuffer(bytes.length);
-  return buffer.toString("utf8", 0, buffer.write(bytes, "latin1"));
+  return loadScratch(bytes).toString("utf8", 0, bytes.length);
 }

@@ -123,10 +123,16 @@ export class RString extends RBasic {
   byteOffset(index: number): number {
     if (index >= this.byteLength) return this.byteLength;
     if (this.isSingleByte) return index;
-    if (index <= SHORT / 4 || this.byteLength <= SHORT) {
-      return skipChars(this.byteSlice(0, Math.min(this.byteLength, SHORT * 2)), this.currentEncoding, 0, index);
-    }
-    return this.index.offsetOf(index, this.currentEncoding, this);
+    return index <= SHORT / 4 || this.byteLength <= SHORT ? this.skipChars(0, index) : this.index.offsetOf(index, this);
+  }
+
+  /** The offset `count` characters after the one at `offset`, or the byte length if there are fewer. */
+  skipChars(offset: number, count: number): number {
+    if ((this.flags & JOINED) !== 0) this.noteCopy();
+    const encoding = this.currentEncoding;
+    if (this.flat !== null) return skipChars(this.flat, encoding, offset, count);
+    const end = Math.min(offset + count * encoding.scheme.maxLength, this.buffer.length);
+    return offset + skipChars(this.buffer.slice(offset, end), encoding, 0, count);
   }
 
   /** How many characters come before the byte at `offset`. */
@@ -188,7 +194,7 @@ export class RString extends RBasic {
   }
 
   append(other: RString): void {
-    if (other.currentEncoding !== this.currentEncoding) {
+    if (other.currentEncoding !== this.currentEncoding && !(this.currentEncoding === UTF_8 && other.isAscii)) {
       const encoding = commonEncoding(this, other);
       if (other.byteLength === 0) return;
       this.encoding = encoding;
@@ -234,6 +240,11 @@ export class RString extends RBasic {
     return (this.isAscii && other.encoding.asciiCompatible) || (other.isAscii && this.encoding.asciiCompatible);
   }
 
+  /** The code range if it is cached, as the constructor's `flags` takes it. */
+  get knownRange(): number {
+    return this.flags & RANGE;
+  }
+
   private get range(): number {
     const range = this.flags & RANGE;
     return range === UNKNOWN ? this.scan() : range;
@@ -275,7 +286,8 @@ export class RString extends RBasic {
   private get index(): CharIndex {
     const index = ((this.side ??= new SideData()).index ??= new CharIndex());
     const byteLength = this.byteLength;
-    if (index.byteLength < byteLength) index.extend(this.byteSlice(index.byteLength, byteLength), this.currentEncoding);
+    if (index.byteLength < byteLength)
+      index.extend(this.byteSlice(index.byteLength, byteLength), this.currentEncoding, this.isValid);
     return index;
   }
 
@@ -338,12 +350,14 @@ export function concatStrings(parts: readonly RString[]): RString {
   if (parts.length === 0) return newString("");
   const encoding = parts[0].encoding;
   let bytes = "";
+  let range = parts[0].knownRange;
   for (let i = 0; i < parts.length; i++) {
     const part = parts[i];
     if (part.encoding !== encoding && !(encoding === UTF_8 && part.isAscii)) return concatMixed(parts);
     bytes += part.bytes;
+    range = joinRanges(range, part.knownRange);
   }
-  return new RString(bytes, encoding);
+  return new RString(bytes, encoding, shapes.string, range);
 }
 
 function concatMixed(parts: readonly RString[]): RString {

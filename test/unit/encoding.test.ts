@@ -42,12 +42,15 @@ test("every encoding is found by each of its names in any case", () => {
 test("a character index built in pieces agrees with a scan", () => {
   const piece = `${encodeUtf8("aé日😀")}\xff`;
   const bytes = piece.repeat(20);
-  const source = { byteSlice: (start: number, end: number): string => bytes.slice(start, end) };
+  const source = {
+    byteSlice: (start: number, end: number): string => bytes.slice(start, end),
+    skipChars: (offset: number, count: number): number => skipChars(bytes, UTF_8, offset, count),
+  };
   const index = new CharIndex();
-  for (let i = 0; i < 20; i++) index.extend(piece, UTF_8);
+  for (let i = 0; i < 20; i++) index.extend(piece, UTF_8, false);
   for (let position = 0; position <= 100; position++) {
     const offset = skipChars(bytes, UTF_8, 0, position);
-    expect([index.offsetOf(position, UTF_8, source), index.indexAt(offset, UTF_8, source)]).toEqual([offset, position]);
+    expect([index.offsetOf(position, source), index.indexAt(offset, UTF_8, source)]).toEqual([offset, position]);
   }
 });
 

@@ -1,3 +1,4 @@
+import { loadScratch } from "../../encoding/text.ts";
 import { typeName } from "../../object/describe.ts";
 import { argumentError, indexError, typeError } from "../../object/errors.ts";
 import { RRange } from "../../object/range.ts";
@@ -84,6 +85,7 @@ mutator("bytesplice", [param.rest], function* (self, args) {
 
 stringClass.method("sum", [param.optional(param.int)], ({ bytes }, bits = 16) => {
   let sum = 0;
-  for (let offset = 0; offset < bytes.length; offset++) sum += bytes.charCodeAt(offset);
+  const buffer = loadScratch(bytes);
+  for (let offset = 0, { length } = bytes; offset < length; offset++) sum += buffer[offset];
   return bits > 0 ? sum % 2 ** bits : sum;
 });

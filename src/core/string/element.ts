@@ -24,7 +24,10 @@ function extentOf(string: RString, index: number, count: number): Extent | null 
   if (index < 0 || count < 0) return null;
   const start = string.byteOffset(index);
   if (start === string.byteLength && index > string.length) return null;
-  return { start, end: string.byteOffset(index + count) };
+  return {
+    start,
+    end: count === 1 && !string.isSingleByte ? string.skipChars(start, 1) : string.byteOffset(index + count),
+  };
 }
 
 function extentOfBounds(string: RString, bounds: Bounds): Extent | null {

@@ -22,7 +22,8 @@ function declareJustify(name: string, leftShare: number): void {
     const missing = width - self.length;
     if (missing <= 0) return self.copy();
     const left = Math.floor(missing * leftShare);
-    return new RString(padding(pad, left) + self.bytes + padding(pad, missing - left), encoding);
+    const bytes = padding(pad, left) + self.bytes + padding(pad, missing - left);
+    return pad.isAscii && encoding === self.encoding ? self.derive(bytes) : new RString(bytes, encoding);
   });
 }
 
