@@ -124,7 +124,5 @@ export function synchronize(fd: number): void {
 
 /** Gives the previous mask. */
 export function fileModeMask(mask?: number): number {
-  const previous = process.umask(mask === undefined ? 0o22 : mask & 0o777);
-  if (mask === undefined) process.umask(previous);
-  return previous;
+  return mask === undefined ? process.umask() : process.umask(mask & 0o777);
 }

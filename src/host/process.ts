@@ -4,8 +4,6 @@ import { runUtility } from "./utility.ts";
 
 // This process and the machine that it runs on.
 
-let clockOffset = 0n;
-
 function os(): typeof import("node:os") {
   return process.getBuiltinModule("node:os");
 }
@@ -125,14 +123,4 @@ export function writeDirectly(fd: 1 | 2, text: string): void {
 
 export function exitProcess(status: number): never {
   process.exit(status);
-}
-
-/** `Date` counts whole milliseconds, so the monotonic clock supplies the rest while the two agree. */
-export function wallClockNanoseconds(): bigint {
-  const coarse = BigInt(Date.now()) * 1_000_000n;
-  const monotonic = process.hrtime.bigint();
-  const fine = monotonic + clockOffset;
-  if (fine >= coarse && fine < coarse + 2_000_000n) return fine;
-  clockOffset = coarse - monotonic;
-  return coarse;
 }

@@ -3,7 +3,7 @@ import { getIdentity, supplementaryGroups } from "../../host/process.ts";
 import { instanceShapeOf } from "../../object/allocation.ts";
 import { RBasic } from "../../object/basic.ts";
 import { className } from "../../object/describe.ts";
-import { typeError } from "../../object/errors.ts";
+import { notImplementedError, typeError } from "../../object/errors.ts";
 import { normalize } from "../../object/integer.ts";
 import type { Outcome, Task } from "../../object/result.ts";
 import { RString, asciiString, newString } from "../../object/string.ts";
@@ -165,6 +165,8 @@ for (const name of ["dev", "rdev"] as const) {
 
 function* timeOf(status: FileStatus, name: (typeof TIMES)[number]): Task {
   const nanoseconds = status[`${name}Ns`];
+  if (name === "birthtime" && nanoseconds === 0n)
+    throw notImplementedError("birthtime is unimplemented on this filesystem");
   const [seconds, fraction] = [nanoseconds / 1_000_000_000n, nanoseconds % 1_000_000_000n].map(Number);
   return yield send(classNamed("Time"), "at", seconds, fraction, symbol("nanosecond"));
 }
@@ -200,7 +202,8 @@ stat.method("inspect", [], function* (self) {
       `${name}=${name.endsWith("dev") ? `0x${number.toString(16)}` : name === "mode" ? `0${number.toString(8)}` : number}`,
     );
   }
-  for (const name of TIMES) fields.push(`${name}=${(yield* inspect(yield* timeOf(self.known, name))).text}`);
+  for (const name of TIMES.slice(0, 3))
+    fields.push(`${name}=${(yield* inspect(yield* timeOf(self.known, name))).text}`);
   return newString(`#<${className(self)} ${fields.join(", ")}>`);
 });
 

@@ -1,4 +1,5 @@
-import { processorTimes, wallClockNanoseconds } from "../../host/process.ts";
+import { wallClock } from "../../host/calendar-time.ts";
+import { processorTimes } from "../../host/process.ts";
 import { argumentError, withInspected } from "../../object/errors.ts";
 import { RFloat } from "../../object/float.ts";
 import { normalize } from "../../object/integer.ts";
@@ -42,7 +43,10 @@ function* clockName(given: Value, call: string): Task<string> {
 }
 
 function read(clock: string): bigint {
-  if (clock.includes("REALTIME")) return wallClockNanoseconds();
+  if (clock.includes("REALTIME")) {
+    const [seconds, nanoseconds] = wallClock().map(BigInt);
+    return seconds * 1_000_000_000n + nanoseconds;
+  }
   const times = clock.includes("CPUTIME") ? processorTimes() : null;
   return BigInt(Math.round(times === null ? scheduler().clock.now() * 1e6 : (times.user + times.system) * 1e9));
 }
