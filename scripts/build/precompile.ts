@@ -2,9 +2,10 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UNPLACED } from "../../src/bytecode/relocation.ts";
 import { compile } from "../../src/compiler/compile.ts";
+import { standardLibraryDirectory } from "../../src/host/assets.ts";
 import { DIST, filesUnder } from "../paths.ts";
 
-const SOURCES = join(DIST, "lib/ruby");
+const SOURCES = standardLibraryDirectory();
 const TARGET = join(DIST, "lib/compiled");
 
 /** Large libraries that few programs load. They are compiled when they are required, like any other file. */

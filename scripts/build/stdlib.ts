@@ -2,11 +2,12 @@ import { hash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Directory, File } from "@bjorn3/browser_wasi_shim";
+import { standardLibraryDirectory } from "../../src/host/assets.ts";
 import { CACHE, DIST, filesUnder, ROOT } from "../paths.ts";
 
 const PACKAGE = join(ROOT, "node_modules/@ruby/4.0-wasm-wasi");
 const EXTENSIONS = join(ROOT, "src/ext");
-const TARGET = join(DIST, "lib/ruby");
+const TARGET = standardLibraryDirectory();
 const STAMP = join(DIST, ".stdlib-stamp");
 
 /** Tools that need CRuby's internals or its installation, and the wasm build's own glue. */
@@ -63,7 +64,7 @@ export async function writeStandardLibrary(): Promise<void> {
   const overlay = filesUnder(EXTENSIONS, ".rb").filter((path) => path.includes("/lib/"));
   const wanted = [edition, ...overlay];
   const present = existsSync(STAMP) ? readFileSync(STAMP, "utf8").split("\n") : null;
-  if (!present?.every((entry) => wanted.includes(entry))) {
+  if (!existsSync(TARGET) || !present?.every((entry) => wanted.includes(entry))) {
     rmSync(TARGET, { recursive: true, force: true });
     mkdirSync(TARGET, { recursive: true });
     cpSync(extracted, TARGET, { recursive: true });

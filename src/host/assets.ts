@@ -9,9 +9,12 @@ export function assetPath(name: string): string {
   return join(typeof BUNDLE_DIRECTORY === "string" ? BUNDLE_DIRECTORY : join(import.meta.dirname, "../../dist"), name);
 }
 
-/** Ruby's standard library, overlaid with our own Ruby files. */
+/**
+ * Ruby's standard library, overlaid with our own Ruby files. Test frameworks shorten backtraces by path: RSpec
+ * drops the lines that contain `lib/ruby`, and minitest those that contain `lib/minitest`.
+ */
 export function standardLibraryDirectory(): string {
-  return assetPath("lib/ruby");
+  return assetPath("lib/ruby/stdlib");
 }
 
 /** The JSON that the build compiled a file of the standard library to, if it did. */
