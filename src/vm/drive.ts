@@ -28,9 +28,12 @@ export const enum Ending {
 export function drive(context: Context, depth: number): Ending {
   if (depth === 0) vm.staleCode = false;
   let { value, thrown } = context;
-  context.value = context.thrown = null;
-  for (let frame = context.top; frame !== null; frame = context.top) {
-    context.top = frame.caller;
+  // Storing a new frame in an old Context costs a write barrier, so `top` is kept here while frames only return.
+  let top = context.top;
+  context.value = context.thrown = context.top = null;
+  while (top !== null) {
+    const frame: Frame = top;
+    top = frame.caller;
     let result: Result;
     try {
       result = thrown === null ? frame.resume(value, depth) : frame.abort(thrown, depth);
@@ -48,14 +51,19 @@ export function drive(context: Context, depth: number): Ending {
       vm.jump = null;
       continue;
     }
-    if (vm.savedBottom !== null) {
-      vm.savedBottom.caller = context.top;
-      context.top = vm.savedTop;
-      vm.savedTop = vm.savedBottom = null;
+    for (let saved = vm.saved, next; saved !== null; saved = next) {
+      next = saved.caller;
+      saved.caller = top;
+      top = saved;
     }
+    vm.saved = null;
+    context.top = top;
     const stop = vm.stop;
     if (stop === Stop.Suspend) return Ending.Suspended;
-    if (stop === Stop.Raise) {
+    if (stop === Stop.Inspect || stop === Stop.Unpack) {
+      if (stop === Stop.Unpack) unpackFrames(top!);
+      context.inspected = top!.caller;
+    } else if (stop === Stop.Raise) {
       thrown = completeException(context, vm.raised!);
       vm.raised = null;
     } else if (stop === Stop.Overflow && isTooDeep(context.top)) {
@@ -67,10 +75,16 @@ export function drive(context: Context, depth: number): Ending {
       context.thrown = thrown;
       return Ending.Flushed;
     }
+    top = context.top;
+    context.top = null;
   }
   context.value = value;
   context.thrown = thrown;
   return Ending.Finished;
+}
+
+function unpackFrames(top: Frame): void {
+  for (let frame: Frame | null = top; frame !== null; frame = frame.caller) frame.caller &&= frame.caller.unpacked();
 }
 
 function isTooDeep(top: Frame | null): boolean {

@@ -110,9 +110,11 @@ export class ActionFrame extends Frame {
   }
 }
 
-/** A fiber's stack. While the fiber runs, its innermost frames are on the JavaScript stack instead. */
+/** A fiber's stack. While the fiber runs, `drive` holds the frames and `top` is null. */
 export class Context {
   top: Frame | null = null;
+  /** The frames that a builtin asked for, on their way to it. */
+  inspected: Frame | null = null;
   /** What `top` goes on with. Once there are no frames left, how the fiber ended. */
   value: Value = null;
   thrown: Thrown | null = null;

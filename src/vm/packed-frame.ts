@@ -106,7 +106,10 @@ export class StackLayout {
     const innermost = this.unpack(values, this.levels.length - 1);
     innermost.waiting = false;
     if (!stops) return runFrames(innermost, depth + INTERPRETER_WEIGHT);
-    for (let frame: Frame | null = innermost; frame !== null; frame = frame.caller) saveFrame(frame);
+    for (let frame: Frame | null = innermost, caller; frame !== null; frame = caller) {
+      caller = frame.caller;
+      saveFrame(frame);
+    }
     return UNWIND;
   }
 

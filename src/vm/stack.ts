@@ -10,18 +10,21 @@ import { unwind } from "./unwind.ts";
 // That costs about as much as raising, so hot builtins must not do it.
 
 /** The innermost frame outside the running Task. The frames are valid until the Task next calls Ruby. */
-export function* savedFrames(): Task<Frame | null> {
-  yield unwind(Stop.Inspect);
-  return vm.context.top;
+export function savedFrames(): Task<Frame | null> {
+  return framesAfter(Stop.Inspect);
 }
 
 /** The same, with a RubyFrame for every call of Ruby code. */
-export function* currentFrames(): Task<Frame | null> {
-  yield* savedFrames();
+export function currentFrames(): Task<Frame | null> {
+  return framesAfter(Stop.Unpack);
+}
+
+function* framesAfter(stop: Stop): Task<Frame | null> {
   const context = vm.context;
-  context.top &&= context.top.unpacked();
-  for (let frame = context.top; frame !== null; frame = frame.caller) frame.caller &&= frame.caller.unpacked();
-  return context.top;
+  yield unwind(stop);
+  const frames = context.inspected;
+  context.inspected = null;
+  return frames;
 }
 
 /** The first frame of the program's own code, outwards from `top`, which is one of `currentFrames`. */

@@ -30,6 +30,8 @@ export const enum Stop {
   Raise,
   /** A builtin wants to read this fiber's frames. */
   Inspect,
+  /** The same, with a RubyFrame for every call of Ruby code. */
+  Unpack,
   /** The whole JavaScript stack must go, through any fibers that run on top of one another. */
   Flush,
   /** The same, because it is too deep. */
@@ -81,9 +83,8 @@ export class VM {
   jump: Thrown | null = null;
   stop: Stop = Stop.Flush;
   raised: RException | null = null;
-  /** The frames saved so far, innermost and outermost. */
-  savedTop: Frame | null = null;
-  savedBottom: Frame | null = null;
+  /** The frames saved so far, linked backwards: outermost first. */
+  saved: Frame | null = null;
   /** Compiled code was invalidated, and may still be on the JavaScript stack. */
   staleCode: boolean = false;
 

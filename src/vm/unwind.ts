@@ -14,9 +14,8 @@ export function unwind(stop: Stop): typeof UNWIND {
 
 /** Adds a frame outside those saved so far. */
 export function saveFrame(frame: Frame): typeof UNWIND {
-  if (vm.savedBottom === null) vm.savedTop = frame;
-  else vm.savedBottom.caller = frame;
-  vm.savedBottom = frame;
+  frame.caller = vm.saved;
+  vm.saved = frame;
   return UNWIND;
 }
 
@@ -39,7 +38,7 @@ export function raiseCaught(caught: unknown): typeof UNWIND {
   if (caught instanceof Jump) return jump(caught);
   if (caught instanceof RException) return raise(caught);
   // The fault may have interrupted an unwinding.
-  vm.jump = vm.savedTop = vm.savedBottom = null;
+  vm.jump = vm.saved = null;
   return raise(translateFault(caught));
 }
 
