@@ -19,7 +19,7 @@ import * as param from "../../vm/parameters.ts";
 import { prepareChange } from "../string/class.ts";
 import { encodingObject, encodingOrNil } from "./encoding-object.ts";
 import { conversionError } from "./errors.ts";
-import { checkUnbroken, type ConversionOptions, conversionOptions, NO_CONVERSION_OPTIONS } from "./options.ts";
+import { checkUnbroken, conversionOptions, type ConversionOptions, NO_CONVERSION_OPTIONS } from "./options.ts";
 import { bytesIn, openTranscoder, requirePath, toSide } from "./transcode.ts";
 
 type Status = ConversionFailure["kind"] | "source_buffer_empty" | "destination_buffer_full" | "finished";

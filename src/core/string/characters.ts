@@ -6,7 +6,7 @@ import type { RException } from "../../object/exception.ts";
 import type { RString } from "../../object/string.ts";
 
 /** V8's limit on a string, which is therefore the limit on a String's bytes. */
-export const MAX_STRING_BYTES = 2 ** 29 - 24;
+const MAX_STRING_BYTES = 2 ** 29 - 24;
 
 export function checkSize(byteLength: number): void {
   if (byteLength > MAX_STRING_BYTES) throw rubyError("NoMemoryError", "failed to allocate memory");

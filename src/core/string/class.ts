@@ -17,7 +17,7 @@ export const stringClass = core.class<RString>("String", {
 type Parameters = readonly Parameter<unknown>[];
 
 /** Raises if the String is frozen. False if `warnChilled` has to run before it changes. */
-export function isReadyToChange(string: RString): boolean {
+function isReadyToChange(string: RString): boolean {
   if (string.frozen) throw frozenError(string);
   if (!string.chilled) return true;
   if (isWarningOn("deprecated")) return false;

@@ -17,8 +17,8 @@ mutator(["succ!", "next!"], [], (self) => update(self, successorOf(self)) ?? sel
 
 const PLAIN_NUMBER = /^(0|[1-9]\d*)$/;
 
-/** The Strings that `first.upto(last)` yields, which a Range of Strings holds too. */
-export function* stringsUpTo(first: RString, last: RString, exclusive: boolean): Generator<RString> {
+/** The Strings that `first.upto(last)` yields. */
+function* stringsUpTo(first: RString, last: RString, exclusive: boolean): Generator<RString> {
   const encoding = commonEncoding(first, last);
   const bothAscii = first.isAscii && last.isAscii;
   if (bothAscii && first.byteLength === 1 && last.byteLength === 1) {

@@ -8,24 +8,18 @@ const WORD = String.raw`[A-Za-z_\x80-\xff][\w\x80-\xff]*`;
 const GLOBAL = String.raw`\$(?:${WORD}|[~*$?!@/\\;,.=:<>"&${"`"}'+0]|[1-9]\d*|-[\w\x80-\xff])`;
 const OPERATOR = String.raw`\[\]=?|[-+]@?|\*\*?|<=>|<[<=]?|>[>=]?|===?|=~|![=~]?|[/%&|^~${"`"}]`;
 const BARE_SYMBOL = new RegExp(`^(?:${WORD}[?!=]?|@@?${WORD}|${GLOBAL}|${OPERATOR})$`);
-const BARE_KEY = new RegExp(`^${WORD}[?!]?$`);
 
-function isBare(symbol: RSymbol, pattern: RegExp): boolean {
+function isBare(symbol: RSymbol): boolean {
   const { bytes, encoding, isAscii } = symbolString(symbol);
-  if (isAscii) return pattern.test(bytes);
+  if (isAscii) return BARE_SYMBOL.test(bytes);
   if (encoding !== inspectEncoding()) return false;
   const chars = splitChars(bytes, encoding);
   const outline = chars.map((char) => (char.length > 1 ? "\x80" : char)).join("");
-  return pattern.test(outline) && chars.every((char) => isPrintable(char, encoding));
-}
-
-/** Whether `Hash#inspect` can write the Symbol as `key:` without quotes. */
-export function isBareKey(symbol: RSymbol): boolean {
-  return isBare(symbol, BARE_KEY);
+  return BARE_SYMBOL.test(outline) && chars.every((char) => isPrintable(char, encoding));
 }
 
 export function inspectSymbol(symbol: RSymbol): RString {
   const name = symbolString(symbol);
-  const { bytes, encoding } = isBare(symbol, BARE_SYMBOL) ? name : inspectString(name);
+  const { bytes, encoding } = isBare(symbol) ? name : inspectString(name);
   return new RString(`:${bytes}`, encoding);
 }

@@ -1,6 +1,6 @@
 import { enumeratorFor } from "../../core/enumerator/create.ts";
 import { systemError } from "../../core/errno/system-error.ts";
-import { lineRequest, type LineRequest } from "../../core/io/lines.ts";
+import { type LineRequest, lineRequest } from "../../core/io/lines.ts";
 import { bytesOfCodePoint, codePointAt } from "../../core/string/characters.ts";
 import { prepareChange } from "../../core/string/class.ts";
 import { BINARY, type Encoding } from "../../encoding/encoding.ts";
