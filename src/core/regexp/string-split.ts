@@ -10,7 +10,7 @@ import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { warn } from "../../vm/warnings.ts";
 import { invalidBytesError } from "../string/characters.ts";
-import { indexOf } from "../string/search.ts";
+import { findBytes } from "../string/search.ts";
 import { find, isFinished, type Needle, needleParameter, toNeedle } from "./search.ts";
 
 // Each way of splitting makes at most `cuts` cuts, and gives what is left as the last field even if that is empty.
@@ -34,11 +34,15 @@ function splitAtBlanks(string: RString, cuts: number): RString[] {
 
 function splitAtString(string: RString, separator: RString, cuts: number): RString[] {
   const { bytes, encoding } = string;
-  const width = separator.byteLength;
+  const mark = separator.bytes;
+  const width = mark.length;
+  // Both are valid, so in these encodings equal bytes are equal characters.
+  const isPlain = encoding.utf8 || string.isSingleByte;
   const fields: RString[] = [];
   let start = 0;
   for (; cuts > 0 && start < bytes.length; cuts--) {
-    const end = width === 0 ? start + encoding.charLengthAt(bytes, start) : indexOf(string, separator, start);
+    const found = isPlain ? bytes.indexOf(mark, start) : findBytes(string, mark, start);
+    const end = width === 0 ? start + encoding.charLengthAt(bytes, start) : found;
     if (end < 0) break;
     fields.push(string.derive(bytes.slice(start, end)));
     start = end + width;
@@ -74,6 +78,12 @@ function* splitAtRegexp(self: RString, separator: RRegexp, limit: number, block:
   return yield* settle(deliver(self, fields, limit, block));
 }
 
+function isOneSpace({ bytes, encoding }: RString): boolean {
+  return encoding.minLength === 1
+    ? bytes.length === 1 && bytes.charCodeAt(0) === 0x20
+    : bytes === encoding.fromAscii(" ");
+}
+
 function cutsFor(limit: number): number {
   return limit > 0 ? limit - 1 : 0x3fffffff;
 }
@@ -95,7 +105,7 @@ function split(self: RString, separator: Needle | null, limit: number, block: RP
   if (separator !== null && !separator.isValid) throw invalidBytesError(separator.encoding);
   if (separator !== null && separator.encoding !== self.encoding) commonEncoding(self, separator);
   if (!self.isValid) throw invalidBytesError(self.encoding);
-  const atBlanks = separator === null || separator.bytes === separator.encoding.fromAscii(" ");
+  const atBlanks = separator === null || isOneSpace(separator);
   const fields = atBlanks ? splitAtBlanks(self, cutsFor(limit)) : splitAtString(self, separator, cutsFor(limit));
   return deliver(self, fields, limit, block);
 }
