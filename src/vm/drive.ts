@@ -4,8 +4,10 @@ import type { RException } from "../object/exception.ts";
 import { type Result, type Task, UNWIND } from "../object/result.ts";
 import { type RString, newString } from "../object/string.ts";
 import { captureBacktrace } from "./backtrace.ts";
-import { inspect } from "./conversion.ts";
+import { send } from "./call.ts";
+import { checkSend, inspect } from "./conversion.ts";
 import { ActionFrame, type Context, type Frame, ValueFrame } from "./frame.ts";
+import { hasBuiltin } from "./method-bodies.ts";
 import { guardRecursion } from "./recursion.ts";
 import { handledException } from "./stack.ts";
 import { MAX_FRAMES, Stop, vm } from "./state.ts";
@@ -95,6 +97,7 @@ function isTooDeep(top: Frame | null): boolean {
 
 /** Gives an exception its backtrace and cause. Null means that a frame was pushed to throw it later. */
 function completeException(context: Context, exception: RException): RException | null {
+  const wantsBacktrace = exception.trace === null && !exception.backtrace && !hasBuiltin(exception, "set_backtrace");
   if (!exception.backtrace) {
     exception.trace ??= captureBacktrace(context.top);
     exception.backtrace = undefined;
@@ -103,8 +106,8 @@ function completeException(context: Context, exception: RException): RException 
     const cause = handledException(context.top);
     exception.cause = isCausedBy(cause, exception) ? null : cause;
   }
-  if (exception.unfinished === null) return exception;
-  context.push(new ActionFrame(() => runTask(finishMessage(exception))));
+  if (exception.unfinished === null && !wantsBacktrace) return exception;
+  context.push(new ActionFrame(() => runTask(finishAndThrow(exception, wantsBacktrace))));
   return null;
 }
 
@@ -113,16 +116,19 @@ function isCausedBy(effect: RException | null, exception: RException): boolean {
   return false;
 }
 
-function* finishMessage(exception: RException): Task {
-  const parts = exception.unfinished!;
+/** The part of raising that calls Ruby: `inspect` for the message, and an override of `set_backtrace`. */
+function* finishAndThrow(exception: RException, wantsBacktrace: boolean): Task {
+  const parts = exception.unfinished ?? [];
   exception.unfinished = null;
   const message = exception.message as RString;
   for (const { subject, after } of parts) {
     // Inspecting a frozen object may try to change it.
-    const shown = subject instanceof RBasic ? guardRecursion("error message", subject, inspect(subject)) : inspect(subject);
+    const shown =
+      subject instanceof RBasic ? guardRecursion("error message", subject, inspect(subject)) : inspect(subject);
     message.append((yield* shown) ?? newString(" ..."));
     message.append(newString(after));
   }
+  if (wantsBacktrace) yield* checkSend(exception, "set_backtrace", yield send(exception, "backtrace"));
   return yield jump(exception);
 }
 

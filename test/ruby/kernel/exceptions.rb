@@ -59,6 +59,26 @@ rescue NoMethodError => e
   p e.name, e.args, e.receiver
 end
 
+class Observant < StandardError
+  def set_backtrace(lines) = super(lines.first(1) + ["added"])
+end
+begin
+  raise Observant
+rescue => e
+  p e.backtrace.last, e.backtrace.size
+end
+
+begin
+  { apple: 1 }.fetch(:appel)
+rescue KeyError => e
+  puts e.detailed_message(highlight: false)
+end
+begin
+  "text".upcsae
+rescue NoMethodError => e
+  puts e.detailed_message(highlight: false)
+end
+
 p SystemExit.new(3, "bye").then { [_1.status, _1.message, _1.success?] }
 p RuntimeError.new("a") == RuntimeError.new("a"), RuntimeError.new("a").dup.message
 p loop { [1].each.tap(&:next).next }

@@ -33,6 +33,12 @@ p node.is_a?(Kernel), node.instance_of?(Object), node <=> node, node <=> 1, node
 p Array(nil), Array(1..2), Array({ a: 1 }), String(:a), Hash([])
 p nil.to_a, nil.to_s.frozen?, nil & true, true ^ true, false | 1, self
 
+def answers(object) = [object.respond_to?(:late), object.respond_to?(:items)]
+subject = Struct.new(:items).new
+2000.times { answers(subject) }
+subject.class.define_method(:late) {}
+p answers(subject), ObjectSpace.each_object(Node).include?(node)
+
 weak = ObjectSpace::WeakKeyMap.new
 key = +"key"
 weak[key] = 1
