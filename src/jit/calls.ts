@@ -124,7 +124,8 @@ export function callMethod(b: Builder, call: Call, method: MethodEntry | null): 
   const isPlain = call.keywords.keys.length === 0 || body.signature.takesKeywords;
   let result: Val | typeof DONE | undefined;
   if (body instanceof Attribute) result = accessAttribute(b, call, body);
-  else if (isBuiltin && isPlain && !mayBeQueue(b, call.receiver)) result = intrinsicFor(body)?.(b, call, () => callBody(b, call, body));
+  else if (isBuiltin && isPlain && !mayBeQueue(b, call.receiver))
+    result = intrinsicFor(body)?.(b, call, () => callBody(b, call, body));
   if (result === undefined) callBody(b, call, body);
   else if (result !== DONE) finish(b, call, result);
 }

@@ -29,7 +29,7 @@ export function bytesCode(bytes: string): number {
 }
 
 export function stringCode(string: RString): number {
-  const code = bytesCode(string.bytes);
+  const code = string.bytesCode >= 0 ? string.bytesCode : (string.bytesCode = bytesCode(string.bytes));
   return string.isAscii || string.byteLength === 0 ? code : mixCode(code, string.encoding.name.length);
 }
 

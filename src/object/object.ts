@@ -54,7 +54,12 @@ export function readSlot(object: RBasic, index: number): Value {
 
 export function writeSlot(object: RBasic, index: number, value: Value): void {
   const inline = object.shape.inlineSlots;
-  if (index < inline) (object as RObject16)[SLOT_NAMES[index]] = value;
+  const slots = object as RObject16;
+  if (index === 0 && inline > 0) slots.s0 = value;
+  else if (index === 1 && inline > 0) slots.s1 = value;
+  else if (index === 2 && inline > 2) slots.s2 = value;
+  else if (index === 3 && inline > 2) slots.s3 = value;
+  else if (index < inline) slots[SLOT_NAMES[index]] = value;
   // Starting from a nil keeps V8 from storing the numbers that follow as raw doubles.
   else (object.spilled ??= [null])[index - inline] = value;
 }

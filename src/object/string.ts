@@ -49,6 +49,8 @@ export class RString extends RBasic {
   private currentEncoding: Encoding;
   private flags: number;
   private side: SideData | null;
+  /** The hash code of the bytes, or -1 if nobody has asked since they changed. */
+  bytesCode: number = -1;
 
   constructor(bytes: ByteString, encoding: Encoding, shape: Shape = shapes.string, flags: number = UNKNOWN) {
     super(shape);
@@ -63,6 +65,7 @@ export class RString extends RBasic {
   }
 
   set bytes(bytes: ByteString) {
+    this.bytesCode = -1;
     this.flat = bytes;
     this.side = null;
     this.flags &= CHILLED;
@@ -165,6 +168,7 @@ export class RString extends RBasic {
   }
 
   setByte(offset: number, byte: number): void {
+    this.bytesCode = -1;
     if (this.flat !== null) this.moveToBuffer();
     this.buffer.data[offset] = byte;
     if (byte >= 0x80 || (this.flags & RANGE) !== ASCII) this.forgetCharacters();
@@ -172,6 +176,7 @@ export class RString extends RBasic {
 
   /** Replaces the bytes in `start...end`. */
   splice(start: number, end: number, bytes: ByteString): void {
+    this.bytesCode = -1;
     if ((this.flags & JOINED) !== 0) this.noteCopy();
     const known = this.knowledgeAfterSplice(start, end, bytes);
     this.forgetCharacters();
@@ -292,6 +297,7 @@ export class RString extends RBasic {
   }
 
   private appendRange(bytes: ByteString, addedRange: number): void {
+    this.bytesCode = -1;
     const range = joinRanges(this.flags & RANGE, addedRange);
     const side = this.side;
     if (side !== null && range === UNKNOWN) side.index = null;

@@ -4,12 +4,11 @@ import { RRange } from "../../object/range.ts";
 import type { Task } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
 import { yieldValue } from "../../vm/call.ts";
-import { toArray, toLong, tryArray } from "../../vm/conversion.ts";
+import { mayConvert, toArray, toLong, tryArray } from "../../vm/conversion.ts";
 import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { quickEqual, slowEqual } from "../collection/compare.ts";
-import { andThen } from "../collection/outcome.ts";
 import { type Span, outOfRange, spanBeyond, spanWithin, toBounds } from "../range/span.ts";
 import { frontQueueOf, queueOf } from "./queue.ts";
 import {
@@ -19,7 +18,6 @@ import {
   assign,
   checkCount,
   checkLength,
-  concatenated,
   modify,
   modifyEnd,
   padTo,
@@ -186,8 +184,12 @@ array.method("reverse!", [], (self) => {
 });
 
 export function rotated(elements: readonly Value[], count: number): Value[] {
-  const split = count % elements.length || 0;
-  return concatenated(elements.slice(split), elements.slice(0, split));
+  const length = elements.length;
+  const split = length === 0 ? 0 : ((count % length) + length) % length;
+  const result = elements.slice();
+  for (let index = 0; index < length; index++)
+    result[index < split ? index + length - split : index - split] = elements[index];
+  return result;
 }
 
 array.method("rotate!", [param.optional(param.long)], (self, count = 1) => {
@@ -251,6 +253,13 @@ primitives.method("array_replace", [param.array, param.array], (_core, self, oth
 
 /** Appends the elements of whatever converts to an Array, and anything else as it is. */
 primitives.method("array_push_flat", [param.array, param.value], (_core, { elements }, value) => {
-  const push = (nested: RArray | null): null => (appendAll(elements, nested?.elements ?? [value]), null);
-  return value instanceof RArray ? push(value) : andThen(tryArray(value), push);
+  if (value instanceof RArray) appendAll(elements, value.elements);
+  else if (mayConvert(value, "to_ary")) return convertAndPush(elements, value);
+  else elements.push(value);
+  return null;
 });
+
+function* convertAndPush(elements: Value[], value: Value): Task {
+  appendAll(elements, (yield* tryArray(value))?.elements ?? [value]);
+  return null;
+}

@@ -23,8 +23,9 @@ export class Cursor {
   private readonly array: RArray | null;
   private index: number = 0;
   private fiber: RFiber | null = null;
-  /** What `each` has yielded and nobody has consumed. */
-  private lookahead: Value[] | null = null;
+  /** What `each` has yielded and nobody has consumed: a lone value, or else all of them. */
+  private lone: Value | undefined = undefined;
+  private several: Value[] | null = null;
   /** What `each` returned, once it has. */
   private result: Value | undefined = undefined;
   /** What the pending `yield` will give. */
@@ -47,7 +48,7 @@ export class Cursor {
   }
 
   read(reading: Reading): Result {
-    if (this.lookahead === null && this.result === undefined) {
+    if (this.lone === undefined && this.several === null && this.result === undefined) {
       if (this.array !== null) this.advanceIn(this.array);
       else if (this.resume() === UNWIND) return vm.jump === null ? this.deliverLater(reading) : UNWIND;
     }
@@ -56,7 +57,7 @@ export class Cursor {
 
   private advanceIn(array: RArray): void {
     if (this.index > 0) this.fed = undefined;
-    if (this.index < array.elements.length) this.lookahead = [array.elements[this.index++]];
+    if (this.index < array.elements.length) this.lone = array.elements[this.index++];
     else this.result = array;
   }
 
@@ -73,7 +74,8 @@ export class Cursor {
   private *run(): Task {
     const pause = new NativeProc((values, keywords) => {
       if (keywords !== undefined) values.push(keywords);
-      this.lookahead = values;
+      if (values.length === 1) this.lone = values[0];
+      else this.several = values;
       return yieldFiber(null);
     });
     this.result = yield sendWith(this.enumerator, "each", [], undefined, pause);
@@ -84,10 +86,17 @@ export class Cursor {
     return saveFrame(new ActionFrame(() => this.deliver(reading)));
   }
 
-  private deliver({ consumes, packs }: Reading): Result {
-    const values = this.lookahead;
+  private deliver(reading: Reading): Result {
+    const lone = this.lone;
+    if (lone === undefined) return this.deliverSeveral(reading);
+    if (reading.consumes) this.lone = undefined;
+    return reading.packs ? lone : new RArray([lone]);
+  }
+
+  private deliverSeveral({ consumes, packs }: Reading): Result {
+    const values = this.several;
     if (values === null) return raise(rubyError("StopIteration", "iteration reached an end", { result: this.result }));
-    if (consumes) this.lookahead = null;
-    return packs && values.length <= 1 ? (values[0] ?? null) : new RArray(values.slice());
+    if (consumes) this.several = null;
+    return packs && values.length === 0 ? null : new RArray(values.slice());
   }
 }

@@ -23,7 +23,10 @@ function either(b: Builder, call: Call, condition: string, quick: () => Val, cal
 }
 
 /** A primitive of two values that is simple for Fixnums for which `fits` holds. */
-function onFixnums(quick: (b: Builder, left: string, right: string) => Val, fits?: (left: string, right: string) => string): Intrinsic {
+function onFixnums(
+  quick: (b: Builder, left: string, right: string) => Val,
+  fits?: (left: string, right: string) => string,
+): Intrinsic {
   return (b, call, callBuiltin) => {
     const [left, right] = call.args;
     if (left instanceof WideInteger || right instanceof WideInteger) return undefined;
@@ -43,7 +46,9 @@ function onTable(compile: (b: Builder, table: string, position: string) => Val):
 export function iterationIntrinsics(): Intrinsics {
   return {
     "%Primitive#nil?": (b, { args }) => booleanOf(b, testTags(b, args[0], Tag.Nil)),
-    "%Primitive#order": onFixnums((b, left, right) => b.value(`${left} < ${right} ? -1 : ${left} > ${right} ? 1 : 0`, between(-1, 1))),
+    "%Primitive#order": onFixnums((b, left, right) =>
+      b.value(`${left} < ${right} ? -1 : ${left} > ${right} ? 1 : 0`, between(-1, 1)),
+    ),
     "%Primitive#same?": onFixnums((b, left, right) => booleanOf(b, `${left} === ${right}`)),
     "%Primitive#sum_add": onFixnums(
       (b, left, right) => b.value(`${left} + ${right}`, FIXNUM),

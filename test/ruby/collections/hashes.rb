@@ -52,3 +52,8 @@ mutable << 2
 p by_identity, stale.rehash[[1, 2]]
 stale[:self] = stale
 p stale
+
+known = %w[ab abc xbc ybc z].to_h { [_1, _1.size] }
+probe = +"ab"
+edits = [-> { probe }, -> { probe << "c" }, -> { probe.setbyte(0, 120) }, -> { probe[0] = "y" }, -> { probe.replace("z") }]
+p(edits.map { _1.call && known[probe] })
