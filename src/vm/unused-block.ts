@@ -7,9 +7,9 @@ import { Code } from "./code.ts";
 import { perVM, vm } from "./state.ts";
 import { warn } from "./warnings.ts";
 
-/** Calls of these names may pass a block to a method that ignores it, since another uses one or a warning was given. */
-const excusedNames = perVM(() => new Set<string>());
-const checkedSites = new WeakSet<CallSite>();
+/** Calls of these names may pass a block to a method that ignores it, since some other method uses one. */
+const namesUsingBlocks = perVM(() => new Set<string>());
+const checkedMethods = new WeakSet<Code>();
 
 function passesBlockOn({ instructions }: Sequence): boolean {
   return instructions.some((instruction) => {
@@ -28,20 +28,19 @@ export function warnsOfUnusedBlocks(): boolean {
 }
 
 export function noteDefinedMethod(method: Sequence): void {
-  if (usesBlock(method)) excusedNames().add(method.name);
+  if (usesBlock(method)) namesUsingBlocks().add(method.name);
 }
 
-/** Whether a call with a block deserves the warning, which each site gets at most once. */
+/** Whether a call with a block deserves the warning, which each method gets at most once. */
 export function ignoresBlock(site: CallSite, { body }: MethodEntry): boolean {
-  if (!(body instanceof Code) || checkedSites.has(site)) return false;
-  checkedSites.add(site);
-  const isExcused = !vm.warningCategories.strict_unused_block && excusedNames().has(body.sequence.name);
+  if (!(body instanceof Code) || checkedMethods.has(body)) return false;
+  checkedMethods.add(body);
+  const isExcused = !vm.warningCategories.strict_unused_block && namesUsingBlocks().has(body.sequence.name);
   return !isExcused && !usesBlock(body.sequence) && !site.position?.code.sequence.builtin;
 }
 
 export function* warnOfUnusedBlock({ body }: MethodEntry, call: () => Result): Task {
-  const { name, path, line } = (body as Code).sequence;
-  excusedNames().add(name);
+  const { path, line } = (body as Code).sequence;
   yield* warn(`the block passed to '${labelOf(body as Code)}' defined at ${path}:${line} may be ignored`);
   return yield call();
 }
