@@ -1,6 +1,14 @@
 /** The native handle under Node's streams. Only it can compress in steps without waiting for the event loop. */
 interface Handle {
-  writeSync(flush: number, input: Buffer, from: number, available: number, output: Buffer, to: number, room: number): void;
+  writeSync(
+    flush: number,
+    input: Buffer,
+    from: number,
+    available: number,
+    output: Buffer,
+    to: number,
+    room: number,
+  ): void;
   onerror: (message: string, code: number) => void;
   close(): void;
 }

@@ -258,11 +258,16 @@ export const core = new Library();
 /** Private helpers of the prelude (`Primitive.name`) and of compiled code (`core#name`). Backtraces omit them. */
 export const primitives = core.class("%Primitive", { hidden: true });
 
-const extensions = new Map<string, (library: Library) => void>();
+const extensions = new Map<string, { declare: (library: Library) => void; requires: readonly string[] }>();
 
 /** Declares what `require feature` installs, where CRuby would load `feature.so`. `declare` runs only then. */
-export function defineExtension(feature: string, declare: (library: Library) => void): void {
-  extensions.set(feature, declare);
+export function defineExtension(feature: string, declare: (library: Library) => void, requires: readonly string[] = []): void {
+  extensions.set(feature, { declare, requires });
+}
+
+/** The Ruby files that an extension loads before it is installed. */
+export function extensionRequirements(feature: string): readonly string[] {
+  return extensions.get(feature)!.requires;
 }
 
 export function hasExtension(feature: string): boolean {
@@ -277,6 +282,6 @@ export function installExtension(feature: string): void {
   installedExtensions().add(feature);
   world.replicator?.installing(feature);
   const library = new Library();
-  extensions.get(feature)!(library);
+  extensions.get(feature)!.declare(library);
   library.install();
 }

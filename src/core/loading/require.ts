@@ -17,7 +17,7 @@ import { RMutex } from "../../scheduler/mutex.ts";
 import { send } from "../../vm/call.ts";
 import { runSequence } from "../../vm/definitions.ts";
 import { defineGlobal } from "../../vm/globals.ts";
-import { core, installExtension } from "../../vm/library.ts";
+import { core, extensionRequirements, installExtension } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { Scope, topScope } from "../../vm/scope.ts";
 import { callerFrame } from "../../vm/stack.ts";
@@ -91,10 +91,15 @@ export function isLoadingHere(feature: Feature): boolean {
   return featureLocks().get(feature.path)?.isHeldHere ?? false;
 }
 
+function* loadExtension(name: string): Task<void> {
+  for (const required of extensionRequirements(name)) yield send(vm.main, "require", newString(required));
+  installExtension(name);
+}
+
 function* loadFeature({ kind, path }: Feature): Task<boolean> {
   // The thread that held the lock before may have loaded it.
   if (loadedFeatures().current().has(path)) return false;
-  if (kind === "so") installExtension(path.slice(0, -".so".length));
+  if (kind === "so") yield* loadExtension(path.slice(0, -".so".length));
   else yield* loadFile(path, null);
   loadedFeatures().add(path, kind === "so" ? path : (realPath(path) ?? path));
   return true;

@@ -2,7 +2,10 @@ import type { Nested } from "../../vm/nested.ts";
 import { type Collection, type DocumentStart, type Node, type Scalar, Style } from "./node.ts";
 import { ScalarWriter, chooseStyle, isMultiline } from "./scalar-writer.ts";
 
-const DEFAULT_TAGS: DocumentStart["tags"] = [["!", "!"], ["!!", "tag:yaml.org,2002:"]];
+const DEFAULT_TAGS: DocumentStart["tags"] = [
+  ["!", "!"],
+  ["!!", "tag:yaml.org,2002:"],
+];
 const MAX_SIMPLE_KEY_BYTES = 128;
 
 type Place = "item" | "key" | "value";
@@ -70,7 +73,9 @@ export class DocumentWriter extends ScalarWriter {
       const flows = node.flow || this.flowDepth > 0 || this.canonical || node.children.length === 0;
       return flows ? this.writeFlow(node) : this.writeBlockCollection(node, place);
     }
-    const style = this.canonical ? Style.DoubleQuoted : chooseStyle(node, tag !== "", this.flowDepth > 0, place === "key");
+    const style = this.canonical
+      ? Style.DoubleQuoted
+      : chooseStyle(node, tag !== "", this.flowDepth > 0, place === "key");
     if (tag === "" && !node.quotedImplicit && style !== Style.Plain) this.writeToken("!", true);
     const outer = this.indent;
     this.indent = Math.max(outer, 0) + this.indentation;

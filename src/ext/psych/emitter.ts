@@ -21,8 +21,10 @@ class REmitter extends RBasic {
   readonly open: Collection[] = [];
 
   add(node: Node): this {
-    if (this.document === null) throw runtimeError(this.started ? "expected DOCUMENT-START or STREAM-END" : "expected STREAM-START");
-    if (node.anchor !== null && !/^[\w-]+$/.test(node.anchor)) throw runtimeError("anchor value must contain alphanumerical characters only");
+    if (this.document === null)
+      throw runtimeError(this.started ? "expected DOCUMENT-START or STREAM-END" : "expected STREAM-START");
+    if (node.anchor !== null && !/^[\w-]+$/.test(node.anchor))
+      throw runtimeError("anchor value must contain alphanumerical characters only");
     if (this.open.length > 0) this.open.at(-1)!.children.push(node);
     else if (this.root === null) this.root = node;
     else throw runtimeError("expected DOCUMENT-END");
@@ -53,7 +55,10 @@ export function declareEmitter(library: Library): void {
   const { array, int, string, value } = param;
   const name = param.nullable(string);
   library.class("Psych::Handler");
-  const emitter = library.class<REmitter>("Psych::Emitter", { superclass: "Psych::Handler", allocate: (shape) => new REmitter(shape) });
+  const emitter = library.class<REmitter>("Psych::Emitter", {
+    superclass: "Psych::Handler",
+    allocate: (shape) => new REmitter(shape),
+  });
 
   emitter.method("initialize", [value, param.optionalValue], function* (self, io, options) {
     self.io = io;
@@ -81,19 +86,23 @@ export function declareEmitter(library: Library): void {
     return self.flush();
   });
 
-  emitter.method("start_document", [array, param.nullable(array), value], function* (self, numbers, directives, implicit) {
-    if (!self.started) throw runtimeError("expected STREAM-START");
-    const version: number[] = [];
-    for (const number of numbers.elements) version.push(yield* toInt(number));
-    const tags: [string, string][] = [];
-    for (const directive of directives?.elements ?? []) {
-      const pair = (yield* toArray(directive)).elements;
-      if (pair.length < 2) throw runtimeError("tag tuple must be of length 2");
-      tags.push([(yield* toStr(pair[0])).text, (yield* toStr(pair[1])).text]);
-    }
-    self.document = { version, tags, implicit: isTruthy(implicit) };
-    return self;
-  });
+  emitter.method(
+    "start_document",
+    [array, param.nullable(array), value],
+    function* (self, numbers, directives, implicit) {
+      if (!self.started) throw runtimeError("expected STREAM-START");
+      const version: number[] = [];
+      for (const number of numbers.elements) version.push(yield* toInt(number));
+      const tags: [string, string][] = [];
+      for (const directive of directives?.elements ?? []) {
+        const pair = (yield* toArray(directive)).elements;
+        if (pair.length < 2) throw runtimeError("tag tuple must be of length 2");
+        tags.push([(yield* toStr(pair[0])).text, (yield* toStr(pair[1])).text]);
+      }
+      self.document = { version, tags, implicit: isTruthy(implicit) };
+      return self;
+    },
+  );
 
   emitter.method("end_document", [value], function* (self, implicit) {
     const { document, root } = self;
@@ -105,19 +114,32 @@ export function declareEmitter(library: Library): void {
 
   emitter.method("alias", [string], (self, anchor) => self.add({ kind: "alias", anchor: anchor.text }));
 
-  emitter.method("scalar", [string, name, name, value, value, int], (self, { text }, anchor, tag, plain, quoted, style) => {
-    const implicit = { plainImplicit: isTruthy(plain), quotedImplicit: isTruthy(quoted) };
-    if (tag === null && !isTruthy(plain) && !isTruthy(quoted)) throw runtimeError("neither tag nor implicit flags are specified");
-    return self.add({ kind: "scalar", anchor: textOf(anchor), tag: textOf(tag), text, style, ...implicit });
-  });
+  emitter.method(
+    "scalar",
+    [string, name, name, value, value, int],
+    (self, { text }, anchor, tag, plain, quoted, style) => {
+      const implicit = { plainImplicit: isTruthy(plain), quotedImplicit: isTruthy(quoted) };
+      if (tag === null && !isTruthy(plain) && !isTruthy(quoted))
+        throw runtimeError("neither tag nor implicit flags are specified");
+      return self.add({ kind: "scalar", anchor: textOf(anchor), tag: textOf(tag), text, style, ...implicit });
+    },
+  );
 
   for (const kind of ["sequence", "mapping"] as const) {
     emitter.method(`start_${kind}`, [name, name, value, int], (self, anchor, tag, implicit, style) =>
-      self.add({ kind, anchor: textOf(anchor), tag: textOf(tag), implicit: isTruthy(implicit), flow: style === FLOW, children: [] }),
+      self.add({
+        kind,
+        anchor: textOf(anchor),
+        tag: textOf(tag),
+        implicit: isTruthy(implicit),
+        flow: style === FLOW,
+        children: [],
+      }),
     );
     emitter.method(`end_${kind}`, [], (self) => {
       const closed = self.open.pop();
-      if (closed?.kind !== kind || (kind === "mapping" && closed.children.length % 2 === 1)) throw runtimeError(EXPECTED_NODE);
+      if (closed?.kind !== kind || (kind === "mapping" && closed.children.length % 2 === 1))
+        throw runtimeError(EXPECTED_NODE);
       return self;
     });
   }

@@ -17,12 +17,24 @@ import * as param from "../../vm/parameters.ts";
 import { BLOCK, FLOW, Style } from "./node.ts";
 import { type Problem, describeProblem } from "./problems.ts";
 
-const SCALAR_STYLES = { PLAIN: Style.Plain, QUOTE_SINGLE: Style.SingleQuoted, QUOTE_DOUBLE: Style.DoubleQuoted, BLOCK_LITERAL: Style.Literal, BLOCK_FOLDED: Style.Folded };
+const SCALAR_STYLES = {
+  PLAIN: Style.Plain,
+  QUOTE_SINGLE: Style.SingleQuoted,
+  QUOTE_DOUBLE: Style.DoubleQuoted,
+  BLOCK_LITERAL: Style.Literal,
+  BLOCK_FOLDED: Style.Folded,
+};
 const ENCODINGS = { ANY: 0, UTF8: 1, UTF16LE: 2, UTF16BE: 3 };
 const CONTROL_CHARACTER = /[^\t\n\r\x20-\x7e\x85\xa0-\ufffd]/;
 
 /** Psych gives every scalar its meaning, so the package is asked only for structure. */
-const OPTIONS = { schema: "failsafe", uniqueKeys: false, merge: false, resolveKnownTags: false, prettyErrors: false } as const;
+const OPTIONS = {
+  schema: "failsafe",
+  uniqueKeys: false,
+  merge: false,
+  resolveKnownTags: false,
+  prettyErrors: false,
+} as const;
 
 function optionalString(text: string | undefined): Value {
   return text === undefined ? null : newString(text);
@@ -45,7 +57,8 @@ class Events {
   *stream(source: RString): Nested {
     if (!source.isValid) yield* this.fail({ position: 0, problem: "invalid leading UTF-8 octet", context: null });
     const text = source.text;
-    if (CONTROL_CHARACTER.test(text)) yield* this.fail({ position: 0, problem: "control characters are not allowed", context: null });
+    if (CONTROL_CHARACTER.test(text))
+      yield* this.fail({ position: 0, problem: "control characters are not allowed", context: null });
     const documents = this.yaml.parseAllDocuments(text, { ...OPTIONS, lineCounter: this.lines });
     yield* this.event(0, 0, "start_stream", ENCODINGS.UTF8);
     for (const document of documents) {
@@ -62,7 +75,15 @@ class Events {
     const { line, col } = this.lines.linePos(position);
     const errorClass = (yield* loadConstant([moduleNamed("Psych")], "SyntaxError"))!.value;
     const place = line === 0 ? [1, 1] : [line, col];
-    throw yield send(errorClass, "new", this.path, ...place, 0, newString(problem), optionalString(context ?? undefined));
+    throw yield send(
+      errorClass,
+      "new",
+      this.path,
+      ...place,
+      0,
+      newString(problem),
+      optionalString(context ?? undefined),
+    );
   }
 
   private *event(start: number, end: number, name: string, ...args: Value[]): Generator<Result, void, Value> {
@@ -95,7 +116,16 @@ class Events {
     if (node === null || isScalar(node)) {
       const style = SCALAR_STYLES[node?.type ?? "PLAIN"];
       const plain = (untagged && style === Style.Plain) || node?.tag === "!";
-      yield* this.event(start, end, "scalar", newString(node?.source ?? ""), ...properties, plain, untagged && !plain, style);
+      yield* this.event(
+        start,
+        end,
+        "scalar",
+        newString(node?.source ?? ""),
+        ...properties,
+        plain,
+        untagged && !plain,
+        style,
+      );
       return null;
     }
     const kind = isSeq(node) ? "sequence" : "mapping";
@@ -117,12 +147,16 @@ export function declareParser(library: Library): void {
   const parser = library.class("Psych::Parser");
   for (const [name, value] of Object.entries(ENCODINGS)) parser.constant(name, () => value);
 
-  parser.privateMethod("_native_parse", [param.value, param.value, param.value], function* (self, handler, input, path) {
-    const given = yield* toStr((yield* respondsTo(input, "read")) ? yield send(input, "read") : input);
-    const source = given.encoding === BINARY || given.encoding === US_ASCII ? new RString(given.bytes, UTF_8) : given;
-    yield* runNested(new Events(self, handler, path).stream(source));
-    return self;
-  });
+  parser.privateMethod(
+    "_native_parse",
+    [param.value, param.value, param.value],
+    function* (self, handler, input, path) {
+      const given = yield* toStr((yield* respondsTo(input, "read")) ? yield send(input, "read") : input);
+      const source = given.encoding === BINARY || given.encoding === US_ASCII ? new RString(given.bytes, UTF_8) : given;
+      yield* runNested(new Events(self, handler, path).stream(source));
+      return self;
+    },
+  );
 
   parser.method("mark", [], function* (self) {
     const fields = (getInstanceVariable(self, "%mark") as RArray | undefined)?.elements ?? [0, 0, 0];

@@ -15,7 +15,12 @@ export function isMultiline(text: string): boolean {
   return BREAK.test(text);
 }
 
-export function chooseStyle({ text, style, plainImplicit }: Scalar, tagged: boolean, inFlow: boolean, isKey: boolean): Style {
+export function chooseStyle(
+  { text, style, plainImplicit }: Scalar,
+  tagged: boolean,
+  inFlow: boolean,
+  isKey: boolean,
+): Style {
   if (UNPRINTABLE.test(text) || / [\n\x85\u2028\u2029]/.test(text)) return Style.DoubleQuoted;
   if (style === Style.Literal || style === Style.Folded) {
     return inFlow || isKey || text === "" || text.endsWith(" ") ? Style.DoubleQuoted : style;

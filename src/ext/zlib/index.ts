@@ -34,10 +34,20 @@ defineExtension("zlib/codec", (library) => {
   codec.singletonMethod("crc32", [string, long], (_, { bytes }, initial) => crc32(bytes, initial >>> 0));
   codec.singletonMethod("adler32", [string, long], (_, { bytes }, initial) => adler32(bytes, initial));
 
-  codec.method("initialize", [value, int, int, int, int, param.nullable(string)], (self, deflates, level, windowBits, memLevel, strategy, dictionary) => {
-    self.codec = new Codec(isTruthy(deflates), { level, windowBits, memLevel, strategy, dictionary: dictionary?.bytes });
-    return self;
-  });
+  codec.method(
+    "initialize",
+    [value, int, int, int, int, param.nullable(string)],
+    (self, deflates, level, windowBits, memLevel, strategy, dictionary) => {
+      self.codec = new Codec(isTruthy(deflates), {
+        level,
+        windowBits,
+        memLevel,
+        strategy,
+        dictionary: dictionary?.bytes,
+      });
+      return self;
+    },
+  );
 
   // The output, the count of unread bytes, and zlib's status and message if it failed.
   codec.method("run", [string, int], (self, { bytes }, flush) => {

@@ -5,7 +5,7 @@ require "zlib/codec.so"
 module Zlib
   private_constant :Codec
 
-  VERSION = "3.2.2"
+  VERSION = "3.2.3"
   ZLIB_VERSION = Codec.version.freeze
 
   NO_COMPRESSION, BEST_SPEED, BEST_COMPRESSION, DEFAULT_COMPRESSION = 0, 1, 9, -1
@@ -29,7 +29,6 @@ module Zlib
 
     def gzip(string, level: nil, strategy: nil)
       writer = GzipWriter.new(StringIO.new("".b), level, strategy)
-      writer.mtime = 0
       writer.write(string.to_str)
       writer.finish.string
     end
