@@ -17,8 +17,15 @@ import { type Bounds, outOfRange, quickBounds, spanBeyond, spanWithin, toBounds 
 import { queueOf } from "./queue.ts";
 import { appendAll, array, checkCount, elementAt, padTo, subsequence } from "./storage.ts";
 
-array.method(["length", "size"], [], (self) => (queueOf(self) ?? self.elements).length);
-array.method("empty?", [], (self) => (queueOf(self) ?? self.elements).length === 0);
+function sizeOf(self: RArray): number {
+  return (queueOf(self) ?? self.elements).length;
+}
+
+/** Unlike `array_size`, this leaves a queue as it is. */
+primitives.method("queue_size", [param.array], (_core, self) => sizeOf(self));
+
+array.method(["length", "size"], [], sizeOf);
+array.method("empty?", [], (self) => sizeOf(self) === 0);
 array.method("at", [param.long], elementAt);
 array.method(["to_ary", "deconstruct"], [], (self) => self);
 array.method("to_a", [], (self) => (realClassOf(self) === classes.Array ? self : new RArray(self.elements.slice())));

@@ -35,7 +35,7 @@ class Array
 
   def count(item = (no_item = true))
     return __count_of(item, block_given?) unless no_item
-    return Primitive.array_size(self) unless block_given?
+    return Primitive.queue_size(self) unless block_given?
     count = index = 0
     while index < Primitive.array_size(self)
       count += 1 if yield Primitive.array_at(self, index)

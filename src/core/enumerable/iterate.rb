@@ -106,8 +106,7 @@ module Enumerable
   end
 
   def slice_before(*pattern, &block)
-    raise ArgumentError, "both pattern and block are given" if block && !pattern.empty?
-    raise ArgumentError, "wrong number of arguments (given #{pattern.size}, expected 1)" unless block || pattern.size == 1
+    __check_slicer(pattern, block)
     __generate do |out|
       slice = nil
       each do |*values|
@@ -122,8 +121,7 @@ module Enumerable
   end
 
   def slice_after(*pattern, &block)
-    raise ArgumentError, "both pattern and block are given" if block && !pattern.empty?
-    raise ArgumentError, "wrong number of arguments (given #{pattern.size}, expected 1)" unless block || pattern.size == 1
+    __check_slicer(pattern, block)
     __generate do |out|
       slice = nil
       each do |*values|
@@ -151,6 +149,11 @@ module Enumerable
 
   def __generate
     Enumerator.new { |out| yield out; nil }
+  end
+
+  def __check_slicer(pattern, block)
+    raise ArgumentError, "both pattern and block are given" if block && !pattern.empty?
+    raise ArgumentError, "wrong number of arguments (given #{pattern.size}, expected 1)" unless block || pattern.size == 1
   end
 
   def __check_category(category)

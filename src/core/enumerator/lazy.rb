@@ -140,7 +140,7 @@ class Enumerator
 
     def with_index(offset = 0, &block)
       __step(:with_index, proc { size }, offset) do |arguments, sink|
-        index = Primitive.to_integer(offset || 0) - 1
+        index = Primitive.to_integer(offset.nil? ? 0 : offset) - 1
         each(*arguments) do |*values|
           item = Primitive.pack(values)
           index += 1
