@@ -13,7 +13,7 @@ import type { Parcel } from "./transfer/parcel.ts";
 import { Transport } from "./transport.ts";
 
 /** The longest spin, in looks at the ring. It is about as long as it takes to sleep and be woken. */
-const MAX_SPINS = 8192;
+const MAX_SPINS = 4096;
 /** Spins shorten while they fail, and one in this many is a full one in case things have changed. */
 const SPIN_PROBE_INTERVAL = 32;
 /** How long the thread itself may sleep before the event loop takes over, which wakes more slowly. */
@@ -25,6 +25,7 @@ export const poolOptions = perVM((): { workers: number | undefined } => ({ worke
 
 /** What the layers above supply. */
 export const nodeHooks = {
+  beginSharingOutput(): void {},
   /** Writes out buffered standard output, so that it keeps the order that messages imply. It runs no Ruby. */
   flushOutput(): void {},
   /** A Ractor's files must not lose their output when the process exits under its worker. */
@@ -61,6 +62,7 @@ export class RactorNode implements Mailbox {
   /** Starts exchanging signals and class changes with other nodes. */
   connect(control: PoolControl): Replica {
     this.control = control;
+    nodeHooks.beginSharingOutput();
     this.scheduler.mailbox = this;
     return (world.replicator = this.replica = new Replica(this.cluster.memory.log));
   }

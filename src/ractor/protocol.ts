@@ -2,7 +2,7 @@ import type { Parcel } from "./transfer/parcel.ts";
 
 /** What one node tells another. Each comes with some numbers and a parcel. */
 export const enum Signal {
-  /** A group's id. The receiver keeps the group until it is released. */
+  /** A group's id, and whether the receiver keeps it until it is released or only for the next signal. */
   Group,
   /** The ids of groups that the sender will send again if it needs them. */
   Release,

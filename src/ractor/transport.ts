@@ -45,6 +45,8 @@ class Peer {
   readonly largePins: Pins = new Pins(MAX_LARGE_PINS);
   /** The groups that this node is keeping for that one. */
   readonly kept: Map<number, Group> = new Map();
+  /** Those that it keeps only until the signal that needs them. */
+  readonly recent: Group[] = [];
 
   constructor(memory: SharedArrayBuffer) {
     this.ring = new Ring(memory);
@@ -65,6 +67,7 @@ export class Transport {
   private readonly cluster: Cluster;
   private readonly beforeReceiving: () => void;
   private readonly peers: (Peer | undefined)[] = [];
+  private posts: number = 0;
   private readonly backlog: Deque<{ readonly to: number; readonly packet: OutgoingPacket }> = new Deque();
 
   constructor(self: number, cluster: Cluster, beforeReceiving: () => void) {
@@ -85,12 +88,16 @@ export class Transport {
   post(to: number, signal: Signal, args: readonly number[], parcel: Parcel): void {
     if (parcel.links.length === 0) return this.write(to, signal, args, parcel);
     const peer = this.peer(to);
-    const isThere = (group: Group): boolean => group.logged || peer.pinsFor(group).has(group);
+    const post = ++this.posts;
+    const isThere = (group: Group): boolean => group.logged || group.lastPost === post || peer.pinsFor(group).has(group);
+    for (const group of parcel.links) if (peer.pinsFor(group).has(group)) peer.pinsFor(group).use(group);
     forEachNeededGroup(parcel.links, isThere, (group) => {
-      peer.pinsFor(group).use(group);
-      this.write(to, Signal.Group, [group.id], group.parcel);
+      // Most small groups are one message, and are never sent again.
+      const isPinned = group.lastPost !== 0 || peer.pinsFor(group) === peer.largePins;
+      if (isPinned) peer.pinsFor(group).use(group);
+      group.lastPost = post;
+      this.write(to, Signal.Group, [group.id, Number(isPinned)], group.parcel);
     });
-    for (const group of parcel.links) if (!group.logged) peer.pinsFor(group).use(group);
     this.write(to, signal, args, parcel);
     for (const released of [peer.smallPins.evict(), peer.largePins.evict()]) {
       if (released !== null) this.write(to, Signal.Release, released, EMPTY_PARCEL);
@@ -127,10 +134,13 @@ export class Transport {
     const links = start === firstLink ? NO_LINKS : words.slice(firstLink, start).map((id) => groups().byId.get(id)!);
     const parcel = { words, start, text, links };
     if (signal === Signal.Group) {
-      this.peer(sender).kept.set(words[FIRST_ARGUMENT], groups().receive(words[FIRST_ARGUMENT], parcel));
+      const group = groups().receive(words[FIRST_ARGUMENT], parcel);
+      if (words[FIRST_ARGUMENT + 1] === 1) this.peer(sender).kept.set(group.id, group);
+      else this.peer(sender).recent.push(group);
     } else if (signal === Signal.Release) {
       for (let at = FIRST_ARGUMENT; at < firstLink; at++) this.peer(sender).kept.delete(words[at]);
     } else {
+      if (links !== NO_LINKS) this.peer(sender).recent.length = 0;
       handlers[signal](sender, words, parcel);
     }
   };

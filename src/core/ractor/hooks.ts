@@ -1,12 +1,10 @@
 import { encodingAt } from "../../encoding/encoding.ts";
-import type { Task } from "../../object/result.ts";
 import { nodeHooks } from "../../ractor/node.ts";
 import { declareService } from "../../ractor/services.ts";
 import { threadDefaults } from "../../scheduler/lifecycle.ts";
 import { send } from "../../vm/call.ts";
 import { vm } from "../../vm/state.ts";
 import { defaultEncodings } from "../encoding/encoding-object.ts";
-import { flush, flushWithoutWaiting, unflushed } from "../io/output.ts";
 import { compileDefaults } from "../loading/compile.ts";
 import { hasTrap } from "../signal/trap.ts";
 
@@ -40,14 +38,6 @@ nodeHooks.restoreSettings = (saved) => {
   Object.assign(defaultEncodings(), { external, locale, internal });
   compileDefaults().frozenStringLiteral = settings.frozenStringLiteral;
   threadDefaults().reportsException = settings.reportsException;
-};
-
-nodeHooks.flushOutput = () => {
-  if (unflushed().size > 0) for (const io of unflushed()) if (io.number === 1) flushWithoutWaiting(io);
-};
-
-nodeHooks.flushAllOutput = function* (): Task<void> {
-  if (unflushed().size > 0) for (const io of Array.from(unflushed())) yield* flush(io);
 };
 
 nodeHooks.hasSignalHandler = hasTrap;

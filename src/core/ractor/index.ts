@@ -1,4 +1,5 @@
 import "./hooks.ts";
+import "./io.ts";
 import "./port.ts";
 import "./portables.ts";
 import "./ractor.ts";

@@ -1,4 +1,4 @@
-import type { Outcome, Result, Task } from "../../object/result.ts";
+import { type Outcome, type Result, type Task, settle } from "../../object/result.ts";
 import { newString } from "../../object/string.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { closePort, closedError, isClosed, newPort, receive, sendParcel } from "../../ractor/ports.ts";
@@ -8,12 +8,22 @@ import type { Parcel } from "../../ractor/transfer/parcel.ts";
 import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { raise, returnPastStaleCode } from "../../vm/unwind.ts";
+import { tryWriteOutput, writeOutput } from "./output.ts";
 
 /** Gives `receiver`. A port that is closed refuses before anything is moved. */
 export function sendMessage(receiver: Value, port: Address, message: Value, move: boolean): Outcome {
+  return (tryWriteOutput() ? sendNow : sendAfterOutput)(receiver, port, message, move);
+}
+
+function sendNow(receiver: Value, port: Address, message: Value, move: boolean): Outcome {
   if (isClosed(port)) return raise(closedError());
   const parcel = move ? packMove(message) : tryPack(message, "copy");
   return parcel === undefined ? sendClones(receiver, port, message) : dispatch(receiver, port, parcel);
+}
+
+function* sendAfterOutput(receiver: Value, port: Address, message: Value, move: boolean): Task {
+  yield* writeOutput();
+  return yield* settle(sendNow(receiver, port, message, move));
 }
 
 function* sendClones(receiver: Value, port: Address, message: Value): Task {

@@ -27,6 +27,7 @@ import { vm } from "../../vm/state.ts";
 import { returnPastStaleCode } from "../../vm/unwind.ts";
 import { warn } from "../../vm/warnings.ts";
 import { localKey } from "../thread/locals.ts";
+import { writeOutput } from "./output.ts";
 import { sendMessage } from "./port.ts";
 
 const ractor = core.class<RRactor>("Ractor", { allocate: null });
@@ -53,6 +54,7 @@ ractor.singletonMethod("new", [param.rest, param.keywords, param.block], functio
   }
   const name = given === null ? null : (yield* checkName(given)).text;
   checkIsolated(block.code);
+  yield* writeOutput();
   const parcel = yield* packCopy(new RArray([name === null ? null : newString(name), ...args]));
   return spawn(instanceShapeOf(klass), block, name, parcel);
 });
@@ -106,6 +108,7 @@ ractor.singletonMethod("select", [param.rest], (_class, sources) => {
 ractor.method("take", [], take);
 
 primitives.method("ractor_yield", [param.value, param.value], function* (_core, message, move) {
+  yield* writeOutput();
   return yield* yieldToTaker(isTruthy(move) ? packMove(message) : yield* packCopy(message));
 });
 

@@ -82,6 +82,21 @@ export abstract class Descriptor {
     return this.fd;
   }
 
+  /** Whether another worker could take it over. */
+  get canSurrender(): boolean {
+    return false;
+  }
+
+  /** Leaves it open, and to another worker. */
+  surrender(): void {
+    descriptorTable.delete(this.fd);
+    this.users = 0;
+  }
+
+  protected get hasOneUser(): boolean {
+    return this.users === 1;
+  }
+
   watch(watcher: Watcher): void {
     this.watchers.push(watcher);
   }

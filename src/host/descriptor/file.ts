@@ -92,6 +92,10 @@ export class FileDescriptor extends Descriptor {
     return this.channel;
   }
 
+  override get canSurrender(): boolean {
+    return this.hasOneUser && this.channel === this.number;
+  }
+
   protected override dispose(): void {
     descriptorTable.delete(this.number);
     if (this.channel !== this.number) closeSync(this.channel);

@@ -102,6 +102,15 @@ class PipeEnd extends Descriptor {
     return this.inKernel().share();
   }
 
+  override get canSurrender(): boolean {
+    return this.hasOneUser && this.inKernel().canSurrender;
+  }
+
+  override surrender(): void {
+    this.inKernel().surrender();
+    super.surrender();
+  }
+
   override watch(watcher: Watcher): void {
     super.watch(watcher);
     this.kernel?.watch(watcher);

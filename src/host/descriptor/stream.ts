@@ -8,6 +8,19 @@ import { descriptorTable, scratchBuffer } from "./descriptor.ts";
 /** A pipe that reports itself writable takes this much without waiting, and never splits it. */
 const ATOMIC_WRITE = 4096;
 
+let linesStayWhole = false;
+
+/** From now on other workers write to the standard streams too, so no write to one may end in the middle of a line. */
+export function keepLinesWhole(): void {
+  linesStayWhole = true;
+}
+
+function ignore(): void {}
+
+function atomicLines(bytes: ByteString): ByteString {
+  return bytes.length <= ATOMIC_WRITE ? bytes : bytes.slice(0, bytes.lastIndexOf("\n", ATOMIC_WRITE - 1) + 1 || ATOMIC_WRITE);
+}
+
 /** Streams with bytes that libuv has yet to write, closed ones included. */
 export const drainingStreams = new Set<Descriptor>();
 
@@ -94,6 +107,7 @@ export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extend
   override write(bytes: ByteString): number {
     this.throwFailure();
     if (!this.writable) return 0;
+    if (linesStayWhole && this.number <= 2) bytes = atomicLines(bytes);
     const piece = bytes.length > 4 * CHUNK_SIZE ? bytes.slice(0, 4 * CHUNK_SIZE) : bytes;
     const traceLimit = this.beginCall();
     try {
@@ -110,6 +124,17 @@ export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extend
     this.shared = true;
     this.handle.setBlocking(true);
     return this.number;
+  }
+
+  override get canSurrender(): boolean {
+    return this.hasOneUser && !this.isDraining;
+  }
+
+  /** libuv cannot let go of a descriptor without closing it, so the idle handle stays for good. */
+  override surrender(): void {
+    super.surrender();
+    this.handle.readStop();
+    this.handle.onread = ignore;
   }
 
   override watch(watcher: Watcher): void {

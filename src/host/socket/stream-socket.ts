@@ -41,6 +41,11 @@ export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHan
     return true;
   }
 
+  /** libuv would go on accepting for a listener. */
+  override get canSurrender(): boolean {
+    return super.canSurrender && (this.state === "connected" || this.state === "just connected");
+  }
+
   listen(backlog: number): void {
     this.handle.onconnection = (status, client) => {
       if (status < 0) return;

@@ -17,6 +17,8 @@ export class Group {
   members: object[] | null = null;
   /** Whether it is in the replication log, so that every node has it for good. */
   logged: boolean = false;
+  /** The number of the last post from this node that carried it, or zero. */
+  lastPost: number = 0;
 }
 
 export interface Membership {

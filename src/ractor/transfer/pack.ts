@@ -46,6 +46,7 @@ class Packer implements ShareabilityMemo {
   private links: Map<Group, number> | null = null;
   /** The shareable objects that have never crossed before. */
   private fresh: { readonly group: Group; readonly packer: Packer } | null = null;
+  private resources: RBasic[] | null = null;
   private tainted: Set<RBasic> | null = null;
 
   constructor(purpose: Purpose, clones: Map<RBasic, RBasic> | null) {
@@ -68,7 +69,9 @@ class Packer implements ShareabilityMemo {
     return this;
   }
 
+  /** Nothing is refused from here on. */
   finish(): Parcel {
+    this.resources?.forEach((resource) => portableOf(resource)!.release!(resource));
     if (this.fresh !== null) this.fresh.packer.seal(this.fresh.group);
     return { words: this.words, start: 0, text: this.text, links: this.links ? [...this.links.keys()] : NO_LINKS };
   }
@@ -171,10 +174,11 @@ class Packer implements ShareabilityMemo {
     const index = portableIndexOf(object);
     const portable = portables[index ?? portables.length];
     if (index === undefined || (portable.kind === "result" && this.purpose !== "result")) throw this.refusal(object);
-    const facts = portable.facts?.(object) ?? [];
+    const facts = portable.facts?.(object, this.purpose === "copy") ?? [];
     this.words.push(Tag.Native, index, facts.length);
     for (const fact of facts) this.fact(fact);
     if (portable.kind !== "canonical") this.shape(object);
+    if (portable.release !== undefined && this.purpose !== "copy") (this.resources ??= []).push(object);
   }
 
   private fact(fact: Fact): void {
@@ -305,7 +309,6 @@ export function packMove(value: Value): Parcel {
   const parcel = packer.finish();
   const moved = classNamed("Ractor::MovedObject");
   for (const object of packer.objects as RBasic[]) {
-    if (!isPlainData(object)) portableOf(object)!.release?.(object);
     object.shape = moved.rootShape(object.shape.inlineSlots);
     // Builtins know a String or an Array by its JavaScript class.
     if (!(object instanceof RObject)) Object.setPrototypeOf(object, RBasic.prototype);

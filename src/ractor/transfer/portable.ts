@@ -17,14 +17,14 @@ export interface Portable<T extends RBasic = RBasic> {
    * result     crosses only in the value of a Ractor that has ended
    */
   readonly kind: "canonical" | "plain" | "copied" | "result";
-  /** What `create` needs. */
-  facts?(object: T): Fact[];
+  /** What `create` needs. It throws if this instance cannot cross. */
+  facts?(object: T, isCopy: boolean): Fact[];
   create(facts: Fact[], shape: Shape): T;
   /** The Ruby objects that it holds outside its instance variables, as `fill` takes them. */
   parts?(object: T): Value[];
   /** The parts exist, but may not have been filled yet. */
   fill?(object: T, parts: Value[]): void;
-  /** It has been moved away. */
+  /** It has been moved away, or was in the value of a Ractor. */
   release?(object: T): void;
 }
 

@@ -1,4 +1,5 @@
 # frozen_string_literal: true
+# shareable_constant_value: experimental_everything
 
 # A day, a time within it and an offset from UTC. All the fields are local.
 class Date

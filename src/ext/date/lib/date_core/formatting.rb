@@ -1,4 +1,5 @@
 # frozen_string_literal: true
+# shareable_constant_value: experimental_everything
 
 class Date
   # The initial, the first day and the year before the first of each Japanese era, latest first.

@@ -1,4 +1,5 @@
 # frozen_string_literal: true
+# shareable_constant_value: experimental_everything
 
 class Date
   # The strict formats. Each pattern names its groups after the parts that they hold.
