@@ -2,6 +2,7 @@ import { RArray } from "../object/array.ts";
 import { type ClassChange, applyChange } from "../object/class-change.ts";
 import { type PendingConstant, constantEntry } from "../object/constant-entry.ts";
 import { moduleName } from "../object/describe.ts";
+import { rubyError } from "../object/errors.ts";
 import type { RException } from "../object/exception.ts";
 import { getInstanceVariable } from "../object/instance-variables.ts";
 import type { RModule } from "../object/module.ts";
@@ -96,6 +97,10 @@ const ISOLATION: Isolation = {
   checkGlobal(name: string): void {
     if (OPEN_GLOBALS.has(name)) return;
     throw isolationError(`can not access global variable ${name} from non-main Ractor`);
+  },
+
+  refuse(method: string): void {
+    throw rubyError("Ractor::UnsafeError", `${method} can only be called from the main Ractor`);
   },
 
   classVariableError,

@@ -89,7 +89,8 @@ export class Transport {
     if (parcel.links.length === 0) return this.write(to, signal, args, parcel);
     const peer = this.peer(to);
     const post = ++this.posts;
-    const isThere = (group: Group): boolean => group.logged || group.lastPost === post || peer.pinsFor(group).has(group);
+    const isThere = (group: Group): boolean =>
+      group.logged || group.lastPost === post || peer.pinsFor(group).has(group);
     for (const group of parcel.links) if (peer.pinsFor(group).has(group)) peer.pinsFor(group).use(group);
     forEachNeededGroup(parcel.links, isThere, (group) => {
       // Most small groups are one message, and are never sent again.

@@ -10,7 +10,7 @@ export function deadlockError(gvl: Gvl): RException {
   const threads = gvl.listThreads();
   const lines = [
     "No live threads left. Deadlock?",
-    `${threads.length} threads, ${threads.length} sleeps current:${addressOf(gvl.main)} main thread:${addressOf(main)}`,
+    `${threads.length} threads, ${threads.length} sleeps current:${addressOf(gvl.main)} main thread:${addressOf(gvl.main)}`,
   ];
   for (const thread of threads) {
     lines.push(`* ${describeThread(thread)}`);

@@ -59,6 +59,8 @@ export interface Isolation {
   /** Has the main Ractor do something, such as "require". */
   askMain(service: string, ...args: Value[]): Task;
   checkGlobal(name: string): void;
+  /** Throws, for a method that can work only in the main Ractor. */
+  refuse(method: string): void;
   classVariableError(holder: RModule, name: string): RException;
   withheldVariable(module: RModule, name: string): Task;
 }

@@ -28,6 +28,7 @@ export function* runCompiledMain({ sequence }: CompiledProgram): Task {
 const exitHandlers = perVM<RProc[]>(() => []);
 
 function addExitHandler(_self: unknown, block: RProc | null): RProc {
+  vm.isolation?.refuse("at_exit");
   if (block === null) throw argumentError("called without a block");
   exitHandlers().push(escape(block));
   return block;

@@ -28,7 +28,7 @@ export class MutexSleep extends Wait {
   }
 
   /** In CRuby a condition variable waits by calling `Mutex#sleep`. */
-  override get origin(): NativeMethod | null {
+  override get place(): NativeMethod | null {
     const body = this.showsSleep ? methodOf(this.mutex, "sleep")?.body : null;
     return body instanceof NativeMethod ? body : null;
   }

@@ -18,7 +18,8 @@ export function tryWriteOutput(): boolean {
   if (unflushed().size === 0) return !isDraining();
   for (const io of unflushed()) {
     if (io.number !== 1) continue;
-    for (let left = Infinity; io.output.length < left && io.output !== ""; flushWithoutWaiting(io)) left = io.output.length;
+    for (let left = Infinity; io.output.length < left && io.output !== ""; flushWithoutWaiting(io))
+      left = io.output.length;
     if (io.output !== "") return false;
   }
   return !isDraining();

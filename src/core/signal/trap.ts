@@ -81,6 +81,7 @@ export function* runExitTrap(): Task<void> {
 }
 
 function* trap(_self: Value, given: Value, command: Value | undefined, block: RProc | null): Task {
+  vm.isolation?.refuse("trap");
   const signal = typeof given === "number" ? given : signalNamed(yield* signalText(given));
   if (signal < 0 || signal > HIGHEST_SIGNAL) throw argumentError(`invalid signal number (${signal})`);
   const name = signalName(signal) ?? "";

@@ -18,7 +18,9 @@ export function keepLinesWhole(): void {
 function ignore(): void {}
 
 function atomicLines(bytes: ByteString): ByteString {
-  return bytes.length <= ATOMIC_WRITE ? bytes : bytes.slice(0, bytes.lastIndexOf("\n", ATOMIC_WRITE - 1) + 1 || ATOMIC_WRITE);
+  return bytes.length <= ATOMIC_WRITE
+    ? bytes
+    : bytes.slice(0, bytes.lastIndexOf("\n", ATOMIC_WRITE - 1) + 1 || ATOMIC_WRITE);
 }
 
 /** Streams with bytes that libuv has yet to write, closed ones included. */
