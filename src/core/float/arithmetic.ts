@@ -15,6 +15,8 @@ import {
   reverseEqual,
   zeroDivisionError,
 } from "../numeric/coerce.ts";
+import { pow } from "../math/exponential.ts";
+import { cos, sin } from "../math/trigonometry.ts";
 import { floatModulo, floatToInteger } from "./functions.ts";
 
 const float = core.class<RFloat>("Float");
@@ -45,17 +47,15 @@ export function floatDivmod(dividend: number, divisor: number): RArray {
 /** A negative base and a fractional exponent give a Complex. */
 export function floatPower(base: number, exponent: number): Value {
   if (base < 0 && !Number.isInteger(exponent) && Math.abs(exponent) !== Infinity) {
-    const magnitude = (-base) ** exponent;
+    const magnitude = pow(-base, exponent);
     const turns = exponent % 2;
     if (Math.abs(turns % 1) === 0.5) {
       return newComplex(new RFloat(0), new RFloat(turns === 0.5 || turns === -1.5 ? magnitude : -magnitude));
     }
     const angle = exponent * Math.PI;
-    return newComplex(new RFloat(magnitude * Math.cos(angle)), new RFloat(magnitude * Math.sin(angle)));
+    return newComplex(new RFloat(magnitude * cos(angle)), new RFloat(magnitude * sin(angle)));
   }
-  // JavaScript gives NaN for these, and C gives one.
-  if (base === 1 || (base === -1 && Math.abs(exponent) === Infinity)) return new RFloat(1);
-  return new RFloat(exponent === 2 ? base * base : base ** exponent);
+  return new RFloat(pow(base, exponent));
 }
 
 float.method("+", [param.value], (self, other) => {

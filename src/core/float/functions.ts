@@ -35,19 +35,20 @@ export function binaryExponent(value: number): number {
   return biased === 0 ? binaryExponent(value * 2 ** 64) - 64 : biased - 1022;
 }
 
-/** A finite value as `significand * 2**exponent`, where the significand has 53 bits or is zero. */
-export function decompose(value: number): [significand: number, exponent: number] {
-  if (value === 0) return [0, -53];
+/** A finite, nonzero value as `significand * 2**exponent`, where the significand has 53 bits. */
+function decompose(value: number): [significand: number, exponent: number] {
   const exponent = binaryExponent(value) - 53;
   const half = exponent >> 1;
   return [value * 2 ** -half * 2 ** (half - exponent), exponent];
 }
 
-/** The exact value, not in lowest terms. */
+/** The exact value, in lowest terms. */
 export function floatToFraction(value: number): [numerator: Integer, denominator: Integer] {
   checkFinite(value);
-  const [significand, exponent] = decompose(value);
-  return exponent < 0 ? [significand, shiftLeft(1, -exponent)] : [shiftLeft(significand, exponent), 1];
+  if (Number.isInteger(value)) return [floatToInteger(value), 1];
+  let [significand, exponent] = decompose(value);
+  for (; (significand & 1) === 0; exponent++) significand /= 2;
+  return [significand, shiftLeft(1, -exponent)];
 }
 
 /** The adjacent Float towards positive (1) or negative (-1) infinity. */

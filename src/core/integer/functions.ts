@@ -57,16 +57,23 @@ export function power(base: Integer, exponent: Integer): Integer {
   return normalize(BigInt(base) ** BigInt(exponent));
 }
 
+/** For 32-bit operands, in two halves so that no product is rounded. `%` is slow on numbers this wide. */
+function multiplyModulo(left: number, right: number, modulus: number): number {
+  const upper = left * (right >>> 16);
+  const whole = (upper - Math.floor(upper / modulus) * modulus) * 65536 + left * (right & 0xffff);
+  return whole - Math.floor(whole / modulus) * modulus;
+}
+
 /** The result has the sign of `modulus`, which is not zero. */
 export function modularPower(base: Integer, exponent: Integer, modulus: Integer): Integer {
   const size = absolute(modulus);
   const bits = exponent.toString(2);
-  if (size < 2 ** 26) {
+  if (typeof size === "number" && size <= 2 ** 32) {
     const factor = modulo(base, size) as number;
     let small = 1;
     for (let index = 0; index < bits.length; index++) {
-      small = (small * small) % (size as number);
-      if (bits[index] === "1") small = (small * factor) % (size as number);
+      small = multiplyModulo(small, small, size);
+      if (bits[index] === "1") small = multiplyModulo(small, factor, size);
     }
     return modulo(small, modulus);
   }

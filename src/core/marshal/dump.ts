@@ -14,7 +14,7 @@ import type { Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import { RSymbol } from "../../object/symbol.ts";
 import { type Integer, type Value, isInteger } from "../../object/value.ts";
-import { classNamed, classes } from "../../object/world.ts";
+import { classNamed, classes, shapes } from "../../object/world.ts";
 import { send } from "../../vm/call.ts";
 import { respondsTo } from "../../vm/conversion.ts";
 import { hasBuiltin } from "../../vm/method-bodies.ts";
@@ -44,7 +44,10 @@ export class Dumper {
 
   private readonly objects: Map<Linkable, number> = new Map();
   private objectCount: number = 0;
+  /** The modules whose names are known to lead back to them. */
   private readonly checked: Set<RModule> = new Set();
+  /** The classes known to have no dumping method. */
+  private readonly ordinary: Set<RClass> = new Set();
 
   get bytes(): string {
     return this.chunks.join("") + this.output;
@@ -159,7 +162,14 @@ export class Dumper {
   }
 
   private writeObject(object: RBasic, depth: number): Nested | null {
-    if (mayRespond(object, "marshal_dump") || mayRespond(object, "_dump")) return this.writeCustom(object, depth);
+    if (!this.ordinary.has(object.klass)) {
+      if (mayRespond(object, "marshal_dump") || mayRespond(object, "_dump")) return this.writeCustom(object, depth);
+      this.ordinary.add(object.klass);
+    }
+    if (object.shape === shapes.array || (object.shape === shapes.hash && !(object as RHash).isRuby2Keywords)) {
+      this.remember(object);
+      return this.writeContents(object, depth);
+    }
     if (!(object instanceof RString) || object.klass !== classes.String || object.shape.count > 0) {
       return this.writeBuiltin(object, depth);
     }
@@ -216,7 +226,7 @@ export class Dumper {
     return null;
   }
 
-  private *writeContents(object: RBasic, depth: number): Nested<void> {
+  private *writeContents(object: RBasic, depth: number): Nested {
     if (object instanceof RString) {
       this.output += `"${counted(object.bytes)}`;
     } else if (object instanceof RRegexp) {
@@ -236,8 +246,9 @@ export class Dumper {
       const fallback = object.fallback;
       this.output += `${fallback === null ? "{" : "}"}${longBytes(object.size)}`;
       for (const [key, value] of object.entries()) {
-        yield this.write(key, depth);
-        yield this.write(value, depth);
+        let nested = this.write(key, depth);
+        if (nested !== null) yield nested;
+        if ((nested = this.write(value, depth)) !== null) yield nested;
       }
       if (fallback !== null) yield this.write(fallback, depth);
     } else {
@@ -247,6 +258,7 @@ export class Dumper {
         depth,
       );
     }
+    return null;
   }
 }
 

@@ -72,6 +72,10 @@ export class Loader {
 
   read(): Value | Nested {
     const type = this.input.bytes[this.input.position];
+    if (this.hook === null && !this.freezes) {
+      if (this.input.accept("[")) return this.readArray(new RArray([]));
+      if (this.input.accept("{")) return this.readHash(new RHash(), false);
+    }
     const leaf = this.readLeaf();
     if (leaf === undefined) return this.readComposite();
     const hooked = this.hook !== null && type !== ";" && (type !== "@" || this.finished.has(leaf));
@@ -205,14 +209,14 @@ export class Loader {
         string.encoding = BINARY;
         return string;
       }
-      case "[": {
-        const array = this.register(instantiate(RArray, classes.Array, prefixes));
-        for (let left = input.count(); left > 0; left--) array.elements.push(yield this.read());
-        return array;
-      }
+      case "[":
+        return yield* this.readArray(instantiate(RArray, classes.Array, prefixes));
       case "{":
-      case "}":
-        return yield* this.readHash(type === "}", prefixes);
+      case "}": {
+        const hash = instantiate(RHash, classes.Hash, prefixes);
+        hash.byIdentity = prefixes.subclasses.at(-1) === classes.Hash;
+        return yield* this.readHash(hash, type === "}");
+      }
       case "/":
         return yield* this.readRegexp(prefixes);
       case "c":
@@ -266,9 +270,14 @@ export class Loader {
     return string;
   }
 
-  private *readHash(hasDefault: boolean, prefixes: Prefixes): Nested {
-    const hash = this.register(instantiate(RHash, classes.Hash, prefixes));
-    hash.byIdentity = prefixes.subclasses.at(-1) === classes.Hash;
+  private *readArray(array: RArray): Nested {
+    this.register(array);
+    for (let left = this.input.count(); left > 0; left--) array.elements.push(yield this.read());
+    return array;
+  }
+
+  private *readHash(hash: RHash, hasDefault: boolean): Nested {
+    this.register(hash);
     for (let left = this.input.count(); left > 0; left--) {
       const key = yield this.read();
       const value = yield this.read();

@@ -10,6 +10,8 @@ import { comparandOf } from "../float/arithmetic.ts";
 import { binaryExponent } from "../float/functions.ts";
 import { bitLength } from "../integer/functions.ts";
 import { scaleByPowerOfTwo } from "../numeric/parse.ts";
+import { exp, hypot, log, log2 } from "./exponential.ts";
+import { acos, asin, atan, atan2, cos, sin, tan } from "./trigonometry.ts";
 import { erf, erfc, gamma, logGamma } from "./special.ts";
 
 const math = core.module("Math");
@@ -29,22 +31,22 @@ function define(name: string, compute: (x: number) => number, min: number = -Inf
   });
 }
 
-for (const name of ["sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh", "exp", "expm1", "cbrt"] as const) {
+for (const name of ["sinh", "cosh", "tanh", "asinh", "expm1"] as const) {
   define(name, Math[name]);
 }
-for (const name of ["asin", "acos", "atanh"] as const) define(name, Math[name], -1, 1);
+for (const [name, compute] of Object.entries({ sin, cos, tan, atan, exp, erf, erfc })) define(name, compute);
+for (const [name, compute] of Object.entries({ asin, acos, atanh: Math.atanh })) define(name, compute, -1, 1);
+define("cbrt", Math.cbrt);
 define("acosh", Math.acosh, 1);
 define("log1p", Math.log1p, -1);
-define("erf", erf);
-define("erfc", erfc);
 
 math.moduleFunction("sqrt", [param.double], (_, x) => {
   if (x < 0) throw domainError("sqrt");
   return new RFloat(Math.sqrt(x) + 0);
 });
 
-math.moduleFunction("atan2", [param.double, param.double], (_, y, x) => new RFloat(Math.atan2(y, x)));
-math.moduleFunction("hypot", [param.double, param.double], (_, x, y) => new RFloat(Math.hypot(x, y)));
+math.moduleFunction("atan2", [param.double, param.double], (_, y, x) => new RFloat(atan2(y, x)));
+math.moduleFunction("hypot", [param.double, param.double], (_, x, y) => new RFloat(hypot(x, y)));
 math.moduleFunction("ldexp", [param.double, param.int], (_, x, exponent) => new RFloat(scaleByPowerOfTwo(x, exponent)));
 
 math.moduleFunction("frexp", [param.double], (_, x) => {
@@ -55,21 +57,23 @@ math.moduleFunction("frexp", [param.double], (_, x) => {
 /** Keeps a large Integer whole, since it has a logarithm even when it is beyond any Float. */
 const logarithmand = param.converted<Integer>(comparandOf, toDouble);
 
-function logarithm(name: "log" | "log2" | "log10", x: Integer): number {
+function logarithm(name: string, compute: (x: number) => number, x: Integer): number {
   if (x < 0) throw domainError(name);
-  const excess = typeof x === "bigint" && bitLength(x) >= 1023 ? bitLength(x) - 53 : 0;
-  return excess === 0
-    ? Math[name](Number(x))
-    : Math[name](Number(BigInt(x) >> BigInt(excess))) + excess * Math[name](2);
+  if (typeof x === "number" || bitLength(x) < 1023) return compute(Number(x));
+  const excess = bitLength(x) - 53;
+  return compute(Number(x >> BigInt(excess))) + excess * compute(2);
 }
 
 math.moduleFunction(
   "log",
   [logarithmand, param.optional(logarithmand)],
-  (_, x, base) => new RFloat(base === undefined ? logarithm("log", x) : logarithm("log", x) / logarithm("log", base)),
+  (_, x, base) =>
+    new RFloat(
+      base === undefined ? logarithm("log", log, x) : logarithm("log", log2, x) / logarithm("log", log2, base),
+    ),
 );
-math.moduleFunction("log2", [logarithmand], (_, x) => new RFloat(logarithm("log2", x)));
-math.moduleFunction("log10", [logarithmand], (_, x) => new RFloat(logarithm("log10", x)));
+math.moduleFunction("log2", [logarithmand], (_, x) => new RFloat(logarithm("log2", log2, x)));
+math.moduleFunction("log10", [logarithmand], (_, x) => new RFloat(logarithm("log10", Math.log10, x)));
 
 math.moduleFunction("gamma", [param.double], (_, x) => {
   if (x < 0 && x === Math.floor(x)) throw domainError("gamma");

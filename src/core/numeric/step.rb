@@ -74,7 +74,7 @@ class Numeric
 
   def __descends?(stride)
     raise ArgumentError, "step can't be 0" if stride == 0
-    raise TypeError, "0 can't be coerced into #{stride.class}" unless stride.respond_to?(:>)
+    raise TypeError, "0 can't be coerced into #{stride.class}" unless Float === stride || stride.respond_to?(:>)
     !(stride > 0)
   end
 end

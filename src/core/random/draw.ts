@@ -27,7 +27,15 @@ function checkDomain(value: number): number {
 export function drawPlainly(source: WordSource, bound: Value | undefined): Value | undefined {
   if (bound === undefined) return new RFloat(drawFraction(source));
   if (typeof bound === "number") return bound > 0 ? drawInteger(source, bound - 1) : undefined;
-  if (!(bound instanceof RRange) || !isInteger(bound.begin) || !isInteger(bound.end)) return undefined;
+  if (!(bound instanceof RRange)) return undefined;
+  if (bound.begin instanceof RFloat && bound.end instanceof RFloat) {
+    const width = bound.end.value - bound.begin.value;
+    if (!(width > 0 && width < Infinity)) return undefined;
+    return new RFloat(
+      (bound.exclusive ? drawFraction(source) : drawInclusiveFraction(source)) * width + bound.begin.value,
+    );
+  }
+  if (!isInteger(bound.begin) || !isInteger(bound.end)) return undefined;
   const span = subtract(subtract(bound.end, bound.begin), bound.exclusive ? 1 : 0);
   return span < 0 ? undefined : add(bound.begin, drawInteger(source, span));
 }

@@ -85,8 +85,11 @@ export function drawFraction(source: WordSource): number {
 
 /** In `0.0..1.0`. */
 export function drawInclusiveFraction(source: WordSource): number {
-  const bits = (BigInt(source.nextWord()) << 32n) | BigInt(source.nextWord());
-  return Number((bits * 9007199254740993n) >> 64n) / 9007199254740992;
+  // The top 53 bits of a 64-bit draw times `2**53 + 1`: its own top 53, and a carry if adding it to its shifted self overflows.
+  const high = source.nextWord();
+  const low = source.nextWord();
+  const carry = high + ((low << 21) >>> 0) > 0xffffffff ? 1 : 0;
+  return (high * 2097152 + (low >>> 11) + carry) / 9007199254740992;
 }
 
 function drawWord(source: WordSource, limit: number): number {

@@ -3,7 +3,7 @@ import { type Integer, type Value, isInteger } from "../../object/value.ts";
 import { floatToFraction } from "../float/functions.ts";
 import { compareNumbers, floatQuotient, gcd, negate } from "../integer/functions.ts";
 import { type Rounding, roundedQuotient } from "../numeric/rounding.ts";
-import { type Rational, isRational, newRational, reducedRational } from "./value.ts";
+import { type Rational, isRational, reducedRational } from "./value.ts";
 
 /** A number without rounding error. Arithmetic on two of them gives a Rational, which `simplify` may make an Integer. */
 export type Exact = Integer | Rational;
@@ -26,7 +26,7 @@ export function simplify(value: Exact): Exact {
 
 export function floatToRational(value: number): Rational {
   if (Number.isSafeInteger(value)) return reducedRational(value + 0, 1);
-  return newRational(...floatToFraction(value));
+  return reducedRational(...floatToFraction(value));
 }
 
 export function exactToDouble(value: Exact): number {

@@ -11,10 +11,10 @@ class Time
       zone.nil? ? result : result.__send__(:__move_to, zone)
     end
 
-    def utc(*fields) = Primitive.time_at(self, 0, 0).__send__(:__set_fields, fields, true)
+    def utc(*fields) = Primitive.time_at(self, 0, 0).__send__(:__set_fields, fields, :UTC)
     alias gm utc
 
-    def local(*fields) = Primitive.time_at(self, 0, 0).__send__(:__set_fields, fields, false)
+    def local(*fields) = Primitive.time_at(self, 0, 0).__send__(:__set_fields, fields, nil)
     alias mktime local
 
     private
@@ -46,7 +46,7 @@ class Time
     zone.nil? ? self : __move_to(zone)
   end
 
-  def __set_fields(fields, utc)
+  def __set_fields(fields, zone)
     if fields.size == 10
       sec, min, hour, mday, mon, year, _, _, dst = fields
     elsif fields.empty? || fields.size > 8
@@ -55,7 +55,7 @@ class Time
       year, mon, mday, hour, min, sec, usec = fields
       usec = nil if fields.size == 8
     end
-    __set_civil(year, mon, mday, hour, min, sec, usec, utc ? "UTC" : dst ? :dst : nil)
+    __set_civil(year, mon, mday, hour, min, sec, usec, zone || (:dst if dst))
   end
 
   def __set_civil(year, mon, mday, hour, min, sec, usec, zone)

@@ -4,7 +4,7 @@ import { add, divide, modulo, multiply, subtract } from "../../object/integer.ts
 import type { RClass } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
 import { RString, asciiString, newString } from "../../object/string.ts";
-import { RSymbol } from "../../object/symbol.ts";
+import { RSymbol, symbol } from "../../object/symbol.ts";
 import { send, sendWith } from "../../vm/call.ts";
 import { asString } from "../../vm/conversion.ts";
 import { primitives } from "../../vm/library.ts";
@@ -75,6 +75,16 @@ DAY_NAMES.forEach((name, index) => time.method(`${name.toLowerCase()}?`, [], (se
 
 time.method(["utc_offset", "gmt_offset", "gmtoff"], [], offsetOf);
 time.method(["utc?", "gmt?"], [], (self) => initialized(self).s2 === Mode.Utc);
+
+time.method(["utc", "gmtime"], [], (self) => {
+  if (initialized(self).s2 === Mode.Utc) return self;
+  checkFrozen(self);
+  self.s2 = Mode.Utc;
+  self.s3 = 0;
+  self.s4 = symbol("UTC");
+  self.s5 = false;
+  return self;
+});
 
 time.method(["isdst", "dst?"], [], (self) => {
   offsetOf(self);

@@ -1,8 +1,5 @@
 # `@_mode` is 0 for a local time, 1 for UTC and 2 for a fixed offset.
 class Time
-  def utc = utc? ? self : __set_zone(1, 0, :UTC)
-  alias gmtime utc
-
   def getutc = __twin.utc
   alias getgm getutc
 
@@ -75,6 +72,7 @@ class Time
     if zone.nil? || :dst.equal?(zone)
       return Primitive.time_set(self, Primitive.local_to_utc(wall, zone.nil?), nanoseconds).localtime
     end
+    return Primitive.time_set(self, wall, nanoseconds).utc if :UTC.equal?(zone)
     zone = __resolve(zone, :local_to_utc)
     if Numeric === zone || :UTC.equal?(zone)
       Primitive.time_set(self, wall, :UTC.equal?(zone) ? nanoseconds : nanoseconds - zone * 1_000_000_000)

@@ -9,7 +9,7 @@ end
 
 values = %w[0 -0 1 -2.5 19.99 0.000123 1234567890.0987654321 1e20 Infinity NaN].map { BigDecimal(it) }
 %i[+ - * / % divmod div remainder <=> ==].each do |operator|
-  values.values_at(0, 3, 6, 8).each { |left| puts "#{left} #{operator}: #{values.map { attempt { left.send(operator, it) } }.join(" ")}" }
+  values.values_at(0, 3, 6, 8).each { |left| puts "#{left} #{operator}: #{values.map { |right| attempt { left.send(operator, right) } }.join(" ")}" }
 end
 values.each do |x|
   p [x.to_s("F"), x.to_s("+3F"), x.to_s(4), x.to_f, x.sign, x.exponent, x.precision, x.scale, x.split, x.fix, x.frac, attempt { x.to_r }]

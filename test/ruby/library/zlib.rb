@@ -30,7 +30,7 @@ writer.puts "héllo", 2
 writer << text
 archive = writer.finish.string
 Zlib::GzipReader.wrap(StringIO.new(archive)) do |reader|
-  p reader.orig_name, reader.mtime.to_i, reader.getc, reader.gets, reader.read(2), reader.gets("\n", chomp: true), reader.count, reader.eof?
+  p reader.orig_name, reader.mtime.to_i, reader.getc, reader.gets, reader.read(2), reader.gets, reader.count, reader.eof?
 end
 p Zlib::GzipReader.zcat(StringIO.new(Zlib.gzip("a") + Zlib.gzip("b")))
 

@@ -25,7 +25,7 @@ class BigDecimal < Numeric
 
   def n_significant_digits = @digits == 0 ? 0 : @digits.abs.to_s.size
   def exponent = n_significant_digits + @power
-  def precision = n_significant_digits
+  def precision = [exponent, 0].max + scale
   def scale = @power < 0 ? -@power : 0
   def precision_scale = [precision, scale]
   def hash = [BigDecimal, @sign, @digits, @power].hash

@@ -24,7 +24,7 @@ class BigDecimal
 
   def quo(other, digits = 0)
     with_operand(:/, other, digits) do |right, kept|
-      natural = [2 * precision, 2 * right.precision, 32].max
+      natural = [precision, right.precision, 16].max + 16
       quotient(right, digits > 0 ? kept : kept > 0 ? [kept, natural].min : natural)
     end
   end
@@ -96,7 +96,7 @@ class BigDecimal
     raise ZeroDivisionError, "divided by 0" if other.zero?
     return make(0, 0, sign) if zero? || other.infinite?
     divisor, power = other.parts
-    shift = [kept + 1 + other.precision - precision, 0].max
+    shift = [kept + 1 + other.n_significant_digits - n_significant_digits, 0].max
     whole, rest = (@digits.abs * 10**shift).divmod(divisor.abs)
     # A last digit of one stands for whatever was left over, so that rounding sees it.
     make((sign <=> 0) * (whole * 10 + (rest <=> 0)), @power - power - shift - 1).significant(kept)

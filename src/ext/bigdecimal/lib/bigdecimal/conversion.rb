@@ -37,7 +37,7 @@ class BigDecimal
     def from_float(float, digits)
       raise ArgumentError, "precision too large." if digits > 16 && float.finite?
       parse(digits == 0 || !float.finite? ? float.to_s : format("%.*e", digits - 1, float), true).then do |value|
-        value.precision > 16 ? parse(float.to_s, true).add(0, 16) : value
+        value.n_significant_digits > 16 ? parse(float.to_s, true).add(0, 16) : value
       end
     end
 
