@@ -38,7 +38,7 @@ export function bind(
   while (slots.length < lead + optional) slots.push(b.absent);
   if (rest) {
     const extra = args.slice(restStart, restEnd);
-    slots.push(signature.native ? b.value(`[${b.boxAll(extra)}]`) : newArray(b, origin && `${origin}*`, extra));
+    slots.push(signature.native ? restArray(b, extra) : newArray(b, origin && `${origin}*`, extra));
   }
   slots.push(...args.slice(restEnd));
 
@@ -49,4 +49,11 @@ export function bind(
     slots.push(keys.length === 0 ? b.absent : newHash(b, origin && `${origin}**`, { keys, values }));
   }
   return slots;
+}
+
+/** A builtin's rest. Starting from nils keeps V8 from storing numbers raw, and converting the array in the builtin. */
+function restArray(b: Builder, values: readonly Val[]): Val {
+  const array = b.value(`[${values.map(() => "null").join(", ")}]`);
+  values.forEach((value, index) => b.emit(`${array.js}[${index}] = ${b.box(value)};`));
+  return array;
 }

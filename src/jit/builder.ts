@@ -97,7 +97,7 @@ export class Builder {
   }
 
   /** The name under which generated code knows an object of the runtime. */
-  ref(object: object | symbol): string {
+  ref(object: object | symbol | string): string {
     return this.pool.nameOf(object);
   }
 

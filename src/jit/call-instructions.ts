@@ -9,12 +9,13 @@ import type { CallSite } from "../vm/call-site.ts";
 import { dispatchSend, dispatchSuper, dispatchYield, superMethod } from "../vm/dispatch.ts";
 import { isBuiltin } from "../vm/method-bodies.ts";
 import { symbolProc } from "../vm/symbol-proc.ts";
+import { MAX_SHAPES } from "../vm/variable-site.ts";
 import { callBlock } from "./blocks.ts";
 import type { Builder } from "./builder.ts";
 import { type Arguments, type Call, compileCall } from "./calls.ts";
-import { testLayout, testTags } from "./guards.ts";
+import { negate, testLayout, testTags } from "./guards.ts";
 import { Join } from "./joins.ts";
-import { homeBlock, homePlace, passCell } from "./locals.ts";
+import { booleanOf, homeBlock, homePlace, passCell } from "./locals.ts";
 import { newBlock } from "./objects.ts";
 import { skipIfUnused } from "./operations.ts";
 import { BLOCK, Tag, is } from "./types.ts";
@@ -37,6 +38,17 @@ export function compileSend(b: Builder): void {
     if (args === null) generic();
     else compileCall(b, { ...args, site, receiver, operandCount, generic: site.countBit === 0 ? generic : undefined });
   });
+}
+
+/** Shared code has too many kinds of `self` to list, and the builtin itself has to unwind to find its caller. */
+export function compileBlockGiven(b: Builder): void {
+  const site = b.op.site!;
+  if (!b.activation.code.sequence.builtin) {
+    if (site.targets.length <= MAX_SHAPES && !b.cautious) return compileSend(b);
+    b.emit(`if (!${b.ref(isBuiltin)}(${b.ref(site)}.resolve(${b.box(b.activation.self)}))) ${b.exit("rare")}`);
+  }
+  b.drop(1);
+  b.push(booleanOf(b, negate(testTags(b, homeBlock(b), Tag.Nil))));
 }
 
 export function compileSuper(b: Builder): void {

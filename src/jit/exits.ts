@@ -14,7 +14,7 @@ import {
   VirtualArray,
   VirtualBlock,
   VirtualHash,
-  WideInteger,
+  Deferred,
 } from "./values.ts";
 
 /**
@@ -29,7 +29,7 @@ function collectVariables(value: Val | null, names: Set<string>): void {
   if (value === null || value instanceof Constant || value instanceof VirtualBlock) return;
   if (value instanceof VirtualArray) for (const element of value.elements) collectVariables(element, names);
   else if (value instanceof VirtualHash) for (const element of value.values) collectVariables(element, names);
-  else if (value instanceof WideInteger) for (const name of value.js.match(/\bv\d+\b/g) ?? []) names.add(name);
+  else if (value instanceof Deferred) for (const name of value.js.match(/\bv\d+\b/g) ?? []) names.add(name);
   else names.add(value.js);
   if (value instanceof MaybeDouble) names.add(value.double);
 }

@@ -4,7 +4,7 @@ import { destructure } from "../vm/operations.ts";
 import { vm } from "../vm/state.ts";
 import { returnFrom } from "./activations.ts";
 import type { Builder } from "./builder.ts";
-import { compileSend, compileSuper, compileYield } from "./call-instructions.ts";
+import { compileBlockGiven, compileSend, compileSuper, compileYield } from "./call-instructions.ts";
 import { guardLayout } from "./guards.ts";
 import { canRead, canWrite, expectShapes, readVariable, writeVariable } from "./instance-variables.ts";
 import { compileThrow } from "./jumps.ts";
@@ -53,8 +53,9 @@ export function compileInstruction(b: Builder): void {
     case OpKind.CheckKeyword:
       return b.push(checkKeyword(b, op.a));
     case OpKind.Send:
-    case OpKind.BlockGiven:
       return compileSend(b);
+    case OpKind.BlockGiven:
+      return compileBlockGiven(b);
     case OpKind.Super:
       return compileSuper(b);
     case OpKind.Yield:

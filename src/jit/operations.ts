@@ -3,7 +3,6 @@ import type { Literal } from "../bytecode/literal.ts";
 import { lookup } from "../object/method-lookup.ts";
 import { RClass } from "../object/module.ts";
 import { RRange } from "../object/range.ts";
-import { concatStrings } from "../object/string.ts";
 import { RSymbol } from "../object/symbol.ts";
 import { classes, shapes } from "../object/world.ts";
 import { frozenLiteral, simpleLiteral } from "../vm/literals.ts";
@@ -15,6 +14,7 @@ import type { Builder } from "./builder.ts";
 import { compileCall, plainCall } from "./calls.ts";
 import { guardLayout, guardTags, testLayout, testTags } from "./guards.ts";
 import { kindOf } from "./intrinsics/object.ts";
+import { concatenate } from "./intrinsics/string.ts";
 import { Join } from "./joins.ts";
 import { booleanOf, homeBlock, passCell } from "./locals.ts";
 import { MAX_VIRTUAL_SIZE, newArray, newHash } from "./objects.ts";
@@ -37,12 +37,6 @@ const FAST_PATHS: { readonly [Name in Opcode]?: FastPath<Name> } = {
   putchilledstring: (b, { value }) =>
     b.value(`${b.ref(chilledCopy)}(${b.ref(frozenLiteral(value))})`, ofShapes([shapes.string])),
   anytostring: (b, _instruction, [, converted]) => (guardLayout(b, converted, "String") ? converted : undefined),
-  concatstrings(b, _instruction, operands) {
-    // Only text in several encodings can fail.
-    const result = b.value(`${b.ref(tryConcatenation)}([${b.boxAll(operands)}])`, ofShapes([shapes.string]));
-    b.emit(`if (${result.js} === null) ${b.exit("rare")}`);
-    return result;
-  },
   newarray: (b, _instruction, operands) => newArray(b, b.position, operands),
   duparray(b, { values }) {
     const elements = constantsOf(b, values);
@@ -104,6 +98,7 @@ export function compileOperation(b: Builder): void {
   if (instruction.op === "objtostring") return objectToString(b);
   const { pops, pushes } = op;
   const operands = b.peek(pops);
+  if (instruction.op === "concatstrings") return concatenate(b, operands);
   let result = (FAST_PATHS[instruction.op] as FastPath<Opcode> | undefined)?.(b, instruction, operands);
   // A constant whose cache has gone stale is as good as new.
   if (result === undefined && skipIfUnused(b, !op.hasRun || op.value !== undefined)) return;
@@ -125,6 +120,9 @@ export function compileOperation(b: Builder): void {
 function objectToString(b: Builder): void {
   const [value] = b.peek(1);
   const site = b.op.site!;
+  // With one path there is no merge, which would make a real String of the digits.
+  const seen = site.targets.map((target) => target.shape);
+  if (seen.length > 0 && seen.every((shape) => shape === shapes.fixnum) && !b.cautious) guardTags(b, value, Tag.Fixnum);
   Join.around(b, (done) => {
     b.when(testLayout(b, value, "String"), () => {
       b.state!.learn(value, laidOut("String"));
@@ -133,14 +131,6 @@ function objectToString(b: Builder): void {
     if (b.state !== null) compileCall(b, { ...plainCall(b, site, value, []), operandCount: 1 });
     done.arrive();
   });
-}
-
-function tryConcatenation(parts: Parameters<typeof concatStrings>[0]): ReturnType<typeof concatStrings> | null {
-  try {
-    return concatStrings(parts);
-  } catch {
-    return null;
-  }
 }
 
 function constantsOf(b: Builder, literals: readonly Literal[]): Val[] | undefined {

@@ -43,11 +43,21 @@ export class MaybeDouble extends Val {
   }
 }
 
-/**
- * An Integer that may need a BigInt, as expressions that nobody has evaluated yet. A mask that follows
- * takes only the low bits, which spares hash functions their bignums.
- */
-export class WideInteger extends Val {
+/** A value whose `js` is an expression that nobody has evaluated yet, and that has no effects. */
+export abstract class Deferred extends Val {}
+
+/** The text of a Fixnum, on its way into an interpolation. */
+export class Digits extends Deferred {
+  readonly number: string;
+
+  constructor(js: string, number: string) {
+    super(js, laidOut("String"));
+    this.number = number;
+  }
+}
+
+/** An Integer that may need a BigInt. A mask that follows takes only the low bits, which spares hash functions their bignums. */
+export class WideInteger extends Deferred {
   /** A number with the right low 32 bits, if there is a cheap one. */
   readonly low32: string | null;
   readonly bigint: string;

@@ -1,14 +1,17 @@
+import { inheritFlatly } from "./flat.ts";
 import { RBasic } from "./basic.ts";
 import type { Shape } from "./shape.ts";
 import type { Value } from "./value.ts";
 import { shapes } from "./world.ts";
 
-export class RArray extends RBasic {
+export class RArray {
   /** Owned by this Array alone, and without holes. Compiled code reads and writes it directly. */
   elements: Value[];
 
   constructor(elements: Value[], shape: Shape = shapes.array) {
-    super(shape);
+    this.shape = shape;
     this.elements = elements;
   }
 }
+export interface RArray extends RBasic {}
+inheritFlatly(RArray, RBasic);

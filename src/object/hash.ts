@@ -1,3 +1,4 @@
+import { inheritFlatly } from "./flat.ts";
 import { RBasic } from "./basic.ts";
 import { isIdentical, realClassOf } from "./class-of.ts";
 import { runtimeError } from "./errors.ts";
@@ -44,7 +45,7 @@ const NOTHING: Value[] = [null].slice(1);
  * Those two and `keyList` are the layout, which copies and literals share until one of them adds or deletes a key.
  * This class compares only simple keys. src/vm/hash-keys.ts finds any key, calling `hash` and `eql?` if it must.
  */
-export class RHash extends RBasic {
+export class RHash {
   size: number;
   /** The default value, or the default Proc. */
   fallback: Value = null;
@@ -57,7 +58,7 @@ export class RHash extends RBasic {
   private flags: number = SHARES_LAYOUT;
 
   constructor(shape: Shape = shapes.hash, keys: readonly Value[] = NOTHING, values: Value[] = NOTHING) {
-    super(shape);
+    this.shape = shape;
     this.size = keys.length;
     this.keyList = keys as Value[];
     this.valueList = values;
@@ -386,6 +387,8 @@ export class RHash extends RBasic {
     bins[bin] = position + 1;
   }
 }
+export interface RHash extends RBasic {}
+inheritFlatly(RHash, RBasic);
 
 function isSameString(key: RString, stored: Value | undefined): boolean {
   return stored instanceof RString && key.equals(stored);

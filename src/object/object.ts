@@ -1,45 +1,38 @@
 import { RBasic } from "./basic.ts";
+import { inheritFlatly } from "./flat.ts";
 import type { Shape } from "./shape.ts";
 import type { Value } from "./value.ts";
 
-/** An instance of a class written in Ruby. It comes in four sizes, and its shape says which. */
-export class RObject extends RBasic {
-  s0: Value = null;
-  s1: Value = null;
-}
+type SlotName = `s${number}`;
 
-class RObject4 extends RObject {
-  s2: Value = null;
-  s3: Value = null;
-}
+/** An instance of a class written in Ruby. It comes in several sizes, and its shape says which. */
+export abstract class RObject extends RBasic {}
 
-class RObject8 extends RObject4 {
-  s4: Value = null;
-  s5: Value = null;
-  s6: Value = null;
-  s7: Value = null;
-}
-
-class RObject16 extends RObject8 {
-  s8: Value = null;
-  s9: Value = null;
-  s10: Value = null;
-  s11: Value = null;
-  s12: Value = null;
-  s13: Value = null;
-  s14: Value = null;
-  s15: Value = null;
-}
-
-export type SlotName = Exclude<keyof RObject16, keyof RBasic>;
+/** V8 slows down at a site that has seen more than four kinds of object. */
+const SIZES = [2, 4, 8, 16];
 
 export function inlineSlotsFor(variableCount: number): number {
-  return variableCount <= 2 ? 2 : variableCount <= 4 ? 4 : variableCount <= 8 ? 8 : 16;
+  return SIZES.find((size) => size >= variableCount) ?? SIZES[SIZES.length - 1];
 }
 
-export function objectConstructor(inlineSlots: number): new (shape: Shape) => RObject {
-  return inlineSlots === 2 ? RObject : inlineSlots === 4 ? RObject4 : inlineSlots === 8 ? RObject8 : RObject16;
+type Constructor = new (shape: Shape) => RObject;
+
+const constructors: (Constructor | undefined)[] = [];
+
+export function objectConstructor(inlineSlots: number): Constructor {
+  return (constructors[inlineSlots] ??= generateConstructor(inlineSlots));
 }
+
+/** V8 keeps a field inside the object only if the constructor's text assigns it. */
+function generateConstructor(inlineSlots: number): Constructor {
+  const slots = SLOT_NAMES.slice(0, inlineSlots).map((name) => `this.${name} = null;`);
+  // oxlint-disable-next-line no-implied-eval -- The text is only slot names.
+  const constructor = new Function("shape", `this.shape = shape; ${slots.join(" ")}`);
+  inheritFlatly(constructor, RObject);
+  return constructor as unknown as Constructor;
+}
+
+type Slots = RBasic & Record<SlotName, Value>;
 
 const SLOT_NAMES = Array.from({ length: 16 }, (_, index) => `s${index}` as SlotName);
 
@@ -47,14 +40,14 @@ export function readSlot(object: RBasic, index: number): Value {
   const inline = object.shape.inlineSlots;
   if (index >= inline) return object.spilled![index - inline];
   // A named property is several times faster to reach than a computed one.
-  const slots = object as RObject16;
+  const slots = object as Slots;
   if (index < 4) return index === 0 ? slots.s0 : index === 1 ? slots.s1 : index === 2 ? slots.s2 : slots.s3;
   return slots[SLOT_NAMES[index]];
 }
 
 export function writeSlot(object: RBasic, index: number, value: Value): void {
   const inline = object.shape.inlineSlots;
-  const slots = object as RObject16;
+  const slots = object as Slots;
   if (index === 0 && inline > 0) slots.s0 = value;
   else if (index === 1 && inline > 0) slots.s1 = value;
   else if (index === 2 && inline > 2) slots.s2 = value;

@@ -1,3 +1,4 @@
+import { inheritFlatly } from "./flat.ts";
 import { ByteBuffer } from "../encoding/byte-buffer.ts";
 import { CharIndex, countChars, skipChars } from "../encoding/char-index.ts";
 import { BINARY, type Encoding, US_ASCII, UTF_8 } from "../encoding/encoding.ts";
@@ -44,7 +45,7 @@ class SideData {
  * `flat`. `bytes` gives them whole; `byteAt`, `byteSlice`, `setByte` and `splice` work on a part and stay cheap when
  * reads and edits alternate. Nothing here checks for a frozen string: the methods in src/core do.
  */
-export class RString extends RBasic {
+export class RString {
   private flat: ByteString | null;
   private currentEncoding: Encoding;
   private flags: number;
@@ -53,7 +54,7 @@ export class RString extends RBasic {
   bytesCode: number = -1;
 
   constructor(bytes: ByteString, encoding: Encoding, shape: Shape = shapes.string, flags: number = UNKNOWN) {
-    super(shape);
+    this.shape = shape;
     this.flat = bytes;
     this.currentEncoding = encoding;
     this.flags = flags;
@@ -327,6 +328,8 @@ export class RString extends RBasic {
     this.flags &= KNOWLEDGE | CHILLED;
   }
 }
+export interface RString extends RBasic {}
+inheritFlatly(RString, RBasic);
 
 function scanRange(bytes: ByteString, encoding: Encoding): number {
   if (encoding.asciiCompatible && isAscii(bytes)) return ASCII;
@@ -345,6 +348,11 @@ export function newString(text: string): RString {
 /** A US-ASCII String, or a UTF-8 one if the text is not all ASCII. */
 export function asciiString(text: string): RString {
   return isAscii(text) ? new RString(text, US_ASCII, shapes.string, ASCII) : new RString(encodeUtf8(text), UTF_8);
+}
+
+/** For bytes that are known to be ASCII. */
+export function asciiBytes(bytes: ByteString, encoding: Encoding = US_ASCII): RString {
+  return new RString(bytes, encoding, shapes.string, ASCII);
 }
 
 export function binaryString(bytes: ByteString): RString {

@@ -141,7 +141,7 @@ export function interpretFrame(frame: RubyFrame, callerDepth: number): Result {
         sp = expandArray(op.instruction as InstructionOf<"expandarray">, (result as RArray).elements, stack, sp);
         continue;
       case OpKind.BlockGiven:
-        if (isBuiltin(op.site!.resolve(self))) {
+        if (env.code.sequence.builtin || isBuiltin(op.site!.resolve(self))) {
           stack[sp - 1] = homeOf(env).block !== null;
           continue;
         }

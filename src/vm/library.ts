@@ -261,7 +261,11 @@ export const primitives = core.class("%Primitive", { hidden: true });
 const extensions = new Map<string, { declare: (library: Library) => void; requires: readonly string[] }>();
 
 /** Declares what `require feature` installs, where CRuby would load `feature.so`. `declare` runs only then. */
-export function defineExtension(feature: string, declare: (library: Library) => void, requires: readonly string[] = []): void {
+export function defineExtension(
+  feature: string,
+  declare: (library: Library) => void,
+  requires: readonly string[] = [],
+): void {
   extensions.set(feature, { declare, requires });
 }
 

@@ -1,3 +1,4 @@
+import { inheritFlatly } from "../object/flat.ts";
 import { RException } from "../object/exception.ts";
 import { type Result, UNWIND } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
@@ -201,37 +202,39 @@ export class StackLayout {
 }
 
 /** A compiled function's frames, all in one. */
-export class PackedFrame extends Frame {
+export class PackedFrame {
   private readonly layout: StackLayout;
   private readonly values: unknown[];
 
   constructor(layout: StackLayout, values: unknown[]) {
-    super();
+    this.caller = null;
     this.layout = layout;
     this.values = values;
   }
 
-  override get place(): StackLayout {
+  get place(): StackLayout {
     return this.layout;
   }
 
-  override get handledException(): RException | null {
+  get handledException(): RException | null {
     return this.layout.mayHoldException ? this.layout.handledException(this.values) : null;
   }
 
-  override get count(): number {
+  get count(): number {
     return this.layout.levels.length;
   }
 
-  override unpacked(): Frame {
+  unpacked(): Frame {
     return this.layout.unpack(this.values, this.layout.levels.length - 1, this.caller);
   }
 
-  override resume(value: Value, depth: number): Result {
+  resume(value: Value, depth: number): Result {
     return this.layout.resume(this.values, value, depth);
   }
 
-  override abort(thrown: Thrown, depth: number): Result {
+  abort(thrown: Thrown, depth: number): Result {
     return this.layout.abort(this.values, thrown, depth);
   }
 }
+export interface PackedFrame extends Frame {}
+inheritFlatly(PackedFrame, Frame);

@@ -1,3 +1,4 @@
+import { inheritFlatly } from "../object/flat.ts";
 import { RBasic } from "../object/basic.ts";
 import type { RHash } from "../object/hash.ts";
 import type { Outcome } from "../object/result.ts";
@@ -42,7 +43,9 @@ export interface ClosureContext {
 }
 
 /** A block written in Ruby. */
-export class Closure extends RProc {
+export class Closure {
+  readonly isLambda: boolean;
+  readonly directCounts: number;
   readonly code: Code;
   readonly env: Env;
   readonly self: Value;
@@ -56,7 +59,10 @@ export class Closure extends RProc {
     context: ClosureContext | null = null,
     shape: Shape = shapes.proc,
   ) {
-    super(shape, isLambda, isLambda ? code.signature.directCounts : code.signature.procDirectCounts);
+    this.shape = shape;
+    this.isLambda = isLambda;
+    this.directCounts = isLambda ? code.signature.directCounts : code.signature.procDirectCounts;
+    this.escaped = false;
     this.code = code;
     this.env = env;
     this.self = self;
@@ -71,6 +77,8 @@ export class Closure extends RProc {
     return copy;
   }
 }
+export interface Closure extends RProc {}
+inheritFlatly(Closure, RProc);
 
 /** It owns `args` and `keywords`. A lambda checks their number itself. */
 export type NativeBlock = (args: Value[], keywords: RHash | undefined, block: RProc | null) => Outcome;

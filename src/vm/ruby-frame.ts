@@ -1,3 +1,4 @@
+import { inheritFlatly } from "../object/flat.ts";
 import type { CatchEntry, Sequence } from "../bytecode/sequence.ts";
 import { RException } from "../object/exception.ts";
 import type { Result } from "../object/result.ts";
@@ -7,9 +8,10 @@ import type { Env } from "./env.ts";
 import { Frame, type Thrown } from "./frame.ts";
 import { continueFrame, interpretFrame } from "./interpreter.ts";
 import { type Op, OpKind } from "./op.ts";
+import { jump } from "./unwind.ts";
 
 /** An activation of Ruby code, as the interpreter runs it and as both tiers save it. */
-export class RubyFrame extends Frame {
+export class RubyFrame {
   readonly env: Env;
   pc: number;
   /** Whether the instruction at `pc` has taken its operands and waits for a call, or has yet to start. */
@@ -19,7 +21,7 @@ export class RubyFrame extends Frame {
   sp: number;
 
   constructor(env: Env, pc: number, waiting: boolean, stack: Value[], sp: number) {
-    super();
+    this.caller = null;
     this.env = env;
     this.pc = pc;
     this.waiting = waiting;
@@ -31,11 +33,11 @@ export class RubyFrame extends Frame {
     return this.env.code;
   }
 
-  override get place(): Op {
+  get place(): Op {
     return this.env.code.ops[this.pc];
   }
 
-  override get handledException(): RException | null {
+  get handledException(): RException | null {
     for (const { start, end, index } of this.env.code.sequence.handlerRanges) {
       const held = this.env.locals[index];
       if (start <= this.pc && this.pc < end && held instanceof RException) return held;
@@ -43,7 +45,7 @@ export class RubyFrame extends Frame {
     return null;
   }
 
-  override resume(value: Value, depth: number): Result {
+  resume(value: Value, depth: number): Result {
     // Compiled code may have just given up on this very instruction.
     if (!this.waiting) return interpretFrame(this, depth);
     const op = this.env.code.ops[this.pc];
@@ -54,14 +56,14 @@ export class RubyFrame extends Frame {
     return continueFrame(this, depth);
   }
 
-  override abort(thrown: Thrown, depth: number): Result {
+  abort(thrown: Thrown, depth: number): Result {
     const code = this.env.code;
     const arrived = !(thrown instanceof RException) && thrown.target === this.env ? thrown : null;
     if (arrived?.block && this.waiting && code.ops[this.pc].block === arrived.block) {
       return this.resume(arrived.value, depth);
     }
     const handler = findHandler(code.sequence, this.pc, thrown instanceof RException);
-    if (handler === undefined) return arrived?.block === null ? arrived.value : super.abort(thrown, depth);
+    if (handler === undefined) return arrived?.block === null ? arrived.value : jump(thrown);
     this.stack[handler.depth] = thrown;
     this.sp = handler.depth + 1;
     this.pc = handler.target;
@@ -69,6 +71,8 @@ export class RubyFrame extends Frame {
     return continueFrame(this, depth);
   }
 }
+export interface RubyFrame extends Frame {}
+inheritFlatly(RubyFrame, Frame);
 
 export function findHandler(sequence: Sequence, pc: number, isException: boolean): CatchEntry | undefined {
   for (const entry of sequence.catchTable) {

@@ -29,6 +29,8 @@ primitives.method("try_array", [param.value], (_core, value) =>
   value instanceof RArray ? value : mayConvert(value, "to_ary") ? tryArray(value) : null,
 );
 
+/** `Primitive` itself is a value that no program can have, and so stands for none. */
+primitives.method("absent?", [param.value], (core, value) => value === core);
 primitives.method("nil?", [param.value], (_core, value) => value === null);
 primitives.method("class_name", [param.value], (_core, value) => newString(className(value)));
 primitives.method("responds_to?", [param.value, param.name], (_core, value, name) => respondsTo(value, name));

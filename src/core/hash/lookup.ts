@@ -12,7 +12,6 @@ import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { NativeProc, type RProc } from "../../vm/proc.ts";
 import { raise } from "../../vm/unwind.ts";
-import { warn } from "../../vm/warnings.ts";
 import { quickEqual, slowEqual } from "../collection/compare.ts";
 import { digFurther } from "../collection/dig.ts";
 import { andThen } from "../collection/outcome.ts";
@@ -73,7 +72,7 @@ primitives.method("hash_store", [param.hash, param.value, param.value], (_core, 
 
 /** The value for `key`, or `fallback`. */
 primitives.method("hash_get", [param.hash, param.value, param.value], (_core, self, key, fallback) =>
-  fetch(self, key, fallback, null),
+  fetch(self, key, fallback),
 );
 
 hash.method("default", [param.optionalValue], (self, key) =>
@@ -91,29 +90,13 @@ function keyNotFound(self: RHash, key: Value): RException {
     : withInspected(error(""), key);
 }
 
-function fetched(self: RHash, slot: Slot, key: Value, fallback: Value | undefined, block: RProc | null): Result {
-  if (slot >= 0) return self.valueAt(slot);
-  if (block !== null) return yieldValue(block, key);
-  return fallback === undefined ? raise(keyNotFound(self, key)) : fallback;
+function fetch(self: RHash, key: Value, fallback: Value): Outcome {
+  const pick = (slot: Slot): Value => (slot >= 0 ? self.valueAt(slot) : fallback);
+  const slot = quickSlot(self, key);
+  return slot === undefined ? andThen(slowSlot(self, key), pick) : pick(slot);
 }
 
-function fetch(self: RHash, key: Value, fallback: Value | undefined, block: RProc | null): Outcome {
-  const slot = block !== null && fallback !== undefined ? undefined : quickSlot(self, key);
-  return slot === undefined ? fetchSlowly(self, key, fallback, block) : fetched(self, slot, key, fallback, block);
-}
-
-function* fetchSlowly(self: RHash, key: Value, fallback: Value | undefined, block: RProc | null): Task {
-  if (block !== null && fallback !== undefined) yield* warn("block supersedes default value argument");
-  return yield fetched(self, yield* slowSlot(self, key), key, fallback, block);
-}
-
-hash.method("fetch", [param.value, param.optionalValue, param.block], fetch);
-
-hash.method("fetch_values", [param.rest, param.block], function* (self, keys, block) {
-  const values: Value[] = [];
-  for (const key of keys) values.push(yield* settle(fetch(self, key, undefined, block)));
-  return new RArray(values);
-});
+primitives.method("key_not_found", [param.hash, param.value], (_core, self, key) => raise(keyNotFound(self, key)));
 
 hash.method("values_at", [param.rest], function* (self, keys) {
   const values: Value[] = [];

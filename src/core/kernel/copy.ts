@@ -7,7 +7,7 @@ import { RException } from "../../object/exception.ts";
 import { type RHash, symbolHash } from "../../object/hash.ts";
 import { copyInstanceVariables, freeze } from "../../object/instance-variables.ts";
 import { RModule } from "../../object/module.ts";
-import { RObject, readSlot, writeSlot } from "../../object/object.ts";
+import { RObject, objectConstructor, readSlot, writeSlot } from "../../object/object.ts";
 import type { Task } from "../../object/result.ts";
 import { symbol } from "../../object/symbol.ts";
 import { moduleNamed } from "../../object/world.ts";
@@ -36,7 +36,7 @@ function startCopy(source: RBasic): RBasic {
   const { shape } = source;
   let copy: RBasic;
   if (source instanceof RObject && !shape.frozen && !shape.klass.isSingleton) {
-    copy = new (source.constructor as typeof RObject)(shape);
+    copy = new (objectConstructor(shape.inlineSlots))(shape);
     for (let index = 0; index < shape.count; index++) writeSlot(copy, index, readSlot(source, index));
   } else {
     copy = blankCopy(source);

@@ -1,4 +1,4 @@
-import { RObject } from "../../object/object.ts";
+import { RObject, objectConstructor } from "../../object/object.ts";
 import type { Shape } from "../../object/shape.ts";
 import type { Value } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
@@ -21,10 +21,10 @@ export function newPair<Name extends string, Part extends Value>(
   first: Part,
   second: Part,
 ): Pair<Name, Part> {
-  const pair = new RObject(shape);
+  const pair = new (objectConstructor(2))(shape) as Pair<Name, Part>;
   pair.s0 = first;
   pair.s1 = second;
-  return pair as Pair<Name, Part>;
+  return pair;
 }
 
 export function isPair(value: Value, shape: Shape): boolean {

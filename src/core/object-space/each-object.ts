@@ -5,6 +5,7 @@ import { RClass, RModule } from "../../object/module.ts";
 import { classes } from "../../object/world.ts";
 import { yieldValue } from "../../vm/call.ts";
 import { Jump } from "../../vm/frame.ts";
+import type { Frame } from "../../vm/frame.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { savedFrames } from "../../vm/stack.ts";
@@ -26,8 +27,8 @@ function isInternal(object: RBasic): boolean {
 }
 
 /** V8 does not list its heap, so this finds what the VM can reach. The frames must be on the heap. */
-function reachableObjects(): RBasic[] {
-  const seen = new Set<object>([vm]);
+function reachableObjects(frames: Frame | null): RBasic[] {
+  const seen = new Set<object>([vm, frames ?? vm]);
   for (const holder of seen) {
     for (const referent of referents(holder)) if (typeof referent === "object" && referent !== null) seen.add(referent);
   }
@@ -42,8 +43,7 @@ core
     function* (self, kind = classes.BasicObject, block) {
       if (block === null) return enumeratorFor(self, "each_object", [kind]);
       if (!(kind instanceof RModule)) throw typeError("class or module required");
-      yield* savedFrames();
-      const matches = reachableObjects().filter((object) => isKindOf(object, kind));
+      const matches = reachableObjects(yield* savedFrames()).filter((object) => isKindOf(object, kind));
       for (const object of matches) yield yieldValue(block, object);
       return matches.length;
     },

@@ -9,6 +9,7 @@ import type { Intrinsic, Intrinsics } from "./intrinsic.ts";
 import { iterationIntrinsics } from "./iteration.ts";
 import { numericIntrinsics } from "./numeric.ts";
 import { objectIntrinsics } from "./object.ts";
+import { stringIntrinsics } from "./string.ts";
 
 let table: Intrinsics | undefined;
 
@@ -19,6 +20,7 @@ export function intrinsicFor(body: MethodBody): Intrinsic | undefined {
     ...arrayIntrinsics(),
     ...hashIntrinsics(),
     ...iterationIntrinsics(),
+    ...stringIntrinsics(),
     ...objectIntrinsics(),
     ...forwardingIntrinsics(),
   };

@@ -1,6 +1,7 @@
 import { Kind } from "../../vm/call-site.ts";
 import type { Builder } from "../builder.ts";
 import type { Call } from "../calls.ts";
+import { Join } from "../joins.ts";
 import { Tag } from "../types.ts";
 import type { Val } from "../values.ts";
 
@@ -30,4 +31,23 @@ export function expectedTags(b: Builder, value: Val, kinds: number): number {
     (kinds & Kind.Bignum ? Tag.Bignum : 0) |
     (kinds & Kind.Float ? Tag.Float : 0);
   return known & (numbers | (kinds & Kind.Other ? Tag.Any & ~(Tag.Integer | Tag.Float) : 0)) || known;
+}
+
+/** Inline code for when `condition` holds, and the builtin for when it does not. */
+export function either(
+  b: Builder,
+  call: Call,
+  condition: string,
+  quick: () => Val,
+  callBuiltin: () => void,
+): typeof DONE {
+  Join.around(b, (end) => {
+    b.when(condition, () => {
+      finish(b, call, quick());
+      end.arrive();
+    });
+    if (b.state !== null) callBuiltin();
+    end.arrive();
+  });
+  return DONE;
 }

@@ -1,26 +1,11 @@
 import type { Builder } from "../builder.ts";
-import type { Call } from "../calls.ts";
 import { guardLayout, testTags } from "../guards.ts";
-import { Join } from "../joins.ts";
 import { booleanOf } from "../locals.ts";
 import { FIXNUM, INT32_MAX, LENGTH, MAX, Tag, between } from "../types.ts";
 import { type Val, WideInteger } from "../values.ts";
-import { DONE, type Intrinsic, type Intrinsics, finish } from "./intrinsic.ts";
+import { type Intrinsic, type Intrinsics, either } from "./intrinsic.ts";
 
 // The primitives in the loops of the prelude's iterators.
-
-/** Inline code for when `condition` holds, and the builtin for when it does not. */
-function either(b: Builder, call: Call, condition: string, quick: () => Val, callBuiltin: () => void): typeof DONE {
-  Join.around(b, (end) => {
-    b.when(condition, () => {
-      finish(b, call, quick());
-      end.arrive();
-    });
-    if (b.state !== null) callBuiltin();
-    end.arrive();
-  });
-  return DONE;
-}
 
 /** A primitive of two values that is simple for Fixnums for which `fits` holds. */
 function onFixnums(

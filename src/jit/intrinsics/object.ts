@@ -100,6 +100,7 @@ export function objectIntrinsics(): Intrinsics {
   return {
     "BasicObject#==": same,
     "BasicObject#equal?": same,
+    "%Primitive#absent?": (b, { receiver, args }) => identical(b, receiver, args[0]),
     "Module#==": same,
     "Symbol#==": same,
     "Symbol#===": same,
