@@ -21,7 +21,7 @@ class CapturedBacktrace implements Backtrace {
 
   /** One for each call, innermost first. */
   private get calls(): Exclude<Place, StackLayout>[] {
-    return this.places.flatMap((place) => ("levels" in place ? place.ops.toReversed() : [place]));
+    return this.places.flatMap(callsAt);
   }
 
   localNames(): string[] {
@@ -58,6 +58,23 @@ export function captureBacktrace(top: Frame | null): Backtrace {
     if (place !== null) places.push(place);
   }
   return new CapturedBacktrace(places);
+}
+
+function callsAt(place: Place): Exclude<Place, StackLayout>[] {
+  return "levels" in place ? place.ops.toReversed() : [place];
+}
+
+/** The first `count` locations or more, in time that does not depend on the depth of the stack. */
+export function innermostLocations(top: Frame | null, count: number): readonly Location[] {
+  const places: Place[] = [];
+  // A builtin takes its line from the program's code outside it, so only the program's frames count.
+  for (let frame = top; frame !== null && count > 0; frame = frame.caller) {
+    const place = frame.place;
+    if (place === null) continue;
+    places.push(place);
+    count -= callsAt(place).filter((call) => call instanceof Op && !call.owner.sequence.builtin).length;
+  }
+  return new CapturedBacktrace(places).locations();
 }
 
 function originOf(call: Op | Origin): Origin {

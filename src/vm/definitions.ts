@@ -18,7 +18,7 @@ import { Code } from "./code.ts";
 import { announceConstant, checkModule, constantValue, loadConstant, storeConstant } from "./constants.ts";
 import { type Env, scopeOf, visibilityScopeOf } from "./env.ts";
 import { ALWAYS_PRIVATE } from "./library.ts";
-import { codeOf, hasBuiltin } from "./method-bodies.ts";
+import { aliasedBodies, codeOf, hasBuiltin } from "./method-bodies.ts";
 import { NativeMethod } from "./native-method.ts";
 import { Scope } from "./scope.ts";
 import { vm } from "./state.ts";
@@ -45,17 +45,17 @@ export function* changeMethod(target: RModule, name: string, row: MethodRow | un
   if (!hasBuiltin(receiver, hook)) yield send(receiver, hook, symbol(name));
 }
 
-/** Replacing a method that has an alias loses nothing, so it draws no warning. */
-export const aliasedBodies = new WeakSet<MethodBody>();
-
-function* warnOfRedefinition(owner: RModule, name: string): Task<void> {
+function* warnOfRedefinition(owner: RModule, name: string, body: MethodBody): Task<void> {
   const isEssential = name === "object_id" || name === "__id__" || name === "__send__";
   const lost = isEssential ? searchMethod(owner.ancestors, name) : null;
   if (lost?.body instanceof NativeMethod) yield* warn(`redefining '${name}' may cause serious problems`);
   const previous = vm.verbose === true ? owner.methods.get(name)?.body : undefined;
   if (typeof previous !== "object" || aliasedBodies.has(previous)) return;
-  yield* warn(`method redefined; discarding old ${name}`, "verbose");
   const sequence = codeOf(previous)?.sequence;
+  // `module_function` may copy one definition twice.
+  const isCopy = owner instanceof RClass && owner.isSingleton && body instanceof Code && body.sequence === sequence;
+  if (previous === body || isCopy) return;
+  yield* warn(`method redefined; discarding old ${name}`, "verbose");
   if (sequence?.builtin === false) yield* warn(`previous definition of ${name} was here`, "verbose", sequence);
 }
 
@@ -68,10 +68,11 @@ export function* addMethod(
   originalName: string = name,
 ): Task<void> {
   checkModifiable(owner);
-  yield* warnOfRedefinition(owner, name);
+  const body = makeBody(owner);
+  yield* warnOfRedefinition(owner, name, body);
   const isSingleton = owner instanceof RClass && owner.isSingleton;
   const own = visibility === "module_function" || (ALWAYS_PRIVATE.has(name) && !isSingleton) ? "private" : visibility;
-  yield* changeMethod(owner, name, { name, originalName, owner, visibility: own, body: makeBody(owner) });
+  yield* changeMethod(owner, name, { name, originalName, owner, visibility: own, body });
   if (visibility === "module_function")
     yield* addMethod(singletonClassOf(owner), name, "public", makeBody, originalName);
 }

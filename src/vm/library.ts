@@ -9,7 +9,7 @@ import type { Allocator, RClass, RModule } from "../object/module.ts";
 import type { Outcome } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
 import { classes, world } from "../object/world.ts";
-import { PreludeMethod } from "./method-bodies.ts";
+import { PreludeMethod, aliasedBodies } from "./method-bodies.ts";
 import { type NativeBody, NativeMethod } from "./native-method.ts";
 import type { ArgumentsOf, Parameter } from "./parameters.ts";
 import { perVM } from "./state.ts";
@@ -228,6 +228,7 @@ function addMethods(owner: RModule, prefix: string, declarations: readonly Metho
       let shared: MethodBody | null = null;
       if (typeof body === "string") shared = new PreludeMethod(body, { owner, name: all[0], occurrence: 0 });
       else if (body !== null) shared = new NativeMethod(prefix + all[0], all[0], parameters, body);
+      if (shared !== null && all[1] === all[0]) aliasedBodies.add(shared);
       for (const name of all) {
         const effective = ALWAYS_PRIVATE.has(name) ? "private" : visibility;
         add(

@@ -89,6 +89,9 @@ export class ProcMethod implements MethodBody {
   }
 }
 
+/** Replacing a method that has an alias loses nothing, so it draws no warning. */
+export const aliasedBodies = new WeakSet<MethodBody>();
+
 /** Whether this is one of the runtime's own methods under its own name. */
 export function isBuiltin(method: MethodEntry | null): boolean {
   if (method === null || method.name !== method.originalName) return false;

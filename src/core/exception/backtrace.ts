@@ -1,14 +1,14 @@
 import { RArray } from "../../object/array.ts";
 import { RBasic } from "../../object/basic.ts";
-import { argumentError } from "../../object/errors.ts";
+import { argumentError, localJumpError } from "../../object/errors.ts";
 import type { Location } from "../../object/exception.ts";
 import { RRange } from "../../object/range.ts";
 import type { Task } from "../../object/result.ts";
 import { newString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
-import { keywordError } from "../../vm/arguments.ts";
-import { captureBacktrace } from "../../vm/backtrace.ts";
+import { takeKeywords } from "../../vm/arguments.ts";
+import { innermostLocations } from "../../vm/backtrace.ts";
 import { callProc } from "../../vm/call.ts";
 import { inspect, toLong } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
@@ -56,9 +56,15 @@ export function* selectLocations(
   return level > all.length ? null : all.slice(level, level + count);
 }
 
-/** The running fiber's backtrace, from the caller of the running builtin outwards. */
-export function* callerLocations(): Task<readonly Location[]> {
-  return captureBacktrace(yield* savedFrames()).locations();
+/** The running fiber's backtrace from the caller of the running builtin outwards, or at least `count` lines of it. */
+export function* callerLocations(count: number): Task<readonly Location[]> {
+  return innermostLocations(yield* savedFrames(), count);
+}
+
+function* selectCallers(start: Value, length: Value = null): Task<readonly Location[] | null> {
+  const [first, extent] = start instanceof RRange ? [start.begin ?? 0, start.end] : [start, length];
+  const isBounded = typeof first === "number" && typeof extent === "number" && first >= 0 && extent >= 0;
+  return yield* selectLocations(yield* callerLocations(isBounded ? first + extent + 1 : Infinity), start, length);
 }
 
 for (const [name, present] of [
@@ -66,7 +72,7 @@ for (const [name, present] of [
   ["caller_locations", locationObjects],
 ] as const) {
   core.module("Kernel").moduleFunction(name, [param.optionalValue, param.optionalValue], function* (_, start, length) {
-    const selected = yield* selectLocations(yield* callerLocations(), start ?? 1, length);
+    const selected = yield* selectCallers(start ?? 1, length);
     return selected && present(selected);
   });
 }
@@ -77,8 +83,9 @@ core
     "each_caller_location",
     [param.optionalValue, param.optionalValue, param.keywords, param.block],
     function* (_, start, length, keywords, block) {
-      if (keywords !== undefined) throw keywordError("unknown", keywords.keys());
-      const selected = yield* selectLocations(yield* callerLocations(), start ?? 1, length);
+      takeKeywords(keywords, []);
+      if (block === null) throw localJumpError("no block given");
+      const selected = yield* selectCallers(start ?? 1, length);
       for (const location of selected ?? []) yield callProc(block, [new RLocation(location)]);
       return null;
     },

@@ -79,7 +79,7 @@ function* backtraceLines(error: RException): Task<ByteString[]> {
 }
 
 function* currentPlace(): Task<ByteString> {
-  const [place] = yield* callerLocations();
+  const [place] = yield* callerLocations(1);
   if (place !== undefined) return encodeUtf8(`${place.path}:${place.line}:in 'full_message'`);
   const program = yield* settle(getGlobal("$0"));
   return program instanceof RString ? program.bytes : "rutile";

@@ -1,9 +1,10 @@
-# Each library replaces the method that loads it.
+# Each library replaces the method that loads it. An alias to itself keeps `-w` quiet about that.
 module Kernel
   private def gem(*arguments)
     require "rubygems"
     gem(*arguments)
   end
+  alias gem gem
 
   module_function
 
@@ -11,4 +12,5 @@ module Kernel
     require "pp"
     pp(*objects)
   end
+  alias pp pp
 end

@@ -62,7 +62,7 @@ function* uplevelPrefix(uplevel: Value): Task<string> {
   if (uplevel === null) return "";
   const level = yield* toLong(uplevel);
   if (level < 0) throw argumentError("negative level for uplevel option");
-  const location = (yield* callerLocations()).filter(({ path }) => !path.startsWith("<internal:"))[level];
+  const location = (yield* callerLocations(Infinity)).filter(({ path }) => !path.startsWith("<internal:"))[level];
   return location === undefined ? "warning: " : `${location.path}:${location.line}: warning: `;
 }
 
