@@ -3,7 +3,7 @@ import { jump } from "../vm/unwind.ts";
 import { returnFrom, unwindTo } from "./activations.ts";
 import type { Builder } from "./builder.ts";
 import { isRunning } from "./locals.ts";
-import type { Activation } from "./state.ts";
+import type { Activation, FrameState } from "./state.ts";
 import { literalOf } from "./values.ts";
 
 /** A `break` or `return` whose target is inlined here is a plain jump. The interpreter does the others. */
@@ -18,12 +18,19 @@ export function compileThrow(b: Builder, kind: "break" | "return" | "rethrow"): 
     const { home, pc } = literal;
     if (kind === "break") {
       const inCall = b.state!.frames[home.level].pc === pc && home.call !== null;
-      return inCall && !hasEnsure(b, home.level + 1) ? unwindTo(b, home.level, value, home.call!) : b.leave("rare");
+      if (!inCall || hasEnsure(b, home.level + 1)) return b.leave("rare");
+      endTableWalks(b, home.level + 1);
+      return unwindTo(b, home.level, value, home.call!);
     }
     target = home;
     literal = literalOf(home.closure);
   }
-  if (!hasEnsure(b, target.level)) b.when(endsThere(target), () => returnFrom(b, target, value));
+  if (!hasEnsure(b, target.level)) {
+    b.when(endsThere(target), () => {
+      endTableWalks(b, target.level);
+      returnFrom(b, target, value);
+    });
+  }
   if (b.state !== null) b.leave("rare");
 }
 
@@ -33,7 +40,20 @@ function endsThere({ code, closure }: Activation): string {
   return literalOf(closure) === null ? `${closure.js}.isLambda` : "false";
 }
 
-function hasEnsure(b: Builder, level: number): boolean {
+function framesWithEnsure(b: Builder, level: number): FrameState[] {
   const frames = b.state!.frames.slice(level);
-  return frames.some(({ activation, pc }) => findHandler(activation.code.sequence, pc, false) !== undefined);
+  return frames.filter(({ activation, pc }) => findHandler(activation.code.sequence, pc, false) !== undefined);
+}
+
+/** Every loop over a Hash or Set runs in this prelude method, whose `ensure` only ends the iteration of its argument. */
+function isTableWalk({ activation: { code, env } }: FrameState): boolean {
+  return code.sequence.builtin && code.sequence.name === "__each_position" && env === null;
+}
+
+function hasEnsure(b: Builder, level: number): boolean {
+  return !framesWithEnsure(b, level).every(isTableWalk);
+}
+
+function endTableWalks(b: Builder, level: number): void {
+  for (const { slots } of framesWithEnsure(b, level)) b.emit(`${b.box(slots[0])}.endIteration();`);
 }

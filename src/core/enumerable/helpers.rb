@@ -20,7 +20,7 @@ module Enumerable
     times > 0 ? size * times : 0
   end
 
-  # Walks a Hash, which meanwhile takes no new keys.
+  # Walks a Hash, which meanwhile takes no new keys. src/jit/jumps.ts repeats this `ensure` for `break` and `return`.
   def __each_position(table)
     at = Primitive.hash_enter(table)
     begin

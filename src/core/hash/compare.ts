@@ -13,9 +13,11 @@ import { unlessCyclic } from "../collection/equality.ts";
 import { Inspection, guardInspect } from "../collection/inspect.ts";
 import { hash } from "./lookup.ts";
 
+const QUICK = { "==": quickEqual, "eql?": quickEql } as const;
+
 /** Whether `whole` has every key of `part`, with a value that matches by `method`. */
 export function* isContained(part: RHash, whole: RHash, method: "==" | "eql?"): Task<boolean> {
-  const quick = method === "==" ? quickEqual : quickEql;
+  const quick = QUICK[method];
   for (let at = part.next(0); at >= 0; at = part.next(at + 1)) {
     const key = part.keyAt(at);
     const value = part.valueAt(at);
@@ -30,7 +32,13 @@ export function* isContained(part: RHash, whole: RHash, method: "==" | "eql?"): 
 export function tablesMatch(left: RHash, right: RHash, method: "==" | "eql?"): boolean | Task<boolean> {
   if (left.size !== right.size) return false;
   if (left === right || left.size === 0) return true;
-  return left.byIdentity === right.byIdentity && unlessCyclic(method, left, right, isContained(left, right, method));
+  if (left.byIdentity !== right.byIdentity) return false;
+  for (let at = left.next(0); at >= 0; at = left.next(at + 1)) {
+    const slot = right.find(left.keyAt(at));
+    const verdict = slot === undefined ? undefined : slot >= 0 && QUICK[method](left.valueAt(at), right.valueAt(slot));
+    if (verdict !== true) return verdict ?? unlessCyclic(method, left, right, isContained(left, right, method));
+  }
+  return true;
 }
 
 function* askOther(self: RHash, other: Value, method: string): Task {

@@ -7,7 +7,7 @@ import { type Outcome, type Task, settle } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
 import { callProc, send } from "../../vm/call.ts";
 import { toHash, tryArray, tryHash } from "../../vm/conversion.ts";
-import { hashDelete, hashGet, hashSet, storeAll, storePairs } from "../../vm/hash-keys.ts";
+import { hashDelete, hashGet, hashSet, quickSlot, slowSlot, storeAll, storePairs } from "../../vm/hash-keys.ts";
 import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
@@ -81,8 +81,10 @@ hash.method("slice", [param.rest], function* (self, keys) {
   const result = new RHash();
   result.byIdentity = self.byIdentity;
   for (const key of keys) {
-    const value = yield* hashGet(self, key);
-    if (value !== undefined) yield* hashSet(result, key, value);
+    const slot = quickSlot(self, key) ?? (yield* slowSlot(self, key));
+    if (slot < 0) continue;
+    const value = self.valueAt(slot);
+    result.put(quickSlot(result, key) ?? (yield* slowSlot(result, key)), key, value);
   }
   return result;
 });

@@ -57,3 +57,8 @@ known = %w[ab abc xbc ybc z].to_h { [_1, _1.size] }
 probe = +"ab"
 edits = [-> { probe }, -> { probe << "c" }, -> { probe.setbyte(0, 120) }, -> { probe[0] = "y" }, -> { probe.replace("z") }]
 p(edits.map { _1.call && known[probe] })
+
+# However a loop is left, the Hash takes new keys again.
+def first_even(table) = table.each { |key, value| table.each_value { return key if value.even? } }
+table = { 0 => 1, 1 => 2 }
+p((2..600).sum { |key| (table[key] = 1) + first_even(table) + table.each_key { break _1 } + table.find { |_, value| value == 2 }[1] })
