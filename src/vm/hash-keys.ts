@@ -3,7 +3,7 @@ import { RBasic } from "../object/basic.ts";
 import { isIdentical, realClassOf } from "../object/class-of.ts";
 import { RFloat } from "../object/float.ts";
 import { CODE_MASK, identityCode, mixCode, stringCode } from "../object/hash-code.ts";
-import { RHash, type Slot, absentSlot } from "../object/hash.ts";
+import { type RHash, type Slot, absentSlot } from "../object/hash.ts";
 import type { Task } from "../object/result.ts";
 import { RString } from "../object/string.ts";
 import { type Value, isTruthy } from "../object/value.ts";
@@ -107,10 +107,6 @@ export function quickEql(left: Value, right: Value, depth: number = 0): boolean 
   return true;
 }
 
-export function* slowEql(left: Value, right: Value): Task<boolean> {
-  return isTruthy(yield send(left, "eql?", right));
-}
-
 export function quickSlot(hash: RHash, key: Value): Slot | undefined {
   return hash.find(key) ?? quickObjectSlot(hash, key);
 }
@@ -184,11 +180,5 @@ export function storeAll(hash: RHash, source: RHash): RHash | Task<RHash> {
     if (slot === undefined) return storePairsSlowly(hash, source.entries().flat(), 0);
     hash.put(slot, key, source.valueAt(at));
   }
-  return hash;
-}
-
-export function* hashFromEntries(entries: Iterable<readonly [Value, Value]>): Task<RHash> {
-  const hash = new RHash();
-  for (const [key, value] of entries) yield* hashSet(hash, key, value);
   return hash;
 }

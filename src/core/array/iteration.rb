@@ -130,7 +130,9 @@ class Array
   end
 
   def cycle(times = nil)
-    return Primitive.enumerator(self, :cycle, *[times].compact) { __cycle_size(Primitive.array_size(self), times) } unless block_given?
+    unless block_given?
+      return Primitive.enumerator(self, :cycle, *[times].compact) { __cycle_size(Primitive.array_size(self), times) }
+    end
     remaining = Primitive.nil?(times) ? nil : Primitive.to_long(times)
     while Primitive.array_size(self) > 0 && (remaining.nil? || (remaining -= 1) >= 0)
       __index { |element| yield element; false }

@@ -60,7 +60,9 @@ module Enumerable
   end
 
   def cycle(times = (no_times = true; nil))
-    return Primitive.enumerator(self, :cycle, *(no_times ? [] : [times])) { __cycle_size(__size, times) } unless block_given?
+    unless block_given?
+      return Primitive.enumerator(self, :cycle, *(no_times ? [] : [times])) { __cycle_size(__size, times) }
+    end
     remaining = Primitive.nil?(times) ? nil : Primitive.to_long(times)
     return if remaining && remaining <= 0
     items = []
@@ -153,7 +155,9 @@ module Enumerable
 
   def __check_slicer(pattern, block)
     raise ArgumentError, "both pattern and block are given" if block && !pattern.empty?
-    raise ArgumentError, "wrong number of arguments (given #{pattern.size}, expected 1)" unless block || pattern.size == 1
+    unless block || pattern.size == 1
+      raise ArgumentError, "wrong number of arguments (given #{pattern.size}, expected 1)"
+    end
   end
 
   def __check_category(category)

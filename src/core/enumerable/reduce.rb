@@ -88,11 +88,15 @@ module Enumerable
     best = started = nil
     each do |*values|
       item = Primitive.pack(values)
-      best = item if !started || direction == (block ? Primitive.order_of(block.yield(item, best), item, best) : Primitive.order(item, best))
+      best = item if !started || direction == __order(item, best, block)
       started = true
       nil
     end
     best
+  end
+
+  def __order(left, right, block)
+    block ? Primitive.order_of(block.yield(left, right), left, right) : Primitive.order(left, right)
   end
 
   def __extreme_by(count, direction)

@@ -39,19 +39,25 @@ module Enumerable
 
   def any?(pattern = (no_pattern = true))
     __warn_unused_block if block_given? && !no_pattern
-    each { |*values| return true if no_pattern && block_given? ? yield(*values) : __passes?(Primitive.pack(values), pattern, no_pattern) }
+    each do |*values|
+      return true if no_pattern && block_given? ? yield(*values) : __passes?(Primitive.pack(values), pattern, no_pattern)
+    end
     false
   end
 
   def all?(pattern = (no_pattern = true))
     __warn_unused_block if block_given? && !no_pattern
-    each { |*values| return false unless no_pattern && block_given? ? yield(*values) : __passes?(Primitive.pack(values), pattern, no_pattern) }
+    each do |*values|
+      return false unless no_pattern && block_given? ? yield(*values) : __passes?(Primitive.pack(values), pattern, no_pattern)
+    end
     true
   end
 
   def none?(pattern = (no_pattern = true))
     __warn_unused_block if block_given? && !no_pattern
-    each { |*values| return false if no_pattern && block_given? ? yield(*values) : __passes?(Primitive.pack(values), pattern, no_pattern) }
+    each do |*values|
+      return false if no_pattern && block_given? ? yield(*values) : __passes?(Primitive.pack(values), pattern, no_pattern)
+    end
     true
   end
 

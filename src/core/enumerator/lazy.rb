@@ -19,7 +19,9 @@ class Enumerator
     def eager = Primitive.enumerator_initialize(Enumerator.allocate, self, :each, proc { size })
 
     def to_enum(name = :each, *arguments, **keywords, &size)
-      eager_method = Enumerable.instance_method(name) if Lazy.method_defined?(name, false) && Enumerable.method_defined?(name)
+      if Lazy.method_defined?(name, false) && Enumerable.method_defined?(name)
+        eager_method = Enumerable.instance_method(name)
+      end
       eager_method = Enumerator.instance_method(name) if name == :with_index
       return super unless eager_method
       __step(name, size && proc { size.call(*arguments) }, *arguments) do |_, sink|
@@ -39,7 +41,8 @@ class Enumerator
       __step(:flat_map, nil) do |arguments, sink|
         each(*arguments) do |*values|
           mapped = block.yield(*values)
-          nested = !(Array === mapped) && mapped.respond_to?(:force) && mapped.respond_to?(:each) ? mapped : Primitive.try_array(mapped)
+          lazy = !(Array === mapped) && mapped.respond_to?(:force) && mapped.respond_to?(:each)
+          nested = lazy ? mapped : Primitive.try_array(mapped)
           nested ? nested.each { |*inner| sink.call(*inner) } : sink.call(mapped)
         end
       end
@@ -180,7 +183,9 @@ class Enumerator
     end
 
     def __item_step(name, *shown, &pass)
-      __step(name, nil, *shown) { |arguments, sink| each(*arguments) { |*values| pass.call(Primitive.pack(values), sink) } }
+      __step(name, nil, *shown) do |arguments, sink|
+        each(*arguments) { |*values| pass.call(Primitive.pack(values), sink) }
+      end
     end
   end
 end

@@ -52,7 +52,9 @@ class Range
     raise RangeError, "cannot get the maximum of endless range" if Primitive.nil?(last)
     if block_given? || (exclusive && !(Numeric === last)) || !count.empty?
       return reverse_each.first(*count) if !block_given? && (first.nil? ? !count.empty? : Primitive.range_limit(self))
-      raise RangeError, "cannot get the maximum of beginless range with custom comparison method" if Primitive.nil?(first)
+      if Primitive.nil?(first)
+        raise RangeError, "cannot get the maximum of beginless range with custom comparison method"
+      end
       return super
     end
     order = Primitive.nil?(first) ? -1 : Primitive.order(first, last)
@@ -87,13 +89,17 @@ class Range
 
   def __include?(value)
     first, last, exclusive = __parts
-    return self === value if [first, last].any? { |bound| Numeric === bound || Time === bound || Integer.try_convert(bound) }
+    if [first, last].any? { |bound| Numeric === bound || Time === bound || Integer.try_convert(bound) }
+      return self === value
+    end
     return true if first.nil? && last.nil? && (Numeric === value || Time === value)
     if first.nil? || last.nil?
       raise TypeError, "cannot determine inclusion in beginless/endless ranges"
     elsif String === first && String === last
       return false unless (value = String.try_convert(value))
-      return value.bytesize == 1 && self === value if first.bytesize == 1 && last.bytesize == 1 && first.ascii_only? && last.ascii_only?
+      if first.bytesize == 1 && last.bytesize == 1 && first.ascii_only? && last.ascii_only?
+        return value.bytesize == 1 && self === value
+      end
     end
     each { |element| return true if Primitive.same?(element, value) }
     false

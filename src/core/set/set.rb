@@ -15,7 +15,9 @@ class Set
 
   def initialize(source = nil)
     Primitive.check_frozen(self)
-    __each_of(source) { |item| Primitive.set_add(self, block_given? ? yield(item) : item) } unless Primitive.nil?(source)
+    unless Primitive.nil?(source)
+      __each_of(source) { |item| Primitive.set_add(self, block_given? ? yield(item) : item) }
+    end
     self
   end
 
@@ -128,7 +130,9 @@ class Set
 
   def ^(other)
     result = dup
-    __each_of(Set === other ? other : self.class.allocate.merge(other)) { |item| result.delete?(item) || Primitive.set_add(result, item) }
+    __each_of(Set === other ? other : self.class.allocate.merge(other)) do |item|
+      result.delete?(item) || Primitive.set_add(result, item)
+    end
     result
   end
 
