@@ -4,7 +4,8 @@ import { captureBacktrace } from "../../vm/backtrace.ts";
 import { ActionFrame } from "../../vm/frame.ts";
 import type { ModuleDeclaration } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
-import { Stop } from "../../vm/state.ts";
+import { savedFrames } from "../../vm/stack.ts";
+import { Stop, vm } from "../../vm/state.ts";
 import { runTask } from "../../vm/task.ts";
 import { saveFrame, unwind } from "../../vm/unwind.ts";
 import { locationObjects, locationStrings, selectLocations } from "../exception/backtrace.ts";
@@ -19,7 +20,8 @@ export function declareBacktraces<Self>(owner: ModuleDeclaration<Self>, fiberOf:
       function* read(): Task {
         const fiber = fiberOf(self);
         if (fiber === null) return null;
-        const selected = yield* selectLocations(captureBacktrace(fiber.context.top).locations(), start ?? 0, length);
+        const top = fiber.context === vm.context ? yield* savedFrames() : fiber.context.top;
+        const selected = yield* selectLocations(captureBacktrace(top).locations(), start ?? 0, length);
         return selected && present(selected);
       }
       // The fiber may be this one or one of its resumers, so every frame moves to the heap first, this call's included.

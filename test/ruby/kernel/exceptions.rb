@@ -51,7 +51,7 @@ class Deep
   def inner = [1].each { return caller_locations(0, 4) }
 end
 p Deep.outer.map { [_1.label, _1.base_label, _1.lineno] }
-p caller(0).size, caller(1), caller(2)
+p Thread.current.backtrace_locations.map(&:label), caller(0).size, caller(1), caller(2)
 
 begin
   nil.absent(1, 2)
