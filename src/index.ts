@@ -17,10 +17,17 @@ import { scheduler } from "./scheduler/current.ts";
 import { runMain } from "./scheduler/scheduler.ts";
 import { send } from "./vm/call.ts";
 import { asString, inspect } from "./vm/conversion.ts";
-import { type VM, type VMOptions, enterVM } from "./vm/state.ts";
+import { type VM, enterVM } from "./vm/state.ts";
 
 /** A copy of a Ruby value. A Symbol is its name, and an object of any other class is what `inspect` gives. */
 export type Exported = null | boolean | number | bigint | string | Exported[] | Map<Exported, Exported>;
+
+export interface RubyOptions {
+  /** On by default. */
+  readonly jit?: boolean;
+  /** Compile at once, and unwind at every chance. */
+  readonly stress?: boolean;
+}
 
 /** A Ruby exception that nothing rescued. */
 export class RubyError extends Error {
@@ -69,7 +76,7 @@ export class Ruby {
   private readonly vm: VM;
   private latest: Promise<unknown> = Promise.resolve();
 
-  constructor({ jit = true, stress = false }: Partial<VMOptions> = {}) {
+  constructor({ jit = true, stress = false }: RubyOptions = {}) {
     this.vm = createVM({ jit, stress });
   }
 
