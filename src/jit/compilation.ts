@@ -1,7 +1,7 @@
 import type { Code } from "../vm/code.ts";
 import { type Continuation, type Level, Reentry, type StackLayout } from "../vm/packed-frame.ts";
 import type { RubyFrame } from "../vm/ruby-frame.ts";
-import { DEPTH_BUDGET } from "../vm/state.ts";
+import { DEPTH_BUDGET, vm } from "../vm/state.ts";
 import { pollOftenForAWhile } from "../vm/unwind.ts";
 import { ROOT_FUNCTION, runActivation, selfTypeOf } from "./activations.ts";
 import { Builder, Hints, Unsupported } from "./builder.ts";
@@ -30,7 +30,7 @@ function compile<T>(unit: Unit, pass: (b: Builder) => { parameters: string[]; pr
         `d = depth + ${FRAME_OVERHEAD + b.variableCount}`,
         ...variables.filter((name) => !parameters.includes(name)),
       ];
-      const body = `${prologue}\nvar ${declared.join(", ")};\n${b.exits.wrap(b.lines.join("\n"))}`;
+      const body = `${prologue}\nvar ${declared.join(", ")};\n${b.exits.wrap(b.lines.join("\n"), unit.code)}`;
       if (body.length > MAX_SOURCE_LENGTH) break;
       return install(b, `function ${ROOT_FUNCTION}(${parameters.join(", ")}) {\n${body}\n}`);
     } catch (caught) {
@@ -49,6 +49,7 @@ function install<T>(b: Builder, source: string): T {
     );
   b.lines.length = 0;
   pollOftenForAWhile();
+  if (vm.sampler === null) vm.unsampled.addDependent(b.unit);
   for (const assumption of b.assumptions) assumption.addDependent(b.unit);
   return b.pool.link(source);
 }

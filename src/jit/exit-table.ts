@@ -1,4 +1,5 @@
 import type { Result } from "../object/result.ts";
+import type { Code } from "../vm/code.ts";
 import { vm } from "../vm/state.ts";
 import { pollOnReturn } from "../vm/unwind.ts";
 import type { Exit } from "./exits.ts";
@@ -40,10 +41,16 @@ export class ExitTable {
     return `{ result = ${value}; break RETURN; }`;
   }
 
+  /** The test for whether to poll. */
+  get pollIsDue(): string {
+    const ticks = `--${this.pool.nameOf(vm)}.ticks`;
+    return vm.sampler === null ? `${ticks} < 0` : `(${ticks} | ${this.pool.nameOf(vm.sampler.due)}[0]) < 0`;
+  }
+
   /** Puts the shared endings around a function's body. */
-  wrap(body: string): string {
+  wrap(body: string, code: Code): string {
     const ref = (value: object): string => this.pool.nameOf(value);
-    const returning = `var result;\nRETURN: {\n${body}\n}\nreturn --${ref(vm)}.ticks < 0 ? ${ref(pollOnReturn)}(result) : result;`;
+    const returning = `var result;\nRETURN: {\n${body}\n}\nreturn ${this.pollIsDue} ? ${ref(pollOnReturn)}(result, ${ref(code)}) : result;`;
     if (this.sharedWidth < 0) return returning;
     const saved = Array.from({ length: this.sharedWidth }, (_, position) => `, x${position}`).join("");
     return `var exit${saved};\nEXIT: {\n${returning}\n}\nreturn ${ref(this.stubs)}[exit](d${saved});`;

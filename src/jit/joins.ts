@@ -1,5 +1,4 @@
 import { mustStop } from "../vm/unwind.ts";
-import { vm } from "../vm/state.ts";
 import type { Builder } from "./builder.ts";
 import { guardTags } from "./guards.ts";
 import { type FrameState, State } from "./state.ts";
@@ -149,7 +148,7 @@ export class Loop {
   turn(): void {
     const b = this.b;
     const moves: Move[] = [];
-    b.emit(`if (--${b.ref(vm)}.ticks < 0 && ${b.ref(mustStop)}()) ${b.exit("poll")}`);
+    b.emit(`if (${b.exits.pollIsDue} && ${b.ref(mustStop)}()) ${b.exit("poll")}`);
     b.state!.frames.forEach((frame, level) => {
       frame.slots.forEach((value, index) => {
         const phi = this.header[level].slots[index];

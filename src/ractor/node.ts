@@ -32,6 +32,9 @@ export const nodeHooks = {
   *flushAllOutput(): Task<void> {},
   saveSettings: (): unknown => undefined,
   restoreSettings(_settings: unknown): void {},
+  /** The profiler's recordings in progress, which a new worker joins. */
+  saveRecordings: (): unknown => undefined,
+  joinRecordings(_recordings: unknown): void {},
   hasSignalHandler: (): boolean => false,
 };
 

@@ -24,6 +24,7 @@ export interface WorkerSetup {
   readonly options: VMOptions;
   /** From `nodeHooks.saveSettings`. */
   readonly settings: unknown;
+  readonly recordings: unknown;
 }
 
 /** The main thread's workers. A cold one needs turns of the main event loop until it is ready. */
@@ -39,7 +40,13 @@ class Workers implements PoolControl {
     enterVM(this.vm);
     this.cold.add(index);
     scheduler().hostInterest++;
-    const setup = { index, memory: node().cluster.memory, options: vm.options, settings: nodeHooks.saveSettings() };
+    const setup = {
+      index,
+      memory: node().cluster.memory,
+      options: vm.options,
+      settings: nodeHooks.saveSettings(),
+      recordings: nodeHooks.saveRecordings(),
+    };
     this.pool.start(setup).catch((error: unknown) => this.lose(index, error));
   }
 
@@ -100,10 +107,11 @@ handlers[Signal.Lost] = (_sender, words, parcel) => {
 };
 
 /** The main thread of a worker's VM, which belongs to no Ractor and only waits. */
-export function* hostRactors({ index, memory, settings }: WorkerSetup, control: PoolControl): Task {
+export function* hostRactors({ index, memory, settings, recordings }: WorkerSetup, control: PoolControl): Task {
   const here = becomeNode(index, memory);
   isolateVM();
   nodeHooks.restoreSettings(settings);
+  nodeHooks.joinRecordings(recordings);
   here.connect(control).catchUp();
   here.cluster.set(index, Gauge.State, NodeState.Running);
   here.post(MAIN_NODE, Signal.Ready, [], EMPTY_PARCEL);

@@ -22,6 +22,12 @@ export const enum Signal {
   Lost,
   /** A worker has started. */
   Ready,
+  /** To a worker: start the recording whose settings follow. */
+  Record,
+  /** To a worker: end the recording of this number. */
+  Collect,
+  /** The answer, with that number. The parcel is the worker's part as JSON. */
+  Recorded,
 }
 
 /** `words[FIRST_ARGUMENT]` onwards are the numbers that came with the signal. A handler runs no Ruby. */

@@ -108,6 +108,7 @@ function enter(fiber: RFiber): void {
   fiber.state = FiberState.Running;
   fiber.thread.fiber = fiber;
   vm.context = fiber.context;
+  scheduler().observer?.enterFiber(fiber);
   if (!fiber.doomed) return;
   fiber.doomed = false;
   fiber.context.thrown = new Jump(null, null, fiber);

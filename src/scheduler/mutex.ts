@@ -21,7 +21,7 @@ export class RMutex extends RBasic {
   owner: RFiber | null = null;
   readonly waiters: WaitList = new WaitList();
   /** The next older mutex that the owner's thread holds. */
-  private nextHeld: RMutex | null = null;
+  nextHeld: RMutex | null = null;
 
   tryLock(thread: RThread): boolean {
     if (this.owner !== null) return false;

@@ -8,6 +8,10 @@ export interface Policy {
   next(ready: Deque<RThread>): RThread;
   /** The milliseconds that a thread may keep the GVL. */
   quantum(thread: RThread): number;
+  /** Whether one of the ready threads should have the GVL before the holder's quantum ends. */
+  preempts(ready: Deque<RThread>): boolean;
+  /** Whether a read or write that completes at once gives the GVL away. */
+  readonly yieldsOnIo: boolean;
 }
 
 const DEFAULT_TIMESLICE_MS = 100;
@@ -16,10 +20,15 @@ const TICK_MS = 10;
 
 /** First in, first out. Each step of priority doubles the quantum. */
 export class CRubyPolicy implements Policy {
-  private readonly timeslice: number = configuredTimeslice() ?? DEFAULT_TIMESLICE_MS;
+  timeslice: number = configuredTimeslice() ?? DEFAULT_TIMESLICE_MS;
+  yieldsOnIo: boolean = false;
 
   next(ready: Deque<RThread>): RThread {
     return ready.shift();
+  }
+
+  preempts(_ready: Deque<RThread>): boolean {
+    return false;
   }
 
   quantum(thread: RThread): number {

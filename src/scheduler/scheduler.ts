@@ -11,7 +11,7 @@ import { type Poller, type VM, enterVM, vm } from "../vm/state.ts";
 import { runTask } from "../vm/task.ts";
 import { deadlockError } from "./deadlock.ts";
 import { Deque } from "./deque.ts";
-import { finishFiber } from "./fiber.ts";
+import { type RFiber, finishFiber } from "./fiber.ts";
 import { Gvl } from "./gvl.ts";
 import { deliverInterrupt, interrupt, isInterrupted } from "./interrupts.ts";
 import { CRubyPolicy, type Policy } from "./policy.ts";
@@ -29,8 +29,14 @@ const QUIET_TURN_INTERVAL_MS = 50;
 /** How long a Ractor runs while another on its worker is waiting to. */
 const GVL_SLICE_MS = 4;
 
-/** Sees every change of a thread's state. The cause is the running thread, and the reason is `thread.wait`. */
-export type TransitionObserver = (thread: RThread, from: ThreadState, to: ThreadState) => void;
+/** What the profiler sees. No method runs Ruby. */
+export interface Observer {
+  /** Every change of a thread's state. The cause is the running thread, and the reason is `thread.wait`. */
+  transition(thread: RThread, from: ThreadState, to: ThreadState): void;
+  /** The thread is about to be driven. Every thread's frames are on the heap. */
+  dispatch(thread: RThread): void;
+  enterFiber(fiber: RFiber): void;
+}
 
 /** Work that arrives from other workers. No method runs Ruby. */
 export interface Mailbox {
@@ -47,7 +53,7 @@ export class Scheduler implements Poller {
   clock: Clock = monotonicClock;
   loop: EventLoop = new NodeEventLoop();
   policy: Policy = new CRubyPolicy();
-  observer: TransitionObserver | null = null;
+  observer: Observer | null = null;
   mailbox: Mailbox | null = null;
 
   readonly fiberShape: Shape = instanceShapeOf(classNamed("Fiber"));
@@ -100,7 +106,7 @@ export class Scheduler implements Poller {
   transition(thread: RThread, to: ThreadState): void {
     const { gvl, state: from } = thread;
     thread.state = to;
-    this.observer?.(thread, from, to);
+    this.observer?.transition(thread, from, to);
     if (from === ThreadState.Running) gvl.holder = null;
     else if (from === ThreadState.New && thread.position < 0) gvl.add(thread);
     else if (from === ThreadState.Blocked) this.account(thread.wait!, -1);
@@ -137,6 +143,13 @@ export class Scheduler implements Poller {
     return true;
   }
 
+  /** The running thread has read or written without blocking. The policy may end its quantum for that. */
+  didIo(): void {
+    if (!this.policy.yieldsOnIo || this.gvl.ready.size === 0) return;
+    this.gvl.quantumEnd = -1;
+    vm.ticks = vm.heldTicks = 0;
+  }
+
   /** The time at the last poll, for where a fraction of a millisecond does not matter. */
   get coarseNow(): number {
     return this.lastPoll;
@@ -165,7 +178,7 @@ export class Scheduler implements Poller {
     }
     if (gvl.ready.size > 0) {
       gvl.quantumEnd ||= now + this.policy.quantum(thread);
-      if (now >= gvl.quantumEnd) return this.pass();
+      if (now >= gvl.quantumEnd || this.policy.preempts(gvl.ready)) return this.pass();
     }
     return this.turnIsDue || this.gvlSwitchIsDue || isInterrupted(thread);
   }
@@ -177,7 +190,7 @@ export class Scheduler implements Poller {
     vm.ticks = this.ticksPerPoll = Math.max(Math.min(this.ticksPerPoll * scale, MAX_TICKS), MIN_TICKS) | 0;
   }
 
-  private expireTimers(now: number): void {
+  expireTimers(now: number): void {
     for (let due = this.timers.due(now); due !== null; due = this.timers.due(now)) this.unpark(due.fiber.thread);
   }
 
@@ -249,6 +262,7 @@ export class Scheduler implements Poller {
     const fiber = thread.fiber;
     this.thread = thread;
     vm.context = fiber.context;
+    this.observer?.dispatch(thread);
     if (isInterrupted(thread)) deliverInterrupt(thread);
     thread.wait = null;
     if (drive(fiber.context, 0) !== Ending.Finished) return;

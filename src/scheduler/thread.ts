@@ -45,6 +45,8 @@ export class RThread extends RBasic {
   /** What it is blocked in, or was until it has run again. */
   wait: Wait | null = null;
   priority: number = 0;
+  /** The profiler's record of it. */
+  track: object | null = null;
 
   /** Exceptions and the kill that it has yet to take, oldest first. Null when there are none. */
   interrupts: Thrown[] | null = null;

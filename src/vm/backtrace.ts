@@ -11,7 +11,7 @@ type Origin = Code | NativeMethod;
 /** Builtins that CRuby runs without a frame. */
 const FRAMELESS = /^(%Primitive#.*|Class#new|Proc#call|BasicObject#(__send__|method_missing)|Kernel[#.](send|raise))$/;
 
-class CapturedBacktrace implements Backtrace {
+export class CapturedBacktrace implements Backtrace {
   private readonly places: readonly Place[];
   private known: Location[] | null = null;
 

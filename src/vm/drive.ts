@@ -68,6 +68,8 @@ export function drive(context: Context, depth: number): Ending {
     } else if (stop === Stop.Raise) {
       thrown = completeException(context, vm.raised!);
       vm.raised = null;
+    } else if (stop === Stop.Sample) {
+      vm.sampler!.take(top);
     } else if (stop === Stop.Overflow && isTooDeep(context.top)) {
       thrown = completeException(context, rubyError("SystemStackError", "stack level too deep"));
     }

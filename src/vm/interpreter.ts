@@ -166,7 +166,7 @@ export function interpretFrame(frame: RubyFrame, callerDepth: number): Result {
         result = callBlock(op.site!, homeOf(env).block, stack, sp, depth);
         break;
       case OpKind.Leave:
-        return --vm.ticks < 0 ? pollOnReturn(stack[sp - 1]) : stack[sp - 1];
+        return --vm.ticks < 0 ? pollOnReturn(stack[sp - 1], env.code) : stack[sp - 1];
       case OpKind.Throw:
         result = throwFrom(env, (op.instruction as InstructionOf<"throw">).kind, stack[--sp], depth);
         break;

@@ -8,7 +8,7 @@ import { MarkerFrame } from "./frame.ts";
 import type { Parameter } from "./parameters.ts";
 import { BUILTIN_WEIGHT, vm } from "./state.ts";
 import { runTask } from "./task.ts";
-import { raiseCaught, saveFrame } from "./unwind.ts";
+import { raiseCaught, sampleOnReturn, saveFrame } from "./unwind.ts";
 
 export type NativeBody = (self: Value, ...args: unknown[]) => Outcome;
 
@@ -37,6 +37,11 @@ export class NativeMethod implements MethodBody {
 
   get entry(): Entry {
     return (this.wrapper ??= generateWrapper(this));
+  }
+
+  /** A sampler has arrived, so the wrapper is generated again. */
+  invalidate(): void {
+    this.wrapper = null;
   }
 
   /** Call as UNWIND leaves the builtin, so that a backtrace can show it. */
@@ -123,13 +128,16 @@ function generateWrapper(method: NativeMethod): Entry {
     tests.length === 0
       ? direct
       : `${tests.join(" && ")} ? ${direct} : convertAndCall(method, self, [${given.join(", ")}])`;
-  const bindings = { ...SUPPORT, ...accepts, method, body: method.body };
+  const sampling = vm.sampler && { due: vm.sampler.due, sampleOnReturn };
+  if (sampling === null) vm.unsampled.addDependent(method);
+  const bindings = { ...SUPPORT, ...accepts, ...sampling, method, body: method.body };
+  const outcome = `result === UNWIND ? method.unwinding() : typeof result === "object" && isTask(result) ? runTask(result, method) : result`;
   const source = `return (function ${method.label.replace(/\W/g, "_")}(${["self", "block", "depth", ...slots].join(", ")}) {
     // ${method.label}
     let ${locals};
     setDepth(depth);
     try { result = ${call}; } catch (caught) { result = raiseCaught(caught); }
-    return result === UNWIND ? method.unwinding() : typeof result === "object" && isTask(result) ? runTask(result, method) : result;
+    return ${sampling === null ? outcome : `(result = ${outcome}) !== UNWIND && due[0] !== 0 ? sampleOnReturn(result, method) : result`};
   })`;
   // oxlint-disable-next-line no-implied-eval -- The text comes from the runtime's own declarations.
   const factory = new Function(...Object.keys(bindings), source) as (...values: unknown[]) => Entry;

@@ -1,3 +1,4 @@
+import { Assumption } from "../object/assumption.ts";
 import type { RBasic } from "../object/basic.ts";
 import type { RException } from "../object/exception.ts";
 import type { RModule } from "../object/module.ts";
@@ -38,6 +39,8 @@ export const enum Stop {
   Overflow,
   /** The fiber stops here, and whoever drives it decides what runs next. */
   Suspend,
+  /** The sampler wants to read this fiber's frames. Nothing else runs meanwhile. */
+  Sample,
 }
 
 export interface Compiler {
@@ -52,6 +55,13 @@ export interface Compiler {
 export interface Poller {
   /** Called when `vm.ticks` runs out, which it must refill. It runs no Ruby. True suspends the running fiber. */
   poll(): boolean;
+}
+
+export interface Sampler {
+  /** One cell, which another thread sets to -1 when a sample is due. */
+  readonly due: Int32Array;
+  /** Receives the running fiber's frames, and must clear `due`. It runs no Ruby. */
+  take(top: Frame | null): void;
 }
 
 /** The rules for Ractors other than the main one, which run only in VMs of their own. */
@@ -99,6 +109,9 @@ export class VM {
 
   compiler: Compiler | null = null;
   poller: Poller | null = null;
+  sampler: Sampler | null = null;
+  /** Compiled code and builtins' wrappers look for a due sample only if they were generated with a sampler present. */
+  readonly unsampled: Assumption = new Assumption();
   isolation: Isolation | null = null;
   /** Calls, or loop turns, before code is compiled. */
   callThreshold: number = Infinity;

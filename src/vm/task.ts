@@ -3,7 +3,7 @@ import type { Value } from "../object/value.ts";
 import { Frame, type Thrown } from "./frame.ts";
 import type { NativeMethod } from "./native-method.ts";
 import { BUILTIN_WEIGHT, DEPTH_BUDGET, Stop, vm } from "./state.ts";
-import { raiseCaught, returnPastStaleCode, saveFrame } from "./unwind.ts";
+import { raiseCaught, returnPastStaleCode, sampleOnReturn, saveFrame } from "./unwind.ts";
 
 class TaskFrame extends Frame {
   private readonly task: Task;
@@ -20,7 +20,8 @@ class TaskFrame extends Frame {
   }
 
   override resume(value: Value, depth: number): Result {
-    return stepTask(this.task, this.method, depth + BUILTIN_WEIGHT, value, null);
+    const result = stepTask(this.task, this.method, depth + BUILTIN_WEIGHT, value, null);
+    return vm.sampler?.due[0] && result !== UNWIND ? sampleOnReturn(result, this.method) : result;
   }
 
   override abort(thrown: Thrown, depth: number): Result {

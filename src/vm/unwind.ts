@@ -3,7 +3,9 @@ import { rubyError } from "../object/errors.ts";
 import { RException } from "../object/exception.ts";
 import { type Result, UNWIND } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
-import { type Frame, Jump, type Thrown, ValueFrame } from "./frame.ts";
+import type { Code } from "./code.ts";
+import { type Frame, Jump, MarkerFrame, type Thrown, ValueFrame } from "./frame.ts";
+import type { NativeMethod } from "./native-method.ts";
 import { Stop, vm } from "./state.ts";
 
 /** Starts moving the stack to the heap. Once it is driven again, the caller's call gives the context's `value`. */
@@ -60,8 +62,12 @@ export function returnPastStaleCode(value: Value): Result {
   return saveFrame(new ValueFrame(value));
 }
 
-/** Call when `vm.ticks` drops below zero. On true, save the frame and return UNWIND. */
+/** Call when `vm.ticks` drops below zero, or a sample is due. On true, save the frame and return UNWIND. */
 export function mustStop(): boolean {
+  if (vm.sampler !== null && vm.sampler.due[0] !== 0) {
+    vm.stop = Stop.Sample;
+    return true;
+  }
   let suspends = false;
   if (vm.heldTicks > 0) vm.ticks = vm.heldTicks - 1;
   else if (vm.poller === null) vm.ticks = 1 << 20;
@@ -90,6 +96,14 @@ function holdTicks(): void {
 }
 
 /** The switch point of a method or block that is returning `value`. */
-export function pollOnReturn(value: Value): Result {
-  return mustStop() ? saveFrame(new ValueFrame(value)) : value;
+export function pollOnReturn(value: Value, code: Code | null): Result {
+  if (!mustStop()) return value;
+  return vm.stop === Stop.Sample ? sampleOnReturn(value, code) : saveFrame(new ValueFrame(value));
+}
+
+/** Gives `value` once the sampler has seen the stack, with the body that is returning still on it. */
+export function sampleOnReturn(value: Value, body: Code | NativeMethod | null): typeof UNWIND {
+  saveFrame(new ValueFrame(value));
+  if (body !== null) saveFrame(new MarkerFrame(body));
+  return unwind(Stop.Sample);
 }

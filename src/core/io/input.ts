@@ -2,7 +2,7 @@ import type { Encoding } from "../../encoding/encoding.ts";
 import type { ByteString } from "../../encoding/text.ts";
 import { CHUNK_SIZE, READABLE } from "../../host/descriptor/descriptor.ts";
 import type { Task } from "../../object/result.ts";
-import { currentFiberScheduler } from "../../scheduler/current.ts";
+import { currentFiberScheduler, scheduler } from "../../scheduler/current.ts";
 import { translated } from "../errno/system-error.ts";
 import { externalEncodingOf } from "./format.ts";
 import { hasSchedulerHook, readThroughScheduler } from "./hooks.ts";
@@ -40,6 +40,7 @@ export function pushBack(io: RIO, bytes: ByteString): void {
 /** One attempt, past the buffer. Null if it would have to wait. */
 export function readSome(io: RIO, limit: number): ByteString | null {
   const descriptor = descriptorOf(io);
+  scheduler().didIo();
   try {
     return descriptor.read(limit);
   } catch (thrown) {

@@ -2,6 +2,7 @@ import type { ByteString } from "../../encoding/text.ts";
 import { WRITABLE } from "../../host/descriptor/descriptor.ts";
 import { drainingStreams } from "../../host/descriptor/stream.ts";
 import { isError } from "../../object/errors.ts";
+import { scheduler } from "../../scheduler/current.ts";
 import { wait } from "../../scheduler/wait.ts";
 import type { Task } from "../../object/result.ts";
 import type { RString } from "../../object/string.ts";
@@ -38,6 +39,7 @@ export function giveBackInput(io: RIO): void {
 /** One attempt, which may take only some of the bytes or none. */
 export function writeSome(io: RIO, bytes: ByteString): number {
   const descriptor = descriptorOf(io);
+  scheduler().didIo();
   try {
     return descriptor.write(bytes);
   } catch (thrown) {

@@ -73,7 +73,7 @@ function* finish(regexp: RRegexp, string: RString, result: SearchResult): Task<F
   const deadline = clock.now() + 1000 * (regexp.timeout ?? settings().timeout ?? Infinity);
   while (result instanceof PausedSearch) {
     if (clock.now() > deadline) throw rubyError("Regexp::TimeoutError", "regexp match timeout");
-    yield pollOnReturn(null);
+    yield pollOnReturn(null, null);
     try {
       result = result.resume();
     } catch (thrown) {
