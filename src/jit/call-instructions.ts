@@ -93,9 +93,11 @@ function withBreakTarget(b: Builder, body: () => void): void {
   if (b.op.block === null) return body();
   const activation = b.activation;
   Join.around(b, (end) => {
+    // The copy of an `ensure` makes its calls while the one that it protects is still being compiled.
+    const outer = activation.call;
     activation.call = end;
     body();
-    activation.call = null;
+    activation.call = outer;
     end.arrive();
   });
 }

@@ -1,12 +1,17 @@
 import { CallFlag } from "../bytecode/instruction.ts";
 import { RBasic } from "../object/basic.ts";
 import type { MethodBody, MethodEntry } from "../object/method-entry.ts";
+import { lookup } from "../object/method-lookup.ts";
+import { RClass, type RModule } from "../object/module.ts";
 import type { Shape } from "../object/shape.ts";
+import { symbol } from "../object/symbol.ts";
 import { world } from "../object/world.ts";
 import type { CallSite, Target } from "../vm/call-site.ts";
+import { Code } from "../vm/code.ts";
 import { Attribute, PreludeMethod, ProcMethod, codeOf } from "../vm/method-bodies.ts";
 import { NativeMethod } from "../vm/native-method.ts";
 import { replaceResult } from "../vm/results.ts";
+import { vm } from "../vm/state.ts";
 import { MAX_SHAPES } from "../vm/variable-site.ts";
 import { ROOT_FUNCTION, calleeKey, inline, shouldInline } from "./activations.ts";
 import { bind, fits } from "./binding.ts";
@@ -16,7 +21,7 @@ import { canRead, canWrite, readVariable, writeVariable } from "./instance-varia
 import { intrinsicFor } from "./intrinsics/index.ts";
 import { DONE, finish } from "./intrinsics/intrinsic.ts";
 import { Join } from "./joins.ts";
-import { evaluated, passCell } from "./locals.ts";
+import { evaluated, homePlace, passCell } from "./locals.ts";
 import { DYNAMIC_SENDS, sendDynamically } from "./runtime.ts";
 import { Tag, admits, ofShapes, shapesOf, tagOf } from "./types.ts";
 import { Constant, type Keywords, KnownBlock, type Val, literalOf } from "./values.ts";
@@ -96,13 +101,40 @@ function hasOwnClass(value: unknown): value is RBasic {
 function casesOf(b: Builder, { site, resolve }: Call, shapes: readonly Shape[]): Case[] {
   const cases = new Map<MethodBody | undefined, Case>();
   for (const shape of shapes) {
-    const { lookup, method } = resolve === undefined ? site.targetFor(shape) : resolve(shape);
-    b.assume(lookup);
+    const target = resolve === undefined ? site.targetFor(shape) : resolve(shape);
+    const found = target.lookup.method;
+    const mayCall = resolve === undefined && found?.visibility === "protected" && isInside(b, found.owner);
+    const method = target.method ?? (mayCall ? found : null);
+    b.assume(target.lookup);
     const existing = cases.get(method?.body);
     if (existing === undefined) cases.set(method?.body, { method, shapes: [shape] });
     else existing.shapes.push(shape);
   }
   return [...cases.values()];
+}
+
+/** Whether `self` is sure to be a kind of `module`. */
+function isInside(b: Builder, module: RModule): boolean {
+  const home = homePlace(b);
+  const owner = typeof home === "string" ? undefined : home.code.method?.owner;
+  return owner instanceof RClass && owner.inherits(module);
+}
+
+/** Calls the program's own `method_missing` directly, if every possible receiver has the same one. */
+function callMissing(b: Builder, call: Call): boolean {
+  const { site, receiver, args, resolve, constructed } = call;
+  const klasses = shapesOf(b.typeOf(receiver))?.map((shape) => shape.klass);
+  if (!klasses?.length || resolve !== undefined || constructed !== undefined) return false;
+  if (klasses.some((klass) => lookup(klass, site.name).method !== null)) return false;
+  const handlers = klasses.map((klass) => lookup(klass, "method_missing"));
+  const body = handlers[0].method?.body;
+  const redirected = { ...call, args: [b.constant(symbol(site.name)), ...args] };
+  if (!(body instanceof Code) || handlers.some(({ method }) => method?.body !== body)) return false;
+  if (!fits(body.signature, redirected, true)) return false;
+  for (const handler of handlers) b.assume(handler);
+  b.emit(`${b.ref(vm)}.missingReason = "${site.flags & CallFlag.VCALL ? "variable" : "undefined"}";`);
+  callBody(b, redirected, body);
+  return true;
 }
 
 function callGenerically(b: Builder, { generic, site, receiver, args, block, operandCount }: Call): void {
@@ -117,6 +149,7 @@ function callGenerically(b: Builder, { generic, site, receiver, args, block, ope
 
 /** Calls a method that is known to be the right one for the receiver. */
 export function callMethod(b: Builder, call: Call, method: MethodEntry | null): void {
+  if (method === null && callMissing(b, call)) return;
   if (method === null || !fits(method.body.signature, call, true)) return callGenerically(b, call);
   const body = method.body;
   const isBuiltin = body instanceof NativeMethod || body instanceof PreludeMethod;

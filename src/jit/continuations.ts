@@ -6,8 +6,10 @@ import { Join } from "./joins.ts";
 import { blockFor } from "./objects.ts";
 import { Activation, FrameState } from "./state.ts";
 import { ANY, BLOCK, Tag, type Type, laidOut, tagged } from "./types.ts";
-import { KnownBlock, type Val } from "./values.ts";
+import { KnownBlock, PendingJump, type Val } from "./values.ts";
 import { walk } from "./walker.ts";
+
+const RESTORED_JUMP = "restored jump";
 
 /** Compiles what is left of frames that have stopped. `read` gives the expression for a saved value. */
 export class Restorer {
@@ -81,6 +83,10 @@ export class Restorer {
     const b = this.b;
     if (typeof slot === "number") return b.value(this.read(slot), type);
     if ("constant" in slot) return b.constant(slot.constant);
+    if ("target" in slot) {
+      if (b.hints.allocated.has(RESTORED_JUMP)) throw new Unsupported();
+      return new PendingJump(RESTORED_JUMP, this.activations[slot.target], slot.code, this.value(slot.value));
+    }
     if (!this.blocks.has(slot)) this.blocks.set(slot, this.block(slot));
     return this.blocks.get(slot)!;
   }

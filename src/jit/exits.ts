@@ -10,6 +10,7 @@ import {
   Constant,
   KnownBlock,
   MaybeDouble,
+  PendingJump,
   type Val,
   VirtualArray,
   VirtualBlock,
@@ -27,7 +28,8 @@ export type ExitReason = "unwind" | "poll" | "guess" | "rare";
 
 function collectVariables(value: Val | null, names: Set<string>): void {
   if (value === null || value instanceof Constant || value instanceof VirtualBlock) return;
-  if (value instanceof VirtualArray) for (const element of value.elements) collectVariables(element, names);
+  if (value instanceof PendingJump) collectVariables(value.value, names);
+  else if (value instanceof VirtualArray) for (const element of value.elements) collectVariables(element, names);
   else if (value instanceof VirtualHash) for (const element of value.values) collectVariables(element, names);
   else if (value instanceof Deferred) for (const name of value.js.match(/\bv\d+\b/g) ?? []) names.add(name);
   else names.add(value.js);
@@ -130,6 +132,9 @@ class Packer {
   }
 
   private slot(value: Val, source?: string): Slot {
+    if (value instanceof PendingJump) {
+      return { target: value.target.level, code: value.block, value: this.save(this.expression(value.value)) };
+    }
     if (!(value instanceof VirtualBlock || value instanceof KnownBlock))
       return this.save(source ?? this.expression(value));
     let slot = this.blocks.get(value);

@@ -1,37 +1,44 @@
+import { quickJump } from "../vm/jumps.ts";
 import { findHandler } from "../vm/ruby-frame.ts";
 import { jump } from "../vm/unwind.ts";
 import { returnFrom, unwindTo } from "./activations.ts";
 import type { Builder } from "./builder.ts";
-import { isRunning } from "./locals.ts";
-import type { Activation, FrameState } from "./state.ts";
-import { literalOf } from "./values.ts";
+import { evaluated, isRunning } from "./locals.ts";
+import type { Activation } from "./state.ts";
+import { PendingJump, Virtual, VirtualBlock, literalOf } from "./values.ts";
+import { walk } from "./walker.ts";
 
-/** A `break` or `return` whose target is inlined here is a plain jump. The interpreter does the others. */
+/** A `break` or `return` whose target is inlined here is a plain jump, through a copy of each `ensure` on the way. */
 export function compileThrow(b: Builder, kind: "break" | "return" | "rethrow"): void {
+  const [operand] = b.peek(1);
+  if (operand instanceof PendingJump) return continueJump(b, operand);
   if (kind === "rethrow") {
     b.emit(`${b.ref(jump)}(${b.box(b.pop())});`);
     return b.leave("unwind");
   }
-  const [value] = b.peek(1);
+  const value = evaluated(b, operand);
   let target = b.activation;
+  let escaped = false;
   for (let literal = literalOf(target.closure); literal !== null && isRunning(b, literal.home);) {
-    const { home, pc } = literal;
+    const { home, pc, code } = literal;
     if (kind === "break") {
       const inCall = b.state!.frames[home.level].pc === pc && home.call !== null;
-      if (!inCall || hasEnsure(b, home.level + 1)) return b.leave("rare");
-      endTableWalks(b, home.level + 1);
-      return unwindTo(b, home.level, value, home.call!);
+      return inCall ? continueJump(b, new PendingJump(b.position, home, code, value)) : b.leave("rare");
     }
+    escaped ||= literal.escaped;
     target = home;
     literal = literalOf(home.closure);
   }
-  if (!hasEnsure(b, target.level)) {
-    b.when(endsThere(target), () => {
-      endTableWalks(b, target.level);
-      returnFrom(b, target, value);
+  b.when(endsThere(target), () => continueJump(b, new PendingJump(b.position, target, null, value)));
+  if (b.state === null) return;
+  const closure = target.closure;
+  if (closure !== null && !(closure instanceof Virtual) && !escaped) {
+    b.when(`${b.ref(quickJump)}(${closure.js}, ${kind === "break"}, ${b.box(value)})`, () => {
+      b.drop(1);
+      b.leave("unwind");
     });
   }
-  if (b.state !== null) b.leave("rare");
+  b.leave("rare");
 }
 
 /** Whether a `return` that has come this far stops at this activation. */
@@ -40,20 +47,21 @@ function endsThere({ code, closure }: Activation): string {
   return literalOf(closure) === null ? `${closure.js}.isLambda` : "false";
 }
 
-function framesWithEnsure(b: Builder, level: number): FrameState[] {
-  const frames = b.state!.frames.slice(level);
-  return frames.filter(({ activation, pc }) => findHandler(activation.code.sequence, pc, false) !== undefined);
-}
-
-/** Every loop over a Hash or Set runs in this prelude method, whose `ensure` only ends the iteration of its argument. */
-function isTableWalk({ activation: { code, env } }: FrameState): boolean {
-  return code.sequence.builtin && code.sequence.name === "__each_position" && env === null;
-}
-
-function hasEnsure(b: Builder, level: number): boolean {
-  return !framesWithEnsure(b, level).every(isTableWalk);
-}
-
-function endTableWalks(b: Builder, level: number): void {
-  for (const { slots } of framesWithEnsure(b, level)) b.emit(`${b.box(slots[0])}.endIteration();`);
+function continueJump(b: Builder, pending: PendingJump): void {
+  const { target, block, value, origin } = pending;
+  const frames = b.state!.frames;
+  for (let level = frames.length - 1; level >= target.level + Number(block !== null); level--) {
+    const frame = frames[level];
+    const handler = findHandler(frame.activation.code.sequence, frame.pc, false);
+    if (handler === undefined) continue;
+    // The jump could not stay virtual, so the interpreter has to make it. This is still the `throw` that starts it.
+    if (b.hints.allocated.has(origin)) return b.leave("rare");
+    if (value instanceof VirtualBlock) b.box(value);
+    frames.length = level + 1;
+    frame.slots.length = frame.base + handler.depth;
+    b.push(pending);
+    return walk(b, handler.target, () => {});
+  }
+  if (block === null) returnFrom(b, target, value);
+  else unwindTo(b, target.level, value, target.call!);
 }

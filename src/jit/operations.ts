@@ -5,6 +5,7 @@ import { RClass } from "../object/module.ts";
 import { RRange } from "../object/range.ts";
 import { RSymbol } from "../object/symbol.ts";
 import { classes, shapes } from "../object/world.ts";
+import { globalNamed } from "../vm/globals.ts";
 import { frozenLiteral, simpleLiteral } from "../vm/literals.ts";
 import { isBuiltin } from "../vm/method-bodies.ts";
 import { VARIES } from "../vm/op.ts";
@@ -12,7 +13,8 @@ import { NEEDS_CELL, NEEDS_ENV, chilledCopy, perform } from "../vm/operations.ts
 import { vm } from "../vm/state.ts";
 import type { Builder } from "./builder.ts";
 import { compileCall, plainCall } from "./calls.ts";
-import { guardLayout, guardTags, testLayout, testTags } from "./guards.ts";
+import { guardLayout, guardTags, testLayout, testShapes, testTags } from "./guards.ts";
+import { canRead, expectShapes } from "./instance-variables.ts";
 import { kindOf } from "./intrinsics/object.ts";
 import { concatenate } from "./intrinsics/string.ts";
 import { Join } from "./joins.ts";
@@ -71,6 +73,27 @@ const FAST_PATHS: { readonly [Name in Opcode]?: FastPath<Name> } = {
   },
   checktype: (b, { type }, [value]) =>
     booleanOf(b, testLayout(b, value, type === "array" ? "Array" : type === "hash" ? "Hash" : "String")),
+  getglobal(b, { name }) {
+    const global = globalNamed(name);
+    if (vm.isolation !== null || global.variable.value === undefined || b.cautious) return undefined;
+    const value = b.value(`${b.ref(global)}.variable.value`);
+    b.guard(`${value.js} !== undefined`);
+    return value;
+  },
+  setglobal(b, { name }, [value]) {
+    const global = globalNamed(name);
+    if (vm.isolation !== null || global.variable.accessor !== null || b.cautious) return undefined;
+    b.guard(`${b.ref(global)}.variable.accessor === null`);
+    b.emit(`${b.ref(global)}.variable.value = ${b.box(value)};`);
+    return value;
+  },
+  definedivar(b, { name }) {
+    const self = b.activation.self;
+    const possible = expectShapes(b, self, b.op.variable!);
+    if (possible === null || !canRead(possible, name)) return undefined;
+    const holders = possible.filter((shape) => shape.indexOf(name) >= 0);
+    return b.value(`${testShapes(b, self, holders)} ? true : null`, tagged(Tag.True | Tag.Nil));
+  },
   checkmatch(b, { kind, array }, [target, pattern]) {
     if (kind !== "rescue" || array || !(pattern instanceof Constant && pattern.value instanceof RClass))
       return undefined;

@@ -3,7 +3,7 @@ import type { Value } from "../object/value.ts";
 import { shapes } from "../object/world.ts";
 import type { Code } from "../vm/code.ts";
 import type { Activation } from "./state.ts";
-import { FLOAT, INTEGER, type Type, laidOut, ofShapes, typeOfValue } from "./types.ts";
+import { FLOAT, INTEGER, Tag, type Type, laidOut, ofShapes, tagged, typeOfValue } from "./types.ts";
 
 /** A Ruby value at compile time. This plain kind is held, as it is, in the JavaScript variable `js`, which is assigned once. */
 export class Val {
@@ -136,6 +136,20 @@ export class KnownBlock extends Val {
     super(js, laidOut("Proc"));
     this.code = code;
     this.literal = literal;
+  }
+}
+
+/** A `break` from `block` to `target`, or a `return` from `target`, while an `ensure` holds it. */
+export class PendingJump extends Virtual {
+  readonly target: Activation;
+  readonly block: Code | null;
+  readonly value: Val;
+
+  constructor(origin: string, target: Activation, block: Code | null, value: Val) {
+    super(origin, tagged(Tag.Object));
+    this.target = target;
+    this.block = block;
+    this.value = value;
   }
 }
 

@@ -1,8 +1,9 @@
 import { localJumpError } from "../object/errors.ts";
-import type { Result, Task } from "../object/result.ts";
+import { type Result, type Task, UNWIND } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
 import type { Env } from "./env.ts";
 import { Jump, type Thrown } from "./frame.ts";
+import type { Closure } from "./proc.ts";
 import { RubyFrame } from "./ruby-frame.ts";
 import { currentFrames, programFrame } from "./stack.ts";
 import { vm } from "./state.ts";
@@ -12,22 +13,32 @@ import { jump } from "./unwind.ts";
 /** The `throw` instruction. */
 export function throwFrom(env: Env, kind: "break" | "return" | "rethrow", value: Value, depth: number): Result {
   if (kind === "rethrow") return jump(value as Thrown);
-  let target = env;
-  let escaped = false;
-  let exit: Jump;
-  if (kind === "break" && !env.closure!.isLambda) {
-    escaped = env.closure!.escaped;
-    exit = new Jump(env.closure!.env, env.code, value);
-  } else {
-    for (; target.closure !== null && !target.closure.isLambda; target = target.closure.env) {
-      escaped ||= target.closure.escaped;
-    }
-    exit = new Jump(target, null, value);
-    escaped ||= target.closure === null && target.code.sequence.kind !== "method";
-  }
-  if (!escaped) return jump(exit);
+  const closure = env.closure;
   vm.depth = depth;
-  return runTask(jumpIfActive(exit, env));
+  if (closure === null) return runTask(jumpIfActive(new Jump(env, null, value), env));
+  if (closure.isLambda) return jump(new Jump(env, null, value));
+  const isBreak = kind === "break";
+  return quickJump(closure, isBreak, value) ? UNWIND : runTask(jumpIfActive(jumpFrom(closure, isBreak, value), env));
+}
+
+/** `closure` is not a lambda. */
+function jumpFrom(closure: Closure, isBreak: boolean, value: Value): Jump {
+  let target = closure.env;
+  if (!isBreak) while (target.closure !== null && !target.closure.isLambda) target = target.closure.env;
+  return new Jump(target, isBreak ? closure.code : null, value);
+}
+
+/** Starts a `break` or `return` from a block that is not a lambda, if its target is sure to be on this stack. */
+export function quickJump(closure: Closure, isBreak: boolean, value: Value): boolean {
+  const exit = jumpFrom(closure, isBreak, value);
+  const target = exit.target!;
+  if (!isBreak && target.closure === null && target.code.sequence.kind !== "method") return false;
+  for (let passed = closure; !passed.escaped; passed = passed.env.closure!) {
+    if (passed.env !== target) continue;
+    jump(exit);
+    return true;
+  }
+  return false;
 }
 
 /** A block that became a Proc may have outlived its frame, or be running in another fiber. */

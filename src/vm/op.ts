@@ -98,6 +98,9 @@ export class Op {
       case "setinstancevariable":
         this.variable = new VariableSite(instruction.name);
         return this.is(instruction.op === "getinstancevariable" ? OpKind.GetVariable : OpKind.SetVariable);
+      case "definedivar":
+        this.variable = new VariableSite(instruction.name);
+        return;
       case "putnil":
         this.value = null;
         return;

@@ -6,7 +6,6 @@ import { constantAssumption } from "../object/constant-entry.ts";
 import { anyToString } from "../object/describe.ts";
 import { runtimeError, typeError } from "../object/errors.ts";
 import { RHash, symbolHash } from "../object/hash.ts";
-import { getInstanceVariable } from "../object/instance-variables.ts";
 import { RModule } from "../object/module.ts";
 import { RRange } from "../object/range.ts";
 import { type Outcome, type Result, type Task, settle } from "../object/result.ts";
@@ -142,7 +141,7 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
   *defined(instruction, [operand], _op, _self, env) {
     return (yield* isDefined(instruction, operand, env)) || null;
   },
-  definedivar: ({ name }, _operands, _op, self) => getInstanceVariable(self, name) !== undefined || null,
+  definedivar: (_instruction, _operands, op, self) => op.variable!.isIn(self) || null,
   checktype: ({ type }, [value]) => value instanceof (type === "array" ? RArray : type === "hash" ? RHash : RString),
   checkmatch({ kind, array }, [target, pattern]) {
     const cell = takeCell();

@@ -5,7 +5,7 @@ import type { Value } from "../object/value.ts";
 import type { Code } from "./code.ts";
 import { runFrames } from "./drive.ts";
 import { type Cell, Env } from "./env.ts";
-import { Frame, type Thrown, ValueFrame } from "./frame.ts";
+import { Frame, Jump, type Thrown, ValueFrame } from "./frame.ts";
 import { type Op, OpKind } from "./op.ts";
 import { Closure, type RProc } from "./proc.ts";
 import { RubyFrame, findHandler } from "./ruby-frame.ts";
@@ -21,8 +21,16 @@ export interface BlockSlot {
   readonly escaped: boolean;
 }
 
+/** A Jump that has not been allocated: a `break` from `code` or a `return`, at the level `target`. */
+export interface JumpSlot {
+  readonly target: number;
+  readonly code: Code | null;
+  /** The index of its value. */
+  readonly value: number;
+}
+
 /** Where a value is: at an index of the saved values, or known without them. */
-export type Slot = number | BlockSlot | { readonly constant: Value };
+export type Slot = number | BlockSlot | JumpSlot | { readonly constant: Value };
 
 /** One of the methods and blocks that were inlined into a compiled function when it stopped. */
 export interface Level {
@@ -157,6 +165,11 @@ export class StackLayout {
     const read = (slot: Slot | null): Value => {
       if (slot === null || typeof slot === "number") return slot === null ? null : (values[slot] as Value);
       if ("constant" in slot) return slot.constant;
+      if ("target" in slot) {
+        // The Jump knows its target by this Env, so resumed code must not replace it.
+        envs[slot.target].captured = true;
+        return new Jump(envs[slot.target], slot.code, values[slot.value] as Value);
+      }
       if (slot.index !== null) return values[slot.index] as Value;
       const home = envs[slot.home!.level];
       const block = blocks.get(slot) ?? new Closure(slot.code, home, home.self);
@@ -193,12 +206,16 @@ export class StackLayout {
       const { code, pc, env, variables } = this.levels[level];
       for (const { start, end, index } of code.sequence.handlerRanges) {
         if (pc < start || pc >= end) continue;
-        const held = env === null ? values[variables[index] as number] : (values[env] as Env).locals[index];
+        const held = env === null ? readIndexed(values, variables[index]) : (values[env] as Env).locals[index];
         if (held instanceof RException) return held;
       }
     }
     return null;
   }
+}
+
+function readIndexed(values: unknown[], slot: Slot): unknown {
+  return typeof slot === "number" ? values[slot] : null;
 }
 
 /** A compiled function's frames, all in one. */

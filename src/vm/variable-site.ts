@@ -33,6 +33,12 @@ export class VariableSite {
     return this.withheld ? runTask(vm.isolation!.withheldVariable(object as RModule, this.name)) : null;
   }
 
+  isIn(object: Value): boolean {
+    const shape = shapeOf(object);
+    if (shape !== this.shape) this.learn(shape);
+    return this.index >= 0 || this.withheld;
+  }
+
   write(object: Value, value: Value): Result {
     const shape = shapeOf(object);
     if (shape !== this.shape) this.learn(shape);

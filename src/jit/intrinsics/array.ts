@@ -113,6 +113,8 @@ export function arrayIntrinsics(): Intrinsics {
     "Array#[]=": store,
     "Array#<<": push,
     "Array#push": push,
+    "Array#pop": (b, { receiver, args }) =>
+      args.length === 0 && expectMutable(b, receiver) ? b.value(`${elementsOf(b, receiver)}.pop() ?? null`) : undefined,
     "Array#first": end(0),
     "Array#last": end(-1),
     "Array#max": extreme(">"),

@@ -127,6 +127,10 @@ function rounding(method: "trunc" | "floor" | "ceil"): Intrinsic {
   });
 }
 
+function squaring(compile: (b: Builder, call: Call) => Val | undefined): Intrinsic {
+  return (b, call) => (call.args[0] === b.constant(2) ? compile(b, call) : undefined);
+}
+
 const squareRoot: Intrinsic = (b, { args: [argument], site }) => {
   const tag = expectedTags(b, argument, site.argumentKinds);
   if (b.cautious || (tag !== Tag.Float && tag !== Tag.Fixnum) || argument instanceof WideInteger) return undefined;
@@ -142,6 +146,14 @@ export function numericIntrinsics(): Intrinsics {
     "Integer#even?": onFixnum((b, js) => booleanOf(b, `(${js} & 1) === 0`)),
     "Integer#odd?": onFixnum((b, js) => booleanOf(b, `(${js} & 1) !== 0`)),
     "Integer#zero?": onFixnum((b, js) => booleanOf(b, `${js} === 0`)),
+    "Integer#positive?": onFixnum((b, js) => booleanOf(b, `${js} > 0`)),
+    "Integer#negative?": onFixnum((b, js) => booleanOf(b, `${js} < 0`)),
+    "Integer#succ": (b, call, callBuiltin) => integerOperator("+")(b, { ...call, args: [b.constant(1)] }, callBuiltin),
+    "Integer#pred": (b, call, callBuiltin) => integerOperator("-")(b, { ...call, args: [b.constant(1)] }, callBuiltin),
+    "Integer#**": squaring((b, { receiver, site }) =>
+      is(b.typeOf(receiver), Tag.Fixnum) ? fixnumOperation(b, "*", receiver, receiver, site) : undefined,
+    ),
+    "Float#**": squaring((b, { receiver }) => floatOperation(b, "*", receiver, receiver)),
     "Integer#to_f": onFixnum((b, js) => b.double(`+${js}`)),
     "Integer#to_i": onFixnum((_b, _js, value) => value),
     "Integer#abs": onFixnum((b, js) => b.value(`Math.abs(${js})`, between(0, MAX))),

@@ -2,10 +2,10 @@ import { UTF_8 } from "../../encoding/encoding.ts";
 import { RString, asciiBytes, concatStrings } from "../../object/string.ts";
 import { shapes } from "../../object/world.ts";
 import type { Builder } from "../builder.ts";
-import { testLayout } from "../guards.ts";
+import { testLayout, testTags } from "../guards.ts";
 import { Join } from "../joins.ts";
-import { booleanOf } from "../locals.ts";
-import { LENGTH, Tag, is, ofShapes } from "../types.ts";
+import { booleanOf, evaluated } from "../locals.ts";
+import { LENGTH, Tag, between, is, ofShapes } from "../types.ts";
 import { Constant, Digits, type Val } from "../values.ts";
 import { type Intrinsic, type Intrinsics, either } from "./intrinsic.ts";
 
@@ -51,6 +51,13 @@ export function stringIntrinsics(): Intrinsics {
   return {
     "String#length": count("length"),
     "String#bytesize": count("byteLength"),
+    "String#getbyte"(b, call, callBuiltin) {
+      const [string, index] = [call.receiver.js, evaluated(b, call.args[0])];
+      const isFixnum = testTags(b, index, Tag.Fixnum);
+      const inside =
+        isFixnum === "false" ? isFixnum : `${isFixnum} && ${index.js} >= 0 && ${index.js} < ${string}.byteLength`;
+      return either(b, call, inside, () => b.value(`${string}.byteAt(${index.js})`, between(0, 255)), callBuiltin);
+    },
     "String#empty?": (b, { receiver }) => booleanOf(b, `${receiver.js}.byteLength === 0`),
     "String#==": (b, call, callBuiltin) => {
       const [other] = call.args;
