@@ -26,11 +26,13 @@ export function parseComplex(text: string): ComplexParts {
     if (atSign()) index++;
     const numeral = scanNumeral(text, index);
     if (numeral === undefined) return /[ij]/i.test(text[index] ?? "") ? (text[start] === "-" ? -1 : 1) : undefined;
-    index = numeral.end;
+    // Here a point counts only before a digit.
+const barePoint = numeral.fraction === "";
+index = barePoint ? skipDigits(text, index) : numeral.end;
     const denominatorEnd = text[index] === "/" ? skipDigits(text, index + 1) : index;
     if (denominatorEnd > index + 1) return parseRational(text.slice(start, (index = denominatorEnd)), false);
     const written = text.slice(start, index);
-    const isWhole = numeral.fraction === undefined && numeral.exponent === undefined;
+    const isWhole = barePoint || (numeral.fraction === undefined && numeral.exponent === undefined);
     return isWhole ? parseInteger(written, 10, false) : new RFloat(parseFloat(written, false));
   };
 

@@ -12,10 +12,11 @@ const STEPS = 128;
 const words = new Int32Array(2);
 const double = new Float64Array(words.buffer);
 
+const powersOfTwo = new Float64Array(2048);
+
+/** Remembered, since reading a double just after writing its halves stalls the processor. */
 function powerOfTwo(exponent: number): number {
-  words[0] = 0;
-  words[1] = (exponent + 1023) << 20;
-  return double[0];
+  return (powersOfTwo[exponent + 1023] ||= 2 ** exponent);
 }
 
 /** `2 ** (index / STEPS)` */
@@ -52,21 +53,24 @@ function isNormal(x: number): boolean {
   return x >= 2.2250738585072014e-308 && x < 8e307;
 }
 
-function logOfNormal(x: number): number {
+/** Unless `wide`, it skips the corrections that matter only near one or to `logTail`. */
+function logOfNormal(x: number, wide: boolean): number {
   double[0] = x * Math.SQRT2;
   const exponent = (words[1] >> 20) - 1023;
   const fraction = x * powerOfTwo(-exponent);
   const index = (fraction * STEPS + 0.5) | 0;
   const nearest = index / STEPS;
   const r = (fraction - nearest) / nearest;
-  const rLow = (fraction - nearest - r * nearest - productError(r, nearest, r * nearest)) / nearest;
+  
   const square = r * r;
-  const series = r * square * (1 / 3 - r / 4 + square * (1 / 5 - r / 6 + square * (1 / 7 - r / 8 + square / 9)));
+  const series = r * square * (1 / 3 - r / 4 + square * (1 / 5 - r * (1 / 6) + square * (1 / 7 - r / 8 + square * (1 / 9))));
 
   const coarse = index === STEPS ? 0 : logarithms.high(index);
   const first = exponent * LN2_SHORT + coarse;
   const second = first + r;
-  const third = second - square / 2;
+  if (!wide) return second + (first - second + r + (exponent * LN2_SHORT - first + coarse) + exponent * LN2_REST + logarithms.low(index) - square / 2 + series);
+const rLow = (fraction - nearest - r * nearest - productError(r, nearest, r * nearest)) / nearest;
+const third = second - square / 2;
   const errors =
     sumError(exponent * LN2_SHORT, coarse, first) + sumError(first, r, second) + sumError(second, -square / 2, third);
   const rest =
@@ -77,12 +81,12 @@ function logOfNormal(x: number): number {
 }
 
 export function log(x: number): number {
-  return isNormal(x) ? logOfNormal(x) : Math.log(x);
+  return isNormal(x) ? logOfNormal(x, x > 0.8 && x < 1.2) : Math.log(x);
 }
 
 export function log2(x: number): number {
   if (!isNormal(x)) return Math.log2(x);
-  const natural = logOfNormal(x);
+  const natural = logOfNormal(x, true);
   const product = natural * Math.LOG2E;
   return (
     product + (productError(natural, Math.LOG2E, product) + natural * 2.0355273740931033e-17 + logTail[0] * Math.LOG2E)
@@ -96,7 +100,7 @@ export function pow(base: number, exponent: number): number {
   if (base === 1 || (base === -1 && Math.abs(exponent) === Infinity)) return 1;
   if (base < 0 && Number.isInteger(exponent)) return (exponent % 2 === 0 ? 1 : -1) * pow(-base, exponent);
   if (!isNormal(base)) return base ** exponent;
-  const logarithm = logOfNormal(base);
+  const logarithm = logOfNormal(base, true);
   const product = logarithm * exponent;
   if (!(Math.abs(product) < 708)) return base ** exponent;
   return expOfSum(product, productError(logarithm, exponent, product) + logTail[0] * exponent);

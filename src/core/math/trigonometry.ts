@@ -3,7 +3,9 @@ import { type Wide, WideTable, divideWide, productError, sumError, sumSeries } f
 // As in exponential.ts, extra bits make these agree with the C library where V8's own would not.
 
 /** Half of pi in parts of 33 bits, whose products with a count of quarter turns are exact. */
-const QUARTER_TURN = [1.5707963267341256, 6.077100506303966e-11, 2.0222662487959506e-21] as const;
+const QUARTER_HIGH = 1.5707963267341256;
+const QUARTER_MIDDLE = 6.077100506303966e-11;
+const QUARTER_LOW = 2.0222662487959506e-21;
 const LARGEST_ANGLE = 1e6;
 const STEPS = 128;
 
@@ -20,12 +22,12 @@ const tail = new Float64Array(1);
 
 /** The sine of `x` plus some quarter turns. */
 function turnedSine(x: number, extraTurns: number): number {
-  const turns = Math.floor(x / QUARTER_TURN[0] + 0.5) | 0;
-  const coarse = x - turns * QUARTER_TURN[0];
-  const finer = -turns * QUARTER_TURN[1];
+  const turns = Math.floor(x * (2 / Math.PI) + 0.5) | 0;
+  const coarse = x - turns * QUARTER_HIGH;
+  const finer = -turns * QUARTER_MIDDLE;
   const reduced = coarse + finer;
   const side = reduced < 0 ? -1 : 1;
-  const dLow = side * (sumError(coarse, finer, reduced) - turns * QUARTER_TURN[2]);
+  const dLow = side * (sumError(coarse, finer, reduced) - turns * QUARTER_LOW);
   const index = (side * reduced * STEPS + 0.5) | 0;
   const d = side * reduced - index / STEPS;
 

@@ -41,7 +41,7 @@ class BigDecimal
   def remainder(other)
     with_operand(:remainder, other, 0) do |right|
       rest = abs % right.abs
-      @sign < 0 ? -rest : rest
+      @sign < -1 && !rest.zero? ? -rest : rest
     end
   end
 
@@ -91,9 +91,9 @@ class BigDecimal
 
   def quotient(other, kept)
     sign = @sign * other.sign
-    return Support.nan if sign == 0 || (infinite? && other.infinite?)
-    return Support.infinity(sign) if infinite?
-    raise ZeroDivisionError, "divided by 0" if other.zero?
+    return Support.nan if sign == 0 || (infinite? && other.infinite?) || (zero? && other.zero?)
+    raise ZeroDivisionError, "divided by 0" if other.zero? && Support.exceptions.anybits?(EXCEPTION_ZERODIVIDE)
+    return Support.infinity(sign) if infinite? || other.zero?
     return make(0, 0, sign) if zero? || other.infinite?
     divisor, power = other.parts
     shift = [kept + 1 + other.n_significant_digits - n_significant_digits, 0].max

@@ -94,7 +94,7 @@ class BigDecimal
     (prefix + magnitude_text(format.match?(/f/i), format[/\d+/].to_i)).force_encoding(Encoding::US_ASCII)
   end
 
-  def inspect = to_s
+  def inspect = "#{"-" if @sign < 0}#{magnitude_text(false, 0)}".force_encoding(Encoding::US_ASCII)
 
   private
 

@@ -79,7 +79,7 @@ module Zlib
     end
 
     def mtime=(time)
-      @mtime = header_field(Integer(time))
+      @mtime = Integer(header_field(time))
     end
 
     def orig_name=(name)
