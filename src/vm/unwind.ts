@@ -47,7 +47,7 @@ export function raiseCaught(caught: unknown): typeof UNWIND {
 function translateFault(fault: unknown): RException {
   if (fault instanceof RangeError) {
     if (fault.message.includes("call stack")) return rubyError("SystemStackError", "stack level too deep");
-    if (/Invalid (string|array|typed array) length|too big|allocation failed|maximum size/.test(fault.message)) {
+    if (/Invalid (string|array|typed array) length|too big|allocation failed|maximum size|Maximum BigInt/.test(fault.message)) {
       return rubyError("NoMemoryError", "failed to allocate memory");
     }
   }

@@ -9,7 +9,12 @@ test("the calendar agrees with JavaScript's in both directions", () => {
   for (let days = -800_000; days < 800_000; days += 397) {
     const date = new Date(days * DAY * 1000);
     const { year, month, day, weekday } = civilFromDays(days);
-    expect([year, month, day, weekday]).toEqual([date.getUTCFullYear(), date.getUTCMonth() + 1, date.getUTCDate(), date.getUTCDay()]);
+    expect([year, month, day, weekday]).toEqual([
+      date.getUTCFullYear(),
+      date.getUTCMonth() + 1,
+      date.getUTCDate(),
+      date.getUTCDay(),
+    ]);
     expect(daysFromCivil(year, month, day)).toBe(days);
   }
 });
@@ -37,7 +42,15 @@ test("the elementary functions stay within rounding of V8's at every magnitude",
     const y = (drawFraction(random) - 0.5) * 10 ** (drawFraction(random) * 6 - 3);
     const size = Math.abs(x);
     const ours = [exp(y), log(size), pow(size, y), hypot(x, y), sin(x), cos(x), atan2(y, x)];
-    const theirs = [Math.exp(y), Math.log(size), size ** y, Math.hypot(x, y), Math.sin(x), Math.cos(x), Math.atan2(y, x)];
+    const theirs = [
+      Math.exp(y),
+      Math.log(size),
+      size ** y,
+      Math.hypot(x, y),
+      Math.sin(x),
+      Math.cos(x),
+      Math.atan2(y, x),
+    ];
     ours.forEach((value, index) => {
       if (value !== theirs[index]) expect(Math.abs(value / theirs[index] - 1)).toBeLessThan(1e-15);
     });

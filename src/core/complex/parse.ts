@@ -27,8 +27,8 @@ export function parseComplex(text: string): ComplexParts {
     const numeral = scanNumeral(text, index);
     if (numeral === undefined) return /[ij]/i.test(text[index] ?? "") ? (text[start] === "-" ? -1 : 1) : undefined;
     // Here a point counts only before a digit.
-const barePoint = numeral.fraction === "";
-index = barePoint ? skipDigits(text, index) : numeral.end;
+    const barePoint = numeral.fraction === "";
+    index = barePoint ? skipDigits(text, index) : numeral.end;
     const denominatorEnd = text[index] === "/" ? skipDigits(text, index + 1) : index;
     if (denominatorEnd > index + 1) return parseRational(text.slice(start, (index = denominatorEnd)), false);
     const written = text.slice(start, index);

@@ -61,16 +61,28 @@ function logOfNormal(x: number, wide: boolean): number {
   const index = (fraction * STEPS + 0.5) | 0;
   const nearest = index / STEPS;
   const r = (fraction - nearest) / nearest;
-  
+
   const square = r * r;
-  const series = r * square * (1 / 3 - r / 4 + square * (1 / 5 - r * (1 / 6) + square * (1 / 7 - r / 8 + square * (1 / 9))));
+  const series =
+    r * square * (1 / 3 - r / 4 + square * (1 / 5 - r * (1 / 6) + square * (1 / 7 - r / 8 + square * (1 / 9))));
 
   const coarse = index === STEPS ? 0 : logarithms.high(index);
   const first = exponent * LN2_SHORT + coarse;
   const second = first + r;
-  if (!wide) return second + (first - second + r + (exponent * LN2_SHORT - first + coarse) + exponent * LN2_REST + logarithms.low(index) - square / 2 + series);
-const rLow = (fraction - nearest - r * nearest - productError(r, nearest, r * nearest)) / nearest;
-const third = second - square / 2;
+  if (!wide)
+    return (
+      second +
+      (first -
+        second +
+        r +
+        (exponent * LN2_SHORT - first + coarse) +
+        exponent * LN2_REST +
+        logarithms.low(index) -
+        square / 2 +
+        series)
+    );
+  const rLow = (fraction - nearest - r * nearest - productError(r, nearest, r * nearest)) / nearest;
+  const third = second - square / 2;
   const errors =
     sumError(exponent * LN2_SHORT, coarse, first) + sumError(first, r, second) + sumError(second, -square / 2, third);
   const rest =

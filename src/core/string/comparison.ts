@@ -1,10 +1,10 @@
 import { RBasic } from "../../object/basic.ts";
 import type { Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
-import { isTruthy, type Value } from "../../object/value.ts";
-import { send } from "../../vm/call.ts";
+import type { Value } from "../../object/value.ts";
 import { equal, respondsTo, tryString } from "../../vm/conversion.ts";
 import * as param from "../../vm/parameters.ts";
+import { inverseComparison } from "../comparable/compare.ts";
 import { stringClass } from "./class.ts";
 import { compareIgnoringCase, compareStrings, equalIgnoringCase } from "./order.ts";
 
@@ -19,21 +19,9 @@ stringClass.method(["==", "==="], [param.value], (self, other) => {
 
 stringClass.method("eql?", [param.value], (self, other) => other instanceof RString && self.equals(other));
 
-/** Strings that are waiting for another object's `<=>`, which may well ask them in turn. */
-const asking = new WeakSet<RString>();
-
 function* compareToObject(self: RString, other: Value): Task {
   const string = yield* tryString(other);
-  if (string !== null) return compareStrings(self, string);
-  if (asking.has(self) || !(yield* respondsTo(other, "<=>"))) return null;
-  asking.add(self);
-  try {
-    const order = yield send(other, "<=>", self);
-    if (order === null) return null;
-    return isTruthy(yield send(order, ">", 0)) ? -1 : isTruthy(yield send(order, "<", 0)) ? 1 : 0;
-  } finally {
-    asking.delete(self);
-  }
+  return string === null ? yield* inverseComparison(self, other) : compareStrings(self, string);
 }
 
 stringClass.method("<=>", [param.value], (self, other) =>

@@ -14,6 +14,7 @@ import { respondsTo, toStr } from "../../vm/conversion.ts";
 import type { Library } from "../../vm/library.ts";
 import { type Nested, runNested } from "../../vm/nested.ts";
 import * as param from "../../vm/parameters.ts";
+import { indentContinuations } from "./continuation.ts";
 import { BLOCK, FLOW, Style } from "./node.ts";
 import { type Problem, describeProblem } from "./problems.ts";
 
@@ -36,6 +37,13 @@ const OPTIONS = {
   prettyErrors: false,
 } as const;
 
+/** One fault can hide the next from the parser. */
+const MAX_REPAIR_ROUNDS = 16;
+
+function isTooDeep(documents: Document[]): boolean {
+  return documents.some(({ errors }) => errors.some(({ code }) => code === "RESOURCE_EXHAUSTION"));
+}
+
 function optionalString(text: string | undefined): Value {
   return text === undefined ? null : newString(text);
 }
@@ -43,7 +51,7 @@ function optionalString(text: string | undefined): Value {
 /** Tells a Psych handler about the nodes that the `yaml` package has parsed. */
 class Events {
   private readonly yaml: ReturnType<typeof loadYaml> = loadYaml();
-  private readonly lines: LineCounter = new this.yaml.LineCounter();
+  private lines: LineCounter = new this.yaml.LineCounter();
   private readonly parser: Value;
   private readonly handler: Value;
   private readonly path: Value;
@@ -59,16 +67,32 @@ class Events {
     const text = source.text;
     if (CONTROL_CHARACTER.test(text))
       yield* this.fail({ position: 0, problem: "control characters are not allowed", context: null });
-    const documents = this.yaml.parseAllDocuments(text, { ...OPTIONS, lineCounter: this.lines });
+    const documents = this.parse(text);
     yield* this.event(0, 0, "start_stream", ENCODINGS.UTF8);
     for (const document of documents) {
       const [error] = document.errors;
-      if (error?.code === "RESOURCE_EXHAUSTION") throw rubyError("SystemStackError", "stack level too deep");
+
       if (error !== undefined) yield* this.fail(describeProblem(text, document, error));
       yield this.document(document);
     }
     yield* this.event(text.length, text.length, "end_stream");
     return null;
+  }
+
+  /** A text that is still faulty after its repairs is reported as it was written. */
+  private parse(text: string): Document.Parsed[] {
+    const isSound = (parsed: Document[]): boolean => parsed.every(({ errors }) => errors.length === 0);
+    const original = this.yaml.parseAllDocuments(text, { ...OPTIONS, lineCounter: this.lines });
+    let documents = original;
+    for (let round = 0; round < MAX_REPAIR_ROUNDS && !isSound(documents) && !isTooDeep(documents); round++) {
+      const repaired = indentContinuations(text, documents);
+      if (repaired === text) break;
+      const lineCounter = new this.yaml.LineCounter();
+      documents = this.yaml.parseAllDocuments((text = repaired), { ...OPTIONS, lineCounter });
+      if (isSound(documents)) this.lines = lineCounter;
+    }
+    if (isTooDeep(documents)) throw rubyError("SystemStackError", "stack level too deep");
+    return isSound(documents) ? documents : original;
   }
 
   private *fail({ position, problem, context }: Problem): Task<never> {

@@ -34,6 +34,7 @@ source = <<~YAML
   ...
 YAML
 p YAML.load(source, aliases: true), YAML.load(""), YAML.load_stream("a\n---\n- b\n")
+p YAML.load("a: [\n1,\n'x\ny'\n]\nb:\n  c: \"two\nlines\"\n  d: {e: 1,\nf: 2}\n")
 tree = YAML.parse_stream(source)
 puts tree.to_yaml
 p tree.grep(Psych::Nodes::Scalar).first(4).map { [it.value, it.start_line, it.start_column, it.plain, it.style] }
