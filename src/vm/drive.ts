@@ -6,8 +6,9 @@ import { type RString, newString } from "../object/string.ts";
 import { captureBacktrace } from "./backtrace.ts";
 import { send } from "./call.ts";
 import { checkSend, inspect } from "./conversion.ts";
-import { ActionFrame, type Context, type Frame, ValueFrame } from "./frame.ts";
+import { ActionFrame, type Context, type Frame, MarkerFrame, ValueFrame } from "./frame.ts";
 import { hasBuiltin } from "./method-bodies.ts";
+import { PackedFrame } from "./packed-frame.ts";
 import { guardRecursion } from "./recursion.ts";
 import { handledException } from "./stack.ts";
 import { MAX_FRAMES, Stop, vm } from "./state.ts";
@@ -32,13 +33,22 @@ export function drive(context: Context, depth: number): Ending {
   let { value, thrown } = context;
   // Storing a new frame in an old Context costs a write barrier, so `top` is kept here while frames only return.
   let top = context.top;
-  context.value = context.thrown = context.top = null;
+  context.value = context.thrown = context.top = context.suspender = null;
   while (top !== null) {
     const frame: Frame = top;
-    top = frame.caller;
     let result: Result;
     try {
-      result = thrown === null ? frame.resume(value, depth) : frame.abort(thrown, depth);
+      // V8 gives up on an access that has seen five kinds of frame, so the commonest have their own (bench/fibers).
+      if (frame instanceof PackedFrame && thrown === null) {
+        top = frame.caller;
+        result = frame.resume(value, depth);
+      } else if (frame instanceof MarkerFrame) {
+        top = frame.caller;
+        continue;
+      } else {
+        top = frame.caller;
+        result = thrown === null ? frame.resume(value, depth) : frame.abort(thrown, depth);
+      }
     } catch (fault) {
       result = raiseCaught(fault);
     }
@@ -54,14 +64,23 @@ export function drive(context: Context, depth: number): Ending {
       continue;
     }
     for (let saved = vm.saved, next; saved !== null; saved = next) {
-      next = saved.caller;
-      saved.caller = top;
+      if (saved instanceof PackedFrame || saved instanceof MarkerFrame) {
+        next = saved.caller;
+        saved.caller = top;
+      } else {
+        next = saved.caller;
+        saved.caller = top;
+      }
       top = saved;
     }
     vm.saved = null;
     context.top = top;
     const stop = vm.stop;
-    if (stop === Stop.Suspend) return Ending.Suspended;
+    if (stop === Stop.Suspend) {
+      context.suspender = vm.suspender;
+      vm.suspender = null;
+      return Ending.Suspended;
+    }
     if (stop === Stop.Inspect || stop === Stop.Unpack) {
       if (stop === Stop.Unpack) unpackFrames(top!);
       context.inspected = top!.caller;

@@ -6,7 +6,7 @@ import type { Value } from "../object/value.ts";
 import { Cell } from "./env.ts";
 import { MarkerFrame } from "./frame.ts";
 import type { Parameter } from "./parameters.ts";
-import { BUILTIN_WEIGHT, vm } from "./state.ts";
+import { BUILTIN_WEIGHT, Stop, vm } from "./state.ts";
 import { runTask } from "./task.ts";
 import { raiseCaught, sampleOnReturn, saveFrame } from "./unwind.ts";
 
@@ -46,7 +46,10 @@ export class NativeMethod implements MethodBody {
 
   /** Call as UNWIND leaves the builtin, so that a backtrace can show it. */
   unwinding(): typeof UNWIND {
-    return vm.jump === null ? saveFrame(new MarkerFrame(this)) : UNWIND;
+    if (vm.jump !== null) return UNWIND;
+    if (vm.stop !== Stop.Suspend || vm.saved !== null || vm.suspender !== null) return saveFrame(new MarkerFrame(this));
+    vm.suspender = this;
+    return UNWIND;
   }
 
   rebound(): this {

@@ -104,7 +104,10 @@ export class StackLayout {
   /** Compiled code calls this when a call has given UNWIND. */
   leave(values: unknown[], depth: number): Result {
     const thrown = vm.jump;
-    if (thrown === null) return saveFrame(new PackedFrame(this, values));
+    if (thrown === null) {
+      vm.saved = new PackedFrame(this, values, vm.saved);
+      return UNWIND;
+    }
     vm.jump = null;
     const result = this.abort(values, thrown, depth);
     return result === UNWIND ? result : returnPastStaleCode(result);
@@ -223,8 +226,8 @@ export class PackedFrame {
   private readonly layout: StackLayout;
   private readonly values: unknown[];
 
-  constructor(layout: StackLayout, values: unknown[]) {
-    this.caller = null;
+  constructor(layout: StackLayout, values: unknown[], caller: Frame | null) {
+    this.caller = caller;
     this.layout = layout;
     this.values = values;
   }

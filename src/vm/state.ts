@@ -10,6 +10,7 @@ import type { Cell } from "./env.ts";
 import type { Code, ResumePoint } from "./code.ts";
 import type { Context, Frame, Thrown } from "./frame.ts";
 import type { GlobalName } from "./globals.ts";
+import type { NativeMethod } from "./native-method.ts";
 import type { Reentry, StackLayout } from "./packed-frame.ts";
 import type { RubyFrame } from "./ruby-frame.ts";
 import type { Scope } from "./scope.ts";
@@ -97,6 +98,8 @@ export class VM {
   raised: RException | null = null;
   /** The frames saved so far, linked backwards: outermost first. */
   saved: Frame | null = null;
+  /** The builtin that is stopping the fiber, if that is all that it does. It gets no frame unless one is asked for. */
+  suspender: NativeMethod | null = null;
   /** Compiled code was invalidated, and may still be on the JavaScript stack. */
   staleCode: boolean = false;
 

@@ -40,7 +40,7 @@ export function raiseCaught(caught: unknown): typeof UNWIND {
   if (caught instanceof Jump) return jump(caught);
   if (caught instanceof RException) return raise(caught);
   // The fault may have interrupted an unwinding.
-  vm.jump = vm.saved = null;
+  vm.jump = vm.saved = vm.suspender = null;
   return raise(translateFault(caught));
 }
 

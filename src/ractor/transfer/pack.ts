@@ -77,7 +77,7 @@ class Packer implements ShareabilityMemo {
   }
 
   /** A group's parcel ends with the members that had a serial number before, and their count. */
-  private seal(group: Group): void {
+  seal(group: Group): void {
     const { objects, words } = this;
     const end = words.length;
     objects.forEach((member, position) => {
