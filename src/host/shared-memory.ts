@@ -151,6 +151,8 @@ export class Ring {
   private readonly words: Float64Array;
   private readonly halves: Int32Array;
   private readonly bytes: Buffer;
+  /** Slicing this is cheaper than growing a new array. */
+  private readonly scratch: number[] = [0.5];
   /** By sender. */
   private readonly unfinished: (Packet | undefined)[] = [];
 
@@ -183,7 +185,7 @@ export class Ring {
 
   /** Reads the packets that were there when it began. */
   drain(receive: (sender: number, packet: Packet) => void): void {
-    const { cells, halves, words } = this;
+    const { cells, halves, words, scratch } = this;
     for (const end = Atomics.load(cells, WRITTEN); cells[CONSUMED] !== end;) {
       const at = cells[CONSUMED] & (RING_WORDS - 1);
       const sender = halves[2 * at];
@@ -196,8 +198,9 @@ export class Ring {
       const isLast = halves[2 * at + 3] !== 0;
       const textAt = at + CHUNK_HEADER_WORDS + wordCount;
       const earlier = this.unfinished[sender];
-      const read = earlier?.words ?? [];
-      for (let index = at + CHUNK_HEADER_WORDS; index < textAt; index++) read.push(words[index]);
+      for (let index = 0; index < wordCount; index++) scratch[index] = words[at + CHUNK_HEADER_WORDS + index];
+      const read = earlier?.words ?? scratch.slice(0, wordCount);
+      if (earlier !== undefined) for (let index = 0; index < wordCount; index++) read.push(scratch[index]);
       const text = textCount === 0 ? "" : this.bytes.toString("latin1", textAt * 8, textAt * 8 + textCount);
       Atomics.store(cells, CONSUMED, cells[CONSUMED] + chunkWords(wordCount, textCount));
       const packet = { words: read, text: earlier === undefined ? text : earlier.text + text };

@@ -7,6 +7,8 @@ import { ractorWorkerPath } from "./assets.ts";
 
 /** Enough for DEPTH_BUDGET and the builtins beyond it, several times over. */
 const STACK_SIZE_MB = 4;
+/** V8 grows to this only while much survives, and Node's 48 spends a third of bench/ractors/alloc_fanout copying. */
+const YOUNG_GENERATION_MB = 96;
 
 /** What a worker asks of the main thread's host. It involves no Ruby object, and travels by comlink. */
 export interface PoolControl {
@@ -53,7 +55,7 @@ export class WorkerPool<Setup> {
         recordTiming: false,
         trackUnmanagedFds: false,
         env: process.getBuiltinModule("node:worker_threads").SHARE_ENV as unknown as NodeJS.ProcessEnv,
-        resourceLimits: { stackSizeMb: STACK_SIZE_MB },
+        resourceLimits: { stackSizeMb: STACK_SIZE_MB, maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
       });
       // A worker that cannot load leaves its task pending.
       return pool.on("error", (error) => this.failures.forEach((fail) => fail(error)));

@@ -51,9 +51,12 @@ export function bind(
   return slots;
 }
 
-/** A builtin's rest. Starting from nils keeps V8 from storing numbers raw, and converting the array in the builtin. */
+/**
+ * A builtin's rest. Starting from objects keeps V8 from storing numbers raw, and converting the array in the builtin.
+ * A literal of nils would do that too, but is copy-on-write.
+ */
 function restArray(b: Builder, values: readonly Val[]): Val {
-  const array = b.value(`[${values.map(() => "null").join(", ")}]`);
+  const array = b.value(`[${values.map(() => b.ref(restArray)).join(", ")}]`);
   values.forEach((value, index) => b.emit(`${array.js}[${index}] = ${b.box(value)};`));
   return array;
 }

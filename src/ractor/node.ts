@@ -12,10 +12,12 @@ import { groups } from "./transfer/groups.ts";
 import type { Parcel } from "./transfer/parcel.ts";
 import { Transport } from "./transport.ts";
 
-/** The longest spin, in looks at the ring. It is about as long as it takes to sleep and be woken. */
+/** Spins are counted in looks at the ring. They shorten while they fail, down to the time of a prompt reply. */
 const MAX_SPINS = 4096;
-/** Spins shorten while they fail, and one in this many is a full one in case things have changed. */
-const SPIN_PROBE_INTERVAL = 32;
+const MIN_SPINS = 256;
+/** Two nodes that both sleep never find out that they could spin, unless one sometimes outlasts the other's waking. */
+const PROBE_SPINS = 16_384;
+const PROBE_INTERVAL = 128;
 /** How long the thread itself may sleep before the event loop takes over, which wakes more slowly. */
 const NAP_MS = 2;
 const BACKLOG_RETRY_MS = 0.2;
@@ -111,13 +113,17 @@ export class RactorNode implements Mailbox {
   private spin(): boolean {
     if (!this.maySpin) return false;
     const inbox = this.transport.inbox;
-    for (let left = this.failedSpins % SPIN_PROBE_INTERVAL === 0 ? MAX_SPINS : this.spins; left > 0; left--) {
+    for (
+      let left = this.failedSpins % PROBE_INTERVAL === PROBE_INTERVAL - 1 ? PROBE_SPINS : this.spins;
+      left > 0;
+      left--
+    ) {
       if (inbox.isEmpty) continue;
       this.spins = MAX_SPINS;
       this.failedSpins = 0;
       return true;
     }
-    this.spins >>= 1;
+    this.spins = Math.max(this.spins >> 1, MIN_SPINS);
     this.failedSpins++;
     return false;
   }

@@ -20,6 +20,7 @@ import { isBuiltin } from "../../vm/method-bodies.ts";
 import { Closure } from "../../vm/proc.ts";
 import { vm } from "../../vm/state.ts";
 import { entities } from "../replication/entities.ts";
+import { Numbering, WordBuffer } from "./buffers.ts";
 import { Group, groups } from "./groups.ts";
 import { CommonShape, FLOAT, FLOAT_HALVES, HashFlag, NO_LINKS, type Parcel, Tag } from "./parcel.ts";
 import { type Fact, isPlainData, portableIndexOf, portableOf, portables } from "./portable.ts";
@@ -31,15 +32,14 @@ export type Purpose = "copy" | "move" | "result" | "share";
 const COPY_HOOKS = ["clone", "initialize_clone", "initialize_copy"];
 
 class Packer implements ShareabilityMemo {
-  readonly words: number[] = [];
+  readonly words: WordBuffer = new WordBuffer();
   text: string = "";
-  /** Every object that is inside the parcel, in order. */
-  readonly objects: (RBasic | Env)[] = [];
+  /** Every object that is inside the parcel, or that its clone stands for. */
+  private readonly inside: Numbering = new Numbering();
   /** Objects whose class has its own idea of copying, and which `clones` lacks. */
   readonly uncloned: RBasic[] = [];
   private readonly purpose: Purpose;
   private readonly clones: Map<RBasic, RBasic> | null;
-  private readonly positions: Map<object, number> = new Map();
   private filled: number = 0;
   private shapeIndexes: Map<Shape, number> | null = null;
   private hookedShapes: Set<Shape> | null = null;
@@ -54,18 +54,25 @@ class Packer implements ShareabilityMemo {
     this.clones = clones;
   }
 
+  get objects(): (RBasic | Env)[] {
+    return this.inside.objects as (RBasic | Env)[];
+  }
+
   get unshareable(): Set<RBasic> {
     return (this.tainted ??= new Set());
   }
 
   isShared(object: RBasic): boolean {
-    return this.fresh?.packer.positions.has(object) ?? false;
+    return this.fresh !== null && this.fresh.packer.inside.positionOf(object) >= 0;
   }
 
   /** Writes a value and everything that it reaches. */
   graph(value: Value): this {
     this.value(value);
-    while (this.filled < this.objects.length) this.contents(this.objects[this.filled++]);
+    while (this.filled < this.objects.length) {
+      const object = this.objects[this.filled++];
+      this.contents(this.clones?.get(object as RBasic) ?? object);
+    }
     return this;
   }
 
@@ -73,18 +80,23 @@ class Packer implements ShareabilityMemo {
   finish(): Parcel {
     this.resources?.forEach((resource) => portableOf(resource)!.release!(resource));
     if (this.fresh !== null) this.fresh.packer.seal(this.fresh.group);
-    return { words: this.words, start: 0, text: this.text, links: this.links ? [...this.links.keys()] : NO_LINKS };
+    return {
+      words: this.words.take(),
+      start: 0,
+      text: this.text,
+      links: this.links ? [...this.links.keys()] : NO_LINKS,
+    };
   }
 
-  /** A group's parcel ends with the members that had a serial number before, and their count. */
+  /** A group's parcel ends with the members that had a serial number before, and where that list begins. */
   seal(group: Group): void {
     const { objects, words } = this;
-    const end = words.length;
+    const end = words.size;
     objects.forEach((member, position) => {
       const serial = knownSerialOf(member);
-      if (serial !== undefined) words.push(position, serial);
+      if (serial !== undefined) words.put(position).put(serial);
     });
-    words.push(end);
+    words.put(end);
     group.id = reserveSerials(objects.length);
     group.parcel = this.finish();
     group.members = objects;
@@ -94,26 +106,26 @@ class Packer implements ShareabilityMemo {
 
   private value(value: Value): void {
     const words = this.words;
-    if (typeof value === "number") words.push(Tag.Fixnum, value);
+    if (typeof value === "number") words.put(Tag.Fixnum).put(value);
     else if (value instanceof RBasic) this.object(value);
     else if (value instanceof RSymbol) this.tagged(Tag.Symbol).name(value.name);
     else if (value instanceof RFloat) this.float(value.value);
     else if (typeof value === "bigint") this.tagged(Tag.Bignum).bytes(value.toString(16));
-    else words.push(value === null ? Tag.Nil : value ? Tag.True : Tag.False);
+    else words.put(value === null ? Tag.Nil : value ? Tag.True : Tag.False);
   }
 
   private tagged(tag: Tag): this {
-    this.words.push(tag);
+    this.words.put(tag);
     return this;
   }
 
   private float(value: number): void {
     FLOAT[0] = value;
-    this.words.push(Tag.Float, FLOAT_HALVES[0], FLOAT_HALVES[1]);
+    this.words.put(Tag.Float).put(FLOAT_HALVES[0]).put(FLOAT_HALVES[1]);
   }
 
   private bytes(bytes: string): void {
-    this.words.push(bytes.length);
+    this.words.put(bytes.length);
     this.text += bytes;
   }
 
@@ -122,37 +134,36 @@ class Packer implements ShareabilityMemo {
     let units = 0;
     for (let index = 0; index < name.length; index++) units |= name.charCodeAt(index);
     if (units < 256) return this.bytes(name);
-    this.words.push(-name.length);
-    for (let index = 0; index < name.length; index++) this.words.push(name.charCodeAt(index));
+    this.words.put(-name.length);
+    for (let index = 0; index < name.length; index++) this.words.put(name.charCodeAt(index));
   }
 
   private isRepeat(object: object): boolean {
-    const position = this.positions.get(object);
-    if (position !== undefined) this.words.push(Tag.Again, position);
-    return position !== undefined;
+    const position = this.inside.positionOf(object);
+    if (position >= 0) this.words.put(Tag.Again).put(position);
+    return position >= 0;
   }
 
   private object(original: RBasic): void {
     if (this.isRepeat(original)) return;
     if (!isPlainData(original)) {
-      if (original instanceof RModule) return void this.words.push(Tag.Module, entities().idOf(original));
+      if (original instanceof RModule) return void this.words.put(Tag.Module).put(entities().idOf(original));
       if (portableOf(original)?.kind === "canonical") return this.native(original);
     }
     if (original.frozen && this.linked(original)) return;
     const object = this.clones?.get(original) ?? original;
-    this.positions.set(original, this.objects.push(object) - 1);
-    if (object !== original) this.positions.set(object, this.objects.length - 1);
+    this.inside.add(original);
 
     if (object instanceof RString) {
-      this.tagged(Tag.String).shape(object).words.push(object.encoding.index);
+      this.tagged(Tag.String).shape(object).words.put(object.encoding.index);
       this.bytes(object.bytes);
     } else if (object instanceof RArray) this.tagged(Tag.Array).shape(object);
     else if (object instanceof RHash) this.tagged(Tag.Hash).shape(object);
     else if (object instanceof RObject) this.tagged(Tag.Object).shape(object);
     else if (object instanceof Closure && (this.purpose === "result" || this.purpose === "share")) {
-      this.tagged(Tag.Closure).shape(object).words.push(entities().idOf(object.code), Number(object.isLambda));
+      this.tagged(Tag.Closure).shape(object).words.put(entities().idOf(object.code)).put(Number(object.isLambda));
     } else this.native(object);
-    if (object === original && this.hookedShapes?.has(object.shape)) this.uncloned.push(object);
+    if (this.hookedShapes?.has(object.shape) && !this.clones?.has(original)) this.uncloned.push(object);
   }
 
   /** Refers to a frozen object in a Group, if it is shareable. */
@@ -162,11 +173,11 @@ class Packer implements ShareabilityMemo {
       if (this.purpose === "share" || !(this.isShared(object) || isShareable(object, this))) return false;
       const { group, packer } = (this.fresh ??= { group: new Group(), packer: new Packer("share", null) });
       if (!this.isShared(object)) packer.graph(object);
-      membership = { group, position: packer.positions.get(object)! };
+      membership = { group, position: packer.inside.positionOf(object) };
     }
     const links = (this.links ??= new Map());
     if (!links.has(membership.group)) links.set(membership.group, links.size);
-    this.words.push(Tag.Shared, links.get(membership.group)!, membership.position);
+    this.words.put(Tag.Shared).put(links.get(membership.group)!).put(membership.position);
     return true;
   }
 
@@ -175,7 +186,7 @@ class Packer implements ShareabilityMemo {
     const portable = portables[index ?? portables.length];
     if (index === undefined || (portable.kind === "result" && this.purpose !== "result")) throw this.refusal(object);
     const facts = portable.facts?.(object, this.purpose === "copy") ?? [];
-    this.words.push(Tag.Native, index, facts.length);
+    this.words.put(Tag.Native).put(index).put(facts.length);
     for (const fact of facts) this.fact(fact);
     if (portable.kind !== "canonical") this.shape(object);
     if (portable.release !== undefined && this.purpose !== "copy") (this.resources ??= []).push(object);
@@ -183,8 +194,8 @@ class Packer implements ShareabilityMemo {
 
   private fact(fact: Fact): void {
     if (typeof fact === "string") this.tagged(Tag.String).name(fact);
-    else if (fact === null) this.words.push(Tag.Nil);
-    else if (Number.isSafeInteger(fact)) this.words.push(Tag.Fixnum, fact);
+    else if (fact === null) this.words.put(Tag.Nil);
+    else if (Number.isSafeInteger(fact)) this.words.put(Tag.Fixnum).put(fact);
     else this.float(fact);
   }
 
@@ -203,7 +214,7 @@ class Packer implements ShareabilityMemo {
     else if (shape === shapes.hash) index = CommonShape.Hash;
     else index = (this.shapeIndexes ??= new Map()).get(shape);
     if (index === undefined) this.defineShape(object);
-    else this.words.push(index);
+    else this.words.put(index);
     return this;
   }
 
@@ -211,12 +222,17 @@ class Packer implements ShareabilityMemo {
     const { shape, klass } = object;
     const index = CommonShape.Count + this.shapeIndexes!.size;
     this.shapeIndexes!.set(shape, index);
-    this.words.push(index, entities().idOf(realClassOf(object)), shape.inlineSlots, Number(shape.frozen), shape.count);
+    this.words
+      .put(index)
+      .put(entities().idOf(realClassOf(object)))
+      .put(shape.inlineSlots)
+      .put(Number(shape.frozen))
+      .put(shape.count);
     for (const name of shape.names()) this.name(name);
     // An object's singleton class crosses as its chain, in which zero stands for itself if it has no methods.
     const chain = klass.isSingleton ? klass.chain : [];
-    this.words.push(chain.length, chain.indexOf(klass));
-    for (const link of chain) this.words.push(link === klass && klass.methods.size === 0 ? 0 : entities().idOf(link));
+    this.words.put(chain.length).put(chain.indexOf(klass));
+    for (const link of chain) this.words.put(link === klass && klass.methods.size === 0 ? 0 : entities().idOf(link));
     const isHook = (name: string): boolean => {
       const method = methodOf(object, name);
       return method !== null && !isBuiltin(method);
@@ -235,7 +251,7 @@ class Packer implements ShareabilityMemo {
   }
 
   private list(values: readonly Value[]): void {
-    this.words.push(values.length);
+    this.words.put(values.length);
     for (let index = 0; index < values.length; index++) this.value(values[index]);
   }
 
@@ -246,28 +262,28 @@ class Packer implements ShareabilityMemo {
       (hash.hasDefaultProc ? HashFlag.DefaultProc : 0) |
       (hash.isRuby2Keywords ? HashFlag.Ruby2Keywords : 0);
     const keyShape = hash.byIdentity || this.purpose === "share" ? null : shapes.string.asFrozen();
-    this.words.push(hash.size, flags);
+    this.words.put(hash.size).put(flags);
     this.value(hash.fallback);
     for (let at = hash.next(0); at >= 0; at = hash.next(at + 1)) {
       const key = hash.keyAt(at);
       if (key instanceof RString && key.shape === keyShape) {
-        this.words.push(Tag.Key, key.encoding.index);
+        this.words.put(Tag.Key).put(key.encoding.index);
         this.bytes(key.bytes);
       } else {
         this.value(key);
       }
       this.value(hash.valueAt(at));
-      this.words.push(hash.codeAt(at));
+      this.words.put(hash.codeAt(at));
     }
   }
 
   private closureContents({ env, self, context }: Closure): void {
     if (!this.isRepeat(env)) {
-      this.positions.set(env, this.objects.push(env) - 1);
-      this.words.push(Tag.Env, entities().idOf(env.code));
+      this.inside.add(env);
+      this.words.put(Tag.Env).put(entities().idOf(env.code));
     }
     this.value(self);
-    this.words.push(context?.scope === undefined ? 0 : entities().idOf(context.scope));
+    this.words.put(context?.scope === undefined ? 0 : entities().idOf(context.scope));
   }
 
   private envContents({ self, block, closure, locals }: Env): void {
@@ -298,7 +314,8 @@ export function* packCopy(value: Value): Task<Parcel> {
       if (!(clone instanceof RBasic) || clone === original) {
         throw rubyError("Ractor::Error", `can not copy ${className(original)} object.`);
       }
-      clones.set(original, clone);
+      // A clone that refers to itself must not be cloned again.
+      clones.set(original, clone).set(clone, clone);
     }
   }
 }
