@@ -7,6 +7,7 @@ import { writeCommand } from "./build/launcher.ts";
 import { buildPrelude } from "./build/prelude.ts";
 import { precompileLibrary, removePrecompiledLibrary } from "./build/precompile.ts";
 import { writePrismWasm } from "./build/prism-wasm.ts";
+import { writeReports } from "./build/reports.ts";
 import { writeStandardLibrary } from "./build/stdlib.ts";
 import { DIST, ROOT } from "./paths.ts";
 
@@ -26,6 +27,7 @@ try {
   await writeStandardLibrary();
   removePrecompiledLibrary();
   if (!quick) precompileLibrary();
+  await writeReports();
   const prelude = buildPrelude();
   await writeCommand(prelude, !quick);
   if (!quick && existsSync(API)) await writeApi(prelude.source);

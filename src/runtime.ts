@@ -2,6 +2,7 @@ import prelude from "rutile:prelude";
 import "./core/index.ts";
 import "./ext/index.ts";
 import { enableJit } from "./jit/index.ts";
+import "./lab/api.ts";
 import { Journal } from "./ractor/replication/journal.ts";
 import { bootVM } from "./vm/boot.ts";
 import { core } from "./vm/library.ts";

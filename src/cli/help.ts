@@ -1,4 +1,5 @@
 export const HELP = `Usage: rutile [options] [--] [script] [arguments]
+       rutile profile [options] script [arguments]   (see rutile profile -h)
 
 With no script, or with "-", the program is read from standard input.
 

@@ -7,11 +7,13 @@ import { createVM } from "../runtime.ts";
 import { runMain } from "../scheduler/scheduler.ts";
 import { HELP } from "./help.ts";
 import { type Options, UsageError, parseOptions } from "./options.ts";
+import { prepareProfile, runProfiled } from "./profile/index.ts";
+import type { ProfileOptions } from "./profile/options.ts";
 import { runToTheEnd } from "./shutdown.ts";
 
-function readOptions(): Options {
+function readOptions(args: readonly string[]): Options {
   try {
-    return parseOptions(process.argv.slice(2), process.env.RUBYOPT ?? "");
+    return parseOptions(args, process.env.RUBYOPT ?? "");
   } catch (thrown) {
     if (!(thrown instanceof UsageError)) throw thrown;
     writeDirectly(2, `rutile: ${thrown.message} (RuntimeError)\n`);
@@ -19,14 +21,16 @@ function readOptions(): Options {
   }
 }
 
-function* runAndExit(options: Options): Task {
+function* runAndExit(options: Options, profile: ProfileOptions | null): Task {
   takeOverSignals();
-  const ending = yield* runToTheEnd(options);
+  const ending = yield* profile === null ? runToTheEnd(options) : runProfiled(options, profile);
   return "signal" in ending ? dieOf(ending.signal) : exitProcess(ending.status);
 }
 
 export function main(): void {
-  const options = readOptions();
+  const args = process.argv.slice(2);
+  const profile = args[0] === "profile" ? prepareProfile(args.slice(1)) : null;
+  const options = readOptions(profile?.rest ?? args);
   for (const notice of options.notices) writeDirectly(2, `rutile: warning: ${notice}\n`);
   if (options.information !== null) {
     return writeDirectly(
@@ -35,5 +39,5 @@ export function main(): void {
     );
   }
   createVM({ jit: options.features.get("jit") ?? true, stress: options.stress });
-  void runMain(() => runAndExit(options));
+  void runMain(() => runAndExit(options, profile));
 }

@@ -35,8 +35,8 @@ function enterDirectory(directory: string): void {
   }
 }
 
-/** Everything that the command does before the program's end. */
-export function* runProgram(options: Options): Task<void> {
+/** Everything that the command does before the program's end. `compiled` is called just before its first line. */
+export function* runProgram(options: Options, compiled?: () => void): Task<void> {
   const { letters } = options;
   if (options.showsVersion) yield* writeLine(currentStream(1), newString(RUBY_DESCRIPTION));
   if (options.needsScript && options.lines.length === 0 && options.operands.length === 0) return;
@@ -60,5 +60,6 @@ export function* runProgram(options: Options): Task<void> {
   if (letters.has("c")) return yield* writeLine(currentStream(1), newString("Syntax OK"));
   if (letters.has("n") || letters.has("p")) installLineFunctions();
   yield* defineData(script, program);
+  compiled?.();
   yield* runCompiledMain(program);
 }

@@ -41,8 +41,8 @@ function* report(error: RException | null): Task<void> {
   yield* writeToStderr(yield* errorReport(error));
 }
 
-export function* runToTheEnd(options: Options): Task<Ending> {
-  return yield* windDown(yield* failureOf(runProgram(options)));
+export function* runToTheEnd(options: Options, compiled?: () => void): Task<Ending> {
+  return yield* windDown(yield* failureOf(runProgram(options, compiled)));
 }
 
 /** Everything that must happen however the program ended. */

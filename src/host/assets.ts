@@ -38,3 +38,13 @@ export function readPrismWasm(): Uint8Array<ArrayBuffer> {
 export function readPreludeSequences(): string {
   return readFileSync(assetPath("prelude.jsonl"), "latin1");
 }
+
+/** Loads one of the bundles that are kept apart so that start-up does not read them. */
+export function loadBundle(name: string): unknown {
+  const path = assetPath(name);
+  return process.getBuiltinModule("node:module").createRequire(path)(path);
+}
+
+export function readAsset(name: string): string {
+  return readFileSync(assetPath(name), "utf8");
+}

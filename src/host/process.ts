@@ -124,3 +124,9 @@ export function writeDirectly(fd: 1 | 2, text: string): void {
 export function exitProcess(status: number): never {
   process.exit(status);
 }
+
+/** Runs rutile again with our standard streams, and waits for it. */
+export function runThisCommand(args: readonly string[]): { status: number | null; signal: string | null } {
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  return spawnSync(process.execPath, [process.argv[1], ...args], { stdio: "inherit" });
+}

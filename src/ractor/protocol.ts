@@ -22,9 +22,9 @@ export const enum Signal {
   Lost,
   /** A worker has started. */
   Ready,
-  /** To a worker: start the recording whose settings follow. */
+  /** To a worker: start a recording. The parcel has its settings as JSON. */
   Record,
-  /** To a worker: end the recording of this number. */
+  /** To a worker: end the recording whose number is in the parcel. */
   Collect,
   /** The answer, with that number. The parcel is the worker's part as JSON. */
   Recorded,

@@ -150,6 +150,7 @@ export class Inbox {
 /** A Ractor that runs on this node. */
 export class Resident {
   readonly ractor: RRactor;
+  readonly gvl: Gvl;
   portCount: number = 0;
   /** Woken by every message and by the end of any Ractor that they select on. */
   readonly selectors: WaitList = new WaitList();
@@ -158,6 +159,7 @@ export class Resident {
 
   constructor(ractor: RRactor, gvl: Gvl) {
     this.ractor = ractor;
+    this.gvl = gvl;
     gvl.resident = this;
     directory().residents.set(ractor.serial, this);
   }

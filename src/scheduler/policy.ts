@@ -7,7 +7,7 @@ export interface Policy {
   /** Removes one of the ready threads, which are in the order that they became ready. */
   next(ready: Deque<RThread>): RThread;
   /** The milliseconds that a thread may keep the GVL. */
-  quantum(thread: RThread): number;
+  quantum(thread: Pick<RThread, "priority">): number;
   /** Whether one of the ready threads should have the GVL before the holder's quantum ends. */
   preempts(ready: Deque<RThread>): boolean;
   /** Whether a read or write that completes at once gives the GVL away. */
@@ -31,7 +31,7 @@ export class CRubyPolicy implements Policy {
     return false;
   }
 
-  quantum(thread: RThread): number {
+  quantum(thread: Pick<RThread, "priority">): number {
     return Math.max(Math.ceil((this.timeslice * 2 ** thread.priority) / TICK_MS), 1) * TICK_MS;
   }
 }

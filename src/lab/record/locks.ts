@@ -1,0 +1,87 @@
+import type { RMutex } from "../../scheduler/mutex.ts";
+import type { Wait } from "../../scheduler/wait.ts";
+import { addTo } from "../format/tables.ts";
+import type { Account, ThreadTrack } from "./account.ts";
+import type { Tally } from "./stacks.ts";
+
+/** Locks that are contended after this many share one account. */
+export const MAX_LOCKS = 256;
+
+/** The waits for one mutex. A wait lasts until the waiter runs again, since unlocking does not hand the lock over. */
+export class LockAccount {
+  /** Where the first thread waited. */
+  place: Tally | null = null;
+  waits: number = 0;
+  retries: number = 0;
+  longestWait: number = 0;
+  readonly waiters: Map<Account, number> = new Map();
+  readonly holders: Map<Tally, number> = new Map();
+  /** Who was last seen holding it, and where. */
+  holder: Tally | null = null;
+  private waiting: number = 0;
+  private since: number = 0;
+  /** The waiting that has yet to be charged to a holder. */
+  private owed: number = 0;
+
+  count(change: number, now: number): void {
+    this.owed += this.waiting * (now - this.since);
+    this.since = now;
+    this.waiting += change;
+  }
+
+  charge(holder: Tally, now: number): void {
+    this.count(0, now);
+    if (this.owed > 0) addTo(this.holders, holder, this.owed);
+    this.owed = 0;
+    this.holder = holder;
+  }
+}
+
+/** Learns who holds a lock from the moments when stacks are read anyway, so locking and unlocking cost nothing. */
+export class Locks {
+  readonly all: LockAccount[] = [];
+  private readonly byMutex: WeakMap<RMutex, LockAccount> = new WeakMap();
+
+  /** The track's thread has blocked, and its owner has stopped at `owner`. */
+  beginWait(track: ThreadTrack, wait: Wait, owner: Tally, now: number): void {
+    const lock = (track.lock = this.accountOf(wait.blocker as RMutex));
+    lock.charge(owner, now);
+    lock.count(1, now);
+    if (track.lockWait === wait) {
+      lock.retries++;
+      return;
+    }
+    lock.waits++;
+    track.lockWait = wait;
+    track.lockWaitStart = now;
+  }
+
+  /** The releaser is charged at the place where it was last seen with the lock, or else where it last stopped. */
+  released(lock: LockAccount, releaser: ThreadTrack, now: number): void {
+    lock.charge(lock.holder!.account === releaser.account ? lock.holder! : releaser.stop, now);
+  }
+
+  endWait(track: ThreadTrack, lock: LockAccount, waited: number, now: number): void {
+    lock.charge(lock.holder!, now);
+    lock.count(-1, now);
+    lock.place ??= track.stop;
+    lock.longestWait = Math.max(lock.longestWait, now - track.lockWaitStart);
+    addTo(lock.waiters, track.account, waited);
+    track.lock = null;
+  }
+
+  /** A thread that holds `newest` and those before it has been seen at `place`. */
+  seen(newest: RMutex, place: Tally, now: number): void {
+    for (let mutex: RMutex | null = newest; mutex !== null; mutex = mutex.nextHeld) {
+      this.byMutex.get(mutex)?.charge(place, now);
+    }
+  }
+
+  private accountOf(mutex: RMutex): LockAccount {
+    let lock = this.byMutex.get(mutex);
+    if (lock !== undefined) return lock;
+    if (this.all.length <= MAX_LOCKS) this.all.push(new LockAccount());
+    this.byMutex.set(mutex, (lock = this.all[this.all.length - 1]));
+    return lock;
+  }
+}
