@@ -51,12 +51,10 @@ export function bind(
   return slots;
 }
 
-/**
- * A builtin's rest. Starting from objects keeps V8 from storing numbers raw, and converting the array in the builtin.
- * A literal of nils would do that too, but is copy-on-write.
- */
+/** A builtin's rest. The nil keeps V8 from storing numbers raw, and then converting the array inside the builtin. */
 function restArray(b: Builder, values: readonly Val[]): Val {
-  const array = b.value(`[${values.map(() => b.ref(restArray)).join(", ")}]`);
-  values.forEach((value, index) => b.emit(`${array.js}[${index}] = ${b.box(value)};`));
+  if (values.length === 0) return b.value("[]");
+  const array = b.value(`[${b.boxAll(values)}, null]`);
+  b.emit(`${array.js}.pop();`);
   return array;
 }

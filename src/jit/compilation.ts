@@ -34,7 +34,8 @@ function compile<T>(unit: Unit, pass: (b: Builder) => { parameters: string[]; pr
       if (body.length > MAX_SOURCE_LENGTH) break;
       return install(b, `function ${ROOT_FUNCTION}(${parameters.join(", ")}) {\n${body}\n}`);
     } catch (caught) {
-      if (!(caught instanceof Unsupported)) throw caught;
+      // The interpreter is always right, so a program need not fail because the compiler has. A test should.
+      if (!(caught instanceof Unsupported) && vm.options.stress) throw caught;
       break;
     }
   }

@@ -4,7 +4,7 @@ import { Code } from "./code.ts";
 import type { Frame, Place } from "./frame.ts";
 import type { NativeMethod } from "./native-method.ts";
 import { Op } from "./op.ts";
-import type { StackLayout } from "./packed-frame.ts";
+import { PackedFrame, type StackLayout } from "./packed-frame.ts";
 
 type Origin = Code | NativeMethod;
 
@@ -54,6 +54,7 @@ export class CapturedBacktrace implements Backtrace {
 export function captureBacktrace(top: Frame | null): Backtrace {
   const places: Place[] = [];
   for (let frame = top; frame !== null; frame = frame.caller) {
+    if (frame instanceof PackedFrame && frame.builtin !== null) places.push(frame.builtin);
     const place = frame.place;
     if (place !== null) places.push(place);
   }
@@ -69,6 +70,7 @@ export function innermostLocations(top: Frame | null, count: number): readonly L
   const places: Place[] = [];
   // A builtin takes its line from the program's code outside it, so only the program's frames count.
   for (let frame = top; frame !== null && count > 0; frame = frame.caller) {
+    if (frame instanceof PackedFrame && frame.builtin !== null) places.push(frame.builtin);
     const place = frame.place;
     if (place === null) continue;
     places.push(place);

@@ -6,14 +6,14 @@ import { type RString, newString } from "../object/string.ts";
 import { captureBacktrace } from "./backtrace.ts";
 import { send } from "./call.ts";
 import { checkSend, inspect } from "./conversion.ts";
-import { ActionFrame, type Context, type Frame, MarkerFrame, ValueFrame } from "./frame.ts";
+import { ActionFrame, type Context, type Frame, ValueFrame } from "./frame.ts";
 import { hasBuiltin } from "./method-bodies.ts";
-import { PackedFrame } from "./packed-frame.ts";
 import { guardRecursion } from "./recursion.ts";
+import { PackedFrame } from "./packed-frame.ts";
 import { handledException } from "./stack.ts";
 import { MAX_FRAMES, Stop, vm } from "./state.ts";
 import { runTask } from "./task.ts";
-import { jump, raiseCaught, returnPastStaleCode, saveFrame } from "./unwind.ts";
+import { jump, raiseCaught, returnPastStaleCode, saveFrame, saveLeftBuiltin } from "./unwind.ts";
 
 export const enum Ending {
   /** No frame is left. The context holds the value, or what was thrown. */
@@ -33,18 +33,16 @@ export function drive(context: Context, depth: number): Ending {
   let { value, thrown } = context;
   // Storing a new frame in an old Context costs a write barrier, so `top` is kept here while frames only return.
   let top = context.top;
-  context.value = context.thrown = context.top = context.suspender = null;
+  context.value = context.thrown = context.top = null;
   while (top !== null) {
     const frame: Frame = top;
     let result: Result;
     try {
-      // V8 gives up on an access that has seen five kinds of frame, so the commonest have their own (bench/fibers).
-      if (frame instanceof PackedFrame && thrown === null) {
-        top = frame.caller;
-        result = frame.resume(value, depth);
-      } else if (frame instanceof MarkerFrame) {
-        top = frame.caller;
-        continue;
+      // V8 keeps one cache for each variable's property, so the commonest frame has a branch and a variable to itself.
+      if (frame instanceof PackedFrame) {
+        const packed: PackedFrame = frame;
+        top = packed.caller;
+        result = thrown === null ? packed.resume(value, depth) : packed.abort(thrown, depth);
       } else {
         top = frame.caller;
         result = thrown === null ? frame.resume(value, depth) : frame.abort(thrown, depth);
@@ -63,24 +61,9 @@ export function drive(context: Context, depth: number): Ending {
       vm.jump = null;
       continue;
     }
-    for (let saved = vm.saved, next; saved !== null; saved = next) {
-      if (saved instanceof PackedFrame || saved instanceof MarkerFrame) {
-        next = saved.caller;
-        saved.caller = top;
-      } else {
-        next = saved.caller;
-        saved.caller = top;
-      }
-      top = saved;
-    }
-    vm.saved = null;
-    context.top = top;
+    context.top = top = linkSavedFrames(top);
     const stop = vm.stop;
-    if (stop === Stop.Suspend) {
-      context.suspender = vm.suspender;
-      vm.suspender = null;
-      return Ending.Suspended;
-    }
+    if (stop === Stop.Suspend) return Ending.Suspended;
     if (stop === Stop.Inspect || stop === Stop.Unpack) {
       if (stop === Stop.Unpack) unpackFrames(top!);
       context.inspected = top!.caller;
@@ -104,6 +87,23 @@ export function drive(context: Context, depth: number): Ending {
   context.value = value;
   context.thrown = thrown;
   return Ending.Finished;
+}
+
+/** Turns the saved frames round onto `top`. As in `drive`, a PackedFrame has its own branch. */
+function linkSavedFrames(top: Frame | null): Frame | null {
+  if (vm.leftBuiltin !== null) saveLeftBuiltin();
+  for (let saved = vm.saved, next; saved !== null; top = saved, saved = next) {
+    if (saved instanceof PackedFrame) {
+      const packed: PackedFrame = saved;
+      next = packed.caller;
+      packed.caller = top;
+    } else {
+      next = saved.caller;
+      saved.caller = top;
+    }
+  }
+  vm.saved = null;
+  return top;
 }
 
 function unpackFrames(top: Frame): void {

@@ -122,19 +122,9 @@ export class Context {
   baseException: RException | null = null;
   /** The active `catch` calls, outermost first. */
   catches: { readonly tag: Value; readonly env: Env }[] | null = null;
-  /** The builtin above `top` that stopped the fiber. */
-  suspender: NativeMethod | null = null;
-
-  /** All the frames of a fiber that has stopped. */
-  frames(): Frame | null {
-    const suspender = this.suspender;
-    this.suspender = null;
-    if (suspender !== null) this.push(new MarkerFrame(suspender));
-    return this.top;
-  }
 
   push(frame: Frame): void {
-    frame.caller = this.frames();
+    frame.caller = this.top;
     this.top = frame;
   }
 }

@@ -4,11 +4,10 @@ import { type Outcome, type Task, UNWIND, isTask, settle } from "../object/resul
 import { Signature } from "../object/signature.ts";
 import type { Value } from "../object/value.ts";
 import { Cell } from "./env.ts";
-import { MarkerFrame } from "./frame.ts";
 import type { Parameter } from "./parameters.ts";
-import { BUILTIN_WEIGHT, Stop, vm } from "./state.ts";
+import { BUILTIN_WEIGHT, vm } from "./state.ts";
 import { runTask } from "./task.ts";
-import { raiseCaught, sampleOnReturn, saveFrame } from "./unwind.ts";
+import { raiseCaught, sampleOnReturn, saveLeftBuiltin } from "./unwind.ts";
 
 export type NativeBody = (self: Value, ...args: unknown[]) => Outcome;
 
@@ -47,8 +46,8 @@ export class NativeMethod implements MethodBody {
   /** Call as UNWIND leaves the builtin, so that a backtrace can show it. */
   unwinding(): typeof UNWIND {
     if (vm.jump !== null) return UNWIND;
-    if (vm.stop !== Stop.Suspend || vm.saved !== null || vm.suspender !== null) return saveFrame(new MarkerFrame(this));
-    vm.suspender = this;
+    if (vm.leftBuiltin !== null) saveLeftBuiltin();
+    vm.leftBuiltin = this;
     return UNWIND;
   }
 

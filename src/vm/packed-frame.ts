@@ -5,7 +5,8 @@ import type { Value } from "../object/value.ts";
 import type { Code } from "./code.ts";
 import { runFrames } from "./drive.ts";
 import { type Cell, Env } from "./env.ts";
-import { Frame, Jump, type Thrown, ValueFrame } from "./frame.ts";
+import { Frame, Jump, MarkerFrame, type Thrown, ValueFrame } from "./frame.ts";
+import type { NativeMethod } from "./native-method.ts";
 import { type Op, OpKind } from "./op.ts";
 import { Closure, type RProc } from "./proc.ts";
 import { RubyFrame, findHandler } from "./ruby-frame.ts";
@@ -105,7 +106,8 @@ export class StackLayout {
   leave(values: unknown[], depth: number): Result {
     const thrown = vm.jump;
     if (thrown === null) {
-      vm.saved = new PackedFrame(this, values, vm.saved);
+      vm.saved = new PackedFrame(this, values, vm.leftBuiltin, vm.saved);
+      vm.leftBuiltin = null;
       return UNWIND;
     }
     vm.jump = null;
@@ -223,11 +225,14 @@ function readIndexed(values: unknown[], slot: Slot): unknown {
 
 /** A compiled function's frames, all in one. */
 export class PackedFrame {
+  /** The builtin that it was calling, if that needs no frame except to be seen in backtraces. */
+  readonly builtin: NativeMethod | null;
   private readonly layout: StackLayout;
   private readonly values: unknown[];
 
-  constructor(layout: StackLayout, values: unknown[], caller: Frame | null) {
+  constructor(layout: StackLayout, values: unknown[], builtin: NativeMethod | null, caller: Frame | null) {
     this.caller = caller;
+    this.builtin = builtin;
     this.layout = layout;
     this.values = values;
   }
@@ -245,7 +250,11 @@ export class PackedFrame {
   }
 
   unpacked(): Frame {
-    return this.layout.unpack(this.values, this.layout.levels.length - 1, this.caller);
+    const innermost = this.layout.unpack(this.values, this.layout.levels.length - 1, this.caller);
+    if (this.builtin === null) return innermost;
+    const marker = new MarkerFrame(this.builtin);
+    marker.caller = innermost;
+    return marker;
   }
 
   resume(value: Value, depth: number): Result {

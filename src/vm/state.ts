@@ -98,8 +98,8 @@ export class VM {
   raised: RException | null = null;
   /** The frames saved so far, linked backwards: outermost first. */
   saved: Frame | null = null;
-  /** The builtin that is stopping the fiber, if that is all that it does. It gets no frame unless one is asked for. */
-  suspender: NativeMethod | null = null;
+  /** The builtin that UNWIND has just left, which is inside the next frame to be saved. */
+  leftBuiltin: NativeMethod | null = null;
   /** Compiled code was invalidated, and may still be on the JavaScript stack. */
   staleCode: boolean = false;
 

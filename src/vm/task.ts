@@ -5,6 +5,9 @@ import type { NativeMethod } from "./native-method.ts";
 import { BUILTIN_WEIGHT, DEPTH_BUDGET, Stop, vm } from "./state.ts";
 import { raiseCaught, returnPastStaleCode, sampleOnReturn, saveFrame } from "./unwind.ts";
 
+/** Each generator function has a prototype of its own, which makes looking this up on a Task slow. */
+const nextOf = (Object.getPrototypeOf(function* () {}.prototype) as Task).next;
+
 class TaskFrame extends Frame {
   private readonly task: Task;
   private readonly method: NativeMethod | null;
@@ -50,7 +53,7 @@ function stepTask(task: Task, method: NativeMethod | null, depth: number, value:
     let step: IteratorResult<Result, Value>;
     vm.depth = depth;
     try {
-      step = thrown === null ? task.next(value) : task.throw(thrown);
+      step = thrown === null ? nextOf.call(task, value) : task.throw(thrown);
     } catch (caught) {
       // What only passes through was completed before it came in.
       if (caught === thrown) vm.jump = thrown;

@@ -16,9 +16,17 @@ export function unwind(stop: Stop): typeof UNWIND {
 
 /** Adds a frame outside those saved so far. */
 export function saveFrame(frame: Frame): typeof UNWIND {
+  if (vm.leftBuiltin !== null) saveLeftBuiltin();
   frame.caller = vm.saved;
   vm.saved = frame;
   return UNWIND;
+}
+
+/** Gives the builtin a frame of its own. A PackedFrame saves that, by showing the builtin itself. */
+export function saveLeftBuiltin(): void {
+  const marker = new MarkerFrame(vm.leftBuiltin!);
+  vm.leftBuiltin = null;
+  saveFrame(marker);
 }
 
 /** Leaves frames without saving them, up to one that handles `thrown`. */
@@ -40,14 +48,18 @@ export function raiseCaught(caught: unknown): typeof UNWIND {
   if (caught instanceof Jump) return jump(caught);
   if (caught instanceof RException) return raise(caught);
   // The fault may have interrupted an unwinding.
-  vm.jump = vm.saved = vm.suspender = null;
+  vm.jump = vm.saved = vm.leftBuiltin = null;
   return raise(translateFault(caught));
 }
 
 function translateFault(fault: unknown): RException {
   if (fault instanceof RangeError) {
     if (fault.message.includes("call stack")) return rubyError("SystemStackError", "stack level too deep");
-    if (/Invalid (string|array|typed array) length|too big|allocation failed|maximum size|Maximum BigInt/.test(fault.message)) {
+    if (
+      /Invalid (string|array|typed array) length|too big|allocation failed|maximum size|Maximum BigInt/.test(
+        fault.message,
+      )
+    ) {
       return rubyError("NoMemoryError", "failed to allocate memory");
     }
   }

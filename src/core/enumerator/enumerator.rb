@@ -41,6 +41,11 @@ class Enumerator
   def +(other) = chain(other)
 
   class Yielder
+    def <<(value)
+      Primitive.yielder_block(self).call(value)
+      self
+    end
+
     def to_proc = method(:yield).to_proc
   end
 

@@ -1,12 +1,9 @@
 import { RBasic } from "../../object/basic.ts";
 import { argumentError, localJumpError } from "../../object/errors.ts";
-import { callProc, yieldValue } from "../../vm/call.ts";
-import { core } from "../../vm/library.ts";
+import { callProc } from "../../vm/call.ts";
+import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { type RProc, escape } from "../../vm/proc.ts";
-import { replaceResult } from "../../vm/results.ts";
-
-// Not in the prelude, because `next` stops inside these, and a builtin's frame is the cheapest to save and resume.
 
 class RYielder extends RBasic {
   block: RProc | null = null;
@@ -28,4 +25,4 @@ yielder.method("initialize", [param.block], (self, block) => {
 yielder.method("yield", [param.rest, param.keywords], (self, values, keywords) =>
   callProc(blockOf(self), values, keywords),
 );
-yielder.method("<<", [param.value], (self, value) => replaceResult(yieldValue(blockOf(self), value), self));
+primitives.method("yielder_block", [param.value], (_core, self) => blockOf(self as RYielder));

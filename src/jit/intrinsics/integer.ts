@@ -120,18 +120,22 @@ function division(b: Builder, operator: "/" | "%", left: Val, right: Val, site: 
     const remainder = b.temporary(`((${dividend} | 0) % (${divisor} | 0)) | 0`);
     return b.value(x.min >= 0 ? remainder : `(${remainder} + (${remainder} >> 31 & ${divisor})) | 0`, type);
   }
-  // JavaScript's `%` on wider numbers is a slow library call.
-  const fixed = constantOf(right);
-  let remainder: string;
-  if (fixed !== undefined && fixed >= 16) {
-    // The reciprocal is a little low, so the quotient is right or one short.
-    const estimate = b.temporary(`${dividend} - Math.floor(${dividend} * ${(1 / fixed) * (1 - 2 ** -51)}) * ${fixed}`);
-    remainder = `(${estimate} >= ${fixed} ? ${estimate} - ${fixed} : ${estimate})`;
-  } else {
-    remainder = `(${dividend} - Math.floor(${dividend} / ${divisor}) * ${divisor})`;
-  }
+  let remainder = wideRemainder(b, dividend, right);
   if (x.min < 0) remainder = `(${dividend} >= 0 ? ${remainder} : ${b.ref(modulo)}(${dividend}, ${divisor}))`;
   return b.value(isInt32(type) ? `${remainder} | 0` : remainder, type);
+}
+
+/** The dividend is not negative and the divisor is positive. JavaScript's `%` on such numbers is a slow library call. */
+function wideRemainder(b: Builder, dividend: string, right: Val): string {
+  const divisor = right.js;
+  if (!isInt32(b.typeOf(right))) return `(${dividend} - Math.floor(${dividend} / ${divisor}) * ${divisor})`;
+  // The remainder fits 32 bits, so the low 32 of everything else are enough.
+  const remainder = (quotient: string): string => `((${dividend} | 0) - Math.imul(${quotient}, ${divisor}))`;
+  const fixed = constantOf(right);
+  if (fixed === undefined || fixed < 16) return `(${remainder(`${dividend} / ${divisor}`)} | 0)`;
+  // The reciprocal is a little low, so the quotient is right or one short.
+  const estimate = b.temporary(`${remainder(`${dividend} * ${(1 / fixed) * (1 - 2 ** -51)}`)} >>> 0`);
+  return `(${estimate} >= ${fixed} ? (${estimate} - ${fixed}) | 0 : ${estimate} | 0)`;
 }
 
 function shiftRight(b: Builder, left: Val, right: Val, site: CallSite): Val | undefined {
