@@ -5,6 +5,7 @@ import { typeError } from "../../object/errors.ts";
 import type { Task } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
+import { declarePortable } from "../../ractor/transfer/portable.ts";
 import { currentFiberScheduler } from "../../scheduler/current.ts";
 import { toInterval } from "../../scheduler/interval.ts";
 import { RMutex } from "../../scheduler/mutex.ts";
@@ -20,6 +21,8 @@ import { MutexSleep } from "./mutex-sleep.ts";
 class RConditionVariable extends RBasic {
   readonly waiters: WaitList = new WaitList();
 }
+
+declarePortable(RConditionVariable, { kind: "result", create: (_facts, shape) => new RConditionVariable(shape) });
 
 /** Stands in line for a fiber that is in some other object's `sleep`, and ends that sleep. */
 class SleepProxy extends Wait {

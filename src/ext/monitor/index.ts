@@ -3,6 +3,7 @@ import { instanceShapeOf } from "../../object/allocation.ts";
 import type { Result, Task } from "../../object/result.ts";
 import { isTruthy } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
+import { declarePortable } from "../../ractor/transfer/portable.ts";
 import { currentFiber, currentThread } from "../../scheduler/current.ts";
 import { RMutex, threadError } from "../../scheduler/mutex.ts";
 import { afterWaking } from "../../scheduler/wait.ts";
@@ -46,6 +47,8 @@ class RMonitor extends RBasic {
     return afterWaking(null);
   }
 }
+
+declarePortable(RMonitor, { kind: "copied", create: (_facts, shape) => new RMonitor(shape) });
 
 defineExtension("monitor", (library) => {
   const monitor = library.class<RMonitor>("Monitor", { allocate: (shape) => new RMonitor(shape) });

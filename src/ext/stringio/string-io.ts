@@ -1,9 +1,10 @@
 import { checkSize } from "../../core/string/characters.ts";
-import { BINARY, type Encoding } from "../../encoding/encoding.ts";
+import { BINARY, type Encoding, encodingAt } from "../../encoding/encoding.ts";
 import type { ByteString } from "../../encoding/text.ts";
 import { RBasic } from "../../object/basic.ts";
 import { rubyError } from "../../object/errors.ts";
 import { RString } from "../../object/string.ts";
+import { declarePortable } from "../../ractor/transfer/portable.ts";
 
 /** What a StringIO shares with its copies. */
 export class Stream {
@@ -107,3 +108,28 @@ export class RStringIO extends RBasic {
     return this.stream;
   }
 }
+
+declarePortable(RStringIO, {
+  kind: "result",
+  facts({ opened, readClosed, writeClosed }) {
+    if (opened === null) return [];
+    const { readable, writable, appends, position, lineNumber, chosenEncoding } = opened;
+    const flags = [readClosed, writeClosed, readable, writable, appends].map(Number);
+    return [position, lineNumber, chosenEncoding?.index ?? null, ...flags];
+  },
+  create([position, lineNumber, encoding, ...flags], shape) {
+    if (position === undefined) return new RStringIO(shape);
+    const [readClosed, writeClosed, readable, writable, appends] = flags.map(Boolean);
+    const chosenEncoding = encoding === null ? null : encodingAt(encoding as number);
+    const opened = Object.assign(new Stream(null, readable, writable, appends), {
+      position,
+      lineNumber,
+      chosenEncoding,
+    });
+    return Object.assign(new RStringIO(shape), { opened, readClosed, writeClosed });
+  },
+  parts: ({ opened }) => [opened?.string ?? null],
+  fill({ opened }, [string]) {
+    if (opened !== null) opened.string = string as RString | null;
+  },
+});

@@ -1,16 +1,18 @@
+import { standardLibraryDirectory } from "../../host/assets.ts";
 import { singletonClassOf } from "../../object/class-of.ts";
 import type { SourcePosition } from "../../object/constant-entry.ts";
 import { runtimeError } from "../../object/errors.ts";
+import { RException } from "../../object/exception.ts";
 import type { MethodBody, MethodEntry, MethodRow } from "../../object/method-entry.ts";
 import type { RModule } from "../../object/module.ts";
 import { moduleNamed } from "../../object/world.ts";
 import { Code, type MethodContext } from "../../vm/code.ts";
 import { Attribute, PreludeMethod, ProcMethod } from "../../vm/method-bodies.ts";
 import { NativeMethod } from "../../vm/native-method.ts";
-import { NativeProc, type RProc } from "../../vm/proc.ts";
+import { Closure, NativeProc, type RProc } from "../../vm/proc.ts";
 import { perVM } from "../../vm/state.ts";
 import { raise } from "../../vm/unwind.ts";
-import { isShareable } from "../transfer/shareable.ts";
+import { isShareable, shareableCopy } from "../transfer/shareable.ts";
 import { type MethodContextRecord, entities } from "./entities.ts";
 import { type ValueRecord, describeValue, reviveValue } from "./values.ts";
 
@@ -49,6 +51,18 @@ export function rememberBuiltin(target: RModule, name: string): void {
   displacedBuiltins().set(target, (displacedBuiltins().get(target) ?? new Map<string, MethodBody>()).set(name, body));
 }
 
+/** Parts of the standard library that are C in CRuby are Ruby here, and their `define_method`s must work anywhere. */
+function shareableForm(proc: RProc): RProc | null {
+  if (isShareable(proc)) return proc;
+  if (!(proc instanceof Closure && proc.code.sequence.path.startsWith(standardLibraryDirectory()))) return null;
+  try {
+    return shareableCopy(proc, null, true);
+  } catch (refusal) {
+    if (refusal instanceof RException) return null;
+    throw refusal;
+  }
+}
+
 function describeBody({ body, owner, name }: MethodEntry): BodyRecord {
   if (body instanceof Code) return { kind: "code", code: entities().idOf(body) };
   if (body instanceof Attribute) return { kind: "attribute", args: [body.variable, body.writes, body.position] };
@@ -56,7 +70,8 @@ function describeBody({ body, owner, name }: MethodEntry): BodyRecord {
   if (declaration !== null)
     return { kind: "builtin", owner: entities().idOf(declaration.owner), name: declaration.name };
   const isProc = body instanceof ProcMethod;
-  const proc = isProc && isShareable(body.proc) ? describeValue(body.proc) : null;
+  const shareable = isProc ? shareableForm(body.proc) : null;
+  const proc = shareable && describeValue(shareable);
   return {
     kind: "proc",
     proc,

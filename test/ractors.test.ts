@@ -1,0 +1,52 @@
+import { test } from "vitest";
+import { RUTILE } from "../scripts/paths.ts";
+import { run } from "../scripts/subprocess.ts";
+
+// What CRuby does not do, and so has no expected output under test/ruby.
+
+function rutile(program: string, ...nodeOptions: string[]): ReturnType<typeof run> {
+  const command = [process.execPath, ...nodeOptions, RUTILE, "-W:no-experimental", "--ractor-workers=2", "-e", program];
+  return run(command, { timeoutSeconds: 150 });
+}
+
+test.concurrent("Ractor.yield and Ractor#take meet, also in select", async ({ expect }) => {
+  const { stdout } = await rutile(`
+    counter = Ractor.new { 2.times { Ractor.yield it }; :done }
+    p Array.new(3) { counter.take }, (counter.take rescue $!.class)
+    pipe = Ractor.new { loop { Ractor.yield Ractor.receive } }
+    doublers = Array.new(3) { Ractor.new(pipe) { |jobs| loop { Ractor.yield jobs.take * 2 } } }
+    6.times { pipe << it }
+    p Array.new(6) { Ractor.select(*doublers).last }.sort`);
+  expect(stdout).toBe("[0, 1, :done]\nRactor::ClosedError\n[0, 2, 4, 6, 8, 10]\n");
+});
+
+test.concurrent("Ractors that all wait for one another are named", async ({ expect }) => {
+  const { stderr, status } = await rutile(`
+    listener = Ractor.new(name: "listener") { Ractor.receive }
+    Ractor.new(listener, name: "joiner") { it.join }.join`);
+  expect(stderr).toMatch(/Deadlock\?[^]*#2 listener[^]*#3 joiner/);
+  expect(status).toBe(1);
+});
+
+test.concurrent("a worker that runs out of memory fails its own Ractors and is replaced", async ({ expect }) => {
+  const program = `
+    bystander = Ractor.new { Ractor.receive }
+    hoarder = Ractor.new { kept = []; loop { kept << Array.new(1000) } }
+    p((hoarder.value rescue [$!.class, $!.cause.message[/worker died/]]))
+    p bystander.send(1).value, Array.new(2) { Ractor.new { 2 } }.map(&:value), Ractor.count`;
+  const { stdout } = await rutile(program, "--max-old-space-size=200");
+  expect(stdout).toBe('[Ractor::RemoteError, "worker died"]\n1\n[2, 2]\n1\n');
+});
+
+test.concurrent("lines stay whole and in causal order behind a slow reader", async ({ expect }) => {
+  const program = `
+    turns = Ractor::Port.new
+    partner = Ractor.new(turns) { |turns| while (n = Ractor.receive) do puts "#{n + 1} #{"x" * 200}"; turns << n end }
+    1000.times { puts "#{it * 2} #{"x" * 200}"; partner << it * 2; turns.receive }`;
+  const { stdout } = await rutile(`
+    lines = IO.popen([${JSON.stringify(RUTILE)}, "-W0", "-e", <<~'RUBY']) { sleep 1; it.readlines }
+      ${program}
+    RUBY
+    p lines == Array.new(2000) { "#{it} #{"x" * 200}\\n" }`);
+  expect(stdout).toBe("true\n");
+});
