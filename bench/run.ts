@@ -15,6 +15,14 @@ const USAGE = `usage: npm run bench -- --ruby PATH [filters] [options]
 const TIME = "/usr/bin/time";
 const TASKSET = "/usr/bin/taskset";
 
+/** The peak megabytes allowed to each benchmark that CRuby cannot run at full size. Each checks its own result. */
+const MEMORY_BUDGETS: Readonly<Record<string, number>> = {
+  "scale/blocked_threads.rb": 400,
+  "scale/suspended_fibers.rb": 1000,
+  "scale/thread_connections.rb": 400,
+  "scale/fiber_connections.rb": 400,
+};
+
 const { values: options, positionals: filters } = parseArgs({
   allowPositionals: true,
   options: {
@@ -48,7 +56,11 @@ function referenceModes(ruby: string): Mode[] {
 async function sample({ command, env }: Mode, file: string, timeoutSeconds = Number(options.timeout)): Promise<Sample> {
   const path = join(import.meta.dirname, file);
   const timed = process.platform === "linux" && existsSync(TIME) ? [TIME, "-f", "%M"] : [];
-  const result = await run([...timed, ...command, path, options.scale], { cwd: dirname(path), env, timeoutSeconds });
+  const result = await run([...timed, ...command, path, file in MEMORY_BUDGETS ? "1" : options.scale], {
+    cwd: dirname(path),
+    env,
+    timeoutSeconds,
+  });
   const megabytes = Number(/(\d+)\n$/.exec(result.stderr)?.[1]) / 1024;
   return { seconds: result.seconds, megabytes, output: result.status === 0 ? result.stdout : null };
 }
@@ -91,6 +103,14 @@ async function compare(modes: readonly Mode[], file: string): Promise<number> {
   return ratio;
 }
 
+async function checkBudget(file: string): Promise<void> {
+  const { seconds, megabytes, output } = await sample({ name: "rutile", command: [RUTILE] }, file);
+  const verdict = output === null ? "WRONG" : megabytes > MEMORY_BUDGETS[file] ? "OVER" : "";
+  const budget = `at most ${MEMORY_BUDGETS[file]} MB`;
+  printRow(file.replace(/\.rb$/, ""), "", seconds.toFixed(2), verdict, "", megabytes.toFixed(0), budget);
+  if (verdict !== "") process.exitCode = 1;
+}
+
 if (options.ruby === undefined) {
   console.error(USAGE);
   process.exit(2);
@@ -100,6 +120,8 @@ printRow("", "CRuby s", "rutile s", "ratio", "CRuby MB", "rutile MB", "CRuby's m
 const groups = new Map<string, number[]>();
 for (const file of filesUnder(import.meta.dirname, ".rb")) {
   if (filters.length > 0 && !filters.some((filter) => file.includes(filter))) continue;
+  if (file in MEMORY_BUDGETS) await checkBudget(file);
+  if (file.startsWith("scale/")) continue;
   const ratio = await compare(referenceModes(options.ruby), file);
   groups.set(dirname(file), [...(groups.get(dirname(file)) ?? []), ratio]);
 }

@@ -16,6 +16,15 @@ const LEFT_OUT =
 
 const KEPT = /^rubygems\/(deprecate|requirement|version)\.rb$/;
 
+/** What Ruby changed after 4.0.0: under a fiber scheduler too, only the caller of `timeout` may rescue its error. */
+const PATCHES: Readonly<Record<string, readonly [before: string, after: string]>> = {
+  "timeout.rb": [
+    "return scheduler.timeout_after(sec, klass || Error, message, &block)",
+    "return klass ? scheduler.timeout_after(sec, klass, message, &block) : " +
+      "Error.handle_timeout(message) { |exc| scheduler.timeout_after(sec, exc, message, &block) }",
+  ],
+};
+
 /** Runs in the wasm build of CRuby, and copies every load path's Ruby files, the bundled gems' included. */
 const COPY_LIBRARY = `
   require "fileutils"
@@ -33,7 +42,15 @@ function save(entry: Directory | File, root: string, path: string): void {
     for (const [name, child] of entry.contents) save(child as Directory | File, root, join(path, name));
   } else {
     mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), entry.data);
+    const patch = Object.hasOwn(PATCHES, path) ? PATCHES[path] : null;
+    writeFileSync(
+      join(root, path),
+      patch
+        ? Buffer.from(entry.data)
+            .toString()
+            .replace(...patch)
+        : entry.data,
+    );
   }
 }
 
@@ -58,7 +75,7 @@ async function extract(destination: string): Promise<void> {
 /** Puts Ruby's standard library in `dist`, with the files of each `src/ext/NAME/lib` over it. */
 export async function writeStandardLibrary(): Promise<void> {
   const { version } = JSON.parse(readFileSync(join(PACKAGE, "package.json"), "utf8")) as { version: string };
-  const edition = `${version}-${hash("sha256", `${LEFT_OUT} ${KEPT}`).slice(0, 8)}`;
+  const edition = `${version}-${hash("sha256", `${LEFT_OUT} ${KEPT} ${JSON.stringify(PATCHES)}`).slice(0, 8)}`;
   const extracted = join(CACHE, `stdlib-${edition}`);
   if (!existsSync(extracted)) await extract(extracted);
   const overlay = filesUnder(EXTENSIONS, ".rb").filter((path) => path.includes("/lib/"));

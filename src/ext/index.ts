@@ -10,6 +10,7 @@ import "./json/index.ts";
 import "./monitor/index.ts";
 import "./psych/index.ts";
 import "./rbconfig/index.ts";
+import "./scheduler/index.ts";
 import "./socket/index.ts";
 import "./stringio/index.ts";
 import "./strscan/index.ts";

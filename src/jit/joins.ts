@@ -38,6 +38,11 @@ function assign(moves: readonly Move[]): string {
   return moves.map(([target, source]) => `${target} = ${source}; `).join("");
 }
 
+/** The switch point of a backward jump. */
+export function emitPoll(b: Builder): void {
+  b.emit(`if (${b.exits.pollIsDue} && ${b.ref(mustStop)}()) ${b.exit("poll")}`);
+}
+
 /** A place that several paths go forward to. It is the end of a labelled block. */
 export class Join {
   readonly label: string;
@@ -148,7 +153,7 @@ export class Loop {
   turn(): void {
     const b = this.b;
     const moves: Move[] = [];
-    b.emit(`if (${b.exits.pollIsDue} && ${b.ref(mustStop)}()) ${b.exit("poll")}`);
+    emitPoll(b);
     b.state!.frames.forEach((frame, level) => {
       frame.slots.forEach((value, index) => {
         const phi = this.header[level].slots[index];

@@ -4,7 +4,7 @@ import { OpKind } from "../vm/op.ts";
 import { type Builder, Unsupported } from "./builder.ts";
 import { negate, testTags, testTruthy } from "./guards.ts";
 import { compileInstruction } from "./instructions.ts";
-import { Join, Loop } from "./joins.ts";
+import { Join, Loop, emitPoll } from "./joins.ts";
 import { Tag, tagged } from "./types.ts";
 
 /** A stretch of instructions in which the blocks of forward jumps open: a loop's body, or the whole. */
@@ -105,13 +105,15 @@ class Sweep {
       if (!this.joins.has(target)) this.joins.set(target, { join: new Join(b), firstFrom: this.pc });
       return this.joins.get(target)!.join.arrive();
     }
+    b.frame.pc = target;
     if (target < this.start) {
+      // A `retry` can go round by this jump alone, leaving compiled code at each raise.
+      emitPoll(b);
       if (!this.laterSweeps.has(target)) this.laterSweeps.set(target, new Join(b));
       return this.laterSweeps.get(target)!.arrive();
     }
     const loop = this.regions.find((region) => region.start === target)?.loop;
     if (!loop) throw new Unsupported();
-    b.frame.pc = target;
     loop.turn();
   }
 }

@@ -1,5 +1,5 @@
 import { anyToString } from "../object/describe.ts";
-import type { RString } from "../object/string.ts";
+import { type RString, binaryString, newString } from "../object/string.ts";
 import { Closure, type RProc } from "../vm/proc.ts";
 import { type RThread, ThreadState } from "./thread.ts";
 
@@ -13,6 +13,12 @@ export function statusOf(thread: RThread): string {
 /** Where a root block was written, after a space, or nothing. */
 export function placeOf(block: RProc | null): string {
   return block instanceof Closure ? ` ${block.code.sequence.path}:${block.code.sequence.line}` : "";
+}
+
+/** The `to_s` of a thread or fiber is binary unless a name or a path makes it more than ASCII. */
+export function description(text: string): RString {
+  const string = newString(text);
+  return string.isAscii ? binaryString(text) : string;
 }
 
 export function describeThread(thread: RThread): string {

@@ -176,6 +176,24 @@ export function yieldFiber(value: Value): Result {
   return unwind(Stop.Suspend);
 }
 
+/** As if `outer`, which is somewhere among the running fiber's resumers, had yielded. `takeUp` continues them all. */
+export function setAside(outer: RFiber): Result {
+  const resumer = outer.resumer!;
+  currentThread().fiber.state = FiberState.Suspended;
+  outer.resumer = resumer.resuming = null;
+  enter(resumer);
+  return unwind(Stop.Suspend);
+}
+
+export function takeUp(outer: RFiber, inner: RFiber): Result {
+  const from = currentThread().fiber;
+  from.state = FiberState.Suspended;
+  from.resuming = outer;
+  outer.resumer = from;
+  enter(inner);
+  return unwind(Stop.Suspend);
+}
+
 /** `Fiber#transfer` */
 export function transferFiber(fiber: RFiber, args: Value[], keywords?: RHash): Result {
   const from = currentThread().fiber;

@@ -168,6 +168,10 @@ export class Scheduler implements Poller {
   poll(): boolean {
     const now = this.clock.now();
     const { thread, gvl } = this;
+    if (now - this.lastPoll < POLL_INTERVAL_MS && this.ticksPerPoll === MAX_TICKS) {
+      vm.ticks = MAX_TICKS;
+      return isInterrupted(thread);
+    }
     this.refillTicks(now);
     this.expireTimers(now);
     this.mailbox?.exchange();

@@ -1,3 +1,4 @@
+import { RBasic } from "../object/basic.ts";
 import { RFloat } from "../object/float.ts";
 import { type Result, type Task, UNWIND } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
@@ -131,16 +132,27 @@ export class Wait extends Frame {
   }
 }
 
+/** Arranges for `wake` to be called, and may give the function that undoes that. */
+export type WaitStarter = (wake: () => void) => (() => void) | void;
+
+/** A fiber scheduler that a host callback can wake, so that `wait` stops only the fiber. */
+export abstract class NativeFiberScheduler extends RBasic {
+  abstract wait(reason: ReasonName, start: WaitStarter, timeoutMs: number): Task<boolean>;
+}
+
 /**
  * Blocks the running thread until a host callback calls `wake`, which `start` may also do at once. It gives false if
  * the timeout came first. `Thread#raise` and `Thread#kill` arrive by throw, and a trap handler runs and lets it go on.
  * However it ends, the function that `start` returned is called, and a late `wake` does nothing.
  */
-export function* wait(
-  reason: ReasonName,
-  start: (wake: () => void) => (() => void) | void,
-  timeoutMs: number = Infinity,
-): Task<boolean> {
+export function wait(reason: ReasonName, start: WaitStarter, timeoutMs: number = Infinity): Task<boolean> {
+  const hooks = currentFiberScheduler();
+  return hooks instanceof NativeFiberScheduler
+    ? hooks.wait(reason, start, timeoutMs)
+    : blockThread(reason, start, timeoutMs);
+}
+
+function* blockThread(reason: ReasonName, start: WaitStarter, timeoutMs: number): Task<boolean> {
   const pending = new Wait(reasons[reason], null, null, timeoutMs);
   const stop = start(() => void pending.wake());
   try {

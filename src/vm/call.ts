@@ -16,14 +16,19 @@ import { NativeMethod } from "./native-method.ts";
 import { Closure, type NativeProc, type RProc } from "./proc.ts";
 import { BUILTIN_WEIGHT, vm } from "./state.ts";
 import { runOutcome, runTask } from "./task.ts";
-import { raise, raiseCaught, saveFrame } from "./unwind.ts";
+import { pollOnReturn, raise, raiseCaught, saveFrame } from "./unwind.ts";
 
 // How TypeScript calls Ruby. None of these throws: each gives a Result, for a Task to yield or a builtin to return.
 // The callee takes over `args` and `keywords`, so pass copies of any that Ruby can see.
 
 /** Calls a method of any visibility. */
 export function send(receiver: Value, name: string, ...args: Value[]): Result {
-  return sendWith(receiver, name, args, undefined, null);
+  return pollAfter(sendWith(receiver, name, args, undefined, null));
+}
+
+/** The switch point after a call that may have run only builtins, which have none of their own. */
+function pollAfter(result: Result): Result {
+  return vm.ticks < 0 && result !== UNWIND ? pollOnReturn(result, null) : result;
 }
 
 export function sendWith(
@@ -159,7 +164,8 @@ function callNative(proc: NativeProc, args: Value[], keywords: RHash | undefined
   const depth = vm.depth;
   vm.depth = depth + BUILTIN_WEIGHT;
   try {
-    return runOutcome(proc.body(args, keywords?.size === 0 ? undefined : keywords, block));
+    vm.ticks--;
+    return pollAfter(runOutcome(proc.body(args, keywords?.size === 0 ? undefined : keywords, block)));
   } catch (caught) {
     return raiseCaught(caught);
   } finally {

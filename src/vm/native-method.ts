@@ -77,14 +77,18 @@ function signatureOf(parameters: readonly Parameter<unknown>[]): Signature {
   return new Signature({ ...NO_PARAMETERS, ...shape, keywordRest: count("keywords") > 0 ? "collected" : "none" }, true);
 }
 
+/** A builtin may take any time, so a loop of them must reach the clock far sooner than a loop of arithmetic. */
+const BUILTIN_TICKS = 1000;
+
 /** What every wrapper needs. */
 const SUPPORT = {
   UNWIND,
   isTask,
   runTask,
   raiseCaught,
-  setDepth(depth: number): void {
+  begin(depth: number): void {
     vm.depth = depth + BUILTIN_WEIGHT;
+    vm.ticks -= BUILTIN_TICKS;
   },
   /** A builtin that TypeScript called without handing on a cell gets one that nobody reads. */
   takeCell(): Cell {
@@ -137,7 +141,7 @@ function generateWrapper(method: NativeMethod): Entry {
   const source = `return (function ${method.label.replace(/\W/g, "_")}(${["self", "block", "depth", ...slots].join(", ")}) {
     // ${method.label}
     let ${locals};
-    setDepth(depth);
+    begin(depth);
     try { result = ${call}; } catch (caught) { result = raiseCaught(caught); }
     return ${sampling === null ? outcome : `(result = ${outcome}) !== UNWIND && due[0] !== 0 ? sampleOnReturn(result, method) : result`};
   })`;

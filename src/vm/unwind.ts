@@ -81,7 +81,7 @@ export function mustStop(): boolean {
     return true;
   }
   let suspends = false;
-  if (vm.heldTicks > 0) vm.ticks = vm.heldTicks - 1;
+  if (vm.heldTicks + vm.ticks >= 0 && vm.heldTicks > 0) vm.ticks += vm.heldTicks;
   else if (vm.poller === null) vm.ticks = 1 << 20;
   else suspends = vm.poller.poll();
   vm.heldTicks = 0;

@@ -1,10 +1,9 @@
 import { anyToString } from "../../object/describe.ts";
 import { argumentError } from "../../object/errors.ts";
 import type { RHash } from "../../object/hash.ts";
-import { newString } from "../../object/string.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { currentFiber, currentThread } from "../../scheduler/current.ts";
-import { placeOf } from "../../scheduler/describe.ts";
+import { description, placeOf } from "../../scheduler/describe.ts";
 import {
   FiberState,
   RFiber,
@@ -85,7 +84,7 @@ function stateName(self: RFiber): string {
 }
 
 fiber.method(["to_s", "inspect"], [], (self) => {
-  return newString(`${anyToString(self).slice(0, -1)}${placeOf(self.block)} (${stateName(self)})>`);
+  return description(`${anyToString(self).slice(0, -1)}${placeOf(self.block)} (${stateName(self)})>`);
 });
 
 declareBacktraces(fiber, (self) => (isAlive(self) ? self : null));

@@ -9,7 +9,7 @@ import { currentException, makeException } from "../exception/raise.ts";
 export function* exceptionToSend(args: Value[], keywords: RHash | undefined): Task<RException> {
   const handled = yield* currentException();
   const hasArguments = args.length > 0 || keywords !== undefined;
-  const error = hasArguments ? yield* makeException(args, keywords) : runtimeError("unhandled exception");
+  const error = hasArguments ? yield* makeException(args, keywords) : runtimeError("");
   if (error.cause === undefined && !error.frozen) error.cause = handled === error ? null : handled;
   return error;
 }

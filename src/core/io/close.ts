@@ -5,14 +5,14 @@ import { isError } from "../../object/errors.ts";
 import { RException } from "../../object/exception.ts";
 import type { Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
-import type { Value } from "../../object/value.ts";
-import { currentFiber } from "../../scheduler/current.ts";
+import { type Value, isTruthy } from "../../object/value.ts";
+import { currentFiber, currentFiberScheduler } from "../../scheduler/current.ts";
 import { send } from "../../vm/call.ts";
 import { checkSend } from "../../vm/conversion.ts";
 import { systemCall } from "../errno/system-error.ts";
 import { reapForPipe } from "../process/children.ts";
-import { HookedFiber } from "./hooks.ts";
-import { type RIO, checkInitialized, ioError, numbering } from "./io.ts";
+import { HookedFiber, hasSchedulerHook } from "./hooks.ts";
+import { type RIO, checkInitialized, filenoOf, ioError, numbering } from "./io.ts";
 import { flush, unflushed } from "./output.ts";
 
 /** The IO takes over one use of the descriptor. */
@@ -40,6 +40,12 @@ function* interruptHookedFibers(io: RIO): Task<void> {
   }
 }
 
+/** A hook that answers true has closed the number itself, through an IO of its own. */
+function* closeThroughScheduler(io: RIO): Task<void> {
+  const number = filenoOf(io);
+  if (number > 2 && isTruthy(yield send(currentFiberScheduler(), "io_close", number))) io.autoclose = false;
+}
+
 /** Closes one descriptor, leaving any tied writer and child alone. */
 export function* closeDescriptor(io: RIO): Task<void> {
   if (!io.descriptor) return;
@@ -47,6 +53,7 @@ export function* closeDescriptor(io: RIO): Task<void> {
     // Waiting behind a blocked writer would defeat a close that is meant to end its wait.
     if (io.blockedWrites === null) yield* flush(io);
     if (io.watchers.length > 0) yield* interruptHookedFibers(io);
+    if (io.autoclose && hasSchedulerHook("io_close")) yield* closeThroughScheduler(io);
   } finally {
     const { reopened, inherited } = numbering();
     if (reopened.get(io.number!) === io) reopened.delete(io.number!);

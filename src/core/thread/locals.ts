@@ -1,5 +1,5 @@
 import { RArray } from "../../object/array.ts";
-import { checkFrozen, rubyError, withInspected } from "../../object/errors.ts";
+import { rubyError, withInspected } from "../../object/errors.ts";
 import { RSymbol, symbol } from "../../object/symbol.ts";
 import type { Task } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
@@ -24,6 +24,10 @@ export function store(table: Map<RSymbol, Value>, key: RSymbol, value: Value): V
   return value;
 }
 
+function checkLocals(self: RThread): void {
+  if (self.frozen) throw rubyError("FrozenError", "can't modify frozen thread locals", { receiver: self });
+}
+
 const thread = core.class<RThread>("Thread");
 
 thread.method("[]", [localKey], (self, key) => self.fiber.locals?.get(key) ?? null);
@@ -31,7 +35,7 @@ thread.method("key?", [localKey], (self, key) => self.fiber.locals?.has(key) ?? 
 thread.method("keys", [], (self) => new RArray([...(self.fiber.locals?.keys() ?? [])]));
 
 thread.method("[]=", [localKey, param.value], (self, key, value) => {
-  checkFrozen(self);
+  checkLocals(self);
   return store((self.fiber.locals ??= new Map()), key, value);
 });
 
@@ -50,6 +54,6 @@ thread.method("thread_variable?", [localKey], (self, key) => self.variables?.has
 thread.method("thread_variables", [], (self) => new RArray([...(self.variables?.keys() ?? [])]));
 
 thread.method("thread_variable_set", [localKey, param.value], (self, key, value) => {
-  checkFrozen(self);
+  checkLocals(self);
   return store((self.variables ??= new Map()), key, value);
 });

@@ -11,7 +11,7 @@ import { RString, newString } from "../../object/string.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { classes } from "../../object/world.ts";
 import { currentThread, scheduler } from "../../scheduler/current.ts";
-import { describeThread, placeOf, statusOf } from "../../scheduler/describe.ts";
+import { describeThread, description, placeOf, statusOf } from "../../scheduler/describe.ts";
 import { startThread, threadDefaults } from "../../scheduler/lifecycle.ts";
 import { threadError } from "../../scheduler/mutex.ts";
 import { reasons } from "../../scheduler/reason.ts";
@@ -112,7 +112,7 @@ thread.method("value", [], (self) => join(self, true, Infinity));
 thread.method("alive?", [], (self) => self.isAlive);
 thread.method("stop?", [], (self) => self.finished || self.state === ThreadState.Blocked);
 thread.method("status", [], (self) => (self.isAlive ? newString(statusOf(self)) : self.error === null ? false : null));
-thread.method(["to_s", "inspect"], [], (self) => newString(describeThread(self)));
+thread.method(["to_s", "inspect"], [], (self) => description(describeThread(self)));
 // Threads are green, so a number that no other living thread has stands for the system's.
 thread.method("native_thread_id", [], (self) => (self.isAlive ? serialOf(self) : null));
 
