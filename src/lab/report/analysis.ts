@@ -38,7 +38,7 @@ export function framesOf(recording: Recording, stack: number): FrameRecord[] {
 }
 
 export function placeOf({ path, line, label }: FrameRecord): string {
-  return path === "" ? label : `${path.slice(path.lastIndexOf("/") + 1)}:${line}`;
+  return line === 0 ? label : `${path.slice(path.lastIndexOf("/") + 1)}:${line}`;
 }
 
 /** Sums by thread and line, most first. Each line takes the label of the call that has most of its time. */

@@ -15,7 +15,7 @@ const NOTICEABLE_MS = 20;
 const LONG_TURN_SHARE = 0.5;
 
 function at(frame: FrameRecord | undefined): string {
-  return frame === undefined || frame.path === "" ? "" : ` at ${placeOf(frame)}`;
+  return frame === undefined || frame.line === 0 ? "" : ` at ${placeOf(frame)}`;
 }
 
 function meanTurn({ running_ms, stalls }: ThreadRecord): number {
@@ -48,7 +48,7 @@ function convoy(recording: Recording): Finding | null {
     kind: "convoy",
     title: "Convoy",
     detail: `${worst.name} waits ${duration(worst.wake_stalled_ms / worst.wakes)} for the GVL each time it wakes, behind ${hog.name}${at(gvlHolders(recording, [hog])[0])}${others}.`,
-    remedy: `Move that work to a Ractor or a process, or shorten its turns with Thread#priority = -3 or RUBY_THREAD_TIMESLICE.`,
+    remedy: `Move that work to a Ractor or a process, or shorten its turns with a lower Thread#priority or RUBY_THREAD_TIMESLICE.`,
   };
 }
 
@@ -62,19 +62,22 @@ function longHold(recording: Recording): Finding | null {
   return {
     kind: "long_hold",
     title: "Long hold",
-    detail: `${thread.name} kept others waiting through ${duration(duration_ms)} of ${frame.label}${at(frame)}.`,
+    detail: `${thread.name} kept others waiting for ${duration(duration_ms)} without a switch point, in ${frame.label}${at(frame)}.`,
     remedy: "A builtin call is never preempted. Split its input, or move it to a Ractor.",
   };
 }
 
 function saturatedGvl(recording: Recording): Finding | null {
-  const worker = largestFirst(recording.workers.keys(), (index) => recording.workers[index].contended_ms)[0];
-  const { contended_ms = 0 } = recording.workers[worker] ?? {};
+  const contention = recording.workers.map(({ contended_ms }) => contended_ms);
+  const contended_ms = largestFirst(contention, (time) => time).at(0) ?? 0;
   if (contended_ms < NOTICEABLE_MS || contended_ms < 0.4 * recording.duration_ms) return null;
+  const worker = contention.indexOf(contended_ms);
   const threads = recording.threads.filter((thread) => thread.worker === worker);
-  const running = sumOf(threads, (thread) => thread.running_ms);
-  // One busy thread does not saturate it: there must be work that another core could have done.
-  if (threads.some((thread) => thread.count === 1 && thread.running_ms > 0.8 * running)) return null;
+  // One busy thread does not saturate it: others must have had work that another core could have done.
+  const rivals = largestFirst(threads, (thread) => thread.running_ms / thread.count).filter(
+    (thread, rank) => (rank > 0 || thread.count > 1) && thread.stalled_ms > 0.5 * thread.running_ms,
+  );
+  if (sumOf(rivals, (thread) => thread.running_ms) < 0.25 * contended_ms) return null;
   const queue = sumOf(threads, (thread) => thread.stalled_ms) / contended_ms;
   return {
     kind: "saturated_gvl",

@@ -58,7 +58,7 @@ export function describe(recording: Recording, { kind, thread, track, index }: S
   return [
     heading(
       `${thread.name} waited ${length} for the GVL`,
-      frame.path === "" ? "" : `in ${frame.label}, ${placeOf(frame)}, `,
+      frame.line === 0 ? "" : `in ${frame.label}, ${placeOf(frame)}, `,
     ),
     holders.length > 0
       ? holderTable(recording, "Held it", holders, MAX_HOLDERS)

@@ -5,6 +5,7 @@ import { bar, card, element, swatch, table } from "./dom.ts";
 import { STATE_COLOURS, seriesColour } from "./palette.ts";
 
 const MAX_HOLDERS = 30;
+const MIN_SHARE = 0.001;
 const MAX_LOCKS = 10;
 const MAX_THREADS = 1000;
 
@@ -15,18 +16,21 @@ export function holderTable(
   limit: number,
 ): HTMLElement {
   const total = sumOf(holders, (holder) => holder.blame_ms);
-  const rows = holders.slice(0, limit).map((holder) => {
-    const colour = seriesColour(threads.findIndex((thread) => thread.name === holder.thread));
-    return [
-      element("span", "", swatch(colour), holder.thread),
-      duration(holder.blame_ms),
-      percent(holder.blame_ms, total),
-      bar([[holder.blame_ms / total, colour]]),
-      Object.assign(element("span", "place", placeOf(holder)), { title: holder.path }),
-      element("span", "muted", holder.path === "" ? "" : holder.label),
-      element("code", "", holder.source),
-    ];
-  });
+  const rows = holders
+    .slice(0, limit)
+    .filter((holder) => holder.blame_ms >= MIN_SHARE * total)
+    .map((holder) => {
+      const colour = seriesColour(threads.findIndex((thread) => thread.name === holder.thread));
+      return [
+        element("span", "", swatch(colour), holder.thread),
+        duration(holder.blame_ms),
+        percent(holder.blame_ms, total),
+        bar([[holder.blame_ms / total, colour]]),
+        Object.assign(element("span", "place", placeOf(holder)), { title: holder.path }),
+        element("span", "muted", holder.line === 0 ? "" : holder.label),
+        element("code", "", holder.source),
+      ];
+    });
   return table(["Holder", `>${heading}`, ">Share", "", "Line", "In", "Source"], rows);
 }
 
