@@ -12,6 +12,7 @@ import type { Task } from "./object/result.ts";
 import { RString, newString } from "./object/string.ts";
 import { RSymbol } from "./object/symbol.ts";
 import type { Value } from "./object/value.ts";
+import { closeWorkers } from "./ractor/pool.ts";
 import { createVM } from "./runtime.ts";
 import { scheduler } from "./scheduler/current.ts";
 import { runMain } from "./scheduler/scheduler.ts";
@@ -87,9 +88,11 @@ export class Ruby {
     return result;
   }
 
-  /** Runs the `at_exit` blocks, ends the other threads and flushes all output. */
+  /** Runs the `at_exit` blocks, ends the other threads and Ractors, and flushes all output. */
   async close(): Promise<void> {
     await this.run((): Task<Ending> => windDown(null));
+    enterVM(this.vm);
+    await closeWorkers();
   }
 
   private run<T>(task: () => Task<T>): Promise<T> {

@@ -29,3 +29,10 @@ test("runtimes share nothing and run at the same time", async () => {
   const results = [first.evaluate("$x = 1; sleep 0.01; $x"), second.evaluate("$x = 2; sleep 0.01; $x")];
   expect(await Promise.all(results)).toEqual([1, 2]);
 });
+
+test("Ractors last from one call to the next, and end with the runtime", async () => {
+  const ruby = new Ruby();
+  await ruby.evaluate("Warning[:experimental] = false; Ractor.new { loop {} }; R = Ractor.new { Ractor.receive + 1 }");
+  expect(await ruby.evaluate("R.send(1).value")).toBe(2);
+  await ruby.close();
+});
