@@ -61,11 +61,14 @@ export class WideInteger extends Deferred {
   /** A number with the right low 32 bits, if there is a cheap one. */
   readonly low32: string | null;
   readonly bigint: string;
+  /** For sums and products of Fixnums: the value to within rounding, or NaN if any of them is negative. */
+  readonly estimate: string | null;
 
-  constructor(js: string, low32: string | null, bigint: string) {
+  constructor(js: string, low32: string | null, bigint: string, estimate: string | null = null) {
     super(js, INTEGER);
     this.low32 = low32;
     this.bigint = bigint;
+    this.estimate = estimate;
   }
 }
 

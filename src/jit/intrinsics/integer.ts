@@ -1,45 +1,30 @@
-import {
-  add,
-  bitAnd,
-  bitOr,
-  bitXor,
-  divide,
-  modulo,
-  multiply,
-  normalize,
-  shiftLeft,
-  subtract,
-} from "../../object/integer.ts";
+import { divide, modulo, shiftLeft } from "../../object/integer.ts";
 import { type CallSite, Kind } from "../../vm/call-site.ts";
 import type { Builder } from "../builder.ts";
 import { guardRange, testRange } from "../guards.ts";
-import { evaluated } from "../locals.ts";
 import {
   FIXNUM,
   INT32_MAX,
   INT32_MIN,
   INTEGER,
   MAX,
-  Tag,
   type Type,
   UINT32_MAX,
   between,
-  is,
   isInt32,
   isWithin,
   rangeOfKinds,
 } from "../types.ts";
-import { Constant, type Val, WideInteger } from "../values.ts";
-
-export type IntegerOperator = "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<<" | ">>";
-
-const GENERAL = { "+": add, "-": subtract, "*": multiply, "&": bitAnd, "|": bitOr, "^": bitXor } as const;
-/** Shifts beyond this are left to the builtin, which refuses absurd ones. */
-const MAX_SHIFT = 128;
-
-function constantOf(value: Val): number | undefined {
-  return value instanceof Constant && typeof value.value === "number" ? value.value : undefined;
-}
+import { Constant, type Val } from "../values.ts";
+import {
+  GENERAL,
+  type IntegerOperator,
+  MAX_SHIFT,
+  constantOf,
+  masked,
+  remainderNear,
+  wideOperation,
+} from "./wide-integer.ts";
 
 /** Narrows a Fixnum to the range that the site has seen. */
 function expectRange(b: Builder, value: Val, kinds: number): Type {
@@ -69,7 +54,7 @@ export function fixnumOperation(
   const exact = (expression: string, bounds: number[]): Val | undefined => {
     const [min, max] = [Math.min(...bounds), Math.max(...bounds)];
     const mayOverflow = (min < -MAX || max > MAX) && (b.cautious || (site.resultKinds & Kind.Bignum) !== 0);
-    return mayOverflow ? wideOperation(b, operator, left, right) : checked(b, expression, min, max, site);
+    return mayOverflow ? wideOperation(b, operator, left, right, site) : checked(b, expression, min, max, site);
   };
   switch (operator) {
     case "+":
@@ -129,13 +114,11 @@ function division(b: Builder, operator: "/" | "%", left: Val, right: Val, site: 
 function wideRemainder(b: Builder, dividend: string, right: Val): string {
   const divisor = right.js;
   if (!isInt32(b.typeOf(right))) return `(${dividend} - Math.floor(${dividend} / ${divisor}) * ${divisor})`;
-  // The remainder fits 32 bits, so the low 32 of everything else are enough.
-  const remainder = (quotient: string): string => `((${dividend} | 0) - Math.imul(${quotient}, ${divisor}))`;
   const fixed = constantOf(right);
-  if (fixed === undefined || fixed < 16) return `(${remainder(`${dividend} / ${divisor}`)} | 0)`;
-  // The reciprocal is a little low, so the quotient is right or one short.
-  const estimate = b.temporary(`${remainder(`${dividend} * ${(1 / fixed) * (1 - 2 ** -51)}`)} >>> 0`);
-  return `(${estimate} >= ${fixed} ? (${estimate} - ${fixed}) | 0 : ${estimate} | 0)`;
+  // The remainder fits 32 bits, so the low 32 of everything else are enough.
+  if (fixed === undefined || fixed < 16)
+    return `(((${dividend} | 0) - Math.imul(${dividend} / ${divisor}, ${divisor})) | 0)`;
+  return remainderNear(b, `(${dividend} | 0)`, `${dividend} * ${(1 / fixed) * (1 - 2 ** -51)}`, divisor);
 }
 
 function shiftRight(b: Builder, left: Val, right: Val, site: CallSite): Val | undefined {
@@ -176,11 +159,6 @@ function variableShift(b: Builder, operator: "<<" | ">>", left: Val, right: Val,
   );
 }
 
-function masked(b: Builder, low32: string, mask: Val): Val {
-  const max = b.typeOf(mask).max;
-  return b.value(max <= INT32_MAX ? `${low32} & ${mask.js}` : `(${low32} & ${mask.js}) >>> 0`, between(0, max));
-}
-
 function bitwise(b: Builder, operator: "&" | "|" | "^", left: Val, right: Val, site: CallSite): Val {
   const isMask = (value: Val): boolean => operator === "&" && isWithin(b.typeOf(value), 0, UINT32_MAX);
   // JavaScript takes the low 32 bits of any safe integer exactly.
@@ -195,52 +173,4 @@ function bitwise(b: Builder, operator: "&" | "|" | "^", left: Val, right: Val, s
   if (isInt32(x) && isInt32(y)) return b.value(native, natural ? between(0, ceiling) : between(INT32_MIN, INT32_MAX));
   if (natural && ceiling <= UINT32_MAX) return b.value(`(${native}) >>> 0`, between(0, ceiling));
   return b.value(`${b.ref(GENERAL[operator])}(${left.js}, ${right.js})`, natural ? between(0, ceiling) : INTEGER);
-}
-
-function low32Of(b: Builder, value: Val): string | null {
-  if (value instanceof WideInteger) return value.low32;
-  if (value instanceof Constant) return `(${BigInt.asIntN(32, BigInt(value.value as bigint))})`;
-  return is(b.typeOf(value), Tag.Fixnum) ? `(${value.js} | 0)` : null;
-}
-
-function bigintOf(b: Builder, value: Val): string {
-  if (value instanceof WideInteger) return value.bigint;
-  if (value instanceof Constant) return `(${value.value as bigint}n)`;
-  return is(b.typeOf(value), Tag.Fixnum)
-    ? `BigInt(${value.js})`
-    : `(typeof ${value.js} === "bigint" ? ${value.js} : BigInt(${value.js}))`;
-}
-
-const MAX_WIDE_EXPRESSION = 300;
-
-/** An operation on Integers of any size. */
-export function wideOperation(b: Builder, operator: IntegerOperator, left: Val, right: Val): Val | undefined {
-  if (left.js.length > MAX_WIDE_EXPRESSION) left = evaluated(b, left);
-  if (right.js.length > MAX_WIDE_EXPRESSION) right = evaluated(b, right);
-  const [x, y] = [low32Of(b, left), low32Of(b, right)];
-  const bigint = `(${bigintOf(b, left)} ${operator} ${bigintOf(b, right)})`;
-  if (operator === "/" || operator === "%") {
-    if (b.typeOf(right).min <= 0 || !is(b.typeOf(right), Tag.Fixnum)) return undefined;
-    const type = operator === "%" ? between(0, b.typeOf(right).max - 1) : INTEGER;
-    return b.value(`${b.ref(operator === "%" ? modulo : divide)}(${left.js}, ${right.js})`, type);
-  }
-  if (operator === "<<" || operator === ">>") {
-    const count = constantOf(right);
-    if (count === undefined || count < 0 || count > MAX_SHIFT) return undefined;
-    const low32 = operator === "<<" && x !== null ? (count < 32 ? `(${x} << ${count})` : "0") : null;
-    return new WideInteger(`${b.ref(shiftLeft)}(${left.js}, ${operator === "<<" ? count : -count})`, low32, bigint);
-  }
-  if (operator === "&" && right instanceof Constant) {
-    const mask = BigInt(right.value as bigint);
-    if (x !== null && isWithin(b.typeOf(right), 0, UINT32_MAX)) return masked(b, x, right);
-    if (mask >= 0n && mask < 1n << 64n) {
-      // V8 does this in machine words.
-      const word = `BigInt.asUintN(64, ${mask === (1n << 64n) - 1n ? bigintOf(b, left) : bigint})`;
-      if (mask <= MAX) return b.value(`Number(${word})${mask <= INT32_MAX ? " | 0" : ""}`, between(0, Number(mask)));
-      return b.value(`${b.ref(normalize)}(${word})`, INTEGER);
-    }
-  }
-  const low32 =
-    x === null || y === null ? null : operator === "*" ? `Math.imul(${x}, ${y})` : `((${x} ${operator} ${y}) | 0)`;
-  return new WideInteger(`${b.ref(GENERAL[operator])}(${left.js}, ${right.js})`, low32, bigint);
 }

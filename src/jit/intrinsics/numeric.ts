@@ -6,8 +6,9 @@ import { Join } from "../joins.ts";
 import { booleanOf, evaluated } from "../locals.ts";
 import { FIXNUM, MAX, Tag, between, is, tagged } from "../types.ts";
 import { type Val, WideInteger } from "../values.ts";
-import { type IntegerOperator, fixnumOperation, wideOperation } from "./integer.ts";
+import { fixnumOperation } from "./integer.ts";
 import { DONE, type Intrinsic, type Intrinsics, expectedTags, finish } from "./intrinsic.ts";
+import { type IntegerOperator, wideOperation } from "./wide-integer.ts";
 
 /** Inline code for operands with these tags. Undefined calls the builtin. */
 type Variant = readonly [left: number, right: number, compile: (left: Val, right: Val) => Val | undefined];
@@ -76,27 +77,29 @@ function integerComparison(operator: string): Intrinsic {
     const compile = (left: Val, right: Val): Val => floatOperation(b, operator, left, right);
     const operands = { ...call, receiver: evaluated(b, call.receiver), args: [evaluated(b, call.args[0])] };
     // JavaScript compares a number with a BigInt exactly, and no Integer has both forms.
-    const integers = hasBignum(b, operands) ? Tag.Integer : Tag.Fixnum;
     const variants: Variant[] = [
-      [integers, integers, compile],
+      [...operandTags(b, operands), compile],
       [Tag.Fixnum, Tag.Float, compile],
     ];
     return compileVariants(b, operands, variants, callBuiltin);
   };
 }
 
-function hasBignum(b: Builder, { receiver, args, site }: Call): boolean {
-  if (receiver instanceof WideInteger || args[0] instanceof WideInteger) return true;
-  const seen = (value: Val, kinds: number): boolean =>
-    kinds !== 0 && (expectedTags(b, value, kinds) & Tag.Bignum) !== 0;
-  return seen(receiver, site.receiverKinds) || seen(args[0], site.argumentKinds);
+/** Integer if the operand has been a Bignum, and otherwise Fixnum. */
+function integerTags(b: Builder, value: Val, kinds: number): Tag {
+  const isWide = value instanceof WideInteger || (kinds !== 0 && (expectedTags(b, value, kinds) & Tag.Bignum) !== 0);
+  return isWide ? Tag.Integer : Tag.Fixnum;
+}
+
+function operandTags(b: Builder, { receiver, args, site }: Call): [Tag, Tag] {
+  return [integerTags(b, receiver, site.receiverKinds), integerTags(b, args[0], site.argumentKinds)];
 }
 
 function integerOperator(operator: IntegerOperator): Intrinsic {
   return (b, call, callBuiltin) => {
-    const variants: Variant[] = hasBignum(b, call)
-      ? [[Tag.Integer, Tag.Integer, (left, right) => wideOperation(b, operator, left, right)]]
-      : [[Tag.Fixnum, Tag.Fixnum, (left, right) => fixnumOperation(b, operator, left, right, call.site)]];
+    const tags = operandTags(b, call);
+    const operation = tags.includes(Tag.Integer) ? wideOperation : fixnumOperation;
+    const variants: Variant[] = [[...tags, (left, right) => operation(b, operator, left, right, call.site)]];
     if (FLOAT_ARITHMETIC.includes(operator) && !(call.receiver instanceof WideInteger)) {
       variants.push([Tag.Fixnum, Tag.Float, (left, right) => floatOperation(b, operator, left, right)]);
     }

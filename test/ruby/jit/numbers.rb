@@ -5,6 +5,7 @@ EXPRESSIONS = OPERATORS.map { "a #{it} b" } + [
   "a * b & 0xffffffff", "(a * b + a) & 0xffffffffffffffff", "(a << 13) & 0xffffffff", "(a ^ b) >> 3", "a >> 40", "a << 22",
   "(a * 31 + b) % 1_000_000_007", "a % 16", "a / 3", "a >> (b & 63)", "a << (b & 31)", "-a", "a.abs", "a.even?", "[a, b].max",
   "(a - b) & 255", "a * b & 0xffffffffff", "a * 0.5 + b", "(a * 0.5).floor", "a * b * a % 97",
+  "(a * b + 12345) % 2147483648", "(a * b + a) % 2147483647", "a * b % (b.abs % 1000003 + 1)", "a * 4194301 % 2147483629", "a ** 2",
 ]
 
 EXPRESSIONS.each do |expression|

@@ -1,0 +1,117 @@
+import {
+  add,
+  bitAnd,
+  bitOr,
+  bitXor,
+  divide,
+  modulo,
+  multiply,
+  normalize,
+  shiftLeft,
+  subtract,
+} from "../../object/integer.ts";
+import { type CallSite, Kind } from "../../vm/call-site.ts";
+import type { Builder } from "../builder.ts";
+import { guardRange } from "../guards.ts";
+import { evaluated } from "../locals.ts";
+import { INT32_MAX, INTEGER, MAX, Tag, UINT32_MAX, between, is, isInt32, isWithin } from "../types.ts";
+import { Constant, type Val, WideInteger } from "../values.ts";
+
+// CRuby's Fixnums have 62 bits and ours 53, so hashes and modular arithmetic that are cheap there would need BigInts here.
+
+export type IntegerOperator = "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<<" | ">>";
+
+export const GENERAL = { "+": add, "-": subtract, "*": multiply, "&": bitAnd, "|": bitOr, "^": bitXor } as const;
+/** Shifts beyond this are left to the builtin, which refuses absurd ones. */
+export const MAX_SHIFT = 128;
+
+export function constantOf(value: Val): number | undefined {
+  return value instanceof Constant && typeof value.value === "number" ? value.value : undefined;
+}
+
+export function masked(b: Builder, low32: string, mask: Val): Val {
+  const max = b.typeOf(mask).max;
+  return b.value(max <= INT32_MAX ? `${low32} & ${mask.js}` : `(${low32} & ${mask.js}) >>> 0`, between(0, max));
+}
+
+/** The remainder, from the dividend's low 32 bits and a quotient that is right or one short. The divisor fits 31 bits. */
+export function remainderNear(b: Builder, low32: string, quotient: string, divisor: string): string {
+  const excess = b.temporary(`(${low32} - Math.imul(${quotient}, ${divisor})) >>> 0`);
+  return `(${excess} >= ${divisor} ? (${excess} - ${divisor}) | 0 : ${excess} | 0)`;
+}
+
+function estimateOf(b: Builder, value: Val): string | null {
+  if (value instanceof WideInteger) return value.estimate;
+  const type = b.typeOf(value);
+  return !is(type, Tag.Fixnum) ? null : type.min >= 0 ? value.js : `(${value.js} >= 0 ? ${value.js} : NaN)`;
+}
+
+function wideDivision(b: Builder, operator: "/" | "%", left: Val, right: Val, site: CallSite): Val | undefined {
+  if (right instanceof WideInteger) return undefined;
+  if (site.argumentKinds === Kind.Small && !b.cautious) guardRange(b, right, between(1, INT32_MAX));
+  const divisor = b.typeOf(right);
+  if (!isWithin(divisor, 1, MAX)) return undefined;
+  if (operator === "/") return b.value(`${b.ref(divide)}(${left.js}, ${right.js})`, INTEGER);
+
+  const type = between(0, divisor.max - 1);
+  const exact = `${b.ref(modulo)}(${left.js}, ${right.js})`;
+  const [low32, estimate] = [low32Of(b, left), estimateOf(b, left)];
+  const bits = Math.log2(constantOf(right) ?? NaN);
+  if (low32 !== null && Number.isInteger(bits) && bits <= 32) return masked(b, low32, b.constant(2 ** bits - 1));
+  if (low32 === null || estimate === null || !isInt32(divisor)) return b.value(exact, type);
+  // It is scaled down by more than the estimate's few roundings can add, and by less than one while it is under 2**44.
+  const quotient = b.temporary(`${estimate} / ${right.js} * ${1 - 2 ** -46}`);
+  return b.value(`${quotient} < ${2 ** 44} ? ${remainderNear(b, low32, quotient, right.js)} : ${exact} | 0`, type);
+}
+
+function low32Of(b: Builder, value: Val): string | null {
+  if (value instanceof WideInteger) return value.low32;
+  if (value instanceof Constant) return `(${BigInt.asIntN(32, BigInt(value.value as bigint))})`;
+  return is(b.typeOf(value), Tag.Fixnum) ? `(${value.js} | 0)` : null;
+}
+
+function bigintOf(b: Builder, value: Val): string {
+  if (value instanceof WideInteger) return value.bigint;
+  if (value instanceof Constant) return `(${value.value as bigint}n)`;
+  return is(b.typeOf(value), Tag.Fixnum)
+    ? `BigInt(${value.js})`
+    : `(typeof ${value.js} === "bigint" ? ${value.js} : BigInt(${value.js}))`;
+}
+
+const MAX_WIDE_EXPRESSION = 300;
+
+/** An operation on Integers of any size. */
+export function wideOperation(
+  b: Builder,
+  operator: IntegerOperator,
+  left: Val,
+  right: Val,
+  site: CallSite,
+): Val | undefined {
+  if (left.js.length > MAX_WIDE_EXPRESSION) left = evaluated(b, left);
+  if (right.js.length > MAX_WIDE_EXPRESSION) right = evaluated(b, right);
+  const [x, y] = [low32Of(b, left), low32Of(b, right)];
+  const bigint = `(${bigintOf(b, left)} ${operator} ${bigintOf(b, right)})`;
+  if (operator === "/" || operator === "%") return wideDivision(b, operator, left, right, site);
+  if (operator === "<<" || operator === ">>") {
+    const count = constantOf(right);
+    if (count === undefined || count < 0 || count > MAX_SHIFT) return undefined;
+    const low32 = operator === "<<" && x !== null ? (count < 32 ? `(${x} << ${count})` : "0") : null;
+    return new WideInteger(`${b.ref(shiftLeft)}(${left.js}, ${operator === "<<" ? count : -count})`, low32, bigint);
+  }
+  if (operator === "&" && right instanceof Constant) {
+    const mask = BigInt(right.value as bigint);
+    if (x !== null && isWithin(b.typeOf(right), 0, UINT32_MAX)) return masked(b, x, right);
+    if (mask >= 0n && mask < 1n << 64n) {
+      // V8 does this in machine words.
+      const word = `BigInt.asUintN(64, ${mask === (1n << 64n) - 1n ? bigintOf(b, left) : bigint})`;
+      if (mask <= MAX) return b.value(`Number(${word})${mask <= INT32_MAX ? " | 0" : ""}`, between(0, Number(mask)));
+      return b.value(`${b.ref(normalize)}(${word})`, INTEGER);
+    }
+  }
+  const low32 =
+    x === null || y === null ? null : operator === "*" ? `Math.imul(${x}, ${y})` : `((${x} ${operator} ${y}) | 0)`;
+  const estimates = operator === "+" || operator === "*" ? [estimateOf(b, left), estimateOf(b, right)] : [null];
+  const estimate = estimates.includes(null) ? null : `(${estimates.join(` ${operator} `)})`;
+  return new WideInteger(`${b.ref(GENERAL[operator])}(${left.js}, ${right.js})`, low32, bigint, estimate);
+}
