@@ -1,0 +1,2 @@
+import "./trace-function.ts";
+import "./trace-point.ts";
