@@ -51,6 +51,6 @@ function printAbsent(title: string, present: Listings, other: Listings): void {
 }
 
 const theirs = await list(options.ruby, "--disable-gems");
-const ours = await list(RUTILE);
+const ours = await list(RUTILE, "--disable-gems");
 printAbsent("Only in CRuby", theirs, ours);
 printAbsent("Only in rutile", ours, theirs);

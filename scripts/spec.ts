@@ -1,10 +1,10 @@
 // Prints the share of the examples passing on CRuby that pass on rutile, for each folder of ruby/spec.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { CACHE, filesUnder, RUTILE } from "./paths.ts";
-import { type FileResult, runSpecFile } from "./spec/mspec.ts";
+import { type FileResult, runSpecFiles } from "./spec/mspec.ts";
 import { exitOnInterrupt, run } from "./subprocess.ts";
 
 const USAGE = `usage: npm run spec -- DIR [folders or files] [options]
@@ -13,6 +13,7 @@ const USAGE = `usage: npm run spec -- DIR [folders or files] [options]
   --failures       show each failure
   --files          show each file that is not passed in full
   --flags=FLAGS    extra options for rutile, such as --flags=--disable-jit
+  --together N     run up to N files of a folder in one process, which is much faster (default: 1)
   --jobs N         files to run at once (default: 1)
   --timeout N      seconds allowed for each file (default: 60)`;
 
@@ -28,6 +29,7 @@ const { values: options, positionals } = parseArgs({
     failures: { type: "boolean", default: false },
     files: { type: "boolean", default: false },
     flags: { type: "string", default: "" },
+    together: { type: "string", default: "1" },
     jobs: { type: "string", default: "1" },
     timeout: { type: "string", default: "60" },
   },
@@ -51,14 +53,14 @@ function specFiles(target: string): string[] {
   return path.endsWith(".rb") ? [path] : filesUnder(join(specs, path), "_spec.rb").map((file) => join(path, file));
 }
 
-async function referenceResult(file: string): Promise<FileResult> {
+async function referenceResult(files: readonly string[]): Promise<FileResult> {
   const key = createHash("sha256")
-    .update(reference.stdout + file)
-    .update(readFileSync(join(specs, file)))
+    .update(reference.stdout + files.join())
+    .update(Buffer.concat(files.map((file) => readFileSync(join(specs, file)))))
     .digest("hex");
   const cached = join(CACHE, "spec", `${key}.json`);
   if (existsSync(cached)) return JSON.parse(readFileSync(cached, "utf8")) as FileResult;
-  const result = await runSpecFile([options.ruby], checkout, file, Math.max(120, Number(options.timeout)));
+  const result = await runSpecFiles([options.ruby], checkout, files, Math.max(120, Number(options.timeout)));
   mkdirSync(join(CACHE, "spec"), { recursive: true });
   writeFileSync(cached, JSON.stringify(result));
   return result;
@@ -80,10 +82,16 @@ function printShare(name: string, passed: number, total: number): void {
 
 const folders = new Map<string, { passed: number; total: number }>();
 
-async function measure(file: string): Promise<void> {
-  const expected = await referenceResult(file);
+async function measure(files: readonly string[]): Promise<void> {
+  const [file] = files;
+  const expected = await referenceResult(files);
   const rutile = [RUTILE, ...options.flags.split(" ").filter(Boolean)];
-  const actual = await runSpecFile(rutile, checkout, file, Number(options.timeout));
+  const actual = await runSpecFiles(rutile, checkout, files, Number(options.timeout));
+  if (files.length > 1 && (actual.crashed || expected.crashed)) {
+    const half = files.length >> 1;
+    await measure(files.slice(0, half));
+    return measure(files.slice(half));
+  }
   const passed = countPassed(expected, actual);
   const total = expected.passed.length - expected.skipped;
   const parts = file.split("/").slice(0, -1);
@@ -92,7 +100,7 @@ async function measure(file: string): Promise<void> {
     folders.set(folder, { passed: sum.passed + passed, total: sum.total + total });
   }
   if (passed === total) return;
-  if (options.files || options.failures) printShare(file, passed, total);
+  if (options.files || options.failures) printShare(files.length > 1 ? `${file}...` : file, passed, total);
   for (const failure of options.failures ? actual.failures : []) {
     console.log(failure.split("\n", FAILURE_LINES).join("\n    ").replace(/^/, "  "));
   }
@@ -100,7 +108,12 @@ async function measure(file: string): Promise<void> {
 
 exitOnInterrupt();
 const targets = positionals.length > 1 ? positionals.slice(1) : DEFAULT_FOLDERS;
-const queue = targets.flatMap(specFiles).filter((file) => !LEFT_OUT.test(file));
+const queue: string[][] = [];
+for (const file of targets.flatMap(specFiles).filter((path) => !LEFT_OUT.test(path))) {
+  const batch = queue.at(-1);
+  if (batch && batch.length < Number(options.together) && dirname(batch[0]) === dirname(file)) batch.push(file);
+  else queue.push([file]);
+}
 await Promise.all(
   Array.from({ length: Number(options.jobs) }, async () => {
     while (queue.length > 0) await measure(queue.shift()!);

@@ -7,6 +7,7 @@ export interface FileResult {
   /** The descriptions of the examples that passed. */
   readonly passed: readonly string[];
   readonly skipped: number;
+  readonly crashed?: true;
   /** mspec's account of each failure, or of why the file did not finish. */
   readonly failures: readonly string[];
 }
@@ -26,16 +27,16 @@ function parseReport(report: string): FileResult {
   return { passed, skipped: skips.split("\n").filter(Boolean).length, failures: failures.map((text) => text.trim()) };
 }
 
-/** Runs one file of `checkout/spec` in a process of its own. A file that does not finish passes nothing. */
-export async function runSpecFile(
+/** Runs files of `checkout/spec` in one process. If it does not finish, it passes nothing. */
+export async function runSpecFiles(
   ruby: readonly string[],
   checkout: string,
-  file: string,
+  files: readonly string[],
   timeoutSeconds: number,
 ): Promise<FileResult> {
   const scratch = mkdtempSync(join(tmpdir(), "rutile-spec-"));
   const reportPath = join(scratch, "report");
-  const mspec = [join(checkout, "mspec/bin/mspec-run"), "-f", "specdoc", "--print-skips", "-o", reportPath, file];
+  const mspec = [join(checkout, "mspec/bin/mspec-run"), "-f", "specdoc", "--print-skips", "-o", reportPath, ...files];
   const env = { RUBY_EXE: ruby[0], RUBY_FLAGS: ruby.slice(1).join(" "), SPEC_TEMP_DIR: join(scratch, "temp") };
   const { timedOut, stderr } = await run([...ruby, ...mspec], { cwd: join(checkout, "spec"), timeoutSeconds, env });
   const report = existsSync(reportPath) ? readFileSync(reportPath, "utf8") : "";
@@ -43,5 +44,5 @@ export async function runSpecFile(
   if (/^\d+ files?, \d+ examples?/m.test(report)) return parseReport(report);
   const lastExample = report.trimEnd().split("\n").at(-1);
   const problem = `${timedOut ? "Timed out" : "Crashed"} at: ${lastExample}\n${stderr.slice(0, 2000)}`;
-  return { passed: [], skipped: 0, failures: [problem] };
+  return { passed: [], skipped: 0, crashed: true, failures: [problem] };
 }

@@ -9,6 +9,7 @@ import { separators } from "../core/io/globals.ts";
 import { compileDefaults } from "../core/loading/run.ts";
 import { getVariable } from "../host/environment.ts";
 import { HINTS, hintOptions } from "../core/exception/hints.ts";
+import { withoutFeatureConstants } from "../core/loading/autoload.ts";
 import { loadPath } from "../core/loading/features.ts";
 import { nameError, runtimeError } from "../object/errors.ts";
 import { freeze } from "../object/instance-variables.ts";
@@ -95,6 +96,7 @@ export function* configure(options: Options): Task<void> {
   for (const hint of HINTS) {
     hintOptions()[hint] = (options.features.get(hint) ?? options.features.get("gems")) !== false;
   }
+  withoutFeatureConstants((feature) => options.features.get(feature) === false);
   compileDefaults().frozenStringLiteral = options.features.get("frozen_string_literal");
   poolOptions().workers = options.ractorWorkers || undefined;
   backtraceOptions().limit = options.backtraceLimit ?? -1;

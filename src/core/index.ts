@@ -47,5 +47,6 @@ import "./struct/index.ts";
 import "./symbol/index.ts";
 import "./thread/index.ts";
 import "./time/index.ts";
+import "./trace-point/index.ts";
 import "./vmcore/index.ts";
 import "./warning/index.ts";

@@ -30,6 +30,19 @@ export function supplementaryGroups(): number[] {
   return process.getgroups!();
 }
 
+export function setSupplementaryGroups(ids: readonly number[]): void {
+  process.setgroups!(ids);
+}
+
+export function initializeGroups(user: string, group: number): void {
+  (process as unknown as { initgroups(user: string, group: number): void }).initgroups(user, group);
+}
+
+/** Such as `16.0`. */
+export function unicodeVersion(): string {
+  return process.versions.unicode!;
+}
+
 export function setTitle(title: string): void {
   process.title = title;
 }

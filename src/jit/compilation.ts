@@ -51,6 +51,7 @@ function install<T>(b: Builder, source: string): T {
   b.lines.length = 0;
   pollOftenForAWhile();
   if (vm.sampler === null) vm.unsampled.addDependent(b.unit);
+  vm.untraced.addDependent(b.unit);
   for (const assumption of b.assumptions) assumption.addDependent(b.unit);
   return b.pool.link(source);
 }

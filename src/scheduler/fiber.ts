@@ -83,6 +83,7 @@ export class StartFrame extends Frame {
     const block = this.block;
     vm.depth = depth;
     const root = block instanceof Closure ? block.rebind(block.self, { cell: new Cell() }) : block;
+    if (vm.tracer !== null) return vm.tracer.startFiber(callProc.bind(null, root, this.args, this.keywords));
     return callProc(root, this.args, this.keywords);
   }
 }

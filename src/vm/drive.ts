@@ -110,9 +110,17 @@ function unpackFrames(top: Frame): void {
   for (let frame: Frame | null = top; frame !== null; frame = frame.caller) frame.caller &&= frame.caller.unpacked();
 }
 
+/** The calls at and below frames that have been counted, so that a deep stack is not walked again at each overflow. */
+const knownDepths = new WeakMap<Frame, number>();
+
 function isTooDeep(top: Frame | null): boolean {
+  // The top frame is about to run, and may be saved as another.
+  const first = top?.caller ?? null;
   let count = 0;
-  for (let frame = top; frame !== null; frame = frame.caller) count += frame.count;
+  let frame = first;
+  for (; frame !== null && !knownDepths.has(frame); frame = frame.caller) count += frame.count;
+  if (frame !== null) count += knownDepths.get(frame)!;
+  if (first !== null) knownDepths.set(first, count);
   return count > MAX_FRAMES;
 }
 

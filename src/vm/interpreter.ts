@@ -4,6 +4,7 @@ import type { RBasic } from "../object/basic.ts";
 import { RHash } from "../object/hash.ts";
 import type { Argument } from "../object/method-entry.ts";
 import { type Result, UNWIND } from "../object/result.ts";
+import { symbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
 import { world } from "../object/world.ts";
 import { type CallSite, kindOf } from "./call-site.ts";
@@ -72,7 +73,15 @@ function outerEnv(env: Env, level: number): Env {
   return env;
 }
 
-export function interpretFrame(frame: RubyFrame, callerDepth: number): Result {
+/** What `interpretOps` gives at a Pause. */
+export const PAUSED = symbol("%paused");
+
+export function interpretFrame(frame: RubyFrame, depth: number): Result {
+  if (vm.tracer !== null && depth <= DEPTH_BUDGET) return vm.tracer.run(frame, depth);
+  return interpretOps(frame, depth, frame.env.code.ops);
+}
+
+export function interpretOps(frame: RubyFrame, callerDepth: number, ops: readonly Op[]): Result {
   if (callerDepth > DEPTH_BUDGET) {
     vm.stop = Stop.Overflow;
     return saveFrame(frame);
@@ -80,7 +89,6 @@ export function interpretFrame(frame: RubyFrame, callerDepth: number): Result {
   const depth = callerDepth + INTERPRETER_WEIGHT;
   const { env, stack } = frame;
   const { self, locals } = env;
-  const ops = env.code.ops;
   let { pc, sp } = frame;
 
   // A case that sets `result` breaks out to push it. One that branches sets `target`. The rest continue.
@@ -185,6 +193,10 @@ export function interpretFrame(frame: RubyFrame, callerDepth: number): Result {
         pc = op.a - 1;
         continue;
       }
+      case OpKind.Pause:
+        frame.pc = pc;
+        frame.sp = sp;
+        return PAUSED;
       case OpKind.Operation: {
         const cached = op.cached;
         if (cached !== undefined) {

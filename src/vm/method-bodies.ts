@@ -1,7 +1,7 @@
 import { NO_PARAMETERS } from "../bytecode/sequence.ts";
 import { methodOf } from "../object/class-of.ts";
 import type { RHash } from "../object/hash.ts";
-import type { Entry, MethodBody, MethodEntry } from "../object/method-entry.ts";
+import type { Entry, MethodBody, MethodEntry, MethodRow } from "../object/method-entry.ts";
 import type { SourcePosition } from "../object/constant-entry.ts";
 import { RClass, RModule } from "../object/module.ts";
 import { Signature } from "../object/signature.ts";
@@ -96,6 +96,11 @@ export const aliasedBodies = new WeakSet<MethodBody>();
 export function isBuiltin(method: MethodEntry | null): boolean {
   if (method === null || method.name !== method.originalName) return false;
   return method.body instanceof NativeMethod || method.body instanceof PreludeMethod;
+}
+
+/** Reflection does not show the prelude's own private methods. */
+export function isPreludeHelper(name: string, row: MethodRow): boolean {
+  return row.body instanceof PreludeMethod && name.startsWith("__");
 }
 
 /** The test for a fast path that skips a call. */

@@ -34,6 +34,8 @@ export const enum OpKind {
   BranchIf,
   BranchUnless,
   BranchNil,
+  /** Hands the frame back to the tracer. No instruction links to it. */
+  Pause,
 }
 
 export const VARIES = -1;

@@ -8,6 +8,7 @@ import type { Env } from "./env.ts";
 import { Frame, type Thrown } from "./frame.ts";
 import { continueFrame, interpretFrame } from "./interpreter.ts";
 import { type Op, OpKind } from "./op.ts";
+import { vm } from "./state.ts";
 import { jump } from "./unwind.ts";
 
 /** An activation of Ruby code, as the interpreter runs it and as both tiers save it. */
@@ -57,6 +58,11 @@ export class RubyFrame {
   }
 
   abort(thrown: Thrown, depth: number): Result {
+    return vm.tracer === null ? this.handle(thrown, depth) : vm.tracer.abort(this, thrown, depth);
+  }
+
+  /** Goes to the handler for `thrown`, or leaves. */
+  handle(thrown: Thrown, depth: number): Result {
     const code = this.env.code;
     const arrived = !(thrown instanceof RException) && thrown.target === this.env ? thrown : null;
     if (arrived?.block && this.waiting && code.ops[this.pc].block === arrived.block) {

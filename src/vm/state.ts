@@ -2,7 +2,7 @@ import { Assumption } from "../object/assumption.ts";
 import type { RBasic } from "../object/basic.ts";
 import type { RException } from "../object/exception.ts";
 import type { RModule } from "../object/module.ts";
-import type { Task } from "../object/result.ts";
+import type { Result, Task } from "../object/result.ts";
 import type { RString } from "../object/string.ts";
 import type { Value } from "../object/value.ts";
 import { type World, enterWorld } from "../object/world.ts";
@@ -65,6 +65,15 @@ export interface Sampler {
   take(top: Frame | null): void;
 }
 
+/** Present while a TracePoint is enabled. It takes over from the interpreter, and nothing is compiled. */
+export interface Tracer {
+  run(frame: RubyFrame, depth: number): Result;
+  abort(frame: RubyFrame, thrown: Thrown, depth: number): Result;
+  startFiber(body: () => Result): Result;
+  /** `source` is an eval's, or nil for a file. */
+  compiled(source: Value): Task;
+}
+
 /** The rules for Ractors other than the main one, which run only in VMs of their own. */
 export interface Isolation {
   /** Has the main Ractor do something, such as "require". */
@@ -115,6 +124,9 @@ export class VM {
   sampler: Sampler | null = null;
   /** Compiled code and builtins' wrappers look for a due sample only if they were generated with a sampler present. */
   readonly unsampled: Assumption = new Assumption();
+  tracer: Tracer | null = null;
+  /** All compiled code depends on this. */
+  readonly untraced: Assumption = new Assumption();
   isolation: Isolation | null = null;
   /** Calls, or loop turns, before code is compiled. */
   callThreshold: number = Infinity;

@@ -160,11 +160,6 @@ class ArgumentFiles
 
   def write(*args) = to_write_io.write(*args)
 
-  def <<(text)
-    write(text)
-    self
-  end
-
   private
 
   def __gets(*args, **options)

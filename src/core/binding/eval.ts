@@ -5,6 +5,7 @@ import { homeOf, scopeOf, visibilityScopeOf } from "../../vm/env.ts";
 import * as param from "../../vm/parameters.ts";
 import type { Scope } from "../../vm/scope.ts";
 import { callerPosition } from "../../vm/stack.ts";
+import { vm } from "../../vm/state.ts";
 import { isLocalName } from "../kernel/names.ts";
 import { compileSource } from "../loading/compile.ts";
 import { type RBinding, enclosingEnvs, nestedEnv, openEnv, runEnv } from "./environment.ts";
@@ -37,6 +38,7 @@ export function* evaluate(binding: RBinding, request: EvalRequest): Task {
       .reverse(),
     methodParameters: home.kind === "method" ? home.parameters : null,
   });
+  if (vm.tracer !== null) yield* vm.tracer.compiled(source);
   // A bare `private` in the string must not outlast it.
   const scope = request.scope ?? visibilityScopeOf(outer)?.copy() ?? scopeOf(outer);
   const env = nestedEnv(sequence, outer, self, scope);

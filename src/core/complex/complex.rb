@@ -45,7 +45,6 @@ class Complex < Numeric
     return __axis_power(other) || __integer_power(other) if Integer === other
     __real?(other) ? __polar_power(other) : Primitive.coerce_operator(self, :**, other)
   end
-  alias pow **
 
   def ==(other)
     return @_real == other.real && @_imaginary == other.imaginary ? true : false if Complex === other

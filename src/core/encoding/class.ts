@@ -1,3 +1,5 @@
+import { freeze } from "../../object/instance-variables.ts";
+import { unicodeVersion } from "../../host/process.ts";
 import { CATALOG } from "../../encoding/catalog.ts";
 import { allEncodings, type Encoding, encodingAt, findEncoding, US_ASCII } from "../../encoding/encoding.ts";
 import { RArray } from "../../object/array.ts";
@@ -118,3 +120,5 @@ encodingClass.singletonMethod("compatible?", [param.value, param.value], functio
   // CRuby swaps the operands to put the String first, but not their encodings.
   return [left, right].some((value) => value instanceof RString && value.isAscii) ? encodingObject(second) : null;
 });
+
+core.class("Encoding").constant("UNICODE_VERSION", () => freeze(asciiString(`${unicodeVersion()}.0`)));

@@ -1,3 +1,4 @@
+import { warn } from "../../vm/warnings.ts";
 import { allocate } from "../../object/allocation.ts";
 import { classOf } from "../../object/class-of.ts";
 import { argumentError } from "../../object/errors.ts";
@@ -54,7 +55,14 @@ kernel.method("send", [...FORWARDED, param.cell], sender(sendWith));
 kernel.method("public_send", [...FORWARDED, param.cell], sender(sendPublic));
 
 // Both tiers answer a direct call themselves.
-kernel.moduleFunction("block_given?", [], function* () {
+function* isBlockGiven(): Task {
   const frame = yield* callerFrame();
   return frame !== null && homeOf(frame.env).block !== null;
+}
+
+kernel.moduleFunction("block_given?", [], isBlockGiven);
+
+kernel.moduleFunction("iterator?", [], function* () {
+  yield* warn("iterator? is deprecated; use block_given? instead", "deprecated");
+  return yield* isBlockGiven();
 });

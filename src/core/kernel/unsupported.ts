@@ -15,3 +15,15 @@ export function unsupported(name: string): () => never {
 for (const name of ["fork", "syscall"]) core.module("Kernel").moduleFunction(name, [param.rest], unsupported(name));
 for (const name of ["fork", "_fork", "daemon"])
   core.module("Process").singletonMethod(name, [param.rest], unsupported(name));
+for (const name of ["setsid", "setpgid", "setpgrp"])
+  core.module("Process").moduleFunction(name, [param.rest], unsupported(name));
+core.class("Dir").singletonMethod("chroot", [param.value], unsupported("chroot"));
+for (const name of [
+  "compact",
+  "auto_compact",
+  "auto_compact=",
+  "latest_compact_info",
+  "verify_compaction_references",
+]) {
+  core.module("GC").singletonMethod(name, [param.rest], unsupported(name));
+}

@@ -156,3 +156,12 @@ const LOADED_ON_FIRST_USE = {
 core.setup(() => {
   for (const [name, feature] of Object.entries(LOADED_ON_FIRST_USE)) autoloadBuiltin(classes.Object, name, feature);
 });
+
+/** For `--disable`, which takes away what a feature would have defined. */
+export function withoutFeatureConstants(isDisabled: (feature: string) => boolean): void {
+  for (const name of Object.keys(LOADED_ON_FIRST_USE)) {
+    if (isDisabled("gems") || (name === "DidYouMean" && isDisabled("did_you_mean"))) {
+      applyChange({ kind: "constant", target: classes.Object, name, entry: undefined });
+    }
+  }
+}

@@ -14,3 +14,11 @@ module Kernel
   end
   alias pp pp
 end
+
+class Binding
+  def irb(...)
+    require "irb"
+    irb(...)
+  end
+  alias irb irb
+end

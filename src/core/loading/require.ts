@@ -56,6 +56,7 @@ function* loadFile(path: string, wrapper: RModule | null): Task<void> {
   const { sequence } =
     (yield* precompiledFile(path)) ??
     (yield* compileSource(readSource(path), { kind: "top", path, realPath: realPath(path) }));
+  if (vm.tracer !== null) yield* vm.tracer.compiled(null);
   const self = wrapper === null ? vm.main : yield* cloneObject(vm.main, null);
   const scope = wrapper === null ? topScope() : new Scope(wrapper, topScope());
   if (wrapper !== null) yield send(wrapper, "extend_object", self);
@@ -109,6 +110,7 @@ function* loadFeature({ kind, path }: Feature): Task<boolean> {
 function* findInGems(name: string): Task<Feature | null> {
   const isLoaded = findFeature("rubygems", yield* searchDirectories())?.isLoaded;
   if (isLoaded === undefined || !(isLoaded || getVariable("GEM_HOME") || getVariable("GEM_PATH"))) return null;
+  if (!classes.Object.constants.has("Gem")) return null;
   const gems = yield send(classes.Object, "const_get", symbol("Gem"));
   if (!isTruthy(yield send(gems, "try_activate", newString(name)))) return null;
   return findFeature(name, yield* searchDirectories());

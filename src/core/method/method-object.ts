@@ -6,7 +6,7 @@ import type { RModule } from "../../object/module.ts";
 import type { Value } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
 import { invoke } from "../../vm/call.ts";
-import { Attribute, PreludeMethod, ProcMethod, codeOf } from "../../vm/method-bodies.ts";
+import { Attribute, PreludeMethod, ProcMethod, codeOf, isPreludeHelper } from "../../vm/method-bodies.ts";
 import { NativeProc } from "../../vm/proc.ts";
 import type { SelfCopying } from "../kernel/copy.ts";
 import { type ParameterDescription, arityParameters, positionOf, sequenceParameters } from "../proc/signature.ts";
@@ -23,7 +23,7 @@ export interface Resolution {
 export function resolveMethod(origin: RModule, name: string, start: number = 0): Resolution | null {
   const entry = searchMethod(origin.ancestors, name, start);
   const owner = origin.ancestors.find((ancestor, index) => index >= start && ancestor.methods.has(name));
-  return entry && { entry, origin, owner: owner! };
+  return entry === null || isPreludeHelper(name, entry) ? null : { entry, origin, owner: owner! };
 }
 
 /** A Method, or an UnboundMethod if it has no receiver. */

@@ -6,6 +6,7 @@ import { RClass, type RModule } from "../../object/module.ts";
 import { Refinement } from "../../object/refinement.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { core } from "../../vm/library.ts";
+import { isPreludeHelper } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
 import { symbolArray } from "../kernel/names.ts";
 
@@ -20,7 +21,8 @@ function listMethods(tables: readonly RModule[], wanted: readonly Visibility[]):
   const listed = new Map<string, boolean>();
   for (const table of tables) {
     for (const [name, row] of table.methods) {
-      if (!listed.has(name)) listed.set(name, row.body !== "undefined" && wanted.includes(row.visibility));
+      if (!listed.has(name) && !isPreludeHelper(name, row))
+        listed.set(name, row.body !== "undefined" && wanted.includes(row.visibility));
     }
   }
   return symbolArray([...listed.keys()].filter((name) => listed.get(name)));
@@ -60,7 +62,7 @@ for (const visibility of [null, "public", "protected", "private"] as const) {
     const start = isTruthy(inherit) ? 0 : self.ancestors.indexOf(self);
     const method =
       self instanceof RClass && start === 0 ? lookup(self, name).method : searchMethod(self.ancestors, name, start);
-    return method !== null && wanted.includes(method.visibility);
+    return method !== null && !isPreludeHelper(name, method) && wanted.includes(method.visibility);
   });
 
   kernel.method(`${prefix}methods`, [param.optionalValue], (self, all = true) =>

@@ -1,8 +1,11 @@
 import { RBasic } from "../../object/basic.ts";
 import { isKindOf } from "../../object/class-of.ts";
-import { typeError } from "../../object/errors.ts";
+import { checkFrozen, rangeError, typeError } from "../../object/errors.ts";
+import { RHash } from "../../object/hash.ts";
+import { normalize } from "../../object/integer.ts";
 import { RClass, RModule } from "../../object/module.ts";
-import { classes } from "../../object/world.ts";
+import { symbol } from "../../object/symbol.ts";
+import { classNamed, classes } from "../../object/world.ts";
 import { yieldValue } from "../../vm/call.ts";
 import { Jump } from "../../vm/frame.ts";
 import type { Frame } from "../../vm/frame.ts";
@@ -10,6 +13,8 @@ import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { savedFrames } from "../../vm/stack.ts";
 import { vm } from "../../vm/state.ts";
+import { warn } from "../../vm/warnings.ts";
+import { objectId } from "../basic-object/index.ts";
 import { enumeratorFor } from "../enumerator/create.ts";
 
 /** What a JavaScript object of the runtime's refers to. Compiled sequences are large and hold no Ruby object. */
@@ -35,16 +40,39 @@ function reachableObjects(frames: Frame | null): RBasic[] {
   return [...seen].filter((object): object is RBasic => object instanceof RBasic && !isInternal(object));
 }
 
-core
-  .module("ObjectSpace")
-  .moduleFunction(
-    "each_object",
-    [param.optionalValue, param.block],
-    function* (self, kind = classes.BasicObject, block) {
-      if (block === null) return enumeratorFor(self, "each_object", [kind]);
-      if (!(kind instanceof RModule)) throw typeError("class or module required");
-      const matches = reachableObjects(yield* savedFrames()).filter((object) => isKindOf(object, kind));
-      for (const object of matches) yield yieldValue(block, object);
-      return matches.length;
-    },
-  );
+const objectSpace = core.module("ObjectSpace");
+
+objectSpace.moduleFunction(
+  "each_object",
+  [param.optionalValue, param.block],
+  function* (self, kind = classes.BasicObject, block) {
+    if (block === null) return enumeratorFor(self, "each_object", [kind]);
+    if (!(kind instanceof RModule)) throw typeError("class or module required");
+    const matches = reachableObjects(yield* savedFrames()).filter((object) => isKindOf(object, kind));
+    for (const object of matches) yield yieldValue(block, object);
+    return matches.length;
+  },
+);
+
+const TYPE_NAMES = ["Class", "Module", "String", "Regexp", "Array", "Hash", "Struct", "Complex", "Rational"];
+
+objectSpace.moduleFunction("count_objects", [param.optional(param.hash)], function* (_, counts = new RHash()) {
+  checkFrozen(counts);
+  const objects = reachableObjects(yield* savedFrames());
+  const types = objects.map((object) => TYPE_NAMES.find((name) => isKindOf(object, classNamed(name))) ?? "Object");
+  counts.setSymbol(symbol("TOTAL"), objects.length);
+  counts.setSymbol(symbol("FREE"), 0);
+  for (const name of ["Object", ...TYPE_NAMES]) {
+    counts.setSymbol(symbol(`T_${name.toUpperCase()}`), types.filter((type) => type === name).length);
+  }
+  return counts;
+});
+
+objectSpace.moduleFunction("_id2ref", [param.integer], function* (_, id) {
+  yield* warn("ObjectSpace._id2ref is deprecated", "deprecated");
+  if (BigInt(id) % 2n !== 0n) return normalize(BigInt(id) >> 1n);
+  const candidates = [null, true, false, ...reachableObjects(yield* savedFrames())];
+  const found = candidates.find((object) => objectId(object) === id);
+  if (found === undefined) throw rangeError(`${id} is not id value`);
+  return found;
+});

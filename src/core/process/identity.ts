@@ -38,8 +38,6 @@ core.setup(() => {
 processModule.moduleFunction("pid", [], host.processId);
 processModule.moduleFunction("ppid", [], host.parentProcessId);
 processModule.moduleFunction("argv0", [], () => programName().original);
-processModule.moduleFunction("groups", [], () => new RArray(host.supplementaryGroups()));
-processModule.moduleFunction("maxgroups", [], () => 65536);
 processModule.moduleFunction("warmup", [], () => true);
 processModule.moduleFunction("getpgrp", [], () => systemCall(() => host.processStatistics(0).group));
 processModule.moduleFunction("getpgid", [param.int], (_, pid) => systemCall(() => host.processStatistics(pid).group));
@@ -52,19 +50,6 @@ processModule.moduleFunction("setproctitle", [param.string], (_, title) => {
   host.setTitle(title.text);
   return title;
 });
-
-for (const kind of ["uid", "euid", "gid", "egid"] as const) {
-  const get = (): number => host.getIdentity(kind);
-  processModule.moduleFunction(kind, [], get);
-  core.module("Process::Sys").moduleFunction(`get${kind}`, [], get);
-  core
-    .module(kind.endsWith("uid") ? "Process::UID" : "Process::GID")
-    .moduleFunction(kind[0] === "e" ? "eid" : "rid", [], get);
-  processModule.moduleFunction(`${kind}=`, [param.int], (_, id) => {
-    systemCall(() => host.setIdentity(kind, id));
-    return id;
-  });
-}
 
 ["PROCESS", "PGRP", "USER"].forEach((name, number) => processModule.constant(`PRIO_${name}`, () => number));
 

@@ -3,3 +3,4 @@ import "./clock.ts";
 import "./exit.ts";
 import "./identity.ts";
 import "./status.ts";
+import "./privileges.ts";

@@ -3,6 +3,7 @@ import "./basics.ts";
 import "./bytes.ts";
 import "./case.ts";
 import "./comparison.ts";
+import "./crypt.ts";
 import "./element.ts";
 import "./justify.ts";
 import "./numbers.ts";

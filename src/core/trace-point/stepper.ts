@@ -111,12 +111,17 @@ function eventsBeforeStep(frame: RubyFrame, activation: Activation): TraceEvent[
     activation.started = true;
     for (const [enter] of boundariesOf(frame.env)) events.push(eventIn(frame, enter, { line: sequence.line }));
   }
-  const rescued = previous?.op === "checkmatch" && previous.kind === "rescue" && isTruthy(top) && frame.handledException;
+  const rescued =
+    previous?.op === "checkmatch" && previous.kind === "rescue" && isTruthy(top) && frame.handledException;
   if (rescued) {
     inFlight.delete(rescued);
     events.push(eventIn(frame, "rescue", { value: rescued }));
   }
-  if (frame.sp === 0 && frame.pc >= body && mayStartLine(sequence, frame.pc)) events.push(eventIn(frame, "line"));
+  // Testing a loop's condition again starts no statement.
+  const retests =
+    previous?.op === "jump" && frame.pc < activation.stepped && previous.line === frame.place.instruction.line;
+  if (frame.sp === 0 && frame.pc >= body && !retests && mayStartLine(sequence, frame.pc))
+    events.push(eventIn(frame, "line"));
   activation.call = builtinCall(frame);
   if (activation.call !== null) events.push(activation.call);
   if (frame.place.kind === OpKind.Leave) events.push(...leaving(frame, top));
