@@ -2,7 +2,7 @@ import type { InstructionOf } from "../bytecode/instruction.ts";
 import type { Sequence } from "../bytecode/sequence.ts";
 import { newClass, newModule } from "../object/allocation.ts";
 import { changeClass } from "../object/class-change.ts";
-import { singletonClassOf, exposedSingletonClassOf } from "../object/class-of.ts";
+import { isKindOf, singletonClassOf, exposedSingletonClassOf } from "../object/class-of.ts";
 import type { SourcePosition } from "../object/constant-entry.ts";
 import { className } from "../object/describe.ts";
 import { checkFrozen, frozenError, typeError } from "../object/errors.ts";
@@ -42,7 +42,8 @@ export function* changeMethod(target: RModule, name: string, row: MethodRow | un
   const attached = target instanceof RClass ? target.attached : undefined;
   const [receiver, hook] =
     attached === undefined ? [target, `method_${event}`] : [attached, `singleton_method_${event}`];
-  if (!hasBuiltin(receiver, hook)) yield send(receiver, hook, symbol(name));
+  // Numeric has the one builtin hook that does anything.
+  if (!hasBuiltin(receiver, hook) || isKindOf(receiver, classes.Numeric)) yield send(receiver, hook, symbol(name));
 }
 
 function* warnOfRedefinition(owner: RModule, name: string, body: MethodBody): Task<void> {

@@ -20,3 +20,4 @@ p Complex(3, 4).abs, Complex(3, 4).conj, Complex.polar(2, Math::PI), Complex(1/2
 end
 puts attempt { Rational(0.5, "1/3") }, attempt { Rational(nil) }, attempt { Rational(:a) }, attempt { Rational("x", exception: false) }
 puts attempt { Complex(1i, 1i) }, attempt { Complex(nil) }, attempt { Complex(1, :a) }, attempt { 1i.to_f }, attempt { Rational.new }
+puts attempt { Numeric.new.define_singleton_method(:one) { 1 } }
