@@ -46,6 +46,9 @@ export interface Target {
   readonly method: MethodEntry | null;
 }
 
+/** A prime, since the shapes of similar classes have ids a fixed step apart. */
+const TABLE_SIZE = 61;
+
 /** One call in the program, with a cache that is also the JIT's profile. */
 export class CallSite {
   readonly name: string;
@@ -65,6 +68,8 @@ export class CallSite {
   /** The one block that `yield` or `Proc#call` ran here, false after a second, and null before any. */
   blockSeen: Code | false | null = null;
   private last: Target | null = null;
+  /** The cache of a site that has seen too many shapes to list, by shape id. */
+  private table: (Target | null)[] | null = null;
   readonly inPrelude: boolean;
 
   constructor(call: CallData, position: CodePosition | null) {
@@ -81,8 +86,8 @@ export class CallSite {
   /** The method, if it can be called with no further check. */
   resolve(receiver: Value): MethodEntry | null {
     const shape = shapeOf(receiver);
-    const last = this.last;
-    return last !== null && last.shape === shape && last.lookup.valid ? last.method : this.learn(shape).method;
+    const known = this.table === null ? this.last : this.table[shape.id % TABLE_SIZE];
+    return known !== null && known.shape === shape && known.lookup.valid ? known.method : this.learn(shape).method;
   }
 
   /** The same search without the cache. */
@@ -107,9 +112,13 @@ export class CallSite {
 
   private learn(shape: Shape): Target {
     const targets = this.targets;
+    if (targets.length > MAX_SHAPES) {
+      this.table ??= Array.from({ length: TABLE_SIZE }, () => null);
+      return (this.table[shape.id % TABLE_SIZE] = this.targetFor(shape));
+    }
     let index = 0;
     while (index < targets.length && targets[index].shape !== shape) index++;
     if (index < targets.length && targets[index].lookup.valid) return (this.last = targets[index]);
-    return (this.last = targets[Math.min(index, MAX_SHAPES)] = this.targetFor(shape));
+    return (this.last = targets[index] = this.targetFor(shape));
   }
 }

@@ -1,8 +1,8 @@
 import { type Result, UNWIND } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
-import { Frame, ValueFrame } from "./frame.ts";
+import { ActionFrame, Frame, type Thrown, ValueFrame } from "./frame.ts";
 import { vm } from "./state.ts";
-import { saveFrame } from "./unwind.ts";
+import { jump, saveFrame } from "./unwind.ts";
 
 // For hot builtins that make one call and then have next to nothing left to do, which spares them a generator.
 
@@ -29,4 +29,32 @@ export function mapResult(result: Result, map: (value: Value) => Result): Result
 export function replaceResult(result: Result, value: Value): Result {
   if (result !== UNWIND) return value;
   return vm.jump === null ? saveFrame(new ValueFrame(value)) : UNWIND;
+}
+
+class EnsureFrame extends Frame {
+  private readonly cleanUp: () => Result;
+
+  constructor(cleanUp: () => Result) {
+    super();
+    this.cleanUp = cleanUp;
+  }
+
+  override resume(value: Value, depth: number): Result {
+    vm.depth = depth;
+    return replaceResult(this.cleanUp(), value);
+  }
+
+  override abort(thrown: Thrown, depth: number): Result {
+    vm.depth = depth;
+    if (this.cleanUp() !== UNWIND) return jump(thrown);
+    return vm.jump === null ? saveFrame(new ActionFrame(() => jump(thrown))) : UNWIND;
+  }
+}
+
+/** Calls `cleanUp` however the call ends, as `ensure` does. */
+export function ensuring(result: Result, cleanUp: () => Result): Result {
+  if (result !== UNWIND) return replaceResult(cleanUp(), result);
+  const thrown = vm.jump;
+  vm.jump = null;
+  return thrown === null ? saveFrame(new EnsureFrame(cleanUp)) : new EnsureFrame(cleanUp).abort(thrown, vm.depth);
 }

@@ -10,6 +10,8 @@ import { afterWaking } from "../../scheduler/wait.ts";
 import { callProc, send } from "../../vm/call.ts";
 import { defineExtension } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
+import type { RProc } from "../../vm/proc.ts";
+import { ensuring } from "../../vm/results.ts";
 
 class RMonitor extends RBasic {
   readonly mutex: RMutex = new RMutex(instanceShapeOf(classNamed("Thread::Mutex")));
@@ -41,6 +43,15 @@ class RMonitor extends RBasic {
     return null;
   }
 
+  runEntered(block: RProc | null): Result {
+    return ensuring(callProc(block, []), () => this.exit());
+  }
+
+  *waitAndRun(block: RProc | null): Task {
+    yield* this.enter();
+    return yield this.runEntered(block);
+  }
+
   exit(): Result {
     this.checkOwner();
     if (--this.entries === 0) this.mutex.release(currentThread());
@@ -60,14 +71,9 @@ defineExtension("monitor", (library) => {
   monitor.method("mon_owned?", [], (self) => self.isOwned);
   monitor.method("mon_check_owner", [], (self) => self.checkOwner());
 
-  monitor.method(["synchronize", "mon_synchronize"], [param.block], function* (self, block) {
-    if (currentThread().inTrap || !self.tryEnter()) yield* self.enter();
-    try {
-      return yield callProc(block, []);
-    } finally {
-      yield self.exit();
-    }
-  });
+  monitor.method(["synchronize", "mon_synchronize"], [param.block], (self, block) =>
+    !currentThread().inTrap && self.tryEnter() ? self.runEntered(block) : self.waitAndRun(block),
+  );
 
   monitor.method("wait_for_cond", [param.value, param.value], function* (self, condition, timeout) {
     const entries = self.entries;

@@ -153,6 +153,12 @@ export function numericIntrinsics(): Intrinsics {
     "Integer#negative?": onFixnum((b, js) => booleanOf(b, `${js} < 0`)),
     "Integer#succ": (b, call, callBuiltin) => integerOperator("+")(b, { ...call, args: [b.constant(1)] }, callBuiltin),
     "Integer#pred": (b, call, callBuiltin) => integerOperator("-")(b, { ...call, args: [b.constant(1)] }, callBuiltin),
+    "Integer#<=>"(b, call, callBuiltin) {
+      if (call.receiver instanceof WideInteger || call.args[0] instanceof WideInteger) return undefined;
+      const order = ({ js: x }: Val, { js: y }: Val): Val =>
+        b.value(`${x} < ${y} ? -1 : ${x} > ${y} ? 1 : 0`, between(-1, 1));
+      return compileVariants(b, call, [[...operandTags(b, call), order]], callBuiltin);
+    },
     "Integer#**": squaring((b, { receiver, site }) =>
       is(b.typeOf(receiver), Tag.Fixnum) ? fixnumOperation(b, "*", receiver, receiver, site) : undefined,
     ),
