@@ -68,9 +68,9 @@ export function writeVariable(object: RBasic, name: string, value: Value): void 
 }
 
 export function deleteVariable(object: RBasic, name: string): void {
-  const before = object.shape;
-  const kept = before.names().filter((other) => other !== name);
-  const values = kept.map((other) => readSlot(object, before.indexOf(other)));
-  object.shape = before.transplant(before.klass, kept);
-  values.forEach((value, index) => writeSlot(object, index, value));
+  const { shape } = object;
+  const removed = shape.indexOf(name);
+  if (removed < 0) return;
+  for (let index = removed + 1; index < shape.count; index++) writeSlot(object, index - 1, readSlot(object, index));
+  object.shape = shape.withoutVariable(name);
 }

@@ -2,6 +2,8 @@ import type { RClass } from "./module.ts";
 
 let nextShapeId = 0;
 
+const MAX_REBUILT_VARIABLES = 32;
+
 /**
  * A node in a class's tree of layouts. An edge adds one instance variable or freezes.
  *
@@ -56,6 +58,15 @@ export class Shape {
       this.children.set(name, child);
     }
     return child;
+  }
+
+  /** A large layout leaves the tree, where each removal would add a branch as long as itself. */
+  withoutVariable(name: string): Shape {
+    const kept = this.names().filter((other) => other !== name);
+    if (kept.length <= MAX_REBUILT_VARIABLES) return this.transplant(this.klass, kept);
+    const indexes = new Map<string, number>();
+    for (const other of kept) indexes.set(other, indexes.size);
+    return new Shape(this.klass, this.inlineSlots, this.frozen, kept.length, indexes);
   }
 
   asFrozen(): Shape {

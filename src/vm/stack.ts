@@ -1,6 +1,7 @@
 import type { SourcePosition } from "../object/constant-entry.ts";
 import type { RException } from "../object/exception.ts";
 import type { Task } from "../object/result.ts";
+import { type Cell, cellOf } from "./env.ts";
 import type { Frame } from "./frame.ts";
 import { RubyFrame } from "./ruby-frame.ts";
 import { Stop, vm } from "./state.ts";
@@ -37,6 +38,14 @@ export function programFrame(top: Frame | null): RubyFrame | null {
 /** The Ruby code that called the running builtin. Whoever keeps its `env` sets `env.captured`. */
 export function* callerFrame(): Task<RubyFrame | null> {
   return programFrame(yield* currentFrames());
+}
+
+/** The `$~` and `$_` of that code, for a builtin that the prelude may have called. */
+export function* callerCell(): Task<Cell | null> {
+  const frame = yield* callerFrame();
+  if (frame === null) return null;
+  frame.env.captured = true;
+  return cellOf(frame.env);
 }
 
 export function* callerPosition(): Task<SourcePosition | null> {

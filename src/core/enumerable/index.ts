@@ -3,6 +3,7 @@ import { className } from "../../object/describe.ts";
 import { checkFrozen, typeError } from "../../object/errors.ts";
 import type { RHash, Slot } from "../../object/hash.ts";
 import { add } from "../../object/integer.ts";
+import { RRegexp } from "../../object/regexp.ts";
 import { type Value, isInteger } from "../../object/value.ts";
 import { sendPublic, send } from "../../vm/call.ts";
 import { cellOf } from "../../vm/env.ts";
@@ -10,6 +11,7 @@ import { quickSlot, slowSlot } from "../../vm/hash-keys.ts";
 import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { Closure } from "../../vm/proc.ts";
+import { callerFrame } from "../../vm/stack.ts";
 import { vm } from "../../vm/state.ts";
 import { andThen } from "../collection/outcome.ts";
 
@@ -19,6 +21,14 @@ core.module("Enumerable");
 primitives.method("grep_match", [param.value, param.value, param.value], (_core, pattern, item, block) => {
   vm.cell = block instanceof Closure ? cellOf(block.env) : null;
   return send(pattern, "===", item);
+});
+
+/** A block whose `$~` is that of the code that is running the prelude, or nil if `pattern` sets none. */
+primitives.method("match_receiver", [param.value], function* (_core, pattern) {
+  const env = pattern instanceof RRegexp ? (yield* callerFrame())?.env : undefined;
+  if (env === undefined) return null;
+  env.captured = true;
+  return new Closure(env.code, env, env.self);
 });
 
 primitives.method("call_public", [param.value, param.name, param.value], (_core, receiver, name, argument) =>

@@ -1,12 +1,12 @@
 import { instanceShapeOf } from "../../object/allocation.ts";
 import type { RArray } from "../../object/array.ts";
-import { realClassOf } from "../../object/class-of.ts";
+import { methodOf, realClassOf } from "../../object/class-of.ts";
 import { className } from "../../object/describe.ts";
 import { argumentError, checkFrozen, frozenError, typeError } from "../../object/errors.ts";
 import { RHash } from "../../object/hash.ts";
 import { getInstanceVariable } from "../../object/instance-variables.ts";
 import { RRange } from "../../object/range.ts";
-import { type Task, settle } from "../../object/result.ts";
+import { type Outcome, type Task, settle } from "../../object/result.ts";
 import { type RString, newString } from "../../object/string.ts";
 import { RSymbol, symbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
@@ -14,7 +14,9 @@ import { sendWith } from "../../vm/call.ts";
 import { checkSend, inspect, respondsTo, toName } from "../../vm/conversion.ts";
 import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
-import { escape } from "../../vm/proc.ts";
+import { type RProc, escape } from "../../vm/proc.ts";
+import { callerCell } from "../../vm/stack.ts";
+import { vm } from "../../vm/state.ts";
 import { guardInspect, inspectList } from "../collection/inspect.ts";
 import { andThen } from "../collection/outcome.ts";
 import type { RArithmeticSequence } from "./arithmetic.ts";
@@ -62,13 +64,22 @@ enumerator.method("initialize_copy", [param.value], (self, other) => {
   return self;
 });
 
+/** A method such as `scan` sets `$~` for the code that runs the enumerator, as in `to_enum(:scan, pattern).map { $~ }`. */
+function run(receiver: Value, name: string, args: Value[], keywords: RHash | undefined, block: RProc): Outcome {
+  if (!methodOf(receiver, name)?.body.usesCell) return sendWith(receiver, name, args, keywords, block);
+  return andThen(callerCell(), (cell) => {
+    vm.cell = cell;
+    return sendWith(receiver, name, args, keywords, block);
+  });
+}
+
 enumerator.method("each", [param.rest, param.keywords, param.block], (self, extra, extraKeywords, block) => {
   const receiver = receiverOf(self);
   if (extra.length === 0 && extraKeywords === undefined) {
-    return block === null ? self : sendWith(receiver, self.method, self.args.slice(), self.keywords?.copy(), block);
+    return block === null ? self : run(receiver, self.method, self.args.slice(), self.keywords?.copy(), block);
   }
   const args = [...self.args, ...(self.keywords === undefined ? [] : [self.keywords.copy()]), ...extra];
-  if (block !== null) return sendWith(receiver, self.method, args, extraKeywords, block);
+  if (block !== null) return run(receiver, self.method, args, extraKeywords, block);
   return new REnumerator(instanceShapeOf(realClassOf(self))).setCall(receiver, self.method, args, extraKeywords);
 });
 

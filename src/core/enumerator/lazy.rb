@@ -73,17 +73,9 @@ class Enumerator
 
     def compact = __item_step(:compact) { |item, sink| sink.call(item) unless Primitive.nil?(item) }
 
-    def grep(pattern, &block)
-      __item_step(:grep, pattern) do |item, sink|
-        sink.call(block ? block.yield(item) : item) if Primitive.grep_match(pattern, item, block)
-      end
-    end
+    def grep(pattern, &block) = __grep_step(:grep, pattern, true, block)
 
-    def grep_v(pattern, &block)
-      __item_step(:grep_v, pattern) do |item, sink|
-        sink.call(block ? block.yield(item) : item) unless Primitive.grep_match(pattern, item, block)
-      end
-    end
+    def grep_v(pattern, &block) = __grep_step(:grep_v, pattern, false, block)
 
     def zip(*others)
       return super if block_given?
@@ -180,6 +172,16 @@ class Enumerator
     def __step(name, size, *shown, &run)
       runner = ->(*arguments, &sink) { run.call(arguments, sink); nil }
       Lazy.allocate.__send__(:__wrap, runner, :call, size, [self, name, *shown])
+    end
+
+    def __grep_step(name, pattern, wanted, block)
+      __step(name, nil, pattern) do |arguments, sink|
+        receiver = block || Primitive.match_receiver(pattern)
+        each(*arguments) do |*values|
+          item = Primitive.pack(values)
+          sink.call(block ? block.yield(item) : item) if Primitive.grep_match(pattern, item, receiver) ? wanted : !wanted
+        end
+      end
     end
 
     def __item_step(name, *shown, &pass)

@@ -23,7 +23,7 @@ import { world } from "../../object/world.ts";
 import { send } from "../../vm/call.ts";
 import { checkSend, inspect } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
-import { isBuiltin } from "../../vm/method-bodies.ts";
+import { isBuiltin, isPreludeHelper } from "../../vm/method-bodies.ts";
 import { isUnsupported } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
 import { guardRecursion } from "../../vm/recursion.ts";
@@ -67,7 +67,8 @@ kernel.method("!~", [param.value, param.cell], (self, other, cell) => {
 });
 
 function respondsWith(method: MethodEntry | null, self: Value, name: string, includeAll: boolean): Result {
-  if (method !== null && (includeAll || method.visibility === "public")) return !isUnsupported(method);
+  if (method !== null && (includeAll || method.visibility === "public"))
+    return !isUnsupported(method) && !isPreludeHelper(name, method);
   const fallback = methodOf(self, "respond_to_missing?");
   if (fallback === null || isBuiltin(fallback)) return false;
   return mapResult(send(self, "respond_to_missing?", symbol(name), includeAll), isTruthy);

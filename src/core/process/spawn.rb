@@ -188,6 +188,9 @@ module Kernel
 
   def system(*args)
     plan = Process.__send__(:__plan, args, [:exception])
+    unless [nil, true, false].include?(plan[:exception])
+      raise ArgumentError, "expected true or false as exception: #{plan[:exception].inspect}"
+    end
     begin
       pid = Process.__send__(:__start, plan)
     rescue SystemCallError

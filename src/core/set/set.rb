@@ -22,6 +22,7 @@ class Set
   end
 
   def initialize_copy(other)
+    raise TypeError, "wrong argument type #{Primitive.type_name(other)} (expected Set)" unless Set === other
     __changeable("cannot replace set during iteration").replace(Primitive.set_table(other)) unless equal?(other)
     self
   end

@@ -63,6 +63,7 @@ class Time
   end
 
   def __move_to(zone)
+    raise TypeError, "uninitialized #{self.class}" if @_seconds.nil?
     zone = __resolve(zone, :utc_to_local)
     return __set_offset(zone) if Numeric === zone || :UTC.equal?(zone)
     __set_zone_object(zone, __reading_of(zone.utc_to_local(__in_utc(@_seconds))) - @_seconds)
