@@ -128,7 +128,7 @@ export class Scheduler implements Poller {
   park(wait: Wait): void {
     const thread = this.thread;
     thread.wait = wait;
-    if (!isInterrupted(thread)) this.transition(thread, ThreadState.Blocked);
+    if (!wait.woken && !isInterrupted(thread)) this.transition(thread, ThreadState.Blocked);
   }
 
   unpark(thread: RThread): void {

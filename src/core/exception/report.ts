@@ -111,8 +111,9 @@ function* describeOne(error: RException, style: Style): Task<ByteString> {
   return terminated(heading) + lines;
 }
 
+/** Only a message of one line may supply its own line end. */
 function terminated(text: ByteString): ByteString {
-  return text.endsWith("\n") ? text : `${text}\n`;
+  return text.indexOf("\n") === text.length - 1 ? text : `${text}\n`;
 }
 
 function* fullMessage(error: RException, style: Style): Task<RString> {

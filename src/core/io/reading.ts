@@ -1,5 +1,6 @@
 import { BINARY } from "../../encoding/encoding.ts";
 import type { ByteString } from "../../encoding/text.ts";
+import { CHUNK_SIZE } from "../../host/descriptor/descriptor.ts";
 import { FileDescriptor } from "../../host/descriptor/file.ts";
 import { RArray } from "../../object/array.ts";
 import { argumentError, checkFrozen, rangeError, withInspected } from "../../object/errors.ts";
@@ -30,9 +31,10 @@ import {
   readSome,
   take,
 } from "./input.ts";
-import { type RIO, endOfFile, onDescriptor } from "./io.ts";
+import { type RIO, descriptorOf, endOfFile, onDescriptor } from "./io.ts";
 import { type LineRequest, asksToChomp, bufferedLine, lineRequest, readLine } from "./lines.ts";
 import { booleanOption } from "./mode.ts";
+import { canRefill, refill } from "./refill.ts";
 
 const io = core.class<RIO>("IO");
 export const targetParam = param.optional(param.nullable(param.string));
@@ -68,25 +70,45 @@ export function wouldBlock(direction: "Readable" | "Writable", action: string, r
   return symbol(`wait_${direction.toLowerCase()}`);
 }
 
-io.method("read", [param.optional(param.nullable(param.long)), targetParam], function* (self, length, target) {
+io.method("read", [param.optional(param.nullable(param.long)), targetParam], (self, length, target) => {
   checkRequest(length ?? 0, target);
+  if (length === undefined || length === null) return read(self, null, target);
+  if (length === 0 || !canRefill(self) || !descriptorOf(self).allowsReadAhead) return readCount(self, length, target);
+  return refill(self, CHUNK_SIZE, () => {
+    self.inputIsSpare = true;
+    return readCount(self, length, target);
+  });
+});
+
+function readCount(self: RIO, length: number, target: Target): Outcome {
+  return isReadyToRead(self) && self.input.length >= length
+    ? deliver(take(self, length), target)
+    : read(self, length, target);
+}
+
+function* read(self: RIO, length: number | null, target: Target): Task {
   yield* prepareToRead(self);
   const bytes = yield* readFully(self, length ?? Infinity);
-  if (length !== undefined && length !== null) {
+  if (length !== null) {
     const result = deliver(bytes, target);
     return bytes === "" && length > 0 ? null : result;
   }
   const text = yield* decodeInput(self, bytes);
   target?.replace(text);
   return target ?? text;
+}
+
+io.method("readpartial", [param.long, targetParam], (self, length, target) => {
+  checkRequest(length, target);
+  if (length === 0 || !canRefill(self)) return readPartial(self, length, target);
+  return refill(self, length, () => deliverOrEnd(take(self, length), target));
 });
 
-io.method("readpartial", [param.long, targetParam], function* (self, length, target) {
-  checkRequest(length, target);
+function* readPartial(self: RIO, length: number, target: Target): Task {
   if (!isReadyToRead(self)) yield* prepareToRead(self);
   if (length === 0) return deliver("", target);
   return deliverOrEnd(self.input === "" ? yield* readChunk(self, length) : take(self, length), target);
-});
+}
 
 io.method("read_nonblock", [param.long, targetParam, param.keywords], function* (self, length, target, options) {
   const raises = yield* booleanOption(options, "exception", true);
@@ -150,9 +172,14 @@ function* getCharacter(self: RIO): Task<RString | null> {
   return needsDecoding(self) ? yield* decodeInput(self, bytes) : new RString(bytes, externalEncodingOf(self));
 }
 
-io.method("getbyte", [], (self): Outcome =>
-  isReadyToRead(self) && self.input !== "" ? take(self, 1).charCodeAt(0) : getByte(self),
-);
+function bufferedByte(self: RIO): Value {
+  return self.input === "" ? null : take(self, 1).charCodeAt(0);
+}
+
+io.method("getbyte", [], (self): Outcome => {
+  if (isReadyToRead(self) && self.input !== "") return bufferedByte(self);
+  return canRefill(self) ? refill(self, CHUNK_SIZE, () => bufferedByte(self)) : getByte(self);
+});
 io.method("readbyte", [], (self) => orEnd(getByte(self)));
 io.method("getc", [], getCharacter);
 io.method("readchar", [], (self) => orEnd(getCharacter(self)));
@@ -226,10 +253,18 @@ function* gets(
   return (cell.lastLine = yield* countedLine(self, yield* lineRequest(first, second, options)));
 }
 
+function getsFromBuffer(self: RIO, first: Value | undefined, options: RHash | undefined, cell: Cell): Outcome {
+  const line = bufferedLine(self, first === undefined ? separators().input : first, asksToChomp(options));
+  return line === undefined ? gets(self, first, undefined, options, cell) : (cell.lastLine = line);
+}
+
 io.method("gets", [...lineParams, param.cell], (self, first, second, options, cell) => {
-  const separator = first === undefined ? separators().input : first;
-  const line = second === undefined ? bufferedLine(self, separator, asksToChomp(options)) : undefined;
-  return line === undefined ? gets(self, first, second, options, cell) : (cell.lastLine = line);
+  if (second !== undefined || (first !== undefined && !(first instanceof RString)))
+    return gets(self, first, second, options, cell);
+  if (!canRefill(self)) return getsFromBuffer(self, first, options, cell);
+  return refill(self, CHUNK_SIZE, () =>
+    self.input === "" ? (cell.lastLine = null) : getsFromBuffer(self, first, options, cell),
+  );
 });
 
 io.method("readline", [...lineParams, param.cell], (self, first, second, options, cell) => {

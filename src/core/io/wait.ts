@@ -30,7 +30,7 @@ class ReadinessWait extends Wait implements Watcher {
   }
 }
 
-function closedMeanwhile(): never {
+export function closedMeanwhile(): never {
   throw ioError("stream closed in another thread");
 }
 

@@ -61,6 +61,10 @@ class PipeEnd extends Descriptor {
     return this.kernel !== null;
   }
 
+  override get seemsEmpty(): boolean {
+    return this.kernel?.seemsEmpty ?? false;
+  }
+
   override get isDraining(): boolean {
     return this.kernel?.isDraining ?? false;
   }
