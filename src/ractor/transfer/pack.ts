@@ -22,7 +22,7 @@ import { vm } from "../../vm/state.ts";
 import { entities } from "../replication/entities.ts";
 import { Numbering, WordBuffer } from "./buffers.ts";
 import { Group, groups } from "./groups.ts";
-import { CommonShape, FLOAT, FLOAT_HALVES, HashFlag, NO_LINKS, type Parcel, Tag } from "./parcel.ts";
+import { CommonShape, FLOAT, FLOAT_HALVES, HashFlag, MAX_NESTING, NO_LINKS, type Parcel, Tag } from "./parcel.ts";
 import { type Fact, isPlainData, portableIndexOf, portableOf, portables } from "./portable.ts";
 import { type ShareabilityMemo, isShareable } from "./shareable.ts";
 
@@ -40,7 +40,8 @@ class Packer implements ShareabilityMemo {
   readonly uncloned: RBasic[] = [];
   private readonly purpose: Purpose;
   private readonly clones: Map<RBasic, RBasic> | null;
-  private filled: number = 0;
+  private nesting: number = 0;
+  private postponed: (RBasic | Env)[] | null = null;
   private shapeIndexes: Map<Shape, number> | null = null;
   private hookedShapes: Set<Shape> | null = null;
   private links: Map<Group, number> | null = null;
@@ -69,10 +70,7 @@ class Packer implements ShareabilityMemo {
   /** Writes a value and everything that it reaches. */
   graph(value: Value): this {
     this.value(value);
-    while (this.filled < this.objects.length) {
-      const object = this.objects[this.filled++];
-      this.contents(this.clones?.get(object as RBasic) ?? object);
-    }
+    while (this.postponed?.length) this.contents(this.postponed.pop()!);
     return this;
   }
 
@@ -164,6 +162,7 @@ class Packer implements ShareabilityMemo {
       this.tagged(Tag.Closure).shape(object).words.put(entities().idOf(object.code)).put(Number(object.isLambda));
     } else this.native(object);
     if (this.hookedShapes?.has(object.shape) && !this.clones?.has(original)) this.uncloned.push(object);
+    this.fill(object);
   }
 
   /** Refers to a frozen object in a Group, if it is shareable. */
@@ -240,6 +239,13 @@ class Packer implements ShareabilityMemo {
     if (this.purpose === "copy" && COPY_HOOKS.some(isHook)) (this.hookedShapes ??= new Set()).add(shape);
   }
 
+  private fill(object: RBasic | Env): void {
+    if (this.nesting === MAX_NESTING) return void (this.postponed ??= []).push(object);
+    this.nesting++;
+    this.contents(object);
+    this.nesting--;
+  }
+
   private contents(object: RBasic | Env): void {
     if (object instanceof Env) return this.envContents(object);
     for (let index = 0; index < object.shape.count; index++) this.value(readSlot(object, index));
@@ -281,6 +287,7 @@ class Packer implements ShareabilityMemo {
     if (!this.isRepeat(env)) {
       this.inside.add(env);
       this.words.put(Tag.Env).put(entities().idOf(env.code));
+      this.fill(env);
     }
     this.value(self);
     this.words.put(context?.scope === undefined ? 0 : entities().idOf(context.scope));

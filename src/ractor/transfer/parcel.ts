@@ -3,9 +3,9 @@ import type { Group } from "./groups.ts";
 /**
  * An object graph as flat data that any node can unpack, any number of times.
  *
- * `words` is a value and then the contents of each object in it, in the order that the objects were first mentioned.
- * The first mention of an object has all that is needed to allocate it, so cycles need no patching and neither side
- * recurses. Strings take their bytes from `text` in turn. Shareable objects are not inside, but in the linked Groups.
+ * The first mention of an object in `words` has all that is needed to allocate it, so cycles need no patching. Its
+ * contents follow at once, which leaves them near it in memory, or after everything else beyond MAX_NESTING. Strings
+ * take their bytes from `text` in turn. Shareable objects are not inside, but in the linked Groups.
  */
 export interface Parcel {
   readonly words: readonly number[];
@@ -63,6 +63,9 @@ export const enum HashFlag {
   DefaultProc = 2,
   Ruby2Keywords = 4,
 }
+
+/** How deep packing and unpacking recurse. */
+export const MAX_NESTING = 32;
 
 export const NO_LINKS: readonly Group[] = [];
 

@@ -21,7 +21,7 @@ import { Closure, escape } from "../../vm/proc.ts";
 import type { Scope } from "../../vm/scope.ts";
 import { entities } from "../replication/entities.ts";
 import { type Group, forEachNeededGroup, groups } from "./groups.ts";
-import { CommonShape, FLOAT, FLOAT_HALVES, HashFlag, type Parcel, Tag } from "./parcel.ts";
+import { CommonShape, FLOAT, FLOAT_HALVES, HashFlag, MAX_NESTING, type Parcel, Tag } from "./parcel.ts";
 import { type Fact, portableOf, portables } from "./portable.ts";
 
 /** The chain of an object's singleton class, in which `own` is the place of the class itself. */
@@ -41,9 +41,13 @@ class Unpacker {
   private readonly parcel: Parcel;
   private readonly words: readonly number[];
   private textAt: number = 0;
-  private filled: number = 0;
+  private nesting: number = 0;
+  private postponed: (RBasic | Env)[] | null = null;
   private readonly shapes: Shape[] = [shapes.string, shapes.array, shapes.hash];
   private singletonPlans: (SingletonPlan | undefined)[] | null = null;
+  /** The elements so far of the lists that are being read. */
+  private pending: Value[] | null = null;
+  private pendingEnd: number = 0;
   private lastShapeIndex: number = 0;
   /** Those with a key whose code may depend on an identity that the copy does not have. */
   private doubtfulHashes: RHash[] | null = null;
@@ -56,12 +60,12 @@ class Unpacker {
 
   graph(): Value {
     const value = this.value();
-    while (this.filled < this.objects.length) this.contents(this.objects[this.filled++]);
+    while (this.postponed?.length) this.contents(this.postponed.pop()!);
     return value;
   }
 
   repairHashes(): void {
-    this.doubtfulHashes?.reverse().forEach(rehash);
+    this.doubtfulHashes?.forEach(rehash);
   }
 
   private small(): number {
@@ -138,6 +142,17 @@ class Unpacker {
     this.objects.push(object);
     const plan = this.singletonPlans?.[this.lastShapeIndex];
     if (plan !== undefined) giveSingleton(object, plan);
+    return this.fill(object);
+  }
+
+  private fill<T extends RBasic | Env>(object: T): T {
+    if (this.nesting === MAX_NESTING) {
+      (this.postponed ??= []).push(object);
+    } else {
+      this.nesting++;
+      this.contents(object);
+      this.nesting--;
+    }
     return object;
   }
 
@@ -196,11 +211,14 @@ class Unpacker {
 
   private list(): Value[] {
     const length = this.small();
-    // A list that grows by `push` takes room for at least sixteen more.
-    // oxlint-disable-next-line no-new-array
-    const values = length === 0 ? [] : new Array<Value>(length);
-    for (let index = 0; index < length; index++) values[index] = this.value();
-    return values;
+    const pending = (this.pending ??= [null]);
+    const start = this.pendingEnd;
+    for (let count = length; count > 0; count--) {
+      const value = this.value();
+      pending[this.pendingEnd++] = value;
+    }
+    // A slice has no spare room and no holes, unlike an array that was pushed to or made with a length.
+    return pending.slice((this.pendingEnd = start), start + length);
   }
 
   private hashContents(hash: RHash): void {
@@ -223,12 +241,11 @@ class Unpacker {
 
   private closureContents(closure: Closure): void {
     const isNew = (this.small() as Tag) === Tag.Env;
-    const position = isNew
-      ? this.objects.push(new Env(this.entity<Code>(), null, null, null, [], true)) - 1
-      : this.small();
+    const env = isNew ? new Env(this.entity<Code>(), null, null, null, [], true) : this.objects[this.small()];
+    if (isNew) this.fill(this.objects[this.objects.push(env) - 1]);
     const self = this.value();
     const scope = this.entity<Scope>() as Scope | undefined;
-    Object.assign(closure, { env: this.objects[position], self, context: scope === undefined ? null : { scope } });
+    Object.assign(closure, { env, self, context: scope === undefined ? null : { scope } });
   }
 }
 
