@@ -10,7 +10,7 @@ import type { Recorder } from "./record/recorder.ts";
 import { startWorkerRecorders, stopWorkerRecorders } from "./record/workers.ts";
 import type * as Reports from "./reports.ts";
 
-export const DEFAULT_INTERVAL_MS = 5;
+export const DEFAULT_INTERVAL_MS = 10;
 export const INTERVAL_RANGE_MS = [0.1, 1000] as const;
 export const DEFAULT_MAX_SPANS = 1 << 20;
 export const MAX_SPANS_RANGE = [0, 1 << 22] as const;

@@ -1,5 +1,6 @@
 import type { RString } from "../../object/string.ts";
 import type { Resident } from "../../ractor/ractor.ts";
+import { reasons } from "../../scheduler/reason.ts";
 import type { RThread } from "../../scheduler/thread.ts";
 import type { Wait } from "../../scheduler/wait.ts";
 import type { Code } from "../../vm/code.ts";
@@ -12,6 +13,9 @@ import type { StackNode, Tally } from "./stacks.ts";
 export const MAX_THREADS = 512;
 const MAX_GROUPS = 127;
 export const MAX_ACCOUNTS = MAX_THREADS + MAX_GROUPS + 1;
+
+/** Why a thread is suspended. These are a recording's first labels. */
+export const REASONS: readonly string[] = [...Object.keys(reasons), "port"];
 
 /** The totals of one thread, or of a group of them. */
 export class Account {
@@ -27,7 +31,7 @@ export class Account {
   stalled: number = 0;
   suspended: number = 0;
   /** By the label of the reason. */
-  readonly suspendedBy: number[] = [];
+  readonly suspendedBy: number[] = REASONS.map(() => 0);
   readonly stalls: Distribution = new Distribution();
   wakes: number = 0;
   wakeStalled: number = 0;

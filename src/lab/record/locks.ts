@@ -1,11 +1,15 @@
 import type { RMutex } from "../../scheduler/mutex.ts";
 import type { Wait } from "../../scheduler/wait.ts";
-import { addTo } from "../format/tables.ts";
-import type { Account, ThreadTrack } from "./account.ts";
+import { ensure } from "../format/tables.ts";
+import { MAX_ACCOUNTS, type ThreadTrack } from "./account.ts";
 import type { Tally } from "./stacks.ts";
 
 /** Locks that are contended after this many share one account. */
 export const MAX_LOCKS = 256;
+
+function newShare(): { time: number } {
+  return { time: 0 };
+}
 
 /** The waits for one mutex. A wait lasts until the waiter runs again, since unlocking does not hand the lock over. */
 export class LockAccount {
@@ -14,10 +18,12 @@ export class LockAccount {
   waits: number = 0;
   retries: number = 0;
   longestWait: number = 0;
-  readonly waiters: Map<Account, number> = new Map();
-  readonly holders: Map<Tally, number> = new Map();
+  /** By account. */
+  readonly waiters: Float64Array = new Float64Array(MAX_ACCOUNTS);
+  readonly holders: Map<Tally, { time: number }> = new Map();
   /** Who was last seen holding it, and where. */
   holder: Tally | null = null;
+  private holderShare: { time: number } = newShare();
   private waiting: number = 0;
   private since: number = 0;
   /** The waiting that has yet to be charged to a holder. */
@@ -31,7 +37,8 @@ export class LockAccount {
 
   charge(holder: Tally, now: number): void {
     this.count(0, now);
-    if (this.owed > 0) addTo(this.holders, holder, this.owed);
+    if (holder !== this.holder) this.holderShare = ensure(this.holders, holder, newShare);
+    this.holderShare.time += this.owed;
     this.owed = 0;
     this.holder = holder;
   }
@@ -41,6 +48,8 @@ export class LockAccount {
 export class Locks {
   readonly all: LockAccount[] = [];
   private readonly byMutex: WeakMap<RMutex, LockAccount> = new WeakMap();
+  /** The last one found, since one hot lock is the usual case. */
+  private latest: { readonly mutex: RMutex; readonly lock: LockAccount } | null = null;
 
   /** The track's thread has blocked, and its owner has stopped at `owner`. */
   beginWait(track: ThreadTrack, wait: Wait, owner: Tally, now: number): void {
@@ -66,19 +75,26 @@ export class Locks {
     lock.count(-1, now);
     lock.place ??= track.stop;
     lock.longestWait = Math.max(lock.longestWait, now - track.lockWaitStart);
-    addTo(lock.waiters, track.account, waited);
+    lock.waiters[track.account.index] += waited;
     track.lock = null;
   }
 
   /** A thread that holds `newest` and those before it has been seen at `place`. */
   seen(newest: RMutex, place: Tally, now: number): void {
     for (let mutex: RMutex | null = newest; mutex !== null; mutex = mutex.nextHeld) {
-      this.byMutex.get(mutex)?.charge(place, now);
+      this.find(mutex)?.charge(place, now);
     }
   }
 
+  private find(mutex: RMutex): LockAccount | undefined {
+    if (this.latest?.mutex === mutex) return this.latest.lock;
+    const lock = this.byMutex.get(mutex);
+    if (lock !== undefined) this.latest = { mutex, lock };
+    return lock;
+  }
+
   private accountOf(mutex: RMutex): LockAccount {
-    let lock = this.byMutex.get(mutex);
+    let lock = this.find(mutex);
     if (lock !== undefined) return lock;
     if (this.all.length <= MAX_LOCKS) this.all.push(new LockAccount());
     this.byMutex.set(mutex, (lock = this.all[this.all.length - 1]));

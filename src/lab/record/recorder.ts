@@ -1,6 +1,6 @@
 import type { RFiber } from "../../scheduler/fiber.ts";
 import type { RMutex } from "../../scheduler/mutex.ts";
-import { type WaitReason, reasons } from "../../scheduler/reason.ts";
+import { reasons } from "../../scheduler/reason.ts";
 import type { Observer, Scheduler } from "../../scheduler/scheduler.ts";
 import { type RThread, ThreadState } from "../../scheduler/thread.ts";
 import type { Wait } from "../../scheduler/wait.ts";
@@ -9,8 +9,8 @@ import type { Frame } from "../../vm/frame.ts";
 import { Closure } from "../../vm/proc.ts";
 import { Lane } from "../format/part.ts";
 import { NONE, RUNNING, STALLED, type Totals, Waker } from "../format/recording.ts";
-import { Labels, addTo } from "../format/tables.ts";
-import { Accounts, Phase, ThreadTrack, placeOf, rootCodeOf } from "./account.ts";
+import { Labels } from "../format/tables.ts";
+import { Accounts, Phase, REASONS, ThreadTrack, placeOf, rootCodeOf } from "./account.ts";
 import { Blame } from "./blame.ts";
 import { Locks } from "./locks.ts";
 import { NamedSpans } from "./named-spans.ts";
@@ -24,8 +24,8 @@ export interface RecorderSettings {
   readonly maxSpans: number;
 }
 
-const RUNNING_LABEL = 0;
-const STALLED_LABEL = 1;
+const RUNNING_LABEL = REASONS.length;
+const STALLED_LABEL = RUNNING_LABEL + 1;
 const MAX_FIBER_LABELS = 1000;
 
 /**
@@ -48,7 +48,7 @@ export class Recorder implements Observer {
   /** A worker's own main thread, which belongs to no Ractor. */
   private readonly ignored: RThread | null;
   private readonly living: ThreadTrack[] = [];
-  private readonly labelsBySubject: Map<WaitReason | Code, number> = new Map();
+  private readonly fiberLabels: Map<Code, number> = new Map();
   /** The time of the last event, and the scheduler's coarse time then. */
   private latest: number = 0;
   private latestTurn: number = -1;
@@ -62,7 +62,7 @@ export class Recorder implements Observer {
     this.due = due;
     this.ignored = isWorker ? scheduler.mainThread : null;
     this.timeline = new Timeline(settings.maxSpans);
-    for (const label of [RUNNING, STALLED]) this.labels.of(label);
+    for (const label of [...REASONS, RUNNING, STALLED]) this.labels.of(label);
   }
 
   now(): number {
@@ -279,6 +279,7 @@ export class Recorder implements Observer {
   }
 
   private wake(track: ThreadTrack, wait: Wait, now: number): void {
+    const { account } = track;
     const holder = this.blame.holder;
     const deadline = wait.deadline - this.settings.origin;
     const waker = wakerOf(wait, deadline <= now, holder);
@@ -287,10 +288,10 @@ export class Recorder implements Observer {
     if (this.unread === track) this.readStack(track);
     const waited = this.endSuspension(track, since, waker);
     if (track.lock !== null) {
-      addTo(track.lock.waiters, track.account, waited);
+      track.lock.waiters[account.index] += waited;
       if (wait.woken && holder !== null) this.locks.released(track.lock, holder, now);
     }
-    track.account.wakes++;
+    account.wakes++;
     track.woke = true;
     this.stall(track, since);
   }
@@ -298,26 +299,19 @@ export class Recorder implements Observer {
   private endSuspension(track: ThreadTrack, now: number, waker: number): number {
     const { account, since, stop } = track;
     const duration = now - since;
-    const label = this.reasonLabel(track.thread.wait!);
+    const label = reasonLabel(track.thread.wait!);
     track.suspended += duration;
     stop.suspended += duration;
-    account.suspendedBy[label] = (account.suspendedBy[label] ?? 0) + duration;
+    account.suspendedBy[label] += duration;
     if (!account.isGroup) this.timeline.add(Lane.States, account.index, since, now, label, stop.node.id, waker);
     return duration;
   }
 
-  private reasonLabel({ reason, blocker }: Wait): number {
-    if (reason === reasons.ractor) return this.labels.of(blocker === null ? "port" : "join");
-    let label = this.labelsBySubject.get(reason);
-    if (label === undefined) this.labelsBySubject.set(reason, (label = this.labels.of(reason.name)));
-    return label;
-  }
-
   private fiberLabel(code: Code): number {
-    let label = this.labelsBySubject.get(code);
+    let label = this.fiberLabels.get(code);
     if (label !== undefined) return label;
-    if (this.labelsBySubject.size >= MAX_FIBER_LABELS) return this.labels.of("fiber");
-    this.labelsBySubject.set(code, (label = this.labels.of(`fiber at ${placeOf(code)}`)));
+    if (this.fiberLabels.size >= MAX_FIBER_LABELS) return this.labels.of("fiber");
+    this.fiberLabels.set(code, (label = this.labels.of(`fiber at ${placeOf(code)}`)));
     return label;
   }
 
@@ -327,6 +321,10 @@ export class Recorder implements Observer {
     track.fiberLabel = NONE;
     track.fiberSince = now;
   }
+}
+
+function reasonLabel({ reason, blocker }: Wait): number {
+  return REASONS.indexOf(reason !== reasons.ractor ? reason.name : blocker === null ? "port" : "join");
 }
 
 /** The index of an account, or a Waker. */

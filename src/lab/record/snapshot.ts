@@ -27,7 +27,7 @@ class Resolver {
 
 function threadOf(account: Account, { labels }: Recorder, resolver: Resolver): PartThread {
   const suspendedBy: Record<string, number> = {};
-  account.suspendedBy.forEach((time, label) => (suspendedBy[labels.items[label]] = time));
+  account.suspendedBy.forEach((time, label) => time > 0 && (suspendedBy[labels.items[label]] = time));
   return {
     name: account.name,
     count: account.count,
@@ -59,10 +59,14 @@ function threadOf(account: Account, { labels }: Recorder, resolver: Resolver): P
   };
 }
 
+function hasWait({ wait_ms }: { wait_ms: number }): boolean {
+  return wait_ms > 0;
+}
+
 function lockOf(lock: LockAccount, index: number, resolver: Resolver): LockRecord {
   const { node } = lock.place!;
   const isMonitor = new CapturedBacktrace(node.places).locations()[0]?.label.startsWith("Monitor#");
-  const waiters = Array.from(lock.waiters, ([account, time]) => ({ thread: account.index, wait_ms: time }));
+  const waiters = Array.from(lock.waiters, (time, thread) => ({ thread, wait_ms: time })).filter(hasWait);
   return {
     kind: index === MAX_LOCKS ? "Other locks" : isMonitor ? "Monitor" : "Mutex",
     stack: resolver.stackOf(node),
@@ -71,11 +75,11 @@ function lockOf(lock: LockAccount, index: number, resolver: Resolver): LockRecor
     wait_ms: waiters.reduce((sum, waiter) => sum + waiter.wait_ms, 0),
     max_wait_ms: lock.longestWait,
     waiters,
-    holders: Array.from(lock.holders, ([holder, time]) => ({
+    holders: Array.from(lock.holders, ([holder, { time }]) => ({
       thread: holder.account.index,
       stack: resolver.stackOf(holder.node),
       wait_ms: time,
-    })),
+    })).filter(hasWait),
   };
 }
 
