@@ -13,6 +13,7 @@ import { type Span, outOfRange, spanBeyond, spanWithin, toBounds } from "../rang
 import { frontQueueOf, queueOf } from "./queue.ts";
 import {
   IMPOSSIBLE_LENGTH,
+  append,
   appendAll,
   array,
   assign,
@@ -25,7 +26,7 @@ import {
 } from "./storage.ts";
 
 array.method("<<", [param.value], (self, value) => {
-  modifyEnd(self).push(value);
+  append(modifyEnd(self), value);
   return self;
 });
 

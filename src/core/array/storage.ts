@@ -1,4 +1,4 @@
-import { RArray } from "../../object/array.ts";
+import { MAX_GROWING_LENGTH, RArray } from "../../object/array.ts";
 import { argumentError, frozenError, rubyError } from "../../object/errors.ts";
 import type { Value } from "../../object/value.ts";
 import { core } from "../../vm/library.ts";
@@ -9,8 +9,8 @@ export const array = core.class<RArray>("Array", {
   allocate: (shape) => new RArray([], shape),
 });
 
-/** V8 ends the process when an array grows much beyond this. */
-export const MAX_LENGTH = 100_000_000;
+/** The room that V8 gives an array that is filled from empty, before a last step that would end the process. */
+export const MAX_LENGTH = 112_000_000;
 
 /** CRuby refuses this many elements without trying to allocate them. */
 export const IMPOSSIBLE_LENGTH = 2 ** 60;
@@ -18,6 +18,16 @@ export const IMPOSSIBLE_LENGTH = 2 ** 60;
 export function checkLength(length: number, complaint: string = "argument too big"): void {
   if (length >= IMPOSSIBLE_LENGTH) throw argumentError(complaint);
   if (length > MAX_LENGTH) throw rubyError("NoMemoryError", "failed to allocate memory");
+}
+
+/** Call before an Array grows from `from` elements to `to`. */
+function checkGrowth(from: number, to: number): void {
+  checkLength(from > 0 && to > Math.max(from, MAX_GROWING_LENGTH) ? MAX_LENGTH + 1 : to);
+}
+
+export function append(elements: Value[], value: Value): void {
+  if (elements.length >= MAX_GROWING_LENGTH) checkGrowth(elements.length, elements.length + 1);
+  elements.push(value);
 }
 
 /** The elements of an Array that is about to be changed. */
@@ -33,14 +43,14 @@ export function modifyEnd(self: RArray): Value[] {
 
 /** Grows by pushing, since setting `length` would leave holes. */
 export function padTo(elements: Value[], length: number, filler: Value = null): void {
-  checkLength(length);
+  checkGrowth(elements.length, length);
   while (elements.length < length) elements.push(filler);
 }
 
 /** `added` may be `elements` itself. */
 export function appendAll(elements: Value[], added: readonly Value[]): Value[] {
   const count = added.length;
-  checkLength(elements.length + count);
+  checkGrowth(elements.length, elements.length + count);
   for (let index = 0; index < count; index++) elements.push(added[index]);
   return elements;
 }

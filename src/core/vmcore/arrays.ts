@@ -1,3 +1,4 @@
+import { append } from "../array/storage.ts";
 import { checkFrozen } from "../../object/errors.ts";
 import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
@@ -11,7 +12,7 @@ primitives.method("array_at", [param.array, param.long], (_core, array, index) =
 
 primitives.method("array_push", [param.array, param.value], (_core, array, value) => {
   checkFrozen(array);
-  array.elements.push(value);
+  append(array.elements, value);
   return array;
 });
 

@@ -1,3 +1,4 @@
+import { MAX_GROWING_LENGTH } from "../../object/array.ts";
 import { Kind } from "../../vm/call-site.ts";
 import type { Builder } from "../builder.ts";
 import type { Call } from "../calls.ts";
@@ -45,7 +46,8 @@ export function expectMutable(b: Builder, object: Val): boolean {
 }
 
 function append(b: Builder, array: Val, value: Val): Val | undefined {
-  if (!expectMutable(b, array)) return undefined;
+  if (b.cautious || !expectMutable(b, array)) return undefined;
+  b.guard(`${elementsOf(b, array)}.length < ${MAX_GROWING_LENGTH}`);
   b.emit(`${elementsOf(b, array)}.push(${b.box(value)});`);
   return array;
 }
