@@ -6,11 +6,14 @@ import { deleteVariable, readSlot, writeVariable } from "./object.ts";
 import type { Shape } from "./shape.ts";
 import type { Value } from "./value.ts";
 
-/** A module has a variable of this prefix in place of one whose value only the main Ractor has. */
+/**
+ * A module has a variable of this prefix in place of one whose value only the main Ractor has. A Ractor object on a
+ * worker has one of just this name, which stands for all.
+ */
 export const WITHHELD = "%withheld";
 
 export function isWithheld(shape: Shape, name: string): boolean {
-  return shape.indexOf(WITHHELD + name) >= 0;
+  return shape.indexOf(WITHHELD + name) >= 0 || shape.indexOf(WITHHELD) >= 0;
 }
 
 export function getInstanceVariable(object: Value, name: string): Value | undefined {

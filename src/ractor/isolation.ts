@@ -5,7 +5,7 @@ import { moduleName } from "../object/describe.ts";
 import { rubyError } from "../object/errors.ts";
 import type { RException } from "../object/exception.ts";
 import { getInstanceVariable } from "../object/instance-variables.ts";
-import type { RModule } from "../object/module.ts";
+import { RModule } from "../object/module.ts";
 import type { Task } from "../object/result.ts";
 import { type RSymbol, symbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
@@ -105,7 +105,10 @@ const ISOLATION: Isolation = {
 
   classVariableError,
 
-  *withheldVariable(module: RModule, name: string): Task {
+  *withheldVariable(module: Value, name: string): Task {
+    if (!(module instanceof RModule)) {
+      throw isolationError("can not access instance variables of shareable objects from non-main Ractors");
+    }
     const answer = yield* askMain("variable", module, symbol(name));
     if (answer !== UNSHAREABLE) return (answer as RArray | null)?.elements[0] ?? null;
     const problem = "can not get unshareable values from instance variables of classes/modules from non-main Ractors";

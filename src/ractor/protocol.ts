@@ -8,7 +8,10 @@ export const enum Signal {
   Release,
   /** The owner's serial and the port's. The parcel is the message. */
   Message,
-  /** The ids of the block's Code and Scope, and whether it is a lambda. The parcel has the Ractor and its arguments. */
+  /**
+   * A Ractor's serial and number, its block's Code and Scope, whether that is a lambda, and
+   * `Thread.report_on_exception`. The parcel has its name and arguments.
+   */
   Spawn,
   /** A Ractor's serial, its Ending, and whether other Ractors may know of it. The parcel is its value or exception. */
   Ended,

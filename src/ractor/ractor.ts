@@ -1,5 +1,8 @@
 import { RBasic } from "../object/basic.ts";
+import { WITHHELD, freeze } from "../object/instance-variables.ts";
+import { writeVariable } from "../object/object.ts";
 import type { Shape } from "../object/shape.ts";
+import { type RString, newString } from "../object/string.ts";
 import type { Value } from "../object/value.ts";
 import { classNamed } from "../object/world.ts";
 import { currentThread } from "../scheduler/current.ts";
@@ -76,12 +79,14 @@ export class RRactor extends RBasic {
   /** Called once its outcome is known here. */
   observers: Set<() => void> | null = null;
   monitors: RPort[] | null = null;
+  private nameString: RString | null = null;
   private port: RPort | null = null;
 
   constructor(shape: Shape, facts: RactorFacts) {
     super(shape);
     [this.serial, , this.host, this.home] = this.facts = facts;
     this.address = { serial: this.serial + Serial.DefaultPort, owner: this.serial, host: this.host };
+    if (node().index !== MAIN_NODE) writeVariable(this, WITHHELD, true);
     this.watched = this.home === node().index;
   }
 
@@ -89,8 +94,9 @@ export class RRactor extends RBasic {
     return FIRST_OBJECT_SERIAL + this.serial;
   }
 
-  get name(): string | null {
-    return this.facts[4];
+  get name(): RString | null {
+    const name = this.facts[4];
+    return name === null ? null : (this.nameString ??= freeze(newString(name)));
   }
 
   get isValueTaken(): boolean {

@@ -9,7 +9,13 @@ import type { Value } from "../object/value.ts";
 import { classNamed } from "../object/world.ts";
 import { currentThread, scheduler } from "../scheduler/current.ts";
 import { Gvl } from "../scheduler/gvl.ts";
-import { closeFiberScheduler, launch, reportException, terminateOtherThreads } from "../scheduler/lifecycle.ts";
+import {
+  closeFiberScheduler,
+  launch,
+  reportException,
+  terminateOtherThreads,
+  threadDefaults,
+} from "../scheduler/lifecycle.ts";
 import { RThread } from "../scheduler/thread.ts";
 import { callProc } from "../vm/call.ts";
 import type { Code } from "../vm/code.ts";
@@ -45,7 +51,8 @@ export function spawn(shape: Shape, block: Closure, name: string | null, args: P
   if (cluster.claimStart(host)) startWorker(host);
   const code = entities().idOf(block.code);
   const scope = entities().idOf(block.context?.scope ?? scopeOf(block.env));
-  here.post(host, Signal.Spawn, [serial, number, code, scope, Number(block.isLambda)], args);
+  const reports = Number(threadDefaults().reportsException);
+  here.post(host, Signal.Spawn, [serial, number, code, scope, Number(block.isLambda), reports], args);
   return ractor;
 }
 
@@ -54,7 +61,7 @@ function placeOf({ sequence }: Code): string {
 }
 
 handlers[Signal.Spawn] = (home, words, parcel) => {
-  const [serial, number, codeId, scopeId, isLambda] = words.slice(FIRST_ARGUMENT, FIRST_ARGUMENT + 5);
+  const [serial, number, codeId, scopeId, isLambda, reports] = words.slice(FIRST_ARGUMENT, FIRST_ARGUMENT + 6);
   const { index, cluster } = node();
   const [name, ...args] = (unpack(parcel) as RArray).elements;
   const code = entities().get(codeId) as Code;
@@ -66,6 +73,7 @@ handlers[Signal.Spawn] = (home, words, parcel) => {
   const gvl = new Gvl(scheduler());
   const resident = new Resident(ractor, gvl);
   gvl.main = new RThread(instanceShapeOf(classNamed("Thread")), gvl);
+  gvl.main.reportsException = threadDefaults().reportsException = reports === 1;
   launch(gvl.main, new ActionFrame(() => runTask(live(resident, block, args))));
   cluster.set(index, Gauge.Runnable, scheduler().runnableGvls);
   cluster.add(index, Gauge.Arriving, -1);

@@ -82,7 +82,7 @@ export interface Isolation {
   /** Throws, for a method that can work only in the main Ractor. */
   refuse(method: string): void;
   classVariableError(holder: RModule, name: string): RException;
-  withheldVariable(module: RModule, name: string): Task;
+  withheldVariable(object: Value, name: string): Task;
 }
 
 export interface VMOptions {

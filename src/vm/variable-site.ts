@@ -30,7 +30,7 @@ export class VariableSite {
     const shape = shapeOf(object);
     if (shape !== this.shape) this.learn(shape);
     if (this.index >= 0) return readSlot(object as RBasic, this.index);
-    return this.withheld ? runTask(vm.isolation!.withheldVariable(object as RModule, this.name)) : null;
+    return this.withheld ? runTask(vm.isolation!.withheldVariable(object, this.name)) : null;
   }
 
   isIn(object: Value): boolean {
@@ -44,6 +44,7 @@ export class VariableSite {
     if (shape !== this.shape) this.learn(shape);
     if (shape.frozen) return raise(frozenError(object));
     if (object instanceof RModule) return this.writeModule(object, value);
+    if (this.withheld) return runTask(vm.isolation!.withheldVariable(object, this.name));
     const target = object as RBasic;
     if (this.index < 0) target.shape = shape.withVariable(this.name);
     writeSlot(target, this.index < 0 ? shape.count : this.index, value);

@@ -7,6 +7,7 @@ import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { send } from "../../vm/call.ts";
 import { classNamed } from "../../object/world.ts";
+import { vm } from "../../vm/state.ts";
 import { systemCall } from "../errno/system-error.ts";
 import { homeOf } from "../file/expand.ts";
 import { pathParam, systemString, toPath } from "../file/path.ts";
@@ -30,7 +31,10 @@ dir.singletonMethod(["rmdir", "delete", "unlink"], [pathParam], (_, { bytes }) =
   return 0;
 });
 
-primitives.method("directory_change", [pathParam], (_, { bytes }) => {
+primitives.method("directory_change", [pathParam], (_, path) => {
+  // Node lets only its main thread do this.
+  if (vm.isolation !== null) return vm.isolation.askMain("chdir", path);
+  const { bytes } = path;
   systemCall(() => host.changeDirectory(bytes), bytes, "dir_chdir0");
   return 0;
 });

@@ -1,6 +1,8 @@
+import { shapeOf } from "../../object/class-of.ts";
 import { anyToString } from "../../object/describe.ts";
 import { checkFrozen, nameError } from "../../object/errors.ts";
 import {
+  WITHHELD,
   getInstanceVariable,
   instanceVariableNames,
   isWithheld,
@@ -24,7 +26,7 @@ function read(object: Value, name: string): Value | undefined {
 
 kernel.method("instance_variables", [], (self) => symbolArray(instanceVariableNames(self)));
 kernel.method("instance_variable_get", [param.name], (self, name) => {
-  const isRemote = self instanceof RModule && isWithheld(self.shape, name);
+  const isRemote = vm.isolation !== null && isWithheld(shapeOf(self), name);
   return isRemote ? vm.isolation!.withheldVariable(self, name) : (read(self, name) ?? null);
 });
 kernel.method("instance_variable_defined?", [param.name], (self, name) => {
@@ -32,6 +34,7 @@ kernel.method("instance_variable_defined?", [param.name], (self, name) => {
 });
 
 kernel.method("instance_variable_set", [param.name, param.value], (self, name, value) => {
+  if (shapeOf(self).indexOf(WITHHELD) >= 0) return vm.isolation!.withheldVariable(self, name);
   read(self, name);
   setInstanceVariable(self, name, value);
   return value;

@@ -1,7 +1,6 @@
 import { encodingAt } from "../../encoding/encoding.ts";
 import { nodeHooks } from "../../ractor/node.ts";
 import { declareService } from "../../ractor/services.ts";
-import { threadDefaults } from "../../scheduler/lifecycle.ts";
 import { send } from "../../vm/call.ts";
 import { vm } from "../../vm/state.ts";
 import { defaultEncodings } from "../encoding/encoding-object.ts";
@@ -14,7 +13,6 @@ interface Settings {
   readonly warningCategories: Record<string, boolean>;
   readonly encodings: readonly (number | undefined)[];
   readonly frozenStringLiteral: boolean | undefined;
-  readonly reportsException: boolean;
 }
 
 nodeHooks.saveSettings = (): Settings => {
@@ -24,7 +22,6 @@ nodeHooks.saveSettings = (): Settings => {
     warningCategories: vm.warningCategories,
     encodings: [external.index, locale.index, internal?.index],
     frozenStringLiteral: compileDefaults().frozenStringLiteral,
-    reportsException: threadDefaults().reportsException,
   };
 };
 
@@ -37,7 +34,6 @@ nodeHooks.restoreSettings = (saved) => {
   Object.assign(vm.warningCategories, settings.warningCategories);
   Object.assign(defaultEncodings(), { external, locale, internal });
   compileDefaults().frozenStringLiteral = settings.frozenStringLiteral;
-  threadDefaults().reportsException = settings.reportsException;
 };
 
 nodeHooks.hasSignalHandler = hasTrap;
@@ -48,4 +44,8 @@ declareService("require", function* (feature) {
 
 declareService("autoload", function* (module, name, feature) {
   return yield send(module, "autoload", name, feature);
+});
+
+declareService("chdir", function* (path) {
+  return yield send(vm.core, "directory_change", path);
 });

@@ -2,7 +2,6 @@ import { instanceShapeOf } from "../../object/allocation.ts";
 import { RArray } from "../../object/array.ts";
 import { className } from "../../object/describe.ts";
 import { argumentError, rubyError, runtimeError, typeError } from "../../object/errors.ts";
-import { freeze } from "../../object/instance-variables.ts";
 import type { Task } from "../../object/result.ts";
 import { type RString, newString } from "../../object/string.ts";
 import type { RSymbol } from "../../object/symbol.ts";
@@ -64,7 +63,7 @@ ractor.singletonMethod("main", [], mainRactor);
 ractor.singletonMethod("main?", [], () => vm.isolation === null);
 ractor.singletonMethod("count", [], () => node().cluster.countRactors());
 
-ractor.method("name", [], ({ name }) => (name === null ? null : freeze(newString(name))));
+ractor.method("name", [], (self) => self.name);
 ractor.method("default_port", [], (self) => self.defaultPort);
 
 ractor.method(["inspect", "to_s"], [], (self) => {

@@ -37,3 +37,8 @@ p Ractor["color"], Ractor.store_if_absent(:list) { [it] }, Ractor.store_if_absen
 p Ractor.new { Ractor[:color] }.value
 attempt { Ractor.new {}[:color] }
 p Ractor.new { ENV.equal?(ENV) && ENV }.value.equal?(ENV)
+
+p Ractor.new { [((@count = 1) rescue $!.message), (@count rescue $!.class), instance_variables] }.value
+Thread.report_on_exception = false
+p Ractor.new { Thread.current.report_on_exception }.value
+p Ractor.new { Dir.chdir("/") { Dir.pwd } }.value
