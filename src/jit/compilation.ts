@@ -12,7 +12,7 @@ import type { Unit } from "./unit.ts";
 import { Val } from "./values.ts";
 
 const MAX_PASSES = 30;
-/** V8 does not optimize a function with more than 60 KB of its own bytecode, which is about this much Ruby's. */
+/** Anything longer would take V8 more time to parse than it saves. */
 const MAX_SOURCE_LENGTH = 400_000;
 /** The words of a JavaScript frame apart from its variables. */
 const FRAME_OVERHEAD = 24;
@@ -44,10 +44,6 @@ function compile<T>(unit: Unit, pass: (b: Builder) => { parameters: string[]; pr
 }
 
 function install<T>(b: Builder, source: string): T {
-  if (process.env.RUTILE_JIT_DUMP)
-    process.stderr.write(
-      `// ${b.unit.code.sequence.name}:${b.unit.code.sequence.line} #${b.unit.history.recompilations}\n${process.env.RUTILE_JIT_DUMP === "2" ? source : source.length}\n`,
-    );
   b.lines.length = 0;
   pollOftenForAWhile();
   if (vm.sampler === null) vm.unsampled.addDependent(b.unit);
