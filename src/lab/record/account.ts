@@ -137,10 +137,12 @@ export class Accounts {
     if (account.isGroup) return;
     const { gvl } = thread;
     const ractor = gvl === gvl.scheduler.mainThread.gvl ? null : (gvl.resident as Resident).ractor;
-    account.ractor = ractor === null ? "main" : `#${ractor.facts[1]}${ractor.name === null ? "" : ` ${ractor.name}`}`;
+    account.ractor =
+      ractor === null ? "main" : `#${ractor.facts[1]}${ractor.name === null ? "" : ` ${ractor.name.text}`}`;
     const code = rootCodeOf(thread);
     if (thread.name !== null) account.name = (thread.name as RString).text;
-    else if (thread === gvl.main) account.name = ractor === null ? "main" : (ractor.name ?? `ractor ${account.ractor}`);
+    else if (thread === gvl.main)
+      account.name = ractor === null ? "main" : (ractor.name?.text ?? `ractor ${account.ractor}`);
     else account.name = `thread ${thread.number}${code === null ? "" : ` (${placeOf(code)})`}`;
   }
 
