@@ -5,6 +5,7 @@ import type { Outcome, Task } from "../object/result.ts";
 import type { Shape } from "../object/shape.ts";
 import type { Value } from "../object/value.ts";
 import { classNamed } from "../object/world.ts";
+import { CallSite } from "../vm/call-site.ts";
 import { Ending, drive } from "../vm/drive.ts";
 import { ActionFrame } from "../vm/frame.ts";
 import { type Poller, type VM, enterVM, vm } from "../vm/state.ts";
@@ -64,6 +65,8 @@ export class Scheduler implements Poller {
   readonly traps: Deque<() => Outcome> = new Deque();
   /** Woken waits whose fiber schedulers have yet to be told. */
   readonly unblocks: Deque<Wait> = new Deque();
+  readonly blockSite: CallSite = new CallSite({ name: "block", argc: 2, flags: 0, keywords: [] }, null);
+  readonly unblockSite: CallSite = new CallSite({ name: "unblock", argc: 2, flags: 0, keywords: [] }, null);
   /** How many things need frequent turns of the event loop. An embedding host adds one for itself. */
   hostInterest: number = 0;
   detectsDeadlock: boolean = true;

@@ -3,7 +3,8 @@ import { RFloat } from "../object/float.ts";
 import { type Result, type Task, UNWIND } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
 import { send } from "../vm/call.ts";
-import { Frame, type Thrown } from "../vm/frame.ts";
+import type { CallSite } from "../vm/call-site.ts";
+import { ActionFrame, Frame, type Thrown } from "../vm/frame.ts";
 import { BUILTIN_WEIGHT, Stop, vm } from "../vm/state.ts";
 import { jump, saveFrame, unwind } from "../vm/unwind.ts";
 import { currentFiber, currentFiberScheduler, scheduler } from "./current.ts";
@@ -110,7 +111,12 @@ export class Wait extends Frame {
 
   protected callHook(hooks: Value): Result {
     const left = this.deadline - (this.deadline === Infinity ? 0 : scheduler().clock.now());
-    return send(hooks, "block", this.blocker, left === Infinity ? null : new RFloat(Math.max(left, 0) / 1000));
+    return callWithPair(
+      scheduler().blockSite,
+      hooks,
+      this.blocker,
+      left === Infinity ? null : new RFloat(Math.max(left, 0) / 1000),
+    );
   }
 
   protected enlist(): void {
@@ -187,28 +193,30 @@ export function wakeUp({ wait: current }: RThread): void {
 
 /** Gives `value`, first calling `unblock` for each wait in a fiber scheduler that has just been woken. */
 export function afterWaking(value: Value): Result {
-  return scheduler().unblocks.size === 0 ? value : new UnblockFrame(value).run();
+  return scheduler().unblocks.size === 0 ? value : unblockAll(value);
 }
 
-class UnblockFrame extends Frame {
-  private readonly value: Value;
-
-  constructor(value: Value) {
-    super();
-    this.value = value;
+function unblockAll(value: Value): Result {
+  const { unblocks, unblockSite } = scheduler();
+  while (unblocks.size > 0) {
+    const { hookedBy, blocker, fiber } = unblocks.shift();
+    if (callWithPair(unblockSite, hookedBy, blocker, fiber) !== UNWIND) continue;
+    return vm.jump === null ? saveFrame(unblockingFrame(value)) : UNWIND;
   }
+  return value;
+}
 
-  run(): Result {
-    const unblocks = scheduler().unblocks;
-    while (unblocks.size > 0) {
-      const { hookedBy, blocker, fiber } = unblocks.shift();
-      if (send(hookedBy, "unblock", blocker, fiber) === UNWIND) return vm.jump === null ? saveFrame(this) : UNWIND;
-    }
-    return this.value;
-  }
+function unblockingFrame(value: Value): Frame {
+  return new ActionFrame(() => unblockAll(value));
+}
 
-  override resume(_value: Value, depth: number): Result {
-    vm.depth = depth + BUILTIN_WEIGHT;
-    return this.run();
-  }
+/** `send` through a cache, for the two hooks that every hand-over calls (bench/fibers/scheduler_queues). */
+function callWithPair(site: CallSite, hooks: Value, first: Value, second: Value): Result {
+  const body = site.resolve(hooks)?.body;
+  if (body === undefined || (body.signature.directCounts & site.countBit) === 0)
+    return send(hooks, site.name, first, second);
+  const depth = vm.depth;
+  const result = body.entry(hooks, null, depth + BUILTIN_WEIGHT, first, second);
+  vm.depth = depth;
+  return result;
 }

@@ -3,6 +3,7 @@ import type { ByteString } from "../../encoding/text.ts";
 import { CHUNK_SIZE, READABLE } from "../../host/descriptor/descriptor.ts";
 import type { Task } from "../../object/result.ts";
 import { currentFiberScheduler, scheduler } from "../../scheduler/current.ts";
+import { NativeFiberScheduler } from "../../scheduler/wait.ts";
 import { translated } from "../errno/system-error.ts";
 import { externalEncodingOf } from "./format.ts";
 import { hasSchedulerHook, readThroughScheduler } from "./hooks.ts";
@@ -51,7 +52,8 @@ export function readSome(io: RIO, limit: number): ByteString | null {
 /** Waits for up to `limit` bytes, past the buffer. There are none at the end of the stream. */
 export function* readChunk(io: RIO, limit: number): Task<ByteString> {
   if (hasSchedulerHook("io_read")) return yield* readThroughScheduler(io, Math.min(limit, CHUNK_SIZE));
-  const mayWaitFirst = io.timeout === null && currentFiberScheduler() === null;
+  const hooks = currentFiberScheduler();
+  const mayWaitFirst = io.timeout === null && (hooks === null || hooks instanceof NativeFiberScheduler);
   for (;;) {
     const bytes = mayWaitFirst && descriptorOf(io).seemsEmpty ? null : readSome(io, limit);
     if (bytes !== null) return bytes;

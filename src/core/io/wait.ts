@@ -1,4 +1,4 @@
-import { type Descriptor, READABLE, type Watcher } from "../../host/descriptor/descriptor.ts";
+import { READABLE, type Watcher } from "../../host/descriptor/descriptor.ts";
 import { afterNextPoll } from "../../host/descriptor/poll.ts";
 import { rubyError } from "../../object/errors.ts";
 import type { Task } from "../../object/result.ts";
@@ -36,19 +36,16 @@ export function closedMeanwhile(): never {
 
 /** Waits after a call has found that it would block. The call should then be tried again. */
 export function* awaitReady(io: RIO, events: number, timeout: Value = io.timeout): Task<void> {
-  const descriptor = descriptorOf(io);
   let isReady: boolean;
   if (currentFiberScheduler() !== null) {
     isReady = isTruthy(yield* waitInScheduler(io, events, timeout));
   } else {
     const watcher = new ReadinessWait(events, timeout === null ? Infinity : yield* toInterval(timeout));
-    io.watchers.push(watcher);
-    descriptor.watch(watcher);
+    const stop = watch(io, watcher);
     try {
       isReady = watcher.woken || (yield watcher.block()) === true;
     } finally {
-      descriptor.unwatch(watcher);
-      removeWatcher(io, watcher);
+      stop();
     }
     if (io.descriptor === null) closedMeanwhile();
   }
@@ -64,6 +61,17 @@ export function readyEvents({ io, events }: Interest): number {
   return (descriptorOf(io).ready | (io.input === "" ? 0 : READABLE)) & events;
 }
 
+/** Tells the watcher of readiness and of `close`, until the function that it gives is called. */
+export function watch(io: RIO, watcher: Watcher): () => void {
+  const descriptor = descriptorOf(io);
+  io.watchers.push(watcher);
+  descriptor.watch(watcher);
+  return () => {
+    descriptor.unwatch(watcher);
+    removeWatcher(io, watcher);
+  };
+}
+
 /** Blocks the thread until at least one is ready, or the time is up. `readyEvents` then tells which are. */
 export function* awaitAny(interests: readonly Interest[], timeoutMs: number): Task<void> {
   const unknown = interests.filter((interest) => readyEvents(interest) !== interest.events);
@@ -74,22 +82,13 @@ export function* awaitAny(interests: readonly Interest[], timeoutMs: number): Ta
   const returnsAtOnce = timeoutMs === 0 || isSatisfied();
   if (returnsAtOnce && !needsPoll) return;
   let wakeUp = (): void => {};
-  const watching = unknown.map(({ io, events }): [RIO, Descriptor, Watcher] => {
-    return [io, io.descriptor!, { events, notify: () => wakeUp() }];
-  });
-  for (const [io, descriptor, watcher] of watching) {
-    io.watchers.push(watcher);
-    descriptor.watch(watcher);
-  }
+  const stops = unknown.map(({ io, events }) => watch(io, { events, notify: () => wakeUp() }));
   try {
     if (!returnsAtOnce && !isSatisfied()) yield* wait("io", (wake) => void (wakeUp = wake), timeoutMs);
     wakeUp = (): void => {};
     if (needsPoll && (returnsAtOnce || !isSatisfied())) yield* wait("io", afterNextPoll);
   } finally {
-    for (const [io, descriptor, watcher] of watching) {
-      descriptor.unwatch(watcher);
-      removeWatcher(io, watcher);
-    }
+    for (const stop of stops) stop();
   }
   if (interests.length === 1 && interests[0].io.descriptor === null) closedMeanwhile();
 }

@@ -1,5 +1,5 @@
 import { ioParam } from "../../core/io/io.ts";
-import { awaitAny, readyEvents } from "../../core/io/wait.ts";
+import { awaitAny, readyEvents, watch } from "../../core/io/wait.ts";
 import { allocate } from "../../object/allocation.ts";
 import { typeName } from "../../object/describe.ts";
 import { isError, typeError } from "../../object/errors.ts";
@@ -50,9 +50,11 @@ function declareHooks(loop: ModuleDeclaration<FiberLoop>): void {
     return null;
   });
 
-  loop.method("io_wait", [ioParam, param.int, param.optionalValue], function* (_, io, events, timeout) {
+  loop.method("io_wait", [ioParam, param.int, param.optionalValue], function* (self, io, events, timeout) {
     const interest = { io, events };
-    yield* awaitAny([interest], yield* toInterval(timeout));
+    const timeoutMs = yield* toInterval(timeout);
+    if (timeoutMs !== Infinity) yield* awaitAny([interest], timeoutMs);
+    else if (readyEvents(interest) === 0) yield* self.wait("io", (notify) => watch(io, { events, notify }), Infinity);
     return readyEvents(interest) || false;
   });
 
