@@ -36,6 +36,7 @@ function convoy(recording: Recording): Finding | null {
       !waitsForLocks &&
       blocker !== undefined &&
       blocker.longest_run_ms >= LONG_TURN_SHARE * recording.quantum_ms &&
+      blocker.running_ms >= 1.5 * recording.quantum_ms &&
       meanTurn(blocker) > 3 * meanTurn(thread)
     );
   });
@@ -47,7 +48,7 @@ function convoy(recording: Recording): Finding | null {
   return {
     kind: "convoy",
     title: "Convoy",
-    detail: `${worst.name} waits ${duration(worst.wake_stalled_ms / worst.wakes)} for the GVL each time it wakes, behind ${hog.name}${at(gvlHolders(recording, [hog])[0])}${others}.`,
+    detail: `${worst.name} waits ${duration(worst.wake_stalled_ms / worst.wakes)} for the GVL on average when it wakes, behind ${hog.name}${at(gvlHolders(recording, [hog])[0])}${others}.`,
     remedy: `Move that work to a Ractor or a process, or shorten its turns with a lower Thread#priority or RUBY_THREAD_TIMESLICE.`,
   };
 }

@@ -2,7 +2,7 @@ import { RUNNING, type Recording, type ThreadRecord, type Track } from "../forma
 import { ensure } from "../format/tables.ts";
 import { displayName } from "../report/analysis.ts";
 import { stateOf } from "../report/spans.ts";
-import { PAUSE_COLOURS, STATE_COLOURS, seriesColour } from "./palette.ts";
+import { PAUSE_COLOURS, STATE_COLOURS, mutedColour, seriesColour } from "./palette.ts";
 
 /** One span of the recording. */
 export interface Selection {
@@ -80,7 +80,7 @@ export function lanesOf(recording: Recording): Lane[] {
   const { labels, threads, workers } = recording;
   const stateColours = labels.map((label) => STATE_COLOURS[stateOf(label)]);
   const otherColours = labels.map((label, index) =>
-    Object.hasOwn(PAUSE_COLOURS, label) ? PAUSE_COLOURS[label]! : seriesColour(index),
+    Object.hasOwn(PAUSE_COLOURS, label) ? PAUSE_COLOURS[label]! : mutedColour(index),
   );
   return workers.flatMap(({ pauses }, worker) => {
     const ractors = new Map<string, number[]>();

@@ -24,3 +24,8 @@ const SERIES = [
 export function seriesColour(index: number): string {
   return SERIES[index % SERIES.length];
 }
+
+/** For named spans and fibers, which must not outshine the states. */
+export function mutedColour(index: number): string {
+  return `hsl(${190 + ((index * 37) % 100)} 32% 64%)`;
+}
