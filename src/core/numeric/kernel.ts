@@ -80,8 +80,7 @@ export function* convertToFloat(value: Value): Task<RFloat> {
 }
 
 function* convertInRadix(value: Value, base: Value, raising: boolean): Task {
-  const given = base === null ? null : yield* checkSend(base, "to_int");
-  const radix = isInteger(given) ? yield* toInt(given) : 0;
+  const radix = base === null ? 0 : yield* toInt(base);
   if (radix === 0) return yield* raising ? convertToInteger(value) : quietly(convertToInteger(value));
   const string = yield* tryString(value);
   if (string !== null) return stringToInteger(string, radix, raising);
