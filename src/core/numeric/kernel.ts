@@ -80,7 +80,7 @@ export function* convertToFloat(value: Value): Task<RFloat> {
 }
 
 function* convertInRadix(value: Value, base: Value, raising: boolean): Task {
-  const radix = base === null ? 0 : yield* toInt(base);
+  const radix = yield* toInt(base);
   if (radix === 0) return yield* raising ? convertToInteger(value) : quietly(convertToInteger(value));
   const string = yield* tryString(value);
   if (string !== null) return stringToInteger(string, radix, raising);

@@ -20,5 +20,5 @@ p 65.chr, 200.chr, 0x20ac.chr("UTF-8"), 3.times.size, 1.upto(4).size, 4.downto(1
   p [text, attempt { Integer(text) }, text.to_i, text.to_i(16), Integer(text, 16, exception: false)]
 end
 puts attempt { 1 + nil }, attempt { 1 + "1" }, attempt { 1 < "1" }, attempt { 1 < nil }, attempt { 1 & 1.5 }, attempt { 256.chr }
-puts attempt { Integer(nil) }, attempt { Integer(Float::NAN) }, attempt { Integer(1, 2) }, attempt { 1.to_s(37) }
+puts attempt { Integer(nil) }, attempt { Integer(Float::NAN) }, attempt { Integer(1, 2) }, attempt { Integer("7", "8") }, attempt { Integer("7", nil) }, attempt { 1.to_s(37) }
 puts attempt { 2**(2**64) }, attempt { 1 << 2**70 }, attempt { 0**-1 }, attempt { 1.pow(-1, 3) }, attempt { Integer.sqrt(-1) }
