@@ -75,7 +75,7 @@ function* flatten(root: RArray, depth: number): Task<Value[] | null> {
   return wasNested ? flat : null;
 }
 
-const DEPTH = [param.optional(param.nullable(param.long))] as const;
+const DEPTH = [param.optional(param.nullable(param.int))] as const;
 
 array.method("flatten", DEPTH, function* (self, depth) {
   return new RArray((yield* flatten(self, depth ?? -1)) ?? self.elements.slice());

@@ -36,10 +36,10 @@ function* extremeFrom(
   return best;
 }
 
-/** CRuby asks the best so far. */
+/** CRuby asks the best so far, except in `[a, b].max` and Enumerable. The error is worded as in those. */
 function* compareWithBest(value: Value, best: Value): Task<number> {
   const order = quickCompare(best, value) ?? (yield send(best, "<=>", value));
-  return -(yield* orderOf(order, best, value));
+  return -(yield* orderOf(order, value, best));
 }
 
 /**

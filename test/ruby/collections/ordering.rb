@@ -13,7 +13,7 @@ fiber = Fiber.new { [3, 1, 2].sort { |a, b| Fiber.yield; b <=> a } }
 sorted = fiber.resume until sorted
 p sorted
 
-[-> { [1, "a"].sort }, -> { [1, nil].dup.max }, -> { [1, 2].sort { nil } }, -> { [1].min(-1) }].each do |attempt|
+[-> { [1, "a"].sort }, -> { [1, nil].max }, -> { [1, 2].sort { nil } }, -> { [1].min(-1) }].each do |attempt|
   attempt.call
 rescue ArgumentError => e
   puts e.message
