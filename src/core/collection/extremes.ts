@@ -3,7 +3,8 @@ import type { Task } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
 import { send } from "../../vm/call.ts";
 import type { RProc } from "../../vm/proc.ts";
-import { orderOf } from "../comparable/compare.ts";
+import { callerFrame } from "../../vm/stack.ts";
+import { comparisonError, orderOf } from "../comparable/compare.ts";
 import { compare, quickCompare } from "./compare.ts";
 import { sortedByKeys } from "./sort.ts";
 
@@ -36,10 +37,12 @@ function* extremeFrom(
   return best;
 }
 
-/** CRuby asks the best so far, except in `[a, b].max` and Enumerable. The error is worded as in those. */
+/** CRuby asks the best so far, except in `[a, b].max`, which has an instruction. Its error message shows which. */
 function* compareWithBest(value: Value, best: Value): Task<number> {
   const order = quickCompare(best, value) ?? (yield send(best, "<=>", value));
-  return -(yield* orderOf(order, value, best));
+  const frame = order === null ? yield* callerFrame() : null;
+  if (frame?.origin.sequence.instructions[frame.pc - 1]?.op === "newarray") throw comparisonError(value, best);
+  return -(yield* orderOf(order, best, value));
 }
 
 /**
