@@ -6,6 +6,7 @@ import { BUILTIN_WEIGHT, DEPTH_BUDGET, Stop, vm } from "./state.ts";
 import { raiseCaught, returnPastStaleCode, sampleOnReturn, saveFrame } from "./unwind.ts";
 
 /** Each generator function has a prototype of its own, which makes looking this up on a Task slow. */
+// oxlint-disable-next-line unbound-method -- It is called on a Task.
 const nextOf = (Object.getPrototypeOf(function* () {}.prototype) as Task).next;
 
 class TaskFrame extends Frame {
