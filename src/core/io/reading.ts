@@ -64,6 +64,11 @@ function* orEnd(task: Task): Task {
   return result;
 }
 
+/** CRuby sets the descriptor's flag, except on a socket, where each call can ask not to wait. */
+export function noteNonblockingCall(self: RIO): void {
+  if (!("family" in descriptorOf(self))) self.nonblocking = true;
+}
+
 /** What a non-blocking call gives or raises when it would block. */
 export function wouldBlock(direction: "Readable" | "Writable", action: string, raises: boolean): Value {
   if (raises) throw systemError("EAGAIN", `${action} would block`, undefined, `IO::EAGAINWait${direction}`);
@@ -115,7 +120,7 @@ io.method("read_nonblock", [param.long, targetParam, param.keywords], function* 
   checkRequest(length, target);
   if (!isReadyToRead(self)) yield* prepareToRead(self);
   if (length === 0) return deliver("", target);
-  self.nonblocking = true;
+  noteNonblockingCall(self);
   const bytes = self.input === "" ? readSome(self, length) : take(self, length);
   if (bytes === null) return wouldBlock("Readable", "read", raises);
   if (raises || bytes !== "") return deliverOrEnd(bytes, target);

@@ -15,7 +15,7 @@ import { RIO, descriptorOf, ioParam, onDescriptor, writerOf } from "./io.ts";
 import { booleanOption } from "./mode.ts";
 import { beginWrite, checkWritable, flush, giveBackInput, writeSome, writeStrings } from "./output.ts";
 import { print, printf, putc, puts, thenGive } from "./print.ts";
-import { onFile, wouldBlock } from "./reading.ts";
+import { noteNonblockingCall, onFile, wouldBlock } from "./reading.ts";
 import { awaitReady } from "./wait.ts";
 
 const io = core.class<RIO>("IO");
@@ -63,7 +63,7 @@ io.method("write_nonblock", [textParam, param.keywords], function* (self, string
   const raises = yield* booleanOption(options, "exception", true);
   const writer = checkWritable(self);
   if (writer.output !== "") yield* flush(writer);
-  writer.nonblocking = true;
+  noteNonblockingCall(writer);
   const count = writeSome(writer, string.bytes);
   return count > 0 || string.byteLength === 0 ? count : wouldBlock("Writable", "write", raises);
 });

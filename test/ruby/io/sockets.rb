@@ -50,3 +50,5 @@ end
 p Addrinfo.tcp("127.0.0.1", 80), Addrinfo.udp("0:0:0:0:0:0:0:1", 53), Addrinfo.ip("1:0:0:2:0:0:0:3"), Addrinfo.unix("/a")
 p Socket.unpack_sockaddr_in(Socket.sockaddr_in(8080, "::ffff:1.2.3.4")), Addrinfo.ip("10.1.1.1").ipv4_private?
 failure { Addrinfo.getaddrinfo("not numeric", 1, nil, nil, nil, Socket::AI_NUMERICHOST) }
+TCPServer.open("0.0.0.0", 0) { |server| p server.connect_address.ip_address }
+Socket.new(:INET, :STREAM).then { |socket| failure { socket.setsockopt(:SOCKET, :LINGER, 0) }; socket.close }

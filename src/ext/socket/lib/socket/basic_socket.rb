@@ -60,9 +60,9 @@ class BasicSocket
     level, name, value = args
     value = { true => 1, false => 0 }.fetch(value, value)
     option = args.size == 1 ? args[0] : Socket::Option.new(__domain, level, name, Integer === value ? [value].pack("i") : value)
-    raise Errno::EINVAL, "setsockopt(2)" if option.data.bytesize < 4
     key = [option.level, option.optname]
     switch = SWITCHES[key]
+    raise Errno::EINVAL, "setsockopt(2)" if option.data.bytesize < (switch == :reset ? 8 : 4)
     __switch(switch, switch == :reset ? option.unpack("i2") == [1, 0] : option.unpack("i") != [0]) if switch
     (@options ||= {})[key] = option.data.b
     0
@@ -121,7 +121,7 @@ class BasicSocket
 
   def __type = __datagram? ? Socket::SOCK_DGRAM : Socket::SOCK_STREAM
 
-  def __addrinfo(host, port) = Addrinfo.__at(host.force_encoding(__family == :unix ? "filesystem" : "US-ASCII"), port, __type, 0, __domain)
+  def __addrinfo(host, port) = Addrinfo.__at(host.dup.force_encoding(__family == :unix ? "filesystem" : "US-ASCII"), port, __type, 0, __domain)
 
   def __default_option(level, name)
     return [0] unless level == Socket::SOL_SOCKET
