@@ -82,7 +82,9 @@ noMethodError.method("initialize", [param.rest, param.keywords], (self, args, ke
 
 noMethodError.method("private_call?", [], (self) => isTruthy(detail(self, "private_call") ?? null));
 
-core.class<RException>("LoadError").method("path", [], (self) => getInstanceVariable(self, "@path") ?? detail(self, "path") ?? null);
+core
+  .class<RException>("LoadError")
+  .method("path", [], (self) => getInstanceVariable(self, "@path") ?? detail(self, "path") ?? null);
 
 core.class<RException>("SyntaxError").method("initialize", [param.optionalValue], (self, message) => {
   self.message = message === undefined ? newString("compile error") : message;

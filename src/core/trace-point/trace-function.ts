@@ -15,7 +15,16 @@ import { type Hook, hooks, reporting } from "./hooks.ts";
 import { addHook, removeHook } from "./tracer.ts";
 
 /** Only trace functions use this set, so it also tells their hooks from a TracePoint's. */
-const EVENTS: ReadonlySet<EventName> = new Set(["line", "call", "return", "c_call", "c_return", "class", "end", "raise"]);
+const EVENTS: ReadonlySet<EventName> = new Set([
+  "line",
+  "call",
+  "return",
+  "c_call",
+  "c_return",
+  "class",
+  "end",
+  "raise",
+]);
 
 function shownOwner(owner: RModule): Value {
   return owner instanceof RClass && owner.isSingleton ? (owner.attached as Value) : owner;
@@ -25,7 +34,12 @@ function callTraceFunction(proc: RProc): Result {
   const event = reporting.get(vm.context)!;
   const method = methodOfEvent(event);
   const place = [newString(event.name.replace("_", "-")), newString(event.env!.code.sequence.path), event.line];
-  return callProc(proc, [...place, method && symbol(method.name), bindingOfEvent(event), method && shownOwner(method.owner)]);
+  return callProc(proc, [
+    ...place,
+    method && symbol(method.name),
+    bindingOfEvent(event),
+    method && shownOwner(method.owner),
+  ]);
 }
 
 function* add(thread: RThread | null, proc: Value): Task {

@@ -91,7 +91,9 @@ function canReport(sequence: Sequence, events: ReadonlySet<EventName>, line: num
   if (events.has("rescue") && sequence.catchTable.some((entry) => entry.kind === "rescue")) return true;
   return (
     events.has("line") &&
-    sequence.instructions.some((instruction, pc) => (line ?? instruction.line) === instruction.line && mayStartLine(sequence, pc))
+    sequence.instructions.some(
+      (instruction, pc) => (line ?? instruction.line) === instruction.line && mayStartLine(sequence, pc),
+    )
   );
 }
 
@@ -126,8 +128,14 @@ function* switchTo(self: RTracePoint, hook: Hook | null, block: RProc | null): T
 }
 
 function* enable(self: RTracePoint, keywords: RHash | undefined, block: RProc | null): Task {
-  const [target = null, givenLine = null, givenThread] = takeKeywords(keywords, "target", "target_line", "target_thread");
-  const thread = givenThread === undefined && block !== null && target === null ? currentThread() : (givenThread ?? null);
+  const [target = null, givenLine = null, givenThread] = takeKeywords(
+    keywords,
+    "target",
+    "target_line",
+    "target_thread",
+  );
+  const thread =
+    givenThread === undefined && block !== null && target === null ? currentThread() : (givenThread ?? null);
   if (thread !== null && !(thread instanceof RThread)) {
     throw typeError(`wrong argument type ${typeName(thread)} (expected VM/thread)`);
   }

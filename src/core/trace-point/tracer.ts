@@ -33,7 +33,13 @@ function* traceCompiled(source: Value): Task {
   const frame = yield* callerFrame();
   if (frame === null) return null;
   const { env, place } = frame;
-  const event: TraceEvent = { name: "script_compiled", env, self: env.self, line: place.instruction.line, value: source };
+  const event: TraceEvent = {
+    name: "script_compiled",
+    env,
+    self: env.self,
+    line: place.instruction.line,
+    value: source,
+  };
   return yield* report([event]);
 }
 
