@@ -197,7 +197,7 @@ export class Builder {
     this.assumptions.add(assumption);
   }
 
-  /** A statement that rebuilds the interpreter's frames from the current State and hands over to them. */
+  /** A statement that packs the current State and leaves the compiled function. */
   exit(reason: ExitReason): string {
     if (this.mustRetry) return "";
     return this.exits.add(new Exit(this, reason, this.position, this.state!.cloneFrames()));

@@ -3,7 +3,6 @@ import type { Literal } from "../bytecode/literal.ts";
 import { lookup } from "../object/method-lookup.ts";
 import { RClass } from "../object/module.ts";
 import { RRange } from "../object/range.ts";
-import { RSymbol } from "../object/symbol.ts";
 import { classes, shapes } from "../object/world.ts";
 import { globalNamed } from "../vm/globals.ts";
 import { frozenLiteral, simpleLiteral } from "../vm/literals.ts";
@@ -21,7 +20,7 @@ import { Join } from "./joins.ts";
 import { booleanOf, homeBlock, passCell } from "./locals.ts";
 import { MAX_VIRTUAL_SIZE, newArray, newHash } from "./objects.ts";
 import { Tag, laidOut, ofShapes, tagged } from "./types.ts";
-import { Constant, type Val, VirtualArray, VirtualHash } from "./values.ts";
+import { Constant, type Val, VirtualArray, VirtualHash, symbolEntries } from "./values.ts";
 
 /** Ends the path at an instruction that has never run, if that is still the policy. */
 export function skipIfUnused(b: Builder, unused: boolean): boolean {
@@ -162,9 +161,9 @@ function constantsOf(b: Builder, literals: readonly Literal[]): Val[] | undefine
 }
 
 function symbolKeyedHash(b: Builder, pairs: readonly Val[]): Val | undefined {
-  const keys = pairs.filter((_, index) => index % 2 === 0).map((key) => key instanceof Constant && key.value);
-  if (!keys.every((key) => key instanceof RSymbol) || new Set(keys).size < keys.length) return undefined;
-  return newHash(b, b.position, { keys, values: pairs.filter((_, index) => index % 2 === 1) });
+  const entries = symbolEntries(pairs);
+  if (entries === null || new Set(entries.keys).size < entries.keys.length) return undefined;
+  return newHash(b, b.position, entries);
 }
 
 /** The elements of a splatted value, if it has always had the same number. */

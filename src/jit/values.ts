@@ -1,4 +1,4 @@
-import type { RSymbol } from "../object/symbol.ts";
+import { RSymbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
 import { shapes } from "../object/world.ts";
 import type { Code } from "../vm/code.ts";
@@ -158,4 +158,14 @@ export class PendingJump extends Virtual {
 
 export function literalOf(value: Val | null): BlockLiteral | null {
   return value instanceof VirtualBlock || value instanceof KnownBlock ? value.literal : null;
+}
+
+export function symbolOf(value: Val): RSymbol | null {
+  return value instanceof Constant && value.value instanceof RSymbol ? value.value : null;
+}
+
+/** Alternating keys and values as entries, or null unless every key is a literal Symbol. */
+export function symbolEntries(pairs: readonly Val[]): Keywords | null {
+  const keys = pairs.filter((_, index) => index % 2 === 0).map(symbolOf);
+  return keys.every((key) => key !== null) ? { keys, values: pairs.filter((_, index) => index % 2 === 1) } : null;
 }

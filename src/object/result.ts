@@ -12,7 +12,7 @@ export type Task<T = Value> = Generator<Result, T, Value>;
 /** What a builtin may return: a value, the Result of a tail call, or a Task that the VM runs for it. */
 export type Outcome = Result | Task;
 
-const GENERATOR_PROTOTYPE = Object.getPrototypeOf(function* () {}.prototype) as object;
+export const GENERATOR_PROTOTYPE = Object.getPrototypeOf(function* () {}.prototype) as Task;
 
 export function isTask<T>(outcome: T | Task<T> | Outcome): outcome is Task<T> {
   return GENERATOR_PROTOTYPE.isPrototypeOf(outcome as object);

@@ -169,12 +169,9 @@ export function interruptWith(context: Context, action: () => Result): void {
   context.thrown = null;
 }
 
-/**
- * Continues frames that compiled code gave up on, in its place on the JavaScript stack.
- * If a jump is passing, they receive it.
- */
+/** Continues frames that compiled code gave up on, in its place on the JavaScript stack. */
 export function runFrames(innermost: Frame, depth: number): Result {
-  let result: Result = vm.jump === null ? null : UNWIND;
+  let result: Result = null;
   for (let frame: Frame | null = innermost, caller; frame !== null; frame = caller) {
     caller = frame.caller;
     const thrown = vm.jump;

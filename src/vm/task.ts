@@ -1,4 +1,4 @@
-import { type Outcome, type Result, type Task, UNWIND, isTask } from "../object/result.ts";
+import { GENERATOR_PROTOTYPE, type Outcome, type Result, type Task, UNWIND, isTask } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
 import { Frame, type Thrown } from "./frame.ts";
 import type { NativeMethod } from "./native-method.ts";
@@ -7,7 +7,7 @@ import { raiseCaught, returnPastStaleCode, sampleOnReturn, saveFrame } from "./u
 
 /** Each generator function has a prototype of its own, which makes looking this up on a Task slow. */
 // oxlint-disable-next-line unbound-method -- It is called on a Task.
-const nextOf = (Object.getPrototypeOf(function* () {}.prototype) as Task).next;
+const nextOf = GENERATOR_PROTOTYPE.next;
 
 class TaskFrame extends Frame {
   private readonly task: Task;

@@ -1,4 +1,3 @@
-import { RSymbol } from "../../object/symbol.ts";
 import type { Builder } from "../builder.ts";
 import { keywordsIn } from "../call-instructions.ts";
 import type { Call } from "../calls.ts";
@@ -6,12 +5,8 @@ import { guardLayout } from "../guards.ts";
 import { booleanOf } from "../locals.ts";
 import { newHash } from "../objects.ts";
 import { LENGTH, Tag } from "../types.ts";
-import { Constant, type Keywords, type Val, VirtualHash } from "../values.ts";
+import { type Keywords, type Val, VirtualHash, symbolEntries, symbolOf } from "../values.ts";
 import { type Intrinsic, type Intrinsics, either } from "./intrinsic.ts";
-
-function symbolOf(value: Val | undefined): RSymbol | null {
-  return value instanceof Constant && value.value instanceof RSymbol ? value.value : null;
-}
 
 /** A variable for the key's Slot, which is undefined for a key that only the builtin can find. */
 function search(b: Builder, table: Val, key: Val): string {
@@ -69,7 +64,6 @@ export function hashIntrinsics(): Intrinsics {
     receiver instanceof VirtualHash ? b.constant(receiver.keys.length) : b.value(`${receiver.js}.size`, LENGTH);
   return {
     "Hash#size": size,
-    "Hash#length": size,
     "Hash#empty?": (b, { receiver }) =>
       receiver instanceof VirtualHash ? b.constant(receiver.keys.length === 0) : undefined,
     "Hash#[]": (b, call, callBuiltin) => read(b, call, callBuiltin, call.receiver, call.args[0]),
@@ -79,10 +73,6 @@ export function hashIntrinsics(): Intrinsics {
       return guardLayout(b, table, "Hash") ? read(b, call, callBuiltin, table, key, fallback) : undefined;
     },
     "%Primitive#core#hash_merge_kwd": (b, { args }) => merged(b, args[0], keywordsIn(b, args[1])),
-    "%Primitive#core#hash_merge_ptr"(b, { args: [hash, ...pairs] }) {
-      const keys = pairs.filter((_, index) => index % 2 === 0).map(symbolOf);
-      const values = pairs.filter((_, index) => index % 2 === 1);
-      return keys.every((key) => key !== null) ? merged(b, hash, { keys, values }) : undefined;
-    },
+    "%Primitive#core#hash_merge_ptr": (b, { args: [hash, ...pairs] }) => merged(b, hash, symbolEntries(pairs)),
   };
 }

@@ -2,7 +2,7 @@ import { Kind } from "../../vm/call-site.ts";
 import type { Builder } from "../builder.ts";
 import type { Call } from "../calls.ts";
 import { Join } from "../joins.ts";
-import { Tag } from "../types.ts";
+import { Tag, between } from "../types.ts";
 import type { Val } from "../values.ts";
 
 /** From an intrinsic that has dropped the operands and pushed the result itself. */
@@ -50,4 +50,9 @@ export function either(
     end.arrive();
   });
   return DONE;
+}
+
+/** `<=>` of two Integers. */
+export function integerOrder(b: Builder, left: string, right: string): Val {
+  return b.value(`${left} < ${right} ? -1 : ${left} > ${right} ? 1 : 0`, between(-1, 1));
 }

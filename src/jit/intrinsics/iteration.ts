@@ -3,7 +3,7 @@ import { guardLayout, testTags } from "../guards.ts";
 import { booleanOf } from "../locals.ts";
 import { FIXNUM, INT32_MAX, LENGTH, MAX, Tag, between } from "../types.ts";
 import { type Val, WideInteger } from "../values.ts";
-import { type Intrinsic, type Intrinsics, either } from "./intrinsic.ts";
+import { type Intrinsic, type Intrinsics, either, integerOrder } from "./intrinsic.ts";
 
 // The primitives in the loops of the prelude's iterators.
 
@@ -31,9 +31,7 @@ function onTable(compile: (b: Builder, table: string, position: string) => Val):
 export function iterationIntrinsics(): Intrinsics {
   return {
     "%Primitive#nil?": (b, { args }) => booleanOf(b, testTags(b, args[0], Tag.Nil)),
-    "%Primitive#order": onFixnums((b, left, right) =>
-      b.value(`${left} < ${right} ? -1 : ${left} > ${right} ? 1 : 0`, between(-1, 1)),
-    ),
+    "%Primitive#order": onFixnums(integerOrder),
     "%Primitive#same?": onFixnums((b, left, right) => booleanOf(b, `${left} === ${right}`)),
     "%Primitive#sum_add": onFixnums(
       (b, left, right) => b.value(`${left} + ${right}`, FIXNUM),

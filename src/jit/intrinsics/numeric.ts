@@ -7,7 +7,7 @@ import { booleanOf, evaluated } from "../locals.ts";
 import { FIXNUM, MAX, Tag, between, is, tagged } from "../types.ts";
 import { type Val, WideInteger } from "../values.ts";
 import { fixnumOperation } from "./integer.ts";
-import { DONE, type Intrinsic, type Intrinsics, expectedTags, finish } from "./intrinsic.ts";
+import { DONE, type Intrinsic, type Intrinsics, expectedTags, finish, integerOrder } from "./intrinsic.ts";
 import { type IntegerOperator, wideOperation } from "./wide-integer.ts";
 
 /** Inline code for operands with these tags. Undefined calls the builtin. */
@@ -155,8 +155,7 @@ export function numericIntrinsics(): Intrinsics {
     "Integer#pred": (b, call, callBuiltin) => integerOperator("-")(b, { ...call, args: [b.constant(1)] }, callBuiltin),
     "Integer#<=>"(b, call, callBuiltin) {
       if (call.receiver instanceof WideInteger || call.args[0] instanceof WideInteger) return undefined;
-      const order = ({ js: x }: Val, { js: y }: Val): Val =>
-        b.value(`${x} < ${y} ? -1 : ${x} > ${y} ? 1 : 0`, between(-1, 1));
+      const order = (left: Val, right: Val): Val => integerOrder(b, left.js, right.js);
       return compileVariants(b, call, [[...operandTags(b, call), order]], callBuiltin);
     },
     "Integer#**": squaring((b, { receiver, site }) =>
