@@ -121,7 +121,7 @@ const groups = new Map<string, number[]>();
 for (const file of filesUnder(import.meta.dirname, ".rb")) {
   if (filters.length > 0 && !filters.some((filter) => file.includes(filter))) continue;
   if (file in MEMORY_BUDGETS) await checkBudget(file);
-  if (file.startsWith("scale/")) continue;
+  if (file.startsWith("scale/") || file.startsWith("methods/")) continue;
   const ratio = await compare(referenceModes(options.ruby), file);
   groups.set(dirname(file), [...(groups.get(dirname(file)) ?? []), ratio]);
 }
