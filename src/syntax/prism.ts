@@ -2,7 +2,7 @@ import { readPrismWasm } from "../host/assets.ts";
 import { withoutWasmOptimizer } from "../host/wasm.ts";
 
 interface PrismExports {
-  readonly memory: { readonly buffer: ArrayBuffer };
+  readonly memory: { readonly buffer: SharedArrayBuffer };
   /** Exported by the build, which patches the module. */
   readonly stack_pointer: { value: number };
   _initialize(): void;
