@@ -1,11 +1,13 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { simulation } from "./simulation.ts";
 
 let originSeconds = 0;
 let originNanoseconds = 0;
 
 /** Since the epoch. The monotonic clock supplies the digits that `Date.now` lacks, and is kept within its millisecond. */
 export function wallClock(): [seconds: number, nanoseconds: number] {
+  if (simulation !== null) return simulation.wallClock();
   const before = Date.now();
   const time = process.hrtime();
   const estimate = (originSeconds + time[0]) * 1e3 + (originNanoseconds + time[1]) / 1e6;

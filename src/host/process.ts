@@ -1,5 +1,6 @@
 import { readFileSync, writeSync } from "node:fs";
 import { SystemFailure, errorCode } from "./errors.ts";
+import { simulation } from "./simulation.ts";
 import { runUtility } from "./utility.ts";
 
 // This process and the machine that it runs on.
@@ -49,6 +50,7 @@ export function setTitle(title: string): void {
 
 /** In seconds. */
 export function processorTimes(): { user: number; system: number } {
+  if (simulation !== null) return { user: simulation.processorSeconds(), system: 0 };
   const { user, system } = process.cpuUsage();
   return { user: user / 1e6, system: system / 1e6 };
 }

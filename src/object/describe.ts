@@ -17,6 +17,11 @@ export type SerialSource = (object: object) => number | undefined;
 
 let serialSource: SerialSource | null = null;
 
+/** For a VM that must give the same numbers as the last, which is no longer in use. */
+export function restartSerials(): void {
+  nextSerial = 1;
+}
+
 export function setSerialSource(worker: number, source: SerialSource): void {
   nextSerial = Math.max(nextSerial, worker * SERIALS_PER_WORKER);
   serialSource = source;

@@ -23,7 +23,7 @@ export class RModule extends RBasic {
   populate: ((table: Map<string, MethodRow>) => void) | null = null;
   cachedAncestors: readonly RModule[] | null = null;
   private table: Map<string, MethodRow> | null = null;
-  private heirs: WeakRef<RModule>[] = [];
+  private heirs: (RModule | WeakRef<RModule>)[] = [];
   private heirsAfterSweep: number = 0;
 
   get methods(): Map<string, MethodRow> {
@@ -56,7 +56,7 @@ export class RModule extends RBasic {
   liveHeirs(): RModule[] {
     const live: RModule[] = [];
     this.heirs = this.heirs.filter((reference) => {
-      const heir = reference.deref();
+      const heir = reference instanceof WeakRef ? reference.deref() : reference;
       return heir !== undefined && live.push(heir) > 0;
     });
     this.heirsAfterSweep = live.length;
@@ -64,7 +64,8 @@ export class RModule extends RBasic {
   }
 
   addHeir(heir: RModule): void {
-    if (this.heirs.push(new WeakRef(heir)) > 2 * this.heirsAfterSweep + 64) this.liveHeirs();
+    if (world.keepsClasses) this.heirs.push(heir);
+    else if (this.heirs.push(new WeakRef(heir)) > 2 * this.heirsAfterSweep + 64) this.liveHeirs();
   }
 }
 

@@ -61,6 +61,8 @@ export class World {
   /** Every name that some refinement defines. Other calls need not look for refinements. */
   readonly refinedNames: Set<string> = new Set();
   replicator: Replicator | null = null;
+  /** Whether a module holds its new heirs strongly, as it does the builtin ones. A WeakRef is slow to make and to collect. */
+  keepsClasses: boolean = true;
 }
 
 // The running VM's. They change only when the host switches between VMs.

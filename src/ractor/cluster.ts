@@ -103,7 +103,7 @@ export class Cluster {
   /** `Ractor.count` */
   countRactors(): number {
     let count = 1;
-    for (let node = 1; node < this.nodeCount; node++) if (!this.isDead(node)) count += this.get(node, Gauge.Residents);
+    for (let node = 0; node < this.nodeCount; node++) if (!this.isDead(node)) count += this.get(node, Gauge.Residents);
     return count;
   }
 
@@ -136,8 +136,12 @@ export class Cluster {
       if (load < lowest) [best, lowest] = [node, load];
     }
     if (best < 0) throw rubyError("Ractor::Error", "no worker is left to run a Ractor");
-    this.add(best, Gauge.Residents, 1);
-    this.add(best, Gauge.Arriving, 1);
-    return best;
+    return this.placeOn(best);
+  }
+
+  placeOn(node: number): number {
+    this.add(node, Gauge.Residents, 1);
+    this.add(node, Gauge.Arriving, 1);
+    return node;
   }
 }

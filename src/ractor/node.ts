@@ -22,8 +22,8 @@ const PROBE_INTERVAL = 128;
 const NAP_MS = 2;
 const BACKLOG_RETRY_MS = 0.2;
 
-/** `--ractor-workers` */
-export const poolOptions = perVM((): { workers: number | undefined } => ({ workers: undefined }));
+/** `--ractor-workers`, and whether new Ractors stay in this VM, as they do while schedules are explored. */
+export const poolOptions = perVM(() => ({ workers: undefined as number | undefined, staysLocal: false }));
 
 /** What the layers above supply. */
 export const nodeHooks = {

@@ -18,5 +18,6 @@ export function bootVM(options: VMOptions): VM {
   booted.core = allocate(classNamed("%Primitive"));
   // An object with a class of its own needs no guard in compiled code.
   singletonClassOf(booted.core);
+  booted.world.keepsClasses = options.disposable ?? false;
   return booted;
 }

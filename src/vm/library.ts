@@ -261,7 +261,7 @@ export const primitives = core.class("%Primitive", { hidden: true });
 
 const extensions = new Map<string, { declare: (library: Library) => void; requires: readonly string[] }>();
 
-/** Declares what `require feature` installs, where CRuby would load `feature.so`. `declare` runs only then. */
+/** Declares what `require feature` installs, where CRuby would load `feature.so`. `declare` runs only then, once for all VMs. */
 export function defineExtension(
   feature: string,
   declare: (library: Library) => void,
@@ -279,6 +279,7 @@ export function hasExtension(feature: string): boolean {
   return extensions.has(feature);
 }
 
+const declaredExtensions = new Map<string, Library>();
 const installedExtensions = perVM(() => new Set<string>());
 
 /** Does nothing the second time. Call it from a Task, as it changes classes. */
@@ -286,7 +287,10 @@ export function installExtension(feature: string): void {
   if (installedExtensions().has(feature)) return;
   installedExtensions().add(feature);
   world.replicator?.installing(feature);
-  const library = new Library();
-  extensions.get(feature)!.declare(library);
+  let library = declaredExtensions.get(feature);
+  if (library === undefined) {
+    declaredExtensions.set(feature, (library = new Library()));
+    extensions.get(feature)!.declare(library);
+  }
   library.install();
 }

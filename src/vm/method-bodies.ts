@@ -1,4 +1,4 @@
-import { NO_PARAMETERS } from "../bytecode/sequence.ts";
+import { NO_PARAMETERS, type Sequence } from "../bytecode/sequence.ts";
 import { methodOf } from "../object/class-of.ts";
 import type { RHash } from "../object/hash.ts";
 import type { Entry, MethodBody, MethodEntry, MethodRow } from "../object/method-entry.ts";
@@ -36,7 +36,10 @@ export class Attribute implements MethodBody {
     this.writes = writes;
     this.position = position;
     this.signature = writes ? WRITER : READER;
-    this.entry = writes ? (self, _block, _depth, value) => site.write(self, value as Value) : (self) => site.read(self);
+    this.entry = (self, _block, _depth, value) => {
+      vm.watcher?.attribute(self, variable, writes);
+      return writes ? site.write(self, value as Value) : site.read(self);
+    };
   }
 
   rebound(): this {
@@ -108,6 +111,15 @@ export function hasBuiltin(receiver: Value, name: string): boolean {
   return isBuiltin(methodOf(receiver, name));
 }
 
+/** The VMs of a process share these. */
+const decodedSequences = new Map<string, Sequence>();
+
+function decodeSequence(json: string): Sequence {
+  let sequence = decodedSequences.get(json);
+  if (sequence === undefined) decodedSequences.set(json, (sequence = JSON.parse(json) as Sequence));
+  return sequence;
+}
+
 /** A builtin written in Ruby, which is decoded when it is first used. */
 export class PreludeMethod implements MethodBody {
   readonly usesCell: boolean = false;
@@ -124,11 +136,7 @@ export class PreludeMethod implements MethodBody {
   }
 
   get code(): Code {
-    return (this.decoded ??= new Code(
-      JSON.parse(this.json) as Code["sequence"],
-      preludeScopeOf(this.method.owner),
-      this.method,
-    ));
+    return (this.decoded ??= new Code(decodeSequence(this.json), preludeScopeOf(this.method.owner), this.method));
   }
 
   get signature(): Signature {

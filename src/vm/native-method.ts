@@ -35,10 +35,10 @@ export class NativeMethod implements MethodBody {
   }
 
   get entry(): Entry {
-    return (this.wrapper ??= generateWrapper(this));
+    return (this.wrapper ??= vm.watcher?.wrap(this, generateWrapper) ?? generateWrapper(this));
   }
 
-  /** A sampler has arrived, so the wrapper is generated again. */
+  /** A sampler or a watcher has arrived, so the wrapper is generated again. */
   invalidate(): void {
     this.wrapper = null;
   }
@@ -136,6 +136,7 @@ function generateWrapper(method: NativeMethod): Entry {
       : `${tests.join(" && ")} ? ${direct} : convertAndCall(method, self, [${given.join(", ")}])`;
   const sampling = vm.sampler && { due: vm.sampler.due, sampleOnReturn };
   if (sampling === null) vm.unsampled.addDependent(method);
+  if (vm.watcher === null) vm.unwatched.addDependent(method);
   const bindings = { ...SUPPORT, ...accepts, ...sampling, method, body: method.body };
   const outcome = `result === UNWIND ? method.unwinding() : typeof result === "object" && isTask(result) ? runTask(result, method) : result`;
   const source = `return (function ${method.label.replace(/\W/g, "_")}(${["self", "block", "depth", ...slots].join(", ")}) {

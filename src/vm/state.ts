@@ -1,6 +1,7 @@
 import { Assumption } from "../object/assumption.ts";
 import type { RBasic } from "../object/basic.ts";
 import type { RException } from "../object/exception.ts";
+import type { Entry } from "../object/method-entry.ts";
 import type { RModule } from "../object/module.ts";
 import type { Result, Task } from "../object/result.ts";
 import type { RString } from "../object/string.ts";
@@ -74,6 +75,14 @@ export interface Tracer {
   compiled(source: Value): Task;
 }
 
+/** Present while schedules are explored, along with a Tracer. It sees the calls that no instruction makes. */
+export interface Watcher {
+  /** The entry to use for a builtin. `generate` makes the ordinary one. */
+  wrap(method: NativeMethod, generate: (method: NativeMethod) => Entry): Entry;
+  /** An attribute's reader or writer is about to run. */
+  attribute(object: Value, variable: string, writes: boolean): void;
+}
+
 /** The rules for Ractors other than the main one, which run only in VMs of their own. */
 export interface Isolation {
   /** Has the main Ractor do something, such as "require". */
@@ -89,6 +98,8 @@ export interface VMOptions {
   readonly jit: boolean;
   /** Compile at once, and unwind at every chance. */
   readonly stress: boolean;
+  /** For a VM that is soon thrown away, whose classes need never be collected before it is. */
+  readonly disposable?: boolean;
 }
 
 /** One Ruby runtime. Several can live in a process, and `vm` is the one that is running. */
@@ -127,6 +138,9 @@ export class VM {
   tracer: Tracer | null = null;
   /** All compiled code depends on this. */
   readonly untraced: Assumption = new Assumption();
+  watcher: Watcher | null = null;
+  /** The builtins whose wrappers were generated without a watcher depend on this. */
+  unwatched: Assumption = new Assumption();
   isolation: Isolation | null = null;
   /** Calls, or loop turns, before code is compiled. */
   callThreshold: number = Infinity;

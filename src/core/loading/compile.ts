@@ -13,6 +13,20 @@ import { newRegexp } from "../regexp/creation.ts";
 /** Options that apply to every file and eval, such as the default from `--enable=frozen-string-literal`. */
 export const compileDefaults = perVM<{ frozenStringLiteral?: boolean }>(() => ({}));
 
+/** What is compiled goes into this table, if the VM has been given one to share with those that run the same program. */
+export const sharedPrograms = perVM((): { table: Map<string, CompiledProgram> | null } => ({ table: null }));
+
+const MAX_SHARED_PROGRAMS = 20_000;
+
+function shared<T extends CompiledProgram | null>(keyOf: () => string, make: () => T): CompiledProgram | T {
+  const { table } = sharedPrograms();
+  if (table === null) return make();
+  const key = keyOf();
+  const program = table.get(key) ?? make();
+  if (program !== null && table.size < MAX_SHARED_PROGRAMS) table.set(key, program);
+  return program;
+}
+
 function regexpProblem({ source, options }: Extract<Literal, { kind: "regexp" }>): string | null {
   try {
     newRegexp(frozenLiteral(source), options);
@@ -25,12 +39,18 @@ function regexpProblem({ source, options }: Extract<Literal, { kind: "regexp" }>
 
 /** Compiles Ruby source, raising its SyntaxError and printing the parser's warnings. */
 export function* compileSource(bytes: Uint8Array, options: CompileOptions): Task<CompiledProgram> {
+  const keyOf = (): string => JSON.stringify(options) + Buffer.from(bytes).toString("latin1");
+  const program = shared(keyOf, () => compileOrThrow(bytes, options));
+  return yield* withWarnings(program, options.path);
+}
+
+function compileOrThrow(bytes: Uint8Array, options: CompileOptions): CompiledProgram {
   const { path } = options;
   // A library has many patterns that a program never reaches, so each is checked when it is first used.
   const checkRegexp = options.kind === "top" ? undefined : regexpProblem;
   const result = compile(bytes, { checkRegexp, ...compileDefaults(), ...options });
   if ("error" in result) throw rubyError(result.error.className, result.error.message, { path: newString(path) });
-  return yield* withWarnings(result, path);
+  return result;
 }
 
 function* withWarnings(program: CompiledProgram, path: string): Task<CompiledProgram> {
@@ -42,6 +62,10 @@ function* withWarnings(program: CompiledProgram, path: string): Task<CompiledPro
 
 /** What the build made of a file of the standard library, or null. */
 export function* precompiledFile(path: string): Task<CompiledProgram | null> {
-  const json = compileDefaults().frozenStringLiteral === undefined ? readPrecompiled(path) : null;
-  return json === null ? null : yield* withWarnings(JSON.parse(relocate(json, path)) as CompiledProgram, path);
+  const read = (): CompiledProgram | null => {
+    const json = compileDefaults().frozenStringLiteral === undefined ? readPrecompiled(path) : null;
+    return json === null ? null : (JSON.parse(relocate(json, path)) as CompiledProgram);
+  };
+  const program = shared(() => path, read);
+  return program && (yield* withWarnings(program, path));
 }

@@ -8,7 +8,9 @@ import { BINARY } from "../../encoding/encoding.ts";
 import { type Descriptor, READABLE, descriptorTable } from "../../host/descriptor/descriptor.ts";
 import { OPEN_FLAGS } from "../../host/file-system.ts";
 import { systemNames } from "../../host/process.ts";
+import { simulation } from "../../host/simulation.ts";
 import { DatagramSocket } from "../../host/socket/datagram-socket.ts";
+import { MemorySocket } from "../../host/socket/memory-socket.ts";
 import { localAddresses, lookUpAddress, lookUpHost } from "../../host/socket/names.ts";
 import type { Address, Family, Socket, SocketSwitch } from "../../host/socket/socket.ts";
 import { StreamSocket, TcpSocket, UnixSocket } from "../../host/socket/stream-socket.ts";
@@ -24,17 +26,21 @@ import * as param from "../../vm/parameters.ts";
 
 // The system calls under `lib/socket`, as private methods of BasicSocket. An address is a host or path, and a port.
 
-function isSocket(descriptor: Descriptor | undefined): descriptor is StreamSocket | DatagramSocket {
-  return descriptor instanceof StreamSocket || descriptor instanceof DatagramSocket;
+type Stream = StreamSocket | MemorySocket;
+
+function isSocket(descriptor: Descriptor | undefined): descriptor is Stream | DatagramSocket {
+  return (
+    descriptor instanceof StreamSocket || descriptor instanceof MemorySocket || descriptor instanceof DatagramSocket
+  );
 }
 
-function socketOf(io: RIO): StreamSocket | DatagramSocket {
+function socketOf(io: RIO): Stream | DatagramSocket {
   const descriptor = descriptorOf(io);
   if (!isSocket(descriptor)) throw systemError("ENOTSOCK");
   return descriptor;
 }
 
-function streamOf(io: RIO, call: string): StreamSocket {
+function streamOf(io: RIO, call: string): Stream {
   const socket = socketOf(io);
   if (socket instanceof DatagramSocket) throw systemError("EOPNOTSUPP", call);
   return socket;
@@ -56,7 +62,16 @@ function declareConnections(socket: ModuleDeclaration<RIO>): void {
   socket.privateMethod("__open", [param.name, param.value], (self, name, isDatagram) => {
     const family = name as Family;
     if (family === "unix") return attachSocket(self, new UnixSocket());
-    return attachSocket(self, isTruthy(isDatagram) ? new DatagramSocket(family) : new TcpSocket(family));
+    if (isTruthy(isDatagram)) return attachSocket(self, new DatagramSocket(family));
+    return attachSocket(
+      self,
+      simulation === null ? new TcpSocket(family) : new MemorySocket(simulation.network, family),
+    );
+  });
+
+  socket.singletonMethod("__simulated_pair", [param.value], (_, klass) => {
+    const ends = simulation?.network.pair().map((end) => attachSocket(allocate(klass as RClass) as RIO, end));
+    return ends === undefined ? null : new RArray(ends);
   });
 
   socket.privateMethod("__adopt", [param.int], (self, fd) => {
@@ -73,9 +88,13 @@ function declareConnections(socket: ModuleDeclaration<RIO>): void {
     return 0;
   });
 
-  socket.privateMethod("__connect", addressParams, (self, host, port, call) =>
-    symbol(systemCall(() => socketOf(self).connect(addressOf(host, port)), call.bytes)),
-  );
+  socket.privateMethod("__connect", addressParams, (self, host, port, call) => {
+    const address = addressOf(host, port);
+    const source = socketOf(self);
+    if (source instanceof MemorySocket && !source.network.covers(address))
+      attachSocket(self, new TcpSocket(source.family));
+    return symbol(systemCall(() => socketOf(self).connect(address), call.bytes));
+  });
 
   socket.privateMethod("__listen", [param.int], (self, backlog) => {
     systemCall(() => streamOf(self, "listen(2)").listen(backlog), "listen(2)");
@@ -93,7 +112,7 @@ function declareConnections(socket: ModuleDeclaration<RIO>): void {
 
   socket.privateMethod("__shutdown", [param.value, param.value], (self, input, output) => {
     const target = socketOf(self);
-    if (target instanceof StreamSocket)
+    if (!(target instanceof DatagramSocket))
       systemCall(() => target.shutdown(isTruthy(input), isTruthy(output)), "shutdown(2)");
     return 0;
   });
@@ -130,7 +149,7 @@ function declareMessages(socket: ModuleDeclaration<RIO>): void {
   /** Gives the bytes and any sender, or nil if it would have to wait. */
   socket.privateMethod("__receive", [param.long, param.value, param.value], function* (self, limit, peeks, waits) {
     const source = socketOf(self);
-    if (source instanceof StreamSocket) {
+    if (!(source instanceof DatagramSocket)) {
       if (self.input !== "" && self.input.length < limit) self.input += readSome(self, limit - self.input.length) ?? "";
       const bytes =
         self.input !== "" ? take(self, limit) : isTruthy(waits) ? yield* readChunk(self, limit) : readSome(self, limit);
@@ -160,6 +179,7 @@ function declareNames(library: Library): void {
   socket.singletonMethod("__local_addresses", [], () => new RArray(localAddresses().map(asciiString)));
 
   socket.singletonMethod("__addresses_of", [param.string], function* (_, name) {
+    if (simulation !== null && name.text === "localhost") return new RArray(["127.0.0.1", "::1"].map(asciiString));
     return new RArray((yield* waitFor("host", lookUpHost(name.text))).map(asciiString));
   });
 

@@ -122,6 +122,7 @@ class Socket
 
     # Node has no `socketpair`, so the two meet at a name that exists only for a moment.
     def __pair(klass, type, &)
+      ends = __simulated_pair(klass) and return __use(ends, &)
       require "tmpdir"
       ends = Dir.mktmpdir do |directory|
         address = Addrinfo.unix("#{directory}/pair", type)
