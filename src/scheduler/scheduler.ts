@@ -8,6 +8,7 @@ import { classNamed } from "../object/world.ts";
 import { CallSite } from "../vm/call-site.ts";
 import { Ending, drive } from "../vm/drive.ts";
 import { ActionFrame } from "../vm/frame.ts";
+import { isHeapExhausted, noMemoryError } from "../vm/heap-limit.ts";
 import { type Poller, type VM, enterVM, vm } from "../vm/state.ts";
 import { runTask } from "../vm/task.ts";
 import { deadlockError } from "./deadlock.ts";
@@ -27,6 +28,7 @@ const MAX_TICKS = 100_000;
 /** A turn of the event loop unwinds the whole stack, so it is rare unless something waits for one. Signals always do. */
 const BUSY_TURN_INTERVAL_MS = 1;
 const QUIET_TURN_INTERVAL_MS = 50;
+const HEAP_CHECK_INTERVAL_MS = 5;
 /** How long a Ractor runs while another on its worker is waiting to. */
 const GVL_SLICE_MS = 4;
 
@@ -84,6 +86,7 @@ export class Scheduler implements Poller {
   private ticksPerPoll: number = 1000;
   private lastPoll: number = 0;
   private lastTurn: number = 0;
+  private lastHeapCheck: number = 0;
   private turnIsDue: boolean = false;
   private gvlSwitchIsDue: boolean = false;
 
@@ -176,6 +179,7 @@ export class Scheduler implements Poller {
       return isInterrupted(thread);
     }
     this.refillTicks(now);
+    if (now - this.lastHeapCheck >= HEAP_CHECK_INTERVAL_MS) this.checkHeap(now);
     this.expireTimers(now);
     this.mailbox?.exchange();
     this.turnIsDue = now - this.lastTurn >= (this.hostInterest > 0 ? BUSY_TURN_INTERVAL_MS : QUIET_TURN_INTERVAL_MS);
@@ -188,6 +192,11 @@ export class Scheduler implements Poller {
       if (now >= gvl.quantumEnd || this.policy.preempts(gvl.ready)) return this.pass();
     }
     return this.turnIsDue || this.gvlSwitchIsDue || isInterrupted(thread);
+  }
+
+  private checkHeap(now: number): void {
+    this.lastHeapCheck = now;
+    if (isHeapExhausted()) interrupt(this.thread, noMemoryError());
   }
 
   /** Ticks vary from a nanosecond to many microseconds, so the count follows their recent pace. */

@@ -5,6 +5,7 @@ import type { Task } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
 import { yieldValue } from "../../vm/call.ts";
 import { mayConvert, toArray, toLong, tryArray, tryString } from "../../vm/conversion.ts";
+import { reserveMemory } from "../../vm/heap-limit.ts";
 import * as param from "../../vm/parameters.ts";
 import { rotated } from "./change.ts";
 import { appendAll, array, assign, checkLength, concatenated, MAX_LENGTH, modify } from "./storage.ts";
@@ -102,11 +103,15 @@ array.method("transpose", [], function* (self) {
   return new RArray(columns ?? []);
 });
 
+/** What an Array takes beside its elements. */
+const ROW_BYTES = 96;
+
 array.method("product", [param.rest, param.block], function* (self, others, block) {
   const factors = [self.elements.slice()];
   for (const other of others) factors.push((yield* toArray(other)).elements.slice());
   const count = factors.reduce((product, factor) => product * factor.length, 1);
   if (block === null && count > MAX_LENGTH) throw rangeError("too big to product");
+  if (block === null) reserveMemory(count * (ROW_BYTES + 8 * factors.length));
   const rows: Value[] = [];
   const positions = factors.map(() => 0);
   for (let made = 0; made < count; made++) {

@@ -1,6 +1,7 @@
 import { MAX_GROWING_LENGTH, RArray } from "../../object/array.ts";
-import { argumentError, frozenError, rubyError } from "../../object/errors.ts";
+import { argumentError, frozenError } from "../../object/errors.ts";
 import type { Value } from "../../object/value.ts";
+import { noMemoryError, reserveMemory } from "../../vm/heap-limit.ts";
 import { core } from "../../vm/library.ts";
 import { queueOf } from "./queue.ts";
 
@@ -12,17 +13,21 @@ export const array = core.class<RArray>("Array", {
 /** The room that V8 gives an array that is filled from empty, before a last step that would end the process. */
 export const MAX_LENGTH = 112_000_000;
 
+const ELEMENT_BYTES = 8;
+
 /** CRuby refuses this many elements without trying to allocate them. */
 export const IMPOSSIBLE_LENGTH = 2 ** 60;
 
 export function checkLength(length: number, complaint: string = "argument too big"): void {
   if (length >= IMPOSSIBLE_LENGTH) throw argumentError(complaint);
-  if (length > MAX_LENGTH) throw rubyError("NoMemoryError", "failed to allocate memory");
+  if (length > MAX_LENGTH) throw noMemoryError();
+  reserveMemory(length * ELEMENT_BYTES);
 }
 
 /** Call before an Array grows from `from` elements to `to`. */
 function checkGrowth(from: number, to: number): void {
-  checkLength(from > 0 && to > Math.max(from, MAX_GROWING_LENGTH) ? MAX_LENGTH + 1 : to);
+  if (to >= 2 * from || to > MAX_LENGTH) checkLength(to);
+  if (from > 0 && to > Math.max(from, MAX_GROWING_LENGTH)) throw noMemoryError();
 }
 
 export function append(elements: Value[], value: Value): void {

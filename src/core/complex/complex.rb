@@ -141,9 +141,16 @@ class Complex < Numeric
     Primitive.complex(parts[direction], parts[direction - 2])
   end
 
+  # How many bits each multiplication by this number adds to the largest Integer in an exact product.
+  def __growth
+    return 0 unless [@_real, @_imaginary].all? { |part| Integer === part || Rational === part }
+    [Math.log2(numerator.abs2) / 2, Math.log2(denominator)].max
+  end
+
   def __integer_power(exponent)
     return __polar_power(exponent) if exponent.bit_length > 62
     return (1.to_r / self)**-exponent if exponent < 0
+    raise ArgumentError, "exponent is too large" if exponent > 64 && __growth * exponent > Primitive.max_integer_bits
     result = square = self
     exponent -= 1
     while exponent > 0

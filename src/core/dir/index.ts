@@ -9,6 +9,7 @@ import { send } from "../../vm/call.ts";
 import { classNamed } from "../../object/world.ts";
 import { vm } from "../../vm/state.ts";
 import { systemCall } from "../errno/system-error.ts";
+import { offload } from "../fiber/offload.ts";
 import { homeOf } from "../file/expand.ts";
 import { pathParam, systemString, toPath } from "../file/path.ts";
 import { glob } from "./glob.ts";
@@ -49,6 +50,6 @@ primitives.method("glob", [param.value, pathParam, param.int], function* (_, giv
     throw argumentError("nul-separated glob pattern is deprecated");
   }
   const { bytes, encoding } = yield* toPath(given);
-  const paths = glob(bytes, base.bytes, flags);
+  const paths = yield* offload(() => glob(bytes, base.bytes, flags));
   return new RArray(paths.map((path) => (encoding === US_ASCII ? systemString(path) : new RString(path, encoding))));
 });

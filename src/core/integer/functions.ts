@@ -5,7 +5,7 @@ import { scaleByPowerOfTwo } from "../numeric/parse.ts";
 import { type Rounding, roundedQuotient } from "../numeric/rounding.ts";
 
 /** V8's limit on a BigInt. */
-const MAX_BITS = 2 ** 30;
+export const MAX_BITS = 2 ** 30;
 
 export function negate(value: Integer): Integer {
   return value === 0 ? 0 : -value;

@@ -12,7 +12,7 @@ import { defaultEncodings, encodingParameter } from "../encoding/encoding-object
 import { defineRound } from "../numeric/rounding.ts";
 import "./arithmetic.ts";
 import "./bits.ts";
-import { absolute, bitLength, gcd, integerSqrt, isOdd, roundInteger } from "./functions.ts";
+import { absolute, bitLength, gcd, integerSqrt, isOdd, roundInteger, MAX_BITS } from "./functions.ts";
 
 const integer = core.class<Integer>("Integer", { allocate: null });
 integer.undefineSingleton("new");
@@ -90,3 +90,5 @@ integer.method("chr", [param.optional(encodingParameter)], (self, given) => {
 });
 
 primitives.method("integer", [param.integer], (_, value) => value);
+
+primitives.method("max_integer_bits", [], () => MAX_BITS);

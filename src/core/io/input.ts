@@ -5,6 +5,7 @@ import type { Task } from "../../object/result.ts";
 import { currentFiberScheduler, scheduler } from "../../scheduler/current.ts";
 import { NativeFiberScheduler } from "../../scheduler/wait.ts";
 import { translated } from "../errno/system-error.ts";
+import { isSchedulerInterrupted, yieldToScheduler } from "../fiber/offload.ts";
 import { externalEncodingOf } from "./format.ts";
 import { hasSchedulerHook, readThroughScheduler } from "./hooks.ts";
 import { type RIO, descriptorOf, ioError } from "./io.ts";
@@ -52,6 +53,7 @@ export function readSome(io: RIO, limit: number): ByteString | null {
 /** Waits for up to `limit` bytes, past the buffer. There are none at the end of the stream. */
 export function* readChunk(io: RIO, limit: number): Task<ByteString> {
   if (hasSchedulerHook("io_read")) return yield* readThroughScheduler(io, Math.min(limit, CHUNK_SIZE));
+  if (isSchedulerInterrupted()) yield* yieldToScheduler();
   const hooks = currentFiberScheduler();
   const mayWaitFirst = io.timeout === null && (hooks === null || hooks instanceof NativeFiberScheduler);
   for (;;) {

@@ -24,6 +24,7 @@ import * as param from "../../vm/parameters.ts";
 import { warn } from "../../vm/warnings.ts";
 import { moduleName } from "../../object/describe.ts";
 import { systemCall, systemError, translated } from "../errno/system-error.ts";
+import { offload } from "../fiber/offload.ts";
 import { pathParam, toPath } from "../file/path.ts";
 import { attach, closeUnlessClosed, detach } from "./close.ts";
 import { chooseEncodings } from "./format.ts";
@@ -78,7 +79,7 @@ export function attachStream(self: RIO, descriptor: Descriptor, flags: number): 
 export function* openPath(path: RString, flags: number, permissions: number): Task<Descriptor> {
   for (;;) {
     try {
-      return openDescriptor(path.bytes, flags, permissions);
+      return yield* offload(() => openDescriptor(path.bytes, flags, permissions));
     } catch (thrown) {
       const awaitsReader =
         errorCode(thrown) === "ENXIO" && (flags & O_NONBLOCK) === 0 && tryStat(path.bytes, true)?.isFIFO();

@@ -8,6 +8,7 @@ import type { Task } from "../../object/result.ts";
 import type { RString } from "../../object/string.ts";
 import { perVM } from "../../vm/state.ts";
 import { translated } from "../errno/system-error.ts";
+import { isSchedulerInterrupted, yieldToScheduler } from "../fiber/offload.ts";
 import { encodeForWriting, needsEncoding } from "./format.ts";
 import { hasSchedulerHook, writeThroughScheduler } from "./hooks.ts";
 import { type BlockedWrite, type RIO, descriptorOf, ioError, writerOf } from "./io.ts";
@@ -60,8 +61,14 @@ export function beginWrite(io: RIO, bytes: ByteString): Task<void> | null {
   if (io.output !== "" || io.blockedWrites !== null || io.number === 2 || hasSchedulerHook("io_write")) {
     return flushAndWrite(io, bytes);
   }
+  if (isSchedulerInterrupted()) return writeAndYield(io, bytes);
   const count = writeSome(io, bytes);
   return count === bytes.length && !io.descriptor!.isDraining ? null : writeAll(io, { rest: bytes.slice(count) });
+}
+
+function* writeAndYield(io: RIO, bytes: ByteString): Task<void> {
+  yield* flushAndWrite(io, bytes);
+  yield* yieldToScheduler();
 }
 
 function* flushAndWrite(io: RIO, bytes: ByteString): Task<void> {

@@ -8,6 +8,7 @@ import { asString } from "../../vm/conversion.ts";
 import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { warn } from "../../vm/warnings.ts";
+import { offload } from "../fiber/offload.ts";
 import { needsEncoding } from "./format.ts";
 import { hasSchedulerHook, writeThroughScheduler } from "./hooks.ts";
 import { isReadyToRead } from "./input.ts";
@@ -83,7 +84,7 @@ io.method("flush", [], function* (self) {
 
 io.method(["fsync", "fdatasync"], [], function* (self) {
   yield* flush(writerOf(self));
-  onDescriptor(writerOf(self), "rb_io_fsync", (descriptor) => synchronize(descriptor.fd));
+  yield* offload(() => onDescriptor(writerOf(self), "rb_io_fsync", (descriptor) => synchronize(descriptor.fd)));
   return 0;
 });
 

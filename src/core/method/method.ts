@@ -23,6 +23,9 @@ import { MethodProc, RMethod, resolveMethod } from "./method-object.ts";
 const bound = core.class<RMethod & { receiver: Value }>("Method", { allocate: null });
 const unbound = core.class<RMethod>("UnboundMethod", { allocate: null });
 
+// With no Ruby::Box, every method is outside one.
+bound.method("box", [], () => null);
+
 /** What two bodies share when they are the same definition. */
 function definitionOf(body: MethodBody): object {
   if (body instanceof Attribute) return symbol(body.writes ? `${body.variable}=` : body.variable);

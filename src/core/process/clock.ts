@@ -13,10 +13,10 @@ import * as param from "../../vm/parameters.ts";
 import { systemError } from "../errno/system-error.ts";
 
 /** In the order of their numbers. */
-const CLOCKS =
-  "REALTIME MONOTONIC PROCESS_CPUTIME_ID THREAD_CPUTIME_ID MONOTONIC_RAW REALTIME_COARSE MONOTONIC_COARSE BOOTTIME".split(
-    " ",
-  );
+const CLOCKS = [
+  ..."REALTIME MONOTONIC PROCESS_CPUTIME_ID THREAD_CPUTIME_ID MONOTONIC_RAW".split(" "),
+  ..."REALTIME_COARSE MONOTONIC_COARSE BOOTTIME REALTIME_ALARM BOOTTIME_ALARM".split(" "),
+];
 const MONOTONIC = 1;
 
 const NANOSECONDS_IN: Readonly<Record<string, number | undefined>> = {

@@ -70,7 +70,9 @@ processModule.moduleFunction("setpriority", [param.int, param.int, param.int], (
 
 const UNLIMITED_NAMES = ["INFINITY", "SAVED_MAX", "SAVED_CUR"];
 
-host.RESOURCES.forEach((name, number) => processModule.constant(`RLIMIT_${name}`, () => number));
+host.RESOURCES.forEach((name, number) => {
+  if (name !== "LOCKS") processModule.constant(`RLIMIT_${name}`, () => number);
+});
 for (const name of UNLIMITED_NAMES) processModule.constant(`RLIM_${name}`, () => host.UNLIMITED);
 
 function* nameIn(given: Value, names: readonly string[], what: string): Task<number | null> {

@@ -18,15 +18,13 @@ import { type Draw, FRACTION, drawFor, drawPlainly, fromOrigin } from "./draw.ts
 import { RRandom, defaultGenerator, newSeed, twisterOf } from "./generator.ts";
 import { STATE_WORDS, type Twister, drawBytes, integerOfWords, wordsOf } from "./twister.ts";
 
-const random = core.class<RRandom>("Random", {
-  includes: ["Random::Formatter"],
-  allocate: (shape) => new RRandom(shape),
-});
+const base = core.class<RRandom>("Random::Base", { includes: ["Random::Formatter"], allocate: null });
+const random = core.class<RRandom>("Random", { superclass: "Random::Base", allocate: (shape) => new RRandom(shape) });
 const formatter = core.module("Random::Formatter");
 const kernel = core.module("Kernel");
 
 core.setup(() => {
-  const target = singletonClassOf(classNamed("Random"));
+  const target = singletonClassOf(classNamed("Random::Base"));
   applyChange({ kind: "include", target, module: moduleNamed("Random::Formatter") });
 });
 
@@ -115,15 +113,15 @@ random.singletonMethod("srand", [param.optional(param.integer)], srand);
 random.singletonMethod("new_seed", [], newSeed);
 random.singletonMethod("urandom", [param.long], (_, count) => binaryString(entropyBytes(checkedSize(count))));
 
-random.method("initialize", [param.optional(param.integer)], (self, seed) => {
+base.method("initialize", [param.optional(param.integer)], (self, seed) => {
   checkFrozen(self);
   self.reseed(seed ?? newSeed());
   return self;
 });
 
-random.method("rand", [param.optionalValue], (self, bound) => rand(self.twister, bound, strictDraw));
-random.method("bytes", [param.long], bytes);
-random.method("seed", [], seedOf);
+base.method("rand", [param.optionalValue], (self, bound) => rand(self.twister, bound, strictDraw));
+base.method("bytes", [param.long], bytes);
+base.method("seed", [], seedOf);
 
 /** The words, how many are left plus one, and the seed. */
 function snapshot(generator: RRandom): Integer[] {

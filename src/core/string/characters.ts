@@ -4,12 +4,13 @@ import type { ByteString } from "../../encoding/text.ts";
 import { argumentError, indexError, rangeError, rubyError } from "../../object/errors.ts";
 import type { RException } from "../../object/exception.ts";
 import type { RString } from "../../object/string.ts";
+import { noMemoryError } from "../../vm/heap-limit.ts";
 
 /** V8's limit on a string, which is therefore the limit on a String's bytes. */
 const MAX_STRING_BYTES = 2 ** 29 - 24;
 
 export function checkSize(byteLength: number): void {
-  if (byteLength > MAX_STRING_BYTES) throw rubyError("NoMemoryError", "failed to allocate memory");
+  if (byteLength > MAX_STRING_BYTES) throw noMemoryError();
 }
 
 export function invalidBytesError(encoding: Encoding): RException {

@@ -1,3 +1,4 @@
+import { offload } from "../../core/fiber/offload.ts";
 import { Codec, crc32, zlibVersion } from "../../host/compression.ts";
 import { RArray } from "../../object/array.ts";
 import { RBasic } from "../../object/basic.ts";
@@ -50,9 +51,11 @@ defineExtension("zlib/codec", (library) => {
   );
 
   // The output, the count of unread bytes, and zlib's status and message if it failed.
-  codec.method("run", [string, int], (self, { bytes }, flush) => {
-    if (self.codec === null || flush < 0 || flush > 5) throw argumentError("invalid flush mode or closed stream");
-    const { output, unread, error } = self.codec.run(bytes, flush);
+  codec.method("run", [string, int], function* (self, { bytes }, flush) {
+    const { output, unread, error } = yield* offload(() => {
+      if (self.codec === null || flush < 0 || flush > 5) throw argumentError("invalid flush mode or closed stream");
+      return self.codec.run(bytes, flush);
+    });
     return new RArray([binaryString(output), unread, error && error.code, error && asciiString(error.message)]);
   });
 

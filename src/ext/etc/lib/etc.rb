@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "etc.so"
+require "etc/settings"
 
 module Etc
   VERSION = "1.4.6"
