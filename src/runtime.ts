@@ -2,7 +2,9 @@ import prelude from "rutile:prelude";
 import "./core/index.ts";
 import "./ext/index.ts";
 import { enableJit } from "./jit/index.ts";
+import { jitWatch } from "./jit/observer.ts";
 import "./lab/api.ts";
+import { JitLog } from "./lab/jit/log.ts";
 import { Journal } from "./ractor/replication/journal.ts";
 import { bootVM } from "./vm/boot.ts";
 import { core } from "./vm/library.ts";
@@ -17,5 +19,6 @@ export function createVM(options: VMOptions): VM {
   const vm = bootVM(options);
   vm.world.replicator = new Journal();
   if (options.jit) enableJit();
+  if (options.jitLog) jitWatch().observer = new JitLog(options.jitLog);
   return vm;
 }

@@ -23,6 +23,12 @@ With no script, or with "-", the program is read from standard input.
   --enable=FEATURE, --disable=FEATURE
                         jit, frozen-string-literal, did_you_mean, error_highlight, rubyopt or all
   --disable-jit         Only interpret
+  --jit-verbose         Report each compilation, and each discarded function
+  --jit-stats           Report totals at exit, with each deoptimization's reason and line
+  --jit-call-threshold=N
+                        Compile a method or block after N calls (200)
+  --jit-save-temps[=DIRECTORY]
+                        Save the generated JavaScript, annotated with its instructions
   --stress              Compile at once and unwind at every chance, to test the VM
   --ractor-workers=N    Run Ractors on at most N worker threads
   --backtrace-limit=N   Show at most N callers of an uncaught error

@@ -6,6 +6,7 @@ import type { Task } from "../object/result.ts";
 import { createVM } from "../runtime.ts";
 import { runMain } from "../scheduler/scheduler.ts";
 import { HELP } from "./help.ts";
+import { printJitStatistics, vmOptionsFor } from "./jit.ts";
 import { type Options, UsageError, parseOptions } from "./options.ts";
 import { prepareProfile, runProfiled } from "./profile/index.ts";
 import type { ProfileOptions } from "./profile/options.ts";
@@ -24,6 +25,7 @@ function readOptions(args: readonly string[]): Options {
 function* runAndExit(options: Options, profile: ProfileOptions | null): Task {
   takeOverSignals();
   const ending = yield* profile === null ? runToTheEnd(options) : runProfiled(options, profile);
+  if (options.jit.stats) printJitStatistics();
   return "signal" in ending ? dieOf(ending.signal) : exitProcess(ending.status);
 }
 
@@ -38,6 +40,6 @@ export function main(): void {
       { help: HELP, version: `${RUBY_DESCRIPTION}\n`, copyright: `${RUBY_COPYRIGHT}\n` }[options.information],
     );
   }
-  createVM({ jit: options.features.get("jit") ?? true, stress: options.stress });
+  createVM(vmOptionsFor(options));
   void runMain(() => runAndExit(options, profile));
 }

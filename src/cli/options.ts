@@ -34,6 +34,8 @@ export class Options {
   inPlaceSuffix: string | null = null;
   backtraceLimit: number | undefined = undefined;
   stress: boolean = false;
+  /** `--jit-NAME`. Each is undefined until it is given, and `saveTemps` is null when no folder is. */
+  readonly jit: { verbose?: true; stats?: true; saveTemps?: string | null; callThreshold?: number } = {};
   ractorWorkers: number | undefined = undefined;
   /** Complaints that do not stop the program. */
   readonly notices: string[] = [];
@@ -194,6 +196,10 @@ class Parser {
     else if (name === "ractor-workers")
       options.ractorWorkers = this.count(value(), 0, "wrong number of Ractor workers");
     else if (name === "stress") options.stress = true;
+    else if (name === "jit-verbose") options.jit.verbose = true;
+    else if (name === "jit-stats") options.jit.stats = true;
+    else if (name === "jit-save-temps") options.jit.saveTemps = attached || null;
+    else if (name === "jit-call-threshold") options.jit.callThreshold = this.count(value(), 1, "wrong call threshold");
     // CRuby's switches for its own JITs and parsers are accepted, so that scripts which pass them still run.
     else if (!/^([yz]?jit(-.*)?|parser|debug(-.*)?)$/.test(name)) {
       throw new UsageError(`invalid option ${argument}  (-h will show valid options)`);
@@ -218,6 +224,7 @@ export function parseOptions(args: readonly string[], rubyopt: string): Options 
   options.showsVersion ||= inherited.showsVersion;
   options.backtraceLimit ??= inherited.backtraceLimit;
   options.ractorWorkers ??= inherited.ractorWorkers;
+  Object.assign(options.jit, { ...inherited.jit, ...options.jit });
   Object.assign(options.encodings, { ...inherited.encodings, ...options.encodings });
   for (const table of ["warnings", "features"] as const) {
     for (const [name, on] of inherited[table]) if (!options[table].has(name)) options[table].set(name, on);

@@ -53,7 +53,7 @@ function inlineBlock(b: Builder, proc: Val, call: BlockCall): boolean {
 
   let closure = proc;
   if (literal === null) {
-    if (!(proc instanceof KnownBlock)) b.guard(`${b.property(proc, "code")} === ${b.ref(code)}`);
+    if (!(proc instanceof KnownBlock)) b.guard(`${b.property(proc, "code")} === ${b.ref(code)}`, "another block");
     if (!suitsLambda) b.guard(`!${proc.js}.isLambda`);
     closure = new KnownBlock(proc.js, code, null);
   }

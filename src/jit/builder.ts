@@ -13,7 +13,13 @@ import type { Unit } from "./unit.ts";
 import { Constant, Double, MaybeDouble, Val, Virtual, VirtualBlock, literalOf } from "./values.ts";
 
 /** Thrown for code that must stay in the interpreter. */
-export class Unsupported {}
+export class Unsupported {
+  readonly why: string;
+
+  constructor(why: string) {
+    this.why = why;
+  }
+}
 
 /**
  * What earlier passes found out. A pass assumes the best, notes here whatever proves it wrong, and is
@@ -34,6 +40,8 @@ export class Builder {
   readonly hints: Hints;
   readonly pool: ConstantPool = new ConstantPool();
   readonly lines: string[] = [];
+  /** The line at which each instruction's code starts. */
+  readonly marks: { readonly line: number; readonly op: Op; readonly level: number }[] = [];
   readonly exits: ExitTable = new ExitTable(this.pool);
   readonly assumptions: Set<Assumption> = new Set();
   /** Null where the code cannot be reached. */
@@ -198,19 +206,19 @@ export class Builder {
   }
 
   /** A statement that packs the current State and leaves the compiled function. */
-  exit(reason: ExitReason): string {
+  exit(reason: ExitReason, why: string = "a rare case"): string {
     if (this.mustRetry) return "";
-    return this.exits.add(new Exit(this, reason, this.position, this.state!.cloneFrames()));
+    return this.exits.add(new Exit(this, reason, why));
   }
 
-  /** Lets the interpreter run the current instruction unless `condition` holds. */
-  guard(condition: string): void {
-    if (condition !== "true") this.emit(`if (!(${condition})) ${this.exit("guess")}`);
+  /** Lets the interpreter run the current instruction unless `condition` holds. `why` says what it means if not. */
+  guard(condition: string, why: string = "an operand outside the fast path"): void {
+    if (condition !== "true") this.emit(`if (!(${condition})) ${this.exit("guess", why)}`);
   }
 
   /** Lets the interpreter run the current instruction, and ends this path. */
-  leave(reason: ExitReason): void {
-    this.emit(this.exit(reason));
+  leave(reason: ExitReason, why?: string): void {
+    this.emit(this.exit(reason, why));
     this.state = null;
   }
 

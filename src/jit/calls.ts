@@ -183,7 +183,7 @@ function callBody(b: Builder, call: Call, body: MethodBody): void {
   }
   const slots = bind(b, body.signature, call, null);
   if (body.usesCell) passCell(b);
-  const isRecursion = body === b.unit.code && b.unit.isEntry;
+  const isRecursion = body === b.unit.code && b.unit.kind === "entry";
   const callee =
     code === null || body instanceof ProcMethod
       ? b.ref(body.entry)

@@ -6,6 +6,7 @@ import { pollOftenForAWhile } from "../vm/unwind.ts";
 import { ROOT_FUNCTION, runActivation, selfTypeOf } from "./activations.ts";
 import { Builder, Hints, Unsupported } from "./builder.ts";
 import { Restorer } from "./continuations.ts";
+import { type Listing, jitWatch } from "./observer.ts";
 import { Activation } from "./state.ts";
 import { ANY, BLOCK, Tag, type Type, laidOut, tagged } from "./types.ts";
 import type { Unit } from "./unit.ts";
@@ -17,34 +18,66 @@ const MAX_SOURCE_LENGTH = 400_000;
 /** The words of a JavaScript frame apart from its variables. */
 const FRAME_OVERHEAD = 24;
 
-/** Null if the code must stay in the interpreter. `pass` gives the function's parameters and its first lines. */
-function compile<T>(unit: Unit, pass: (b: Builder) => { parameters: string[]; prologue: string }): T | null {
-  const hints = new Hints();
-  for (let passes = 0; passes < MAX_PASSES && !unit.history.unsupported; passes++) {
-    const b = new Builder(unit, hints);
-    try {
-      const { parameters, prologue } = pass(b);
-      if (b.mustRetry) continue;
-      const variables = Array.from({ length: b.variableCount }, (_, index) => `v${index}`);
-      const declared = [
-        `d = depth + ${FRAME_OVERHEAD + b.variableCount}`,
-        ...variables.filter((name) => !parameters.includes(name)),
-      ];
-      const body = `${prologue}\nvar ${declared.join(", ")};\n${b.exits.wrap(b.lines.join("\n"), unit.code)}`;
-      if (body.length > MAX_SOURCE_LENGTH) break;
-      return install(b, `function ${ROOT_FUNCTION}(${parameters.join(", ")}) {\n${body}\n}`);
-    } catch (caught) {
-      // The interpreter is always right, so a program need not fail because the compiler has. A test should.
-      if (!(caught instanceof Unsupported) && vm.options.stress) throw caught;
-      break;
-    }
+/** What a pass gives: the function's parameters and its first lines. */
+interface Header {
+  readonly parameters: readonly string[];
+  readonly prologue: string;
+}
+
+/** Null if the code must stay in the interpreter. */
+function compile<T>(unit: Unit, pass: (b: Builder) => Header): T | null {
+  if (unit.history.unsupported) return null;
+  const { observer } = jitWatch();
+  observer?.begin();
+  try {
+    const { b, header } = runPasses(unit, pass);
+    const source = sourceOf(b, header, b.lines);
+    if (source.length > MAX_SOURCE_LENGTH) throw new Unsupported("too much code");
+    const inlined = b.marks.filter(({ level }) => level > 0).map(({ op }) => op.owner);
+    observer?.compiled(unit, inlined, listingOf(b, header));
+    return install(b, source);
+  } catch (caught) {
+    // The interpreter is always right, so a program need not fail because the compiler has. A test should.
+    if (!(caught instanceof Unsupported) && vm.options.stress) throw caught;
+    observer?.refused(unit, caught instanceof Unsupported ? caught.why : String(caught));
+    unit.history.unsupported = true;
+    return null;
   }
-  unit.history.unsupported = true;
-  return null;
+}
+
+function runPasses(unit: Unit, pass: (b: Builder) => Header): { b: Builder; header: Header } {
+  const hints = new Hints();
+  for (let passes = 0; passes < MAX_PASSES; passes++) {
+    const b = new Builder(unit, hints);
+    const header = pass(b);
+    if (!b.mustRetry) return { b, header };
+  }
+  throw new Unsupported("too many passes");
+}
+
+function sourceOf(b: Builder, { parameters, prologue }: Header, lines: readonly string[]): string {
+  const variables = Array.from({ length: b.variableCount }, (_, index) => `v${index}`);
+  const declared = [
+    `d = depth + ${FRAME_OVERHEAD + b.variableCount}`,
+    ...variables.filter((name) => !parameters.includes(name)),
+  ];
+  const body = `${prologue}\nvar ${declared.join(", ")};\n${b.exits.wrap(lines.join("\n"), b.unit.code)}`;
+  return `function ${ROOT_FUNCTION}(${parameters.join(", ")}) {\n${body}\n}`;
+}
+
+function listingOf(b: Builder, header: Header): Listing {
+  return {
+    constants: b.pool.values,
+    annotated(note): string {
+      const lines = [...b.lines, ""];
+      for (const { line, op, level } of b.marks.toReversed()) lines[line] = `${note(op, level)}\n${lines[line]}`;
+      return sourceOf(b, header, lines);
+    },
+  };
 }
 
 function install<T>(b: Builder, source: string): T {
-  b.lines.length = 0;
+  b.lines.length = b.marks.length = 0;
   pollOftenForAWhile();
   if (vm.sampler === null) vm.unsampled.addDependent(b.unit);
   vm.untraced.addDependent(b.unit);

@@ -84,7 +84,7 @@ export class Restorer {
     if (typeof slot === "number") return b.value(this.read(slot), type);
     if ("constant" in slot) return b.constant(slot.constant);
     if ("target" in slot) {
-      if (b.hints.allocated.has(RESTORED_JUMP)) throw new Unsupported();
+      if (b.hints.allocated.has(RESTORED_JUMP)) throw new Unsupported("an ensure that keeps its jump");
       return new PendingJump(RESTORED_JUMP, this.activations[slot.target], slot.code, this.value(slot.value));
     }
     if (!this.blocks.has(slot)) this.blocks.set(slot, this.block(slot));
@@ -95,7 +95,7 @@ export class Restorer {
     const activation = home === null ? undefined : this.activations[home.level];
     const literal = activation === undefined ? null : { code, home: activation, pc: home!.pc, escaped };
     if (index !== null) return new KnownBlock(this.b.temporary(this.read(index)), code, literal);
-    if (literal === null) throw new Unsupported();
+    if (literal === null) throw new Unsupported("a block without its home");
     return blockFor(this.b, literal);
   }
 }

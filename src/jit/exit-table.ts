@@ -18,11 +18,13 @@ export class ExitTable {
   private readonly pool: ConstantPool;
   /** Each is generated on first use. */
   private readonly stubs: Stub[] = [];
-  private readonly dispatch = (index: number, ...values: unknown[]): Result => this.stubs[index](...values);
+  private readonly dispatch: (index: number, ...values: unknown[]) => Result;
   private sharedWidth: number = -1;
 
   constructor(pool: ConstantPool) {
+    const deoptimize = (index: number, ...values: unknown[]): Result => this.stubs[index](...values);
     this.pool = pool;
+    this.dispatch = deoptimize;
   }
 
   /** The statement that takes this exit. */

@@ -5,7 +5,9 @@ import type { Code } from "../vm/code.ts";
 import { type BlockSlot, type Level, type Slot, StackLayout } from "../vm/packed-frame.ts";
 import { serialOf } from "./serial.ts";
 import type { Builder } from "./builder.ts";
+import { jitWatch } from "./observer.ts";
 import type { FrameState } from "./state.ts";
+import type { Guess } from "./unit.ts";
 import {
   Constant,
   KnownBlock,
@@ -42,13 +44,14 @@ export class Exit {
   /** The variables that its stub takes, after the depth. */
   readonly variables: readonly string[];
   private readonly b: Builder;
-  private readonly position: string;
+  private readonly guess: Guess;
   private readonly frames: readonly FrameState[];
 
-  constructor(b: Builder, reason: ExitReason, position: string, frames: readonly FrameState[]) {
+  constructor(b: Builder, reason: ExitReason, why: string) {
+    const frames = b.state!.cloneFrames();
     this.b = b;
     this.reason = reason;
-    this.position = position;
+    this.guess = { position: b.position, op: b.op, why, count: 0 };
     this.frames = frames;
     const names = new Set<string>();
     for (const { activation, slots } of frames) {
@@ -62,14 +65,15 @@ export class Exit {
   }
 
   compile(): (...values: unknown[]) => Result {
-    const { b, reason } = this;
+    const { b, reason, guess } = this;
     const packer = new Packer(b, this.frames);
     const layout = b.ref(packer.layout());
     // The nil keeps V8 from storing the values as raw numbers.
     const values = `[${[...packer.values, "null"].join(", ")}]`;
     const lines = packer.lines;
-    if (reason === "guess")
-      lines.push(`${b.ref(b.unit)}.guessFailed(${b.ref({ position: this.position, count: 0 })});`);
+    const { observer } = jitWatch();
+    if (reason === "guess") lines.push(`${b.ref(b.unit)}.guessFailed(${b.ref(guess)});`);
+    else if (reason === "rare" && observer) lines.push(`${b.ref(() => observer.exited(guess.op, guess.why))}();`);
     lines.push(
       reason === "unwind"
         ? `return ${layout}.leave(${values}, d);`

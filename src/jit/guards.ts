@@ -11,6 +11,9 @@ import { INT32_MAX, INT32_MIN, type Layout, Tag, type Type, UINT32_MAX } from ".
 import { is, isWithin, laidOut, ofShapes, shapesOf, tagOf, tagged } from "./types.ts";
 import { MaybeDouble, type Val } from "./values.ts";
 
+export const NEW_TYPE = "a new type";
+export const NEW_RANGE = "an Integer outside the range seen so far";
+
 // Each test is a JavaScript condition, or "true" or "false" where the answer is known already.
 
 function anyOf(conditions: string[]): string {
@@ -42,7 +45,7 @@ export function testTags(b: Builder, value: Val, tags: number): string {
 }
 
 export function guardTags(b: Builder, value: Val, tags: number): void {
-  b.guard(testTags(b, value, tags));
+  b.guard(testTags(b, value, tags), NEW_TYPE);
   b.state!.learn(value, tagged(tags));
 }
 
@@ -61,7 +64,7 @@ export function testShapes(b: Builder, value: Val, wanted: readonly Shape[]): st
 export function guardShapes(b: Builder, value: Val, wanted: readonly Shape[]): void {
   const condition = testShapes(b, value, wanted);
   if (condition === "true") return;
-  b.guard(condition);
+  b.guard(condition, "a new class or shape");
   b.state!.learn(value, ofShapes(wanted));
 }
 
@@ -77,7 +80,7 @@ export function testLayout(b: Builder, value: Val, layout: Layout): string {
 export function guardLayout(b: Builder, value: Val, layout: Layout): boolean {
   const condition = testLayout(b, value, layout);
   if (condition === "false" || (condition !== "true" && b.cautious)) return false;
-  b.guard(condition);
+  b.guard(condition, NEW_TYPE);
   b.state!.learn(value, laidOut(layout));
   return true;
 }
@@ -104,6 +107,6 @@ export function guardRange(b: Builder, value: Val, wanted: Type): void {
   const type = b.typeOf(value);
   if (isWithin(type, wanted.min, wanted.max)) return;
   const tests = [testTags(b, value, Tag.Fixnum), testRange(value.js, type, wanted)];
-  b.guard(tests.filter((test) => test !== "true").join(" && "));
+  b.guard(tests.filter((test) => test !== "true").join(" && "), NEW_RANGE);
   b.state!.learn(value, wanted);
 }

@@ -17,7 +17,7 @@ const MAX_BLOCK_VARIANTS = 48;
 /** Turns the JIT on for the running VM. */
 export function enableJit(): void {
   vm.compiler = { compileEntry, compileResume, compileContinuation };
-  vm.callThreshold = vm.options.stress ? 2 : CALL_THRESHOLD;
+  vm.callThreshold = vm.options.callThreshold ?? (vm.options.stress ? 2 : CALL_THRESHOLD);
   vm.resumeThreshold = vm.options.stress ? 3 : RESUME_THRESHOLD;
   vm.continuationThreshold = vm.options.stress ? 2 : CONTINUATION_THRESHOLD;
 }
@@ -28,7 +28,7 @@ function delayAfter(history: History, threshold: number): number {
 }
 
 function compileEntry(code: Code): void {
-  const unit: Unit = new Unit(code, code, () => {
+  const unit: Unit = new Unit("entry", code, code, () => {
     code.entry = code.interpret;
     code.calls = vm.callThreshold - delayAfter(unit.history, vm.callThreshold);
   });
@@ -46,7 +46,7 @@ function compileResume(frame: RubyFrame): ResumePoint | null {
   const yields = code.sequence.instructions.some((instruction) => instruction.op === "invokeblock");
   const inlined = yields && block instanceof Closure && points().length < MAX_BLOCK_VARIANTS ? block.code : null;
   // An iterator's loop serves many blocks, and what fails for one says nothing about the next.
-  const unit: Unit = new Unit(code, inlined?.ops ?? op, () => {
+  const unit: Unit = new Unit("resume", code, inlined?.ops ?? op, () => {
     const kept = points().filter((other) => other !== point);
     kept.forEach((other, index) => (other.next = kept[index + 1] ?? null));
     op.resumePoints = kept[0] ?? null;
@@ -59,7 +59,7 @@ function compileResume(frame: RubyFrame): ResumePoint | null {
 }
 
 function compileContinuation(layout: StackLayout, reentry: Reentry): void {
-  const unit: Unit = new Unit(layout.levels[0].code, reentry, () => {
+  const unit: Unit = new Unit("continuation", layout.levels[0].code, reentry, () => {
     reentry.run = null;
     reentry.heat = vm.continuationThreshold - delayAfter(unit.history, vm.continuationThreshold);
   });

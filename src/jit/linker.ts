@@ -4,7 +4,7 @@ let linked = 0;
 /** How generated code refers to objects. Nothing from the Ruby program ever becomes part of its text. */
 export class ConstantPool {
   private readonly names: Map<unknown, string> = new Map();
-  private readonly values: unknown[] = [];
+  readonly values: unknown[] = [];
 
   nameOf(value: unknown): string {
     let name = this.names.get(value);

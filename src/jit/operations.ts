@@ -25,7 +25,7 @@ import { Constant, type Val, VirtualArray, VirtualHash, symbolEntries } from "./
 /** Ends the path at an instruction that has never run, if that is still the policy. */
 export function skipIfUnused(b: Builder, unused: boolean): boolean {
   if (!unused || !b.unit.history.skipsUnusedCode || b.cautious) return false;
-  b.leave("guess");
+  b.leave("guess", "code that had not run before");
   return true;
 }
 

@@ -1,6 +1,8 @@
-import type { Dependent } from "../object/assumption.ts";
+import type { Assumption, Dependent } from "../object/assumption.ts";
 import type { Code } from "../vm/code.ts";
+import type { Op } from "../vm/op.ts";
 import { vm } from "../vm/state.ts";
+import { type Subject, type UnitKind, jitWatch } from "./observer.ts";
 
 /** An exit costs about a microsecond and a compilation a millisecond, so a rare exit is left alone. */
 const EXITS_BEFORE_RECOMPILING = 40;
@@ -36,38 +38,48 @@ function historyOf(subject: object): History {
   return history;
 }
 
+/** A guess in compiled code, and how often it has been wrong. */
+export interface Guess {
+  readonly position: string;
+  readonly op: Op;
+  /** What it means when the guess is wrong. */
+  readonly why: string;
+  count: number;
+}
+
 /** One compiled function, from its installation until it is thrown away. */
-export class Unit implements Dependent {
+export class Unit implements Dependent, Subject {
+  readonly kind: UnitKind;
   readonly code: Code;
   readonly history: History;
-  /** Whether it is the Code's entry, as opposed to a resume function. */
-  readonly isEntry: boolean;
   private uninstall: (() => void) | null;
 
-  /** Units with the same `subject` share their History. It is the Code itself for an entry. */
-  constructor(code: Code, subject: object, uninstall: () => void) {
+  /** Units with the same `subject` share their History. */
+  constructor(kind: UnitKind, code: Code, subject: object, uninstall: () => void) {
+    this.kind = kind;
     this.code = code;
     this.history = historyOf(subject);
-    this.isEntry = subject === code;
     this.uninstall = uninstall;
   }
 
   /** Something it assumed has changed, so it must not run another instruction. */
-  invalidate(): void {
-    this.retire();
+  invalidate(broken: Assumption): void {
+    this.retire(`it relied on ${broken.subject}, which changed`);
     vm.staleCode = true;
     vm.ticks = 0;
   }
 
   /** The code is still right, so activations of it may go on. */
-  guessFailed(exit: { readonly position: string; count: number }): void {
-    if (++exit.count < (vm.options.stress ? 1 : EXITS_BEFORE_RECOMPILING) || this.uninstall === null) return;
-    this.history.noteFailure(exit.position);
-    this.retire();
+  guessFailed(guess: Guess): void {
+    jitWatch().observer?.exited(guess.op, guess.why);
+    if (++guess.count < (vm.options.stress ? 1 : EXITS_BEFORE_RECOMPILING) || this.uninstall === null) return;
+    this.history.noteFailure(guess.position);
+    this.retire(`${guess.why}, at line ${guess.op.instruction.line}`);
   }
 
-  private retire(): void {
+  private retire(why: string): void {
     if (this.uninstall === null) return;
+    jitWatch().observer?.discarded(this, why);
     this.history.recompilations++;
     this.uninstall();
     this.uninstall = null;

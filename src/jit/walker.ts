@@ -77,7 +77,7 @@ class Sweep {
     const pending = this.joins.get(this.pc);
     if (pending === undefined) return;
     const region = this.regions[this.regions.length - 1];
-    if (pending.firstFrom < region.start) throw new Unsupported();
+    if (pending.firstFrom < region.start) throw new Unsupported("a jump into a loop");
     this.joins.delete(this.pc);
     pending.join.arrive();
     pending.join.land(region.opening);
@@ -86,6 +86,7 @@ class Sweep {
   private step(): void {
     const b = this.b;
     const { kind, a: target } = b.op;
+    b.marks.push({ line: b.lines.length, op: b.op, level: b.activation.level });
     if (kind === OpKind.Jump) return this.goTo(target);
     if (kind !== OpKind.BranchIf && kind !== OpKind.BranchUnless && kind !== OpKind.BranchNil)
       return compileInstruction(b);
@@ -113,7 +114,7 @@ class Sweep {
       return this.laterSweeps.get(target)!.arrive();
     }
     const loop = this.regions.find((region) => region.start === target)?.loop;
-    if (!loop) throw new Unsupported();
+    if (!loop) throw new Unsupported("a jump into a loop");
     loop.turn();
   }
 }

@@ -39,7 +39,7 @@ export function constantEntry(value: Value, position: SourcePosition | null = nu
 /** Holds until any constant of this name changes or comes into view. */
 export function constantAssumption(name: string): Assumption {
   let assumption = world.constantAssumptions.get(name);
-  if (assumption === undefined) world.constantAssumptions.set(name, (assumption = new Assumption()));
+  if (assumption === undefined) world.constantAssumptions.set(name, (assumption = new Assumption(name)));
   return assumption;
 }
 

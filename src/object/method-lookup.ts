@@ -6,15 +6,15 @@ import type { RClass, RModule } from "./module.ts";
 export class Lookup extends Assumption {
   readonly method: MethodEntry | null;
 
-  constructor(method: MethodEntry | null) {
-    super();
+  constructor(name: string, method: MethodEntry | null) {
+    super(name);
     this.method = method;
   }
 }
 
 export function lookup(klass: RClass, name: string): Lookup {
   let found = klass.lookups.get(name);
-  if (found === undefined) klass.lookups.set(name, (found = new Lookup(searchMethod(klass.ancestors, name))));
+  if (found === undefined) klass.lookups.set(name, (found = new Lookup(name, searchMethod(klass.ancestors, name))));
   return found;
 }
 

@@ -94,8 +94,17 @@ export interface Isolation {
   withheldVariable(object: Value, name: string): Task;
 }
 
+export interface JitLogOptions {
+  readonly verbose: boolean;
+  /** Where to save each compiled function. */
+  readonly directory: string | null;
+}
+
 export interface VMOptions {
   readonly jit: boolean;
+  /** Calls before a method or block is compiled. */
+  readonly callThreshold?: number;
+  readonly jitLog?: JitLogOptions;
   /** Compile at once, and unwind at every chance. */
   readonly stress: boolean;
   /** For a VM that is soon thrown away, whose classes need never be collected before it is. */
@@ -134,13 +143,13 @@ export class VM {
   poller: Poller | null = null;
   sampler: Sampler | null = null;
   /** Compiled code and builtins' wrappers look for a due sample only if they were generated with a sampler present. */
-  readonly unsampled: Assumption = new Assumption();
+  readonly unsampled: Assumption = new Assumption("the absence of a profiler");
   tracer: Tracer | null = null;
   /** All compiled code depends on this. */
-  readonly untraced: Assumption = new Assumption();
+  readonly untraced: Assumption = new Assumption("the absence of tracing");
   watcher: Watcher | null = null;
   /** The builtins whose wrappers were generated without a watcher depend on this. */
-  unwatched: Assumption = new Assumption();
+  unwatched: Assumption = new Assumption("the absence of a watcher");
   isolation: Isolation | null = null;
   /** Calls, or loop turns, before code is compiled. */
   callThreshold: number = Infinity;

@@ -1,7 +1,7 @@
 import { divide, modulo, shiftLeft } from "../../object/integer.ts";
 import { type CallSite, Kind } from "../../vm/call-site.ts";
 import type { Builder } from "../builder.ts";
-import { guardRange, testRange } from "../guards.ts";
+import { NEW_RANGE, guardRange, testRange } from "../guards.ts";
 import {
   FIXNUM,
   INT32_MAX,
@@ -38,7 +38,7 @@ function checked(b: Builder, expression: string, min: number, max: number, site:
   // V8 checks 32-bit overflow anyway, so knowing that much is free.
   const wanted = !b.cautious && isInt32(seen) ? between(INT32_MIN, INT32_MAX) : FIXNUM;
   const result = b.value(expression, between(Math.max(min, wanted.min), Math.min(max, wanted.max)));
-  b.guard(testRange(result.js, { min, max }, wanted));
+  b.guard(testRange(result.js, { min, max }, wanted), NEW_RANGE);
   return result;
 }
 

@@ -1,7 +1,7 @@
 import { Kind } from "../../vm/call-site.ts";
 import type { Builder } from "../builder.ts";
 import type { Call } from "../calls.ts";
-import { guardTags, testTags } from "../guards.ts";
+import { NEW_TYPE, guardTags, testTags } from "../guards.ts";
 import { Join } from "../joins.ts";
 import { booleanOf, evaluated } from "../locals.ts";
 import { FIXNUM, MAX, Tag, between, is, tagged } from "../types.ts";
@@ -37,7 +37,7 @@ function compileVariants(b: Builder, call: Call, variants: readonly Variant[], c
       if (tests.includes("false")) return;
       const condition = tests.join(" && ") || "true";
       if (!complete || index < likely.length - 1) return b.when(condition, run);
-      b.guard(condition);
+      b.guard(condition, NEW_TYPE);
       run();
     });
     if (b.state !== null) callBuiltin();
