@@ -1,13 +1,16 @@
 import type { PerformanceEntry } from "node:perf_hooks";
 import { monotonicClock } from "./clock.ts";
 
-/** The first cell is the interval in microseconds, or zero for a pause. Each of the others is one listener's flag. */
-const CELLS = 256;
+/** Each listener has a cache line to itself, since it writes its mark all the time. */
+const STRIDE = 32;
+/** The first cell is the interval in microseconds, or zero for a pause. The listeners come after it. */
+const CELLS = 256 * STRIDE;
 
 const BEAT = `const cells = new Int32Array(require("node:worker_threads").workerData);
 for (;;) {
   const interval = Atomics.load(cells, 0);
-  if (Atomics.wait(cells, 0, interval, interval / 1000 || Infinity) === "timed-out") cells.fill(-1, 1);
+  if (Atomics.wait(cells, 0, interval, interval / 1000 || Infinity) !== "timed-out") continue;
+  for (let at = ${STRIDE}; at < ${CELLS}; at += ${STRIDE}) cells[at] = ~cells[at + 1];
 }`;
 
 let memory: SharedArrayBuffer | null = null;
@@ -22,9 +25,11 @@ export function shareHeartbeat(shared: SharedArrayBuffer): void {
   memory = shared;
 }
 
-/** One cell that each beat sets to -1, even while this thread is busy. */
-export function heartbeatFlag(listener: number): Int32Array {
-  return new Int32Array(heartbeatMemory(), 4 * (1 + listener), 1);
+/** Two single cells. Each beat sets `due` to the complement of `mark`, even while this thread is busy. */
+export function heartbeatCells(listener: number): Record<"due" | "mark", Int32Array> {
+  const cell = (index: number): Int32Array =>
+    new Int32Array(heartbeatMemory(), 4 * (STRIDE * (1 + listener) + index), 1);
+  return { due: cell(0), mark: cell(1) };
 }
 
 /** Zero pauses it. The first call starts a thread, which takes some 30 ms to begin. */

@@ -3,9 +3,11 @@ import { RFloat } from "../object/float.ts";
 import { UNWIND } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
 import type { Op } from "../vm/op.ts";
+import { vm } from "../vm/state.ts";
 import { ExitTable } from "./exit-table.ts";
 import { Exit, type ExitReason } from "./exits.ts";
 import type { LoopVariable } from "./joins.ts";
+import { LineMarks } from "./line-marks.ts";
 import { ConstantPool } from "./linker.ts";
 import { type Activation, type FrameState, State } from "./state.ts";
 import { ANY, Tag, type Type, withoutShapes } from "./types.ts";
@@ -44,6 +46,7 @@ export class Builder {
   readonly marks: { readonly line: number; readonly op: Op; readonly level: number }[] = [];
   readonly exits: ExitTable = new ExitTable(this.pool);
   readonly assumptions: Set<Assumption> = new Set();
+  readonly marks: LineMarks | null = vm.sampler && new LineMarks(this, vm.sampler);
   /** Null where the code cannot be reached. */
   state: State | null = new State([], new Map());
   mustRetry: boolean = false;
@@ -224,6 +227,7 @@ export class Builder {
 
   /** Calls something that may run Ruby code. The instruction has dropped its operands. */
   call(expression: string, type: Type = ANY): Val {
+    this.marks?.end();
     const name = this.temporary(expression);
     this.makesCalls = true;
     this.emit(`if (${name} === ${this.ref(UNWIND)}) ${this.exit("unwind")}`);

@@ -44,15 +44,21 @@ export class ExitTable {
   }
 
   /** The test for whether to poll. */
-  get pollIsDue(): string {
-    const ticks = `--${this.pool.nameOf(vm)}.ticks`;
-    return vm.sampler === null ? `${ticks} < 0` : `(${ticks} | ${this.pool.nameOf(vm.sampler.due)}[0]) < 0`;
+  get ticksRunOut(): string {
+    return `--${this.pool.nameOf(vm)}.ticks < 0`;
+  }
+
+  /** A sample must be taken before the function that it fell in has left the stack. */
+  private get pollIsDue(): string {
+    return this.ticksRunOut + (vm.sampler === null ? "" : ` || ${this.pool.nameOf(vm.sampler.due)}[0] !== 0`);
   }
 
   /** Puts the shared endings around a function's body. */
   wrap(body: string, code: Code): string {
     const ref = (value: object): string => this.pool.nameOf(value);
-    const returning = `var result;\nRETURN: {\n${body}\n}\nreturn ${this.pollIsDue} ? ${ref(pollOnReturn)}(result, ${ref(code)}) : result;`;
+    // A builtin that calls a block does not mark its own work again.
+    const unmark = vm.sampler !== null && code.parent !== null ? `${ref(vm.sampler.mark)}[0] = 0;\n` : "";
+    const returning = `var result;\nRETURN: {\n${body}\n}\n${unmark}return ${this.pollIsDue} ? ${ref(pollOnReturn)}(result, ${ref(code)}) : result;`;
     if (this.sharedWidth < 0) return returning;
     const saved = Array.from({ length: this.sharedWidth }, (_, position) => `, x${position}`).join("");
     return `var exit${saved};\nEXIT: {\n${returning}\n}\nreturn ${ref(this.stubs)}[exit](d${saved});`;

@@ -40,7 +40,7 @@ function assign(moves: readonly Move[]): string {
 
 /** The switch point of a backward jump. */
 export function emitPoll(b: Builder): void {
-  b.emit(`if (${b.exits.pollIsDue} && ${b.ref(mustStop)}()) ${b.exit("poll")}`);
+  b.emit(`if (${b.exits.ticksRunOut} && ${b.ref(mustStop)}()) ${b.exit("poll")}`);
 }
 
 /** A place that several paths go forward to. It is the end of a labelled block. */

@@ -134,7 +134,7 @@ function generateWrapper(method: NativeMethod): Entry {
     tests.length === 0
       ? direct
       : `${tests.join(" && ")} ? ${direct} : convertAndCall(method, self, [${given.join(", ")}])`;
-  const sampling = vm.sampler && { due: vm.sampler.due, sampleOnReturn };
+  const sampling = vm.sampler && { due: vm.sampler.due, mark: vm.sampler.mark, sampleOnReturn };
   if (sampling === null) vm.unsampled.addDependent(method);
   if (vm.watcher === null) vm.unwatched.addDependent(method);
   const bindings = { ...SUPPORT, ...accepts, ...sampling, method, body: method.body };
@@ -142,7 +142,7 @@ function generateWrapper(method: NativeMethod): Entry {
   const source = `return (function ${method.label.replace(/\W/g, "_")}(${["self", "block", "depth", ...slots].join(", ")}) {
     // ${method.label}
     let ${locals};
-    begin(depth);
+    begin(depth);${sampling === null ? "" : " mark[0] = 0;"}
     try { result = ${call}; } catch (caught) { result = raiseCaught(caught); }
     return ${sampling === null ? outcome : `(result = ${outcome}) !== UNWIND && due[0] !== 0 ? sampleOnReturn(result, method) : result`};
   })`;

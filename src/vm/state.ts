@@ -12,6 +12,7 @@ import type { Code, ResumePoint } from "./code.ts";
 import type { Context, Frame, Thrown } from "./frame.ts";
 import type { GlobalName } from "./globals.ts";
 import type { NativeMethod } from "./native-method.ts";
+import type { Op } from "./op.ts";
 import type { Reentry, StackLayout } from "./packed-frame.ts";
 import type { RubyFrame } from "./ruby-frame.ts";
 import type { Scope } from "./scope.ts";
@@ -60,8 +61,12 @@ export interface Poller {
 }
 
 export interface Sampler {
-  /** One cell, which another thread sets to -1 when a sample is due. */
+  /** One cell, which another thread makes non-zero when a sample is due. */
   readonly due: Int32Array;
+  /** One cell, which that thread reads to learn what is running: a result of `markOf`, or zero for a builtin. */
+  readonly mark: Int32Array;
+  /** Numbers a place in compiled code, given the instruction of each inlined call from the outermost. */
+  markOf(ops: readonly Op[]): number;
   /** Receives the running fiber's frames, and must clear `due`. It runs no Ruby. */
   take(top: Frame | null): void;
 }

@@ -1,23 +1,27 @@
-import { heartbeatFlag, watchGarbageCollection } from "../../host/heartbeat.ts";
+import { heartbeatCells, watchGarbageCollection } from "../../host/heartbeat.ts";
 import { scheduler } from "../../scheduler/current.ts";
 import type { RFiber } from "../../scheduler/fiber.ts";
 import type { Observer, Scheduler } from "../../scheduler/scheduler.ts";
 import type { RThread, ThreadState } from "../../scheduler/thread.ts";
 import type { Frame } from "../../vm/frame.ts";
+import type { Op } from "../../vm/op.ts";
 import { type Compiler, type Sampler, vm } from "../../vm/state.ts";
 import type { Part } from "../format/part.ts";
+import { Marks } from "./marks.ts";
 import { Recorder, type RecorderSettings } from "./recorder.ts";
 import { snapshot } from "./snapshot.ts";
 
 /** Connects one VM to its recorders, of which there are several when `Rutile.profile` runs inside another recording. */
 class Probes implements Sampler, Observer {
   readonly due: Int32Array;
+  readonly mark: Int32Array;
   recorders: readonly Recorder[] = [];
+  readonly marks: Marks = new Marks();
   private readonly scheduler: Scheduler = scheduler();
   private readonly gcWatches: Map<Recorder, () => void> = new Map();
 
   constructor(node: number) {
-    this.due = heartbeatFlag(node);
+    ({ due: this.due, mark: this.mark } = heartbeatCells(node));
     vm.compiler &&= this.timed(vm.compiler);
     vm.unsampled.invalidate();
   }
@@ -33,11 +37,16 @@ class Probes implements Sampler, Observer {
     this.connect(this.recorders.filter((other) => other !== recorder));
   }
 
+  markOf(ops: readonly Op[]): number {
+    return this.marks.numberOf(ops);
+  }
+
   take(top: Frame | null): void {
+    const frames = this.marks.rewind(top, ~this.due[0]);
     // Whoever has been kept waiting by a long builtin must be counted against this sample, not the next.
     this.scheduler.expireTimers(this.scheduler.clock.now());
-    for (const recorder of this.recorders) recorder.sample(top);
-    this.due[0] = 0;
+    for (const recorder of this.recorders) recorder.sample(frames);
+    this.due[0] = this.mark[0] = 0;
   }
 
   transition(thread: RThread, from: ThreadState, to: ThreadState): void {

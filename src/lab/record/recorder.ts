@@ -122,7 +122,7 @@ export class Recorder implements Observer {
     if (track === null) return;
     const from = this.blame.sliceStart;
     const now = this.now();
-    const tally = this.tallyOf(track, this.stacks.findSampled(top));
+    const tally = this.tallyOf(track, this.stacks.find(top));
     this.blame.endSlice(track, now);
     if (track.unsampledBlame > 0 && now - from > track.account.longestHold) {
       track.account.longestHold = now - from;

@@ -1,4 +1,3 @@
-import { Code } from "../../vm/code.ts";
 import type { Frame, Place } from "../../vm/frame.ts";
 import type { Account } from "./account.ts";
 
@@ -44,11 +43,6 @@ export class StackNode {
   }
 }
 
-/** A body this short, with no calls, cannot have spent the time that passed before it returned. */
-function isTrivial({ sequence: { instructions } }: Code): boolean {
-  return instructions.length <= 8 && !instructions.some(({ op }) => op === "send" || op.startsWith("invoke"));
-}
-
 /** Every stack that a recording has seen, unresolved until the end. */
 export class StackTable {
   readonly root: StackNode = new StackNode(0, null, null);
@@ -56,12 +50,6 @@ export class StackTable {
   isFull: boolean = false;
   isCut: boolean = false;
   private tallyCount: number = 0;
-
-  /** As `find`, for a stack whose innermost body may be one that is returning. */
-  findSampled(top: Frame | null): StackNode {
-    while (top !== null && top.place === null) top = top.caller;
-    return this.find(top?.place instanceof Code && isTrivial(top.place) ? top.caller : top);
-  }
 
   find(top: Frame | null): StackNode {
     let node = this.root;
