@@ -4,10 +4,13 @@ export interface Clock {
   now(): number;
 }
 
+// The global `process` is a getter, which would be called at each reading.
+const { hrtime } = process;
+
 // The global `performance` loads a dozen of Node's modules on first use, which start-up cannot afford.
 export const monotonicClock: Clock = {
   now(): number {
-    const time = process.hrtime();
+    const time = hrtime();
     return time[0] * 1e3 + time[1] / 1e6;
   },
 };

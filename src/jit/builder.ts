@@ -46,7 +46,7 @@ export class Builder {
   readonly marks: { readonly line: number; readonly op: Op; readonly level: number }[] = [];
   readonly exits: ExitTable = new ExitTable(this.pool);
   readonly assumptions: Set<Assumption> = new Set();
-  readonly marks: LineMarks | null = vm.sampler && new LineMarks(this, vm.sampler);
+  readonly lineMarks: LineMarks | null = vm.sampler && new LineMarks(this, vm.sampler);
   /** Null where the code cannot be reached. */
   state: State | null = new State([], new Map());
   mustRetry: boolean = false;
@@ -227,7 +227,7 @@ export class Builder {
 
   /** Calls something that may run Ruby code. The instruction has dropped its operands. */
   call(expression: string, type: Type = ANY): Val {
-    this.marks?.end();
+    this.lineMarks?.end();
     const name = this.temporary(expression);
     this.makesCalls = true;
     this.emit(`if (${name} === ${this.ref(UNWIND)}) ${this.exit("unwind")}`);

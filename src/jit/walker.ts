@@ -66,13 +66,13 @@ class Sweep {
       b.frame.pc = pc;
       const end = loopEnds.get(pc);
       if (end !== undefined) {
-        b.marks?.beforeLoop();
+        b.lineMarks?.beforeLoop();
         regions.push({ loop: new Loop(b, `${key}/${this.start}/${pc}`), start: pc, end, opening: b.reserve() });
       }
-      b.marks?.step();
+      b.lineMarks?.step();
       this.step();
     }
-    b.marks?.end();
+    b.lineMarks?.end();
     while (regions.length > 1) regions.pop()!.loop!.close();
   }
 
@@ -82,7 +82,7 @@ class Sweep {
     const region = this.regions[this.regions.length - 1];
     if (pending.firstFrom < region.start) throw new Unsupported("a jump into a loop");
     this.joins.delete(this.pc);
-    this.b.marks?.end();
+    this.b.lineMarks?.end();
     pending.join.arrive();
     pending.join.land(region.opening);
   }

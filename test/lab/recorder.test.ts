@@ -119,6 +119,14 @@ describe("time goes to the code that spent it", () => {
     expect(await shareOf(source, "Object#empty")).toBe(0);
   });
 
+  test("a method that was inlined, and has neither a loop nor a call", async () => {
+    const source = `def fast(x) = x + 1
+      def slow(x) = ${"(".repeat(8)}x${" * 31 + 7) % 1_000_003".repeat(8)}
+      def work = (x = 1; 4_000_000.times { x = fast(slow(x)) })
+      work`;
+    expect(await shareOf(source, "Object#slow")).toBeGreaterThan(0.5);
+  });
+
   test.for([
     ["sort", "Array#sort"],
     ["sort_by(&:itself)", "Enumerable#sort_by"],

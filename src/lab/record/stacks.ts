@@ -1,4 +1,5 @@
 import type { Frame, Place } from "../../vm/frame.ts";
+import { PackedFrame } from "../../vm/packed-frame.ts";
 import type { Account } from "./account.ts";
 
 export const MAX_DEPTH = 256;
@@ -53,8 +54,16 @@ export class StackTable {
 
   find(top: Frame | null): StackNode {
     let node = this.root;
-    for (let frame = top, depth = 0; frame !== null; frame = frame.caller) {
-      const place = frame.place;
+    for (let frame = top, depth = 0, place; frame !== null;) {
+      // As in `drive`, the commonest frame has a branch to itself, where V8 need not look its properties up.
+      if (frame instanceof PackedFrame) {
+        const packed: PackedFrame = frame;
+        place = packed.place;
+        frame = packed.caller;
+      } else {
+        place = frame.place;
+        frame = frame.caller;
+      }
       if (place === null) continue;
       const caller = node.latestCaller?.place === place ? node.latestCaller : this.callerOf(node, place);
       if (caller === node) break;
