@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { DIST } from "../paths.ts";
 
 const HEADER_BYTES = 8;
+const CUSTOM_SECTION = 0;
 const MEMORY_SECTION = 5;
 const EXPORT_SECTION = 7;
 const GLOBAL_EXPORT = 3;
@@ -52,8 +53,22 @@ function shareMemory(memories: Buffer): number[] {
   return [1, SHARED_LIMITS, ...leb128(initialPages), ...leb128(MAX_PAGES)];
 }
 
+/** Custom sections hold only debugging information, which can be several times the code. */
+function withoutCustomSections(wasm: Buffer): Buffer {
+  const parts = [wasm.subarray(0, HEADER_BYTES)];
+  for (let section = HEADER_BYTES; section < wasm.length;) {
+    const [size, content] = readLeb128(wasm, section + 1);
+    if (wasm[section] !== CUSTOM_SECTION) parts.push(wasm.subarray(section, content + size));
+    section = content + size;
+  }
+  return Buffer.concat(parts);
+}
+
+/** One release parses for the compiler. The other goes with the `prism` library, and so with Ripper. */
 export function writePrismWasm(): void {
-  const prism = dirname(createRequire(import.meta.url).resolve("@ruby/prism"));
-  const exported = patchSection(readFileSync(join(prism, "prism.wasm")), EXPORT_SECTION, exportStackPointer);
-  writeFileSync(join(DIST, "prism.wasm"), patchSection(exported, MEMORY_SECTION, shareMemory));
+  for (const [name, packageName] of Object.entries({ prism: "@ruby/prism", "prism-library": "prism-1.7" })) {
+    const wasm = readFileSync(join(dirname(createRequire(import.meta.url).resolve(packageName)), "prism.wasm"));
+    const exported = patchSection(withoutCustomSections(wasm), EXPORT_SECTION, exportStackPointer);
+    writeFileSync(join(DIST, `${name}.wasm`), patchSection(exported, MEMORY_SECTION, shareMemory));
+  }
 }

@@ -12,12 +12,19 @@ const STAMP = join(DIST, ".stdlib-stamp");
 
 /** Tools that need CRuby's internals or its installation, and the wasm build's own glue. */
 const LEFT_OUT =
-  /^(rubygems|bundler|bundled_gems|rdoc|prism|irb|ripper|repl_type_completor|typeprof|rbconfig|js|ruby_vm)(\/|\.rb$)/;
+  /^(rubygems|bundler|bundled_gems|rdoc|irb|ripper|repl_type_completor|typeprof|rbconfig|js|ruby_vm)(\/|\.rb$)/;
 
-const KEPT = /^rubygems\/(deprecate|requirement|version)\.rb$/;
+const KEPT = /^(rubygems\/(dependency|deprecate|platform|requirement|text|version)|ripper\/filter)\.rb$/;
 
-/** What Ruby changed after 4.0.0: under a fiber scheduler too, only the caller of `timeout` may rescue its error. */
-const PATCHES: Readonly<Record<string, readonly [before: string, after: string]>> = {
+const PATCHES: Readonly<Record<string, readonly [before: string | RegExp, after: string]>> = {
+  // Prism's library reaches its parser through our module in place of FFI, and our Ripper is built on it.
+  "prism/lex_compat.rb": [/bom_flushed = .*/, "bom_flushed = true"],
+  "prism/translation/ripper.rb": [/^require "ripper"$/m, ""],
+  "prism/ffi.rb": [
+    /^require "rbconfig"[^]*?^  private_constant :LibRubyParser$/m,
+    'require "prism/wasm"\nmodule Prism',
+  ],
+  // Ruby changed this after 4.0.0: under a fiber scheduler too, only the caller of `timeout` may rescue its error.
   "timeout.rb": [
     "return scheduler.timeout_after(sec, klass || Error, message, &block)",
     "return klass ? scheduler.timeout_after(sec, klass, message, &block) : " +

@@ -2,6 +2,7 @@ import { decodeUtf8, encodeUtf8 } from "../encoding/text.ts";
 import { describeError } from "../core/errno/classes.ts";
 import { standardStream } from "../core/io/globals.ts";
 import { readFully } from "../core/io/input.ts";
+import { activateExecutable } from "../core/loading/gems.ts";
 import { getVariable } from "../host/environment.ts";
 import { errorCode } from "../host/errors.ts";
 import { fileKind, readFile, realPath } from "../host/files.ts";
@@ -24,10 +25,12 @@ export interface Script {
 
 const NOTHING_SKIPPED = { bytes: 0, lines: 0 };
 
-function searchPaths(name: string): string {
+function* searchPaths(name: string): Task<string> {
+  if (name.includes("/")) return name;
   const directories = ["RUBYPATH", "PATH"].flatMap((variable) => decodeUtf8(getVariable(variable) ?? "").split(":"));
-  const candidates = name.includes("/") ? [] : directories.filter(Boolean).map((directory) => `${directory}/${name}`);
-  return candidates.find((path) => fileKind(path) === "file") ?? name;
+  const candidates = directories.filter(Boolean).map((directory) => `${directory}/${name}`);
+  const found = [...candidates, name].find((path) => fileKind(path) === "file");
+  return found ?? (yield* activateExecutable(name)) ?? name;
 }
 
 function readScriptFile(path: string): Buffer {
@@ -67,7 +70,7 @@ export function* loadScript(options: Options): Task<Script> {
   }
   const name = options.operands.shift() ?? "-";
   const origin = name === "-" ? "input" : "file";
-  const path = origin === "file" && options.letters.has("S") ? searchPaths(name) : name;
+  const path = origin === "file" && options.letters.has("S") ? yield* searchPaths(name) : name;
   const whole =
     origin === "file" ? readScriptFile(path) : Buffer.from(yield* readFully(standardStream(0), Infinity), "latin1");
   nameProgram(path);

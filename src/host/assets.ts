@@ -30,8 +30,8 @@ export function ractorWorkerPath(): string {
   return assetPath("ractor-worker.cjs");
 }
 
-export function readPrismWasm(): Uint8Array<ArrayBuffer> {
-  return readFileSync(assetPath("prism.wasm"));
+export function readPrismWasm(name: "prism" | "prism-library" = "prism"): Uint8Array<ArrayBuffer> {
+  return readFileSync(assetPath(`${name}.wasm`));
 }
 
 /** The prelude's compiled methods, as one line of JSON each. */

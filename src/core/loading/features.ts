@@ -90,9 +90,14 @@ export function plainDirectories(): string[] {
   return loadPath().elements.flatMap((entry) => (entry instanceof RString ? [realDirectory(entry.text)] : []));
 }
 
+/** Whether the name says where its file is, so that the load path plays no part. */
+export function isExplicitPath(name: string): boolean {
+  return /^(\/|~|\.\.?\/)/.test(name);
+}
+
 /** Every path that `name` could mean. */
 export function candidates(name: string, directories: readonly string[]): string[] {
-  if (/^(\/|~|\.\.?\/)/.test(name)) return [absolutePath(name)];
+  if (isExplicitPath(name)) return [absolutePath(name)];
   return directories.map((directory) => absolutePath(`${directory}/${name}`));
 }
 

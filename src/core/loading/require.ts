@@ -1,4 +1,4 @@
-import { getVariable } from "../../host/environment.ts";
+import { standardLibraryDirectory } from "../../host/assets.ts";
 import { errorCode } from "../../host/errors.ts";
 import { absolutePath, directoryOf, readFile, realPath } from "../../host/files.ts";
 import { newModule } from "../../object/allocation.ts";
@@ -11,7 +11,7 @@ import type { Task } from "../../object/result.ts";
 import { newString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
-import { classNamed, classes } from "../../object/world.ts";
+import { classNamed } from "../../object/world.ts";
 import { currentThread } from "../../scheduler/current.ts";
 import { RMutex } from "../../scheduler/mutex.ts";
 import { send } from "../../vm/call.ts";
@@ -30,17 +30,21 @@ import {
   type Feature,
   candidates,
   findFeature,
+  isExplicitPath,
   isLoadable,
   loadPath,
   loadedFeatures,
   pathText,
   searchDirectories,
 } from "./features.ts";
+import { activateGemWith, adapterAfter, reasonForMissing, reservedFeature } from "./gems.ts";
 
 const kernel = core.module("Kernel");
 
-function loadError(name: string): RException {
-  return rubyError("LoadError", `cannot load such file -- ${name}`, { path: newString(name) });
+function loadError(name: string, reason?: string): RException {
+  return rubyError("LoadError", `cannot load such file -- ${name}${reason ? ` (${reason})` : ""}`, {
+    path: newString(name),
+  });
 }
 
 function readSource(path: string): Uint8Array {
@@ -103,24 +107,34 @@ function* loadFeature({ kind, path }: Feature): Task<boolean> {
   if (kind === "so") yield* loadExtension(path.slice(0, -".so".length));
   else yield* loadFile(path, null);
   loadedFeatures().add(path, kind === "so" ? path : (realPath(path) ?? path));
+  const adapter = adapterAfter(path);
+  if (adapter !== undefined) yield* requireFeature(adapter);
   return true;
 }
 
-/** A program that never misses a file, or that has no gems, does not load RubyGems. */
-function* findInGems(name: string): Task<Feature | null> {
-  const isLoaded = findFeature("rubygems", yield* searchDirectories())?.isLoaded;
-  if (isLoaded === undefined || !(isLoaded || getVariable("GEM_HOME") || getVariable("GEM_PATH"))) return null;
-  if (!classes.Object.constants.has("Gem")) return null;
-  const gems = yield send(classes.Object, "const_get", symbol("Gem"));
-  if (!isTruthy(yield send(gems, "try_activate", newString(name)))) return null;
-  return findFeature(name, yield* searchDirectories());
+function* missingFeature(name: string): Task<RException> {
+  const library = candidates(name.replace(/(\.so)?$/, ".so"), yield* searchDirectories()).find(isLoadable);
+  const reason = yield* reasonForMissing(name);
+  return loadError(name, reason ?? (library && `${library} is a C extension, which rutile cannot load`));
+}
+
+function* resolveFeature(name: string): Task<Feature> {
+  const reserved = reservedFeature(name);
+  const feature =
+    reserved === undefined
+      ? findFeature(name, yield* searchDirectories())
+      : findFeature(reserved, [standardLibraryDirectory()]);
+  if (feature !== null) return feature;
+  const inGem =
+    !isExplicitPath(name) && (yield* activateGemWith(name)) && findFeature(name, yield* searchDirectories());
+  if (!inGem) throw yield* missingFeature(name);
+  return inGem;
 }
 
 /** `Kernel#require`, whatever a program has done to that method. */
 export function* requireFeature(name: string): Task<boolean> {
   if (vm.isolation !== null) return isTruthy(yield* vm.isolation.askMain("require", newString(name)));
-  const feature = findFeature(name, yield* searchDirectories()) ?? (yield* findInGems(name));
-  if (feature === null) throw loadError(name);
+  const feature = yield* resolveFeature(name);
   if (feature.isLoaded) return false;
   if (isLoadingHere(feature)) {
     yield* warn(`loading in progress, circular require considered harmful - ${feature.path}`, "verbose");

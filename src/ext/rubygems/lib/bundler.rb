@@ -2,64 +2,67 @@
 
 require "rubygems"
 
-# Activates the versions that a Gemfile.lock records. Resolving and installing are left to the real Bundler.
+# Activates the versions that a Gemfile.lock records. Resolving and installing are left to CRuby's Bundler.
 module Bundler
-  class GemfileNotFound < StandardError; end
+  VERSION = Gem::VERSION
 
-  # A gem in the lock file. `source` is GEM, PATH or GIT, and `options` has that section's remote and revision.
-  Locked = Struct.new(:name, :version, :source, :options)
-  private_constant :Locked
+  autoload :Gemfile, "bundler/gemfile"
+
+  class BundlerError < StandardError; end
+  class GemfileNotFound < BundlerError; end
+
+  # `bundle exec` saves each variable that it changes under this prefix.
+  SAVED = "BUNDLER_ORIG_"
+  private_constant :SAVED
+
+  ORIGINAL_ENV = ENV.to_h.then do |now|
+    saved = now.select { |name, _| name.start_with?(SAVED) }
+    now.except(*saved.keys).merge(saved.transform_keys { _1.delete_prefix(SAVED) })
+       .reject { |_, value| value == "BUNDLER_ENVIRONMENT_PRESERVER_INTENTIONALLY_NIL" }.freeze
+  end
 
   class << self
-    def root = Pathname.new(gemfile_directory)
+    def root = Pathname.new(lockfile.root)
+    def default_gemfile = Pathname.new(lockfile.gemfile)
+    def default_lockfile = Pathname.new(lockfile.path)
 
+    # Only the gems that a program requires have to be installed, so every group is set up.
     def setup(*_groups)
       return self if @is_set_up
-      Gem.path.unshift(*Dir.glob(File.expand_path("ruby/*", bundle_path))) if bundle_path
-      locked_gems.group_by(&:name).each_value { |variants| activate(variants) }
+      Gem::Installed.restrict_to(lockfile)
+      lockfile.gems.each { Gem::Installed.named(_1.name).first&.to_spec&.then { activate(it) } }
+      ENV["BUNDLE_GEMFILE"] = lockfile.gemfile
       @is_set_up = true
       self
     end
 
+    def require(*groups)
+      setup
+      wanted = (groups.empty? ? [:default] : groups.flatten.map(&:to_sym)) - lockfile.setting("WITHOUT").to_s.split(/[: ]/).map(&:to_sym)
+      Gemfile.read(lockfile.gemfile).select { _1.groups.intersect?(wanted) }.each(&:load)
+    end
+
+    def original_env = ORIGINAL_ENV.dup
+    def unbundled_env = original_env.reject { |name, _| name.start_with?("BUNDLE_") }
+    def with_original_env(&) = with_env(original_env, &)
+    def with_unbundled_env(&) = with_env(unbundled_env, &)
+
     private
 
-    def gemfile
-      return File.expand_path(ENV["BUNDLE_GEMFILE"]) if ENV["BUNDLE_GEMFILE"]
-      Pathname.pwd.ascend.map { File.join(_1, "Gemfile") }.find { File.file?("#{_1}.lock") } or
-        raise GemfileNotFound, "Could not locate Gemfile.lock"
+    def lockfile = @lockfile ||= Gem::Lockfile.find || raise(GemfileNotFound, "Could not locate Gemfile.lock")
+
+    def activate(spec)
+      active = Gem.loaded_specs[spec.name]
+      return spec.add_to_load_path if active.nil? || spec.activated?
+      raise Gem::LoadError, "#{active.full_name} is already active, but #{lockfile.path} has #{spec.full_name}"
     end
 
-    def gemfile_directory = File.dirname(gemfile)
-
-    def bundle_path
-      config = File.join(gemfile_directory, ".bundle/config")
-      path = ENV["BUNDLE_PATH"] || (File.read(config)[/^BUNDLE_PATH: "?(.+?)"?$/, 1] if File.file?(config))
-      path && File.expand_path(path, gemfile_directory)
-    end
-
-    def locked_gems
-      File.read("#{gemfile}.lock").split(/^(?=\S)/).grep(/\A(GEM|PATH|GIT)\s/).flat_map do |section|
-        options = section.scan(/^  (\w+): (.+?)\r?$/).to_h
-        section.scan(/^    (\S+) \(([^-)]+)/).map { |name, version| Locked.new(name, version, section[/\w+/], options) }
-      end
-    end
-
-    # A gem has one entry for each platform. Only the gems that a program requires have to be installed.
-    def activate(variants)
-      locked = variants.first
-      spec = locked.source == "GEM" ? Gem::Specification.find_all_by_name(locked.name, locked.version).first : checkout(locked)
-      return spec.activate(dependencies: false) if spec
-      Gem::Specification.all.reject! { _1.name == locked.name }
-    end
-
-    def checkout(locked)
-      remote, revision = locked.options.values_at("remote", "revision")
-      places =
-        if locked.source == "PATH" then [File.expand_path(remote, gemfile_directory)]
-        else Gem.path.map { File.join(_1, "bundler/gems", "#{File.basename(remote, ".git")}-#{revision[0, 12]}") }
-        end
-      file = places.flat_map { |place| Dir.glob("{,*/}#{locked.name}.gemspec", base: place).map { File.join(place, _1) } }.first
-      file && Gem::Specification.load(file)&.tap { _1.full_gem_path = File.dirname(file) }
+    def with_env(variables)
+      before = ENV.to_h
+      ENV.replace(variables)
+      yield
+    ensure
+      ENV.replace(before)
     end
   end
 end

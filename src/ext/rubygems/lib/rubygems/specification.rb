@@ -1,59 +1,111 @@
 # frozen_string_literal: true
 
 require "rubygems"
+require "rubygems/stub"
 
 module Gem
-  Dependency = Struct.new(:name, :requirement)
-
-  # An installed gem, as the Ruby file that RubyGems wrote for it describes it.
+  # A gem, as its gemspec describes it.
   class Specification
+    include Layout
+
     class << self
-      # Newest first.
-      def all
-        @all ||= Gem.path.flat_map { |home| Dir.glob("specifications/*.gemspec", base: home).map { File.join(home, _1) } }
-                    .filter_map { load(_1) }.sort_by(&:version).reverse
-      end
+      include Enumerable
+
+      def each(&) = Installed.all.filter_map(&:to_spec).each(&)
+      def stubs = Installed.all
+      def latest_specs(_prerelease = false) = uniq(&:name)
+      def reset = Installed.forget
 
       def load(file)
-        spec = eval(File.read(file, encoding: "UTF-8"), TOPLEVEL_BINDING.dup, file)
-        spec.loaded_from = File.expand_path(file)
+        file = File.expand_path(file)
+        spec = eval(File.read(file, encoding: "BOM|UTF-8"), TOPLEVEL_BINDING.dup, file)
+        spec.loaded_from = file
         spec
       rescue StandardError, SyntaxError => error
         warn "Invalid gemspec in [#{file}]: #{error.message}"
       end
 
+      # Newest first.
       def find_all_by_name(name, *requirements)
         requirement = Requirement.create(*requirements)
-        all.select { _1.name == name && requirement.satisfied_by?(_1.version) }
+        Installed.named(name).select { requirement.satisfied_by?(_1.version) }.filter_map(&:to_spec)
       end
 
       def find_by_name(name, *requirements)
         matching = find_all_by_name(name, *requirements)
-        matching.find(&:activated?) || matching.first or
-          raise MissingSpecError, "Could not find '#{name}' (#{Requirement.create(*requirements)}) among #{all.size} total gem(s)"
+        matching.find(&:activated?) || matching.first or raise missing(name, Requirement.create(*requirements))
       end
 
-      # Whether rutile's standard library has this gem's main file.
-      def shipped?(name)
-        feature = name.tr("-", "/")
-        kind, path = $LOAD_PATH.resolve_feature_path(feature) || $LOAD_PATH.resolve_feature_path(name)
-        kind == :so || (kind == :rb && path.start_with?(standard_library))
+      def find_by_path(feature) = Installed.likely_first(feature).find { _1.contains_requirable_file?(feature) }&.to_spec
+
+      # Activates the first of these versions whose dependencies can be met beside the gems that are active.
+      def activate_newest(versions)
+        return false if versions.empty?
+        released, prereleases = versions.partition { !_1.version.prerelease? }
+        choose(released + prereleases, [], Gem.loaded_specs).each_value(&:add_to_load_path)
+        true
       end
 
-      def standard_library = File.dirname(__dir__)
+      private
+
+      # Both give `chosen` with a version of everything that is needed, or raise the reason why the newest choice fails.
+      def choose(versions, needed, chosen)
+        first_error = nil
+        versions.each do |spec|
+          active = chosen[spec.name]
+          raise ConflictError, "can't activate #{spec.full_name}, already activated #{active.full_name}" if active
+          return satisfy(needed + spec.runtime_dependencies, chosen.merge(spec.name => spec))
+        rescue LoadError => error
+          first_error ||= error
+          # No other version of this gem can supply what is not installed and was needed before it.
+          break if error.is_a?(MissingSpecError) && needed.any? { _1.name == error.name }
+        end
+        raise first_error
+      end
+
+      def satisfy(needed, chosen)
+        needed.each_with_index do |dependency, index|
+          name, requirement = dependency.name, dependency.requirement
+          next if chosen[name] && requirement.satisfied_by?(chosen[name].version)
+          versions = find_all_by_name(name, requirement)
+          next if versions.empty? && Installed.shipped?(name)
+          raise missing(name, requirement) if versions.empty?
+          return choose(versions, needed.drop(index + 1), chosen)
+        end
+        chosen
+      end
+
+      def missing(name, requirement)
+        others = Installed.named(name).map(&:full_name)
+        error =
+          if others.empty? then MissingSpecError.new("Could not find '#{name}' (#{requirement}) among #{Installed.all.size} total gem(s)")
+          else MissingSpecVersionError.new("Could not find '#{name}' (#{requirement}) - did find: [#{others.join(",")}]")
+          end
+        error.name, error.requirement = name, requirement
+        error
+      end
     end
 
-    attr_accessor :name, :loaded_from, :require_paths, :extensions
-    attr_reader :version, :runtime_dependencies
+    LISTS = %i[authors cert_chain executables extensions extra_rdoc_files files licenses rdoc_options require_paths requirements test_files].freeze
+    private_constant :LISTS
+
+    attr_accessor :name, :loaded_from, :platform, :bindir, :metadata, :summary, :description, :email, :homepage, :date,
+                  :post_install_message, :signing_key, :required_ruby_version, :required_rubygems_version,
+                  :rubygems_version, :installed_by_version, :specification_version
+    attr_reader :version, :dependencies, *LISTS
     attr_writer :full_gem_path
 
+    LISTS.each { |list| define_method(:"#{list}=") { |items| instance_variable_set(:"@#{list}", Array(items)) } }
+
+    { author: :authors, executable: :executables, license: :licenses, require_path: :require_paths, test_file: :test_files }.each do |one, list|
+      define_method(one) { public_send(list).first }
+      alias_method :"#{one}=", :"#{list}="
+    end
+
     def initialize(name = nil, version = nil)
-      @name = name
+      LISTS.each { instance_variable_set(:"@#{_1}", []) }
+      @name, @platform, @bindir, @require_paths, @metadata, @dependencies = name, "ruby", "bin", ["lib"], {}, []
       self.version = version
-      @require_paths = ["lib"]
-      @extensions = []
-      @runtime_dependencies = []
-      @facts = { metadata: {} }
       yield self if block_given?
     end
 
@@ -61,58 +113,41 @@ module Gem
       @version = Version.create(version || 0)
     end
 
-    def add_runtime_dependency(name, *requirements)
-      runtime_dependencies << Dependency.new(name, Requirement.create(requirements.flatten))
-    end
+    def add_runtime_dependency(name, *requirements) = dependencies << Dependency.new(name, requirements.flatten, :runtime)
     alias add_dependency add_runtime_dependency
 
-    def add_development_dependency(*) = nil
+    def add_development_dependency(name, *requirements) = dependencies << Dependency.new(name, requirements.flatten, :development)
+    def runtime_dependencies = dependencies.select(&:runtime?)
+    def development_dependencies = dependencies.reject(&:runtime?)
 
-    def full_name = File.basename(loaded_from, ".gemspec")
-    def full_gem_path = @full_gem_path ||= File.expand_path("../../gems/#{full_name}", loaded_from)
-    alias gem_dir full_gem_path
+    def full_name = [name, version, *(platform.to_s unless platform.to_s == "ruby")].join("-")
+    def full_gem_path = @full_gem_path ||= File.expand_path("../../gems/#{File.basename(loaded_from, ".gemspec")}", loaded_from)
+    def lib_dirs_glob = "#{full_gem_path}/{#{require_paths.join(",")}}"
+    def bin_dir = File.join(full_gem_path, bindir)
+    def bin_file(command) = File.join(bin_dir, command)
+    def executable?(command) = executables.include?(command)
+    def default_gem? = false
+    def to_spec = self
+    def to_s = "#<Gem::Specification name=#{name} version=#{version}>"
+    alias inspect to_s
 
-    def full_require_paths = require_paths.map { File.expand_path(_1, full_gem_path) }
-    def activated? = Gem.loaded_specs[name].equal?(self)
-
-    def contains_requirable_file?(feature)
-      full_require_paths.product(["#{feature}.rb", feature]).any? { File.file?(File.join(_1)) }
-    end
-
-    def native_extension?(feature)
-      return false if extensions.empty?
-      built = File.expand_path("../../extensions/*/*/#{full_name}", loaded_from)
-      (full_require_paths + Dir.glob(built)).any? { File.file?(File.join(_1, "#{feature}.so")) }
-    end
+    def activated? = Gem.loaded_specs[name]&.version == version
 
     # Puts the gem and what it depends on into the load path. False if it is there already.
-    def activate(dependencies: true)
-      return false if activated?
-      other = Gem.loaded_specs[name]
-      raise LoadError, "can't activate #{name}-#{version}, already activated #{name}-#{other.version}" if other
+    def activate = !activated? && Specification.activate_newest([self])
+
+    def add_to_load_path
+      return if Gem.loaded_specs.key?(name)
       Gem.loaded_specs[name] = self
-      activate_dependencies if dependencies
       # The Ruby half of a library such as json goes only with its own native half, and rutile has both.
-      return true if extensions.any? && Specification.shipped?(name)
-      $LOAD_PATH.insert($LOAD_PATH.index(Specification.standard_library) || 0, *full_require_paths)
-      true
+      return if (extensions.any? || name == "bundler") && Installed.shipped?(name)
+      $LOAD_PATH.insert($LOAD_PATH.index(Installed::STANDARD_LIBRARY) || 0, *full_require_paths)
     end
 
     private
 
-    def activate_dependencies
-      runtime_dependencies.each { gem(_1.name, _1.requirement) }
-    rescue LoadError
-      Gem.loaded_specs.delete(name)
-      raise
-    end
-
-    # The many attributes that only describe a gem, such as `summary` and `authors`.
-    def method_missing(name, *args)
-      return @facts[name.to_s.chomp("=").to_sym] = args.first if name.end_with?("=")
-      @facts.fetch(name) { super }
-    end
-
-    def respond_to_missing?(name, _) = name.end_with?("=") || @facts.key?(name)
+    # Old gemspecs set attributes that RubyGems has since dropped.
+    def method_missing(name, *) = name.end_with?("=") ? nil : super
+    def respond_to_missing?(name, _) = name.end_with?("=")
   end
 end
