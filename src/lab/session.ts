@@ -7,7 +7,12 @@ import type { Recording } from "./format/recording.ts";
 import { policyName } from "./policies.ts";
 import { startRecorder, stopRecorder } from "./record/probes.ts";
 import type { Recorder } from "./record/recorder.ts";
-import { startWorkerRecorders, stopWorkerRecorders } from "./record/workers.ts";
+import {
+  type Collected,
+  startWorkerRecorders,
+  stopWorkerRecorders,
+  stopWorkerRecordersAtOnce,
+} from "./record/workers.ts";
 import type * as Reports from "./reports.ts";
 
 export const DEFAULT_INTERVAL_MS = 10;
@@ -55,14 +60,13 @@ export class Session {
 
   *stop(ending: string): Task<Recording> {
     this.stopMain();
-    const { parts, missing } = yield* stopWorkerRecorders(this.recorder.settings.id);
-    return this.assemble(ending, parts, missing > 0);
+    return this.assemble(ending, yield* stopWorkerRecorders(this.recorder.settings.id));
   }
 
-  /** For when nothing can be waited for. */
+  /** For when no more Ruby may run. */
   stopAtOnce(ending: string): Recording {
     this.stopMain();
-    return this.assemble(ending, [], scheduler().mailbox !== null);
+    return this.assemble(ending, stopWorkerRecordersAtOnce(this.recorder.settings.id));
   }
 
   private stopMain(): void {
@@ -73,7 +77,7 @@ export class Session {
     adjustHeartbeat();
   }
 
-  private assemble(ending: string, others: readonly Part[], lacksWorkers: boolean): Recording {
+  private assemble(ending: string, { parts: others, missing }: Collected): Recording {
     const { policy } = scheduler();
     const parts = [this.main!.part, ...others.filter((part) => part.threads.length > 0)];
     const ends = parts.flatMap((part) => part.threads.map((thread) => thread.end_ms));
@@ -88,7 +92,7 @@ export class Session {
     };
     const { assemble, readSource } = reports();
     const recording = assemble(run, parts, (path, realPath) => this.sources.get(path) ?? readSource(realPath));
-    if (lacksWorkers) recording.dropped.push("The Ractors of a worker that did not report in time are missing.");
+    if (missing > 0) recording.dropped.push("The Ractors of a worker that did not report in time are missing.");
     return recording;
   }
 }

@@ -5,7 +5,7 @@ import type { Result } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
 import { jump, raise } from "../vm/unwind.ts";
 import type { Thrown } from "../vm/frame.ts";
-import { currentFiberScheduler, currentThread } from "./current.ts";
+import { currentFiberScheduler, currentThread, scheduler } from "./current.ts";
 import type { RFiber } from "./fiber.ts";
 import { reasons } from "./reason.ts";
 import type { RThread } from "./thread.ts";
@@ -85,7 +85,23 @@ class LockWait extends Wait {
   }
 
   protected override attempt(): Result | undefined {
-    return (this.blocker as RMutex).tryLock(this.fiber.thread) ? this.blocker : undefined;
+    if (!(this.blocker as RMutex).tryLock(this.fiber.thread)) return undefined;
+    this.report(true);
+    return this.blocker;
+  }
+
+  protected override callHook(hooks: Value): Result {
+    this.report(false);
+    return super.callHook(hooks);
+  }
+
+  protected override abandon(thrown: Thrown): Result {
+    this.report(true);
+    return super.abandon(thrown);
+  }
+
+  private report(isOver: boolean): void {
+    if (this.hookedBy !== null) scheduler().observer?.fiberLockWait?.(this, isOver);
   }
 }
 

@@ -39,6 +39,8 @@ export interface Observer {
   /** The thread is about to be driven. Every thread's frames are on the heap. */
   dispatch(thread: RThread): void;
   enterFiber(fiber: RFiber): void;
+  /** A fiber waits for a mutex in its fiber scheduler, perhaps not for the first time, or has finished waiting. */
+  fiberLockWait?(wait: Wait, isOver: boolean): void;
 }
 
 /** Work that arrives from other workers. No method runs Ruby. */

@@ -155,6 +155,27 @@ waiter.join`);
   expect(sumOf(lock.holders, (holder) => holder.blame_ms)).toBeCloseTo(lock.wait_ms, 2);
 });
 
+test("fibers that wait for a lock in a scheduler blame the fibers that held it", async () => {
+  const { recording } = await record(`require "rutile/scheduler"
+lock = Mutex.new
+Fiber.schedule { lock.synchronize { sleep 0.05 } }
+Fiber.schedule { lock.synchronize { sleep 0.4 } }
+Fiber.schedule { lock.synchronize {} }`);
+  const [lock] = lockReports(recording);
+  expect(lock).toMatchObject({ name: "Mutex at t.rb:4", waits: 2 });
+  expect(lock.holders.map(({ line }) => line).toSorted()).toEqual([3, 4]);
+  expect(lock.wait_ms).toBeGreaterThan(400);
+  expect(sumOf(lock.holders, (holder) => holder.blame_ms)).toBeCloseTo(lock.wait_ms, 2);
+});
+
+test("exit! keeps the Ractors on workers", async () => {
+  const { recording, status } = await record(`port = Ractor::Port.new
+    Ractor.new(port, name: "busy") { |back| back << 0; loop {} }
+    port.receive
+    exit! 3`);
+  expect([status, recording.dropped, threadNamed(recording, "busy").worker]).toEqual([3, [], 1]);
+});
+
 test("a lock that is taken again at once is greedy", async () => {
   const { recording } = await record(`lock = Mutex.new
     2.times.map { Thread.new { 20.times { lock.synchronize { sleep 0.01 } } } }.each(&:join)`);

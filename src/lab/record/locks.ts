@@ -1,7 +1,8 @@
+import type { RFiber } from "../../scheduler/fiber.ts";
 import type { RMutex } from "../../scheduler/mutex.ts";
 import type { Wait } from "../../scheduler/wait.ts";
 import { ensure } from "../format/tables.ts";
-import { MAX_ACCOUNTS, type ThreadTrack } from "./account.ts";
+import { type Account, MAX_ACCOUNTS, type ThreadTrack } from "./account.ts";
 import type { Tally } from "./stacks.ts";
 
 /** Locks that are contended after this many share one account. */
@@ -44,6 +45,16 @@ export class LockAccount {
   }
 }
 
+/** A thread that may wait for a lock, or a fiber that does so in a fiber scheduler. */
+export interface LockWaiter {
+  readonly account: Account;
+  /** Where it waits. */
+  stop: Tally;
+  lock: LockAccount | null;
+  lockWait: Wait | null;
+  lockWaitStart: number;
+}
+
 /** Learns who holds a lock from the moments when stacks are read anyway, so locking and unlocking cost nothing. */
 export class Locks {
   readonly all: LockAccount[] = [];
@@ -51,18 +62,18 @@ export class Locks {
   /** The last one found, since one hot lock is the usual case. */
   private latest: { readonly mutex: RMutex; readonly lock: LockAccount } | null = null;
 
-  /** The track's thread has blocked, and its owner has stopped at `owner`. */
-  beginWait(track: ThreadTrack, wait: Wait, owner: Tally, now: number): void {
-    const lock = (track.lock = this.accountOf(wait.blocker as RMutex));
+  /** The waiter has blocked, and the mutex's owner has stopped at `owner`. */
+  beginWait(waiter: LockWaiter, wait: Wait, owner: Tally, now: number): void {
+    const lock = (waiter.lock = this.accountOf(wait.blocker as RMutex));
     lock.charge(owner, now);
     lock.count(1, now);
-    if (track.lockWait === wait) {
+    if (waiter.lockWait === wait) {
       lock.retries++;
       return;
     }
     lock.waits++;
-    track.lockWait = wait;
-    track.lockWaitStart = now;
+    waiter.lockWait = wait;
+    waiter.lockWaitStart = now;
   }
 
   /** The releaser is charged at the place where it was last seen with the lock, or else where it last stopped. */
@@ -70,19 +81,19 @@ export class Locks {
     lock.charge(lock.holder!.account === releaser.account ? lock.holder! : releaser.stop, now);
   }
 
-  endWait(track: ThreadTrack, lock: LockAccount, waited: number, now: number): void {
+  endWait(waiter: LockWaiter, lock: LockAccount, waited: number, now: number): void {
     lock.charge(lock.holder!, now);
     lock.count(-1, now);
-    lock.place ??= track.stop;
-    lock.longestWait = Math.max(lock.longestWait, now - track.lockWaitStart);
-    lock.waiters[track.account.index] += waited;
-    track.lock = null;
+    lock.place ??= waiter.stop;
+    lock.longestWait = Math.max(lock.longestWait, now - waiter.lockWaitStart);
+    lock.waiters[waiter.account.index] += waited;
+    waiter.lock = null;
   }
 
-  /** A thread that holds `newest` and those before it has been seen at `place`. */
-  seen(newest: RMutex, place: Tally, now: number): void {
-    for (let mutex: RMutex | null = newest; mutex !== null; mutex = mutex.nextHeld) {
-      this.find(mutex)?.charge(place, now);
+  /** The fiber, which may hold some of its thread's locks, has been seen at `place`. */
+  seen(fiber: RFiber, place: Tally, now: number): void {
+    for (let mutex = fiber.thread.held; mutex !== null; mutex = mutex.nextHeld) {
+      if (mutex.owner === fiber) this.find(mutex)?.charge(place, now);
     }
   }
 

@@ -3,6 +3,7 @@ import { scheduler } from "../../scheduler/current.ts";
 import type { RFiber } from "../../scheduler/fiber.ts";
 import type { Observer, Scheduler } from "../../scheduler/scheduler.ts";
 import type { RThread, ThreadState } from "../../scheduler/thread.ts";
+import type { Wait } from "../../scheduler/wait.ts";
 import type { Frame } from "../../vm/frame.ts";
 import type { Op } from "../../vm/op.ts";
 import { type Compiler, type Sampler, vm } from "../../vm/state.ts";
@@ -59,6 +60,10 @@ class Probes implements Sampler, Observer {
 
   enterFiber(fiber: RFiber): void {
     for (const recorder of this.recorders) recorder.enterFiber(fiber);
+  }
+
+  fiberLockWait(wait: Wait, isOver: boolean): void {
+    for (const recorder of this.recorders) recorder.fiberLockWait(wait, isOver);
   }
 
   private connect(recorders: readonly Recorder[]): void {

@@ -12,7 +12,7 @@ import { NONE, RUNNING, STALLED, type Totals, Waker } from "../format/recording.
 import { Labels } from "../format/tables.ts";
 import { Accounts, Phase, REASONS, ThreadTrack, placeOf, rootCodeOf } from "./account.ts";
 import { Blame } from "./blame.ts";
-import { Locks } from "./locks.ts";
+import { type LockWaiter, Locks } from "./locks.ts";
 import { NamedSpans } from "./named-spans.ts";
 import { type StackNode, StackTable, type Tally } from "./stacks.ts";
 import { Timeline } from "./timeline.ts";
@@ -49,6 +49,7 @@ export class Recorder implements Observer {
   private readonly ignored: RThread | null;
   private readonly living: ThreadTrack[] = [];
   private readonly fiberLabels: Map<Code, number> = new Map();
+  private readonly fiberWaiters: Map<Wait, LockWaiter> = new Map();
   /** The time of the last event, and the scheduler's coarse time then. */
   private latest: number = 0;
   private latestTurn: number = -1;
@@ -111,9 +112,25 @@ export class Recorder implements Observer {
   enterFiber(fiber: RFiber): void {
     const track = this.blame.holder!;
     track.account.fiberSwitches++;
+    if (this.fiberWaiters.size > 0 && fiber.context.top !== null) {
+      this.locks.seen(fiber, this.tallyOf(track, this.stacks.find(fiber.context.top)), this.now());
+    }
     if (this.settings.maxSpans === 0 || track.account.isGroup) return;
     this.leaveFiber(track, this.now());
     if (fiber.block instanceof Closure) track.fiberLabel = this.fiberLabel(fiber.block.code);
+  }
+
+  fiberLockWait(wait: Wait, isOver: boolean): void {
+    const now = this.now();
+    const waiter = this.fiberWaiters.get(wait);
+    if (waiter !== undefined) this.endFiberWait(waiter, wait, isOver, now);
+    if (isOver) return;
+    const { account, stop } = this.trackOf(wait.fiber.thread)!;
+    const next = waiter ?? { account, stop, lock: null, lockWait: null, lockWaitStart: now };
+    this.fiberWaiters.set(wait, next);
+    const owner = (wait.blocker as RMutex).owner!;
+    const holder = this.trackOf(owner.thread);
+    this.locks.beginWait(next, wait, holder ? this.tallyOf(holder, this.stacks.find(owner.context.top)) : stop, now);
   }
 
   /** Charges the running thread's time since its last sample to these frames. */
@@ -130,7 +147,7 @@ export class Recorder implements Observer {
     }
     this.charge(track, tally);
     this.timeline.add(Lane.Samples, track.account.index, from, now, RUNNING_LABEL, tally.node.id, NONE);
-    if (track.thread.held !== null) this.locks.seen(track.thread.held, tally, now);
+    this.locks.seen(track.thread.fiber, tally, now);
   }
 
   pause(kind: "gc" | "jit", clockStart: number, duration: number): void {
@@ -174,6 +191,7 @@ export class Recorder implements Observer {
       this.close(holder, now);
     }
     if (this.unread !== null) this.readStack(this.unread);
+    for (const [wait, waiter] of this.fiberWaiters) this.endFiberWait(waiter, wait, true, now);
     for (const track of this.living.slice()) {
       const waited = track.phase === Phase.Stalled ? this.endStall(track, now) : this.endSuspension(track, now, NONE);
       if (track.lock !== null) this.locks.endWait(track, track.lock, waited, now);
@@ -217,7 +235,7 @@ export class Recorder implements Observer {
   private run(track: ThreadTrack, now: number): void {
     const stalled = this.endStall(track, now);
     if (track.lock !== null) this.locks.endWait(track, track.lock, stalled, now);
-    if (track.thread.held !== null) this.locks.seen(track.thread.held, track.stop, now);
+    this.locks.seen(track.thread.fiber, track.stop, now);
     track.phase = Phase.Running;
     this.blame.holder = track;
     this.blame.sliceStart = now;
@@ -241,7 +259,7 @@ export class Recorder implements Observer {
     this.unread = null;
     track.stop = this.tallyOf(track, this.stacks.find(thread.fiber.context.top));
     if (this.unreadIsSample) this.charge(track, track.stop);
-    if (thread.held !== null) this.locks.seen(thread.held, track.stop, track.since);
+    this.locks.seen(thread.fiber, track.stop, track.since);
   }
 
   private charge(track: ThreadTrack, tally: Tally): void {
@@ -305,6 +323,13 @@ export class Recorder implements Observer {
     account.suspendedBy[label] += duration;
     if (!account.isGroup) this.timeline.add(Lane.States, account.index, since, now, label, stop.node.id, waker);
     return duration;
+  }
+
+  /** The frames of a fiber that has been away still hang from its Wait. */
+  private endFiberWait(waiter: LockWaiter, wait: Wait, isOver: boolean, now: number): void {
+    waiter.stop = this.stacks.tally(waiter.account, this.stacks.find(wait.caller));
+    this.locks.endWait(waiter, waiter.lock!, isOver ? now - waiter.lockWaitStart : 0, now);
+    if (isOver) this.fiberWaiters.delete(wait);
   }
 
   private fiberLabel(code: Code): number {

@@ -1,3 +1,4 @@
+import { monotonicClock } from "../../host/clock.ts";
 import { heartbeatMemory, shareHeartbeat } from "../../host/heartbeat.ts";
 import type { Task } from "../../object/result.ts";
 import { type RString, newString } from "../../object/string.ts";
@@ -20,6 +21,8 @@ import type { RecorderSettings } from "./recorder.ts";
 /** A worker answers at its next poll, which a long builtin can put off. */
 const PATIENCE_MS = 5000;
 
+const LIVING = [NodeState.Starting, NodeState.Running];
+
 const collectors = perVM(() => new Map<number, (worker: number, part: Part | null) => void>());
 
 function packJson(data: unknown): Parcel {
@@ -33,11 +36,11 @@ function unpackJson(parcel: Parcel): unknown {
 }
 
 /** Gives the workers that it went to. */
-function broadcast(signal: Signal, data: unknown): number[] {
+function broadcast(signal: Signal, data: unknown, states: readonly NodeState[] = LIVING): number[] {
   if (scheduler().mailbox === null) return [];
   const here = node();
   const workers = Array.from({ length: here.cluster.nodeCount - 1 }, (_, index) => index + 1).filter((worker) =>
-    [NodeState.Starting, NodeState.Running].includes(here.cluster.get(worker, Gauge.State)),
+    states.includes(here.cluster.get(worker, Gauge.State)),
   );
   for (const worker of workers) here.post(worker, signal, [], packJson(data));
   return workers;
@@ -53,18 +56,42 @@ export function startWorkerRecorders(settings: RecorderSettings): void {
   broadcast(Signal.Record, settings);
 }
 
-/** Gives the parts of those that answered in time, and how many did not. */
-export function* stopWorkerRecorders(id: number): Task<{ parts: Part[]; missing: number }> {
+/** The parts of those that answered in time, and how many did not. */
+export interface Collected {
+  readonly parts: Part[];
+  readonly missing: number;
+}
+
+/** Asks every worker for its part. Gives how to stop listening, and take what has come. */
+function collect(id: number, complete: () => void, states?: readonly NodeState[]): () => Collected {
   const answers = new Map<number, Part | null>();
-  let workers: number[] = [];
+  collectors().set(id, (worker, part) => answers.set(worker, part).size === workers.length && complete());
+  const workers = broadcast(Signal.Collect, id, states);
+  if (workers.length === 0) complete();
+  return () => {
+    collectors().delete(id);
+    return { parts: workers.flatMap((worker) => answers.get(worker) ?? []), missing: workers.length - answers.size };
+  };
+}
+
+export function* stopWorkerRecorders(id: number): Task<Collected> {
+  let collected!: Collected;
   const ask = (wake: () => void): (() => void) => {
-    collectors().set(id, (worker, part) => answers.set(worker, part).size === workers.length && wake());
-    workers = broadcast(Signal.Collect, id);
-    if (workers.length === 0) wake();
-    return () => collectors().delete(id);
+    const take = collect(id, wake);
+    return () => (collected = take());
   };
   yield* wait("ractor", ask, PATIENCE_MS);
-  return { parts: workers.flatMap((worker) => answers.get(worker) ?? []), missing: workers.length - answers.size };
+  return collected;
+}
+
+/** The same, without letting any other thread here run. A worker that is still starting needs our event loop. */
+export function stopWorkerRecordersAtOnce(id: number): Collected {
+  const { mailbox } = scheduler();
+  const deadline = monotonicClock.now() + PATIENCE_MS;
+  const progress = { isComplete: false };
+  const take = collect(id, () => (progress.isComplete = true), [NodeState.Running]);
+  while (!progress.isComplete && monotonicClock.now() < deadline) mailbox!.exchange();
+  return take();
 }
 
 interface Recordings {
