@@ -1,5 +1,6 @@
-// Builds `dist`. With --quick it leaves out V8's code cache, the precompiled standard library and the embedding API.
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+// Builds `dist`. With --quick it leaves out V8's code cache, the precompiled standard library and the API's types.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { bundle } from "./build/bundle.ts";
@@ -13,11 +14,16 @@ import { DIST, ROOT } from "./paths.ts";
 
 const API = join(ROOT, "src/index.ts");
 
+/** The embedding program's side. The VM is in the command's bundle. */
 async function writeApi(prelude: string): Promise<void> {
-  const js = `import { createRequire as createRequireFor } from "node:module";
-const require = createRequireFor(import.meta.url);
-const BUNDLE_DIRECTORY = import.meta.dirname;`;
+  const js = "const BUNDLE_DIRECTORY = import.meta.dirname;";
   writeFileSync(join(DIST, "index.mjs"), await bundle(prelude, { entryPoints: [API], format: "esm", banner: { js } }));
+}
+
+function writeApiTypes(): void {
+  const compiler = join(ROOT, "node_modules/typescript/bin/tsc");
+  execFileSync(process.execPath, [compiler, "-p", join(ROOT, "tsconfig.types.json")], { stdio: "inherit" });
+  renameSync(join(DIST, "index.d.ts"), join(DIST, "index.d.mts"));
 }
 
 const { quick } = parseArgs({ options: { quick: { type: "boolean", default: false } } }).values;
@@ -30,7 +36,8 @@ try {
   await writeReports();
   const prelude = buildPrelude();
   await writeCommand(prelude, !quick);
-  if (!quick && existsSync(API)) await writeApi(prelude.source);
+  await writeApi(prelude.source);
+  if (!quick) writeApiTypes();
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = 1;

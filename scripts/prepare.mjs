@@ -1,11 +1,9 @@
 // npm runs this after `npm ci`, before `npm pack`, and when it installs from a git URL.
 import { execSync } from "node:child_process";
-import { existsSync, renameSync } from "node:fs";
+import { existsSync } from "node:fs";
 
 // A global install leaves out the tools that the build needs, and passes its own settings on to nested commands.
 const env = { ...process.env, npm_config_global: "false", npm_config_location: "project", npm_config_dry_run: "false" };
 const options = { env, stdio: ["ignore", 2, 2] };
 if (!existsSync("node_modules/tsx")) execSync("npm ci --include=dev --ignore-scripts --prefix .", options);
 execSync("node node_modules/tsx/dist/cli.mjs scripts/build.ts", options);
-execSync("node node_modules/typescript/bin/tsc -p tsconfig.types.json", options);
-renameSync("dist/index.d.ts", "dist/index.d.mts");

@@ -7,10 +7,11 @@ import { asAscii } from "./ascii.ts";
 import { bundle } from "./bundle.ts";
 import type { BuiltPrelude } from "./prelude.ts";
 
-/** The command and a Ractor's worker share one bundle, and so one code cache. */
+/** The command, an embedded VM and a Ractor's worker share one bundle, and so one code cache. */
 const ENTRY_POINTS = {
   "src/cli/main.ts": "{ main }",
   "workers/ractor.ts": "* as worker",
+  "workers/guest.ts": "{ serveHost }",
 };
 
 const WARM_UP = join(import.meta.dirname, "warm-up.rb");
@@ -66,5 +67,6 @@ export async function writeCommand(prelude: BuiltPrelude, warmUp: boolean): Prom
   writeFileSync(join(DIST, "package.json"), '{ "type": "commonjs" }\n');
   writeFileSync(join(DIST, "rutile"), `#!/usr/bin/env node\n${load}runtime.exports.main();\n`, { mode: 0o755 });
   writeFileSync(join(DIST, "ractor-worker.cjs"), `${load}module.exports = runtime.exports.worker;\n`);
+  writeFileSync(join(DIST, "guest-worker.cjs"), `${load}runtime.exports.serveHost();\n`);
   if (warmUp) writeCodeCache(load, cacheName);
 }

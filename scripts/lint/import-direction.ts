@@ -21,6 +21,7 @@ const MAY_IMPORT: Record<string, readonly string[] | undefined> = {
   core: BUILTINS,
   ext: BUILTINS,
   lab: BUILTINS,
+  embed: ["cli", ...BUILTINS],
 };
 
 function folderOf(path: string): string {

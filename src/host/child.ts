@@ -1,6 +1,7 @@
 import { type ByteString, decodeUtf8 } from "../encoding/text.ts";
 import { SystemFailure } from "./errors.ts";
 import { canAccess, fileModeMask, tryStat } from "./file-system.ts";
+import { anchored } from "./guest.ts";
 import { systemConstants } from "./process.ts";
 
 export interface ChildRequest {
@@ -34,7 +35,7 @@ export function startChild(request: ChildRequest, ended: (pid: number, status: n
   try {
     const child = spawn(decodeUtf8(request.program), args, {
       argv0,
-      cwd: request.directory === null ? undefined : decodeUtf8(request.directory),
+      cwd: decodeUtf8(anchored(request.directory ?? ".")),
       env: Object.fromEntries(Array.from(request.environment, (pair) => pair.map(decodeUtf8))),
       stdio: Array.from(request.descriptors, (fd) => fd ?? "ignore"),
       detached: request.ownGroup,

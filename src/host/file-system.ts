@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import { type ByteString, decodeUtf8, encodeUtf8, isAscii } from "../encoding/text.ts";
 import { SystemFailure } from "./errors.ts";
+import { anchored, guestDirectory } from "./guest.ts";
 
 // The calls behind File and Dir. Paths are bytes, since a file's name need not be valid text.
 
@@ -8,8 +9,12 @@ export type FileStatus = fs.BigIntStats;
 
 export const OPEN_FLAGS = fs.constants;
 
-export function nodePath(path: ByteString): string | Buffer {
+function asGiven(path: ByteString): string | Buffer {
   return isAscii(path) ? path : Buffer.from(path, "latin1");
+}
+
+export function nodePath(path: ByteString): string | Buffer {
+  return asGiven(anchored(path));
 }
 
 export function statPath(path: ByteString, followLinks: boolean): FileStatus {
@@ -57,12 +62,16 @@ export function resolvePath(path: ByteString): ByteString {
 }
 
 export function workingDirectory(): ByteString {
+  if (guestDirectory !== null) return guestDirectory.path;
   const text = process.cwd();
   return text.includes("\ufffd") ? resolvePath(".") : encodeUtf8(text);
 }
 
 export function changeDirectory(path: ByteString): void {
-  process.chdir(decodeUtf8(path));
+  if (guestDirectory === null) return process.chdir(decodeUtf8(path));
+  // This fails just where `chdir` would.
+  statPath(path && `${path}/.`, true);
+  guestDirectory.path = resolvePath(path);
 }
 
 export function makeDirectory(path: ByteString, mode: number): void {
@@ -86,7 +95,7 @@ export function link(from: ByteString, to: ByteString): void {
 }
 
 export function symlink(from: ByteString, to: ByteString): void {
-  fs.symlinkSync(nodePath(from), nodePath(to));
+  fs.symlinkSync(asGiven(from), nodePath(to));
 }
 
 /** A path, or the number of an open file. */

@@ -1,3 +1,5 @@
+import { SystemFailure } from "./errors.ts";
+import { isGuest } from "./guest.ts";
 import { systemConstants } from "./process.ts";
 
 /** What a signal does: call a function, or what the system does by default. */
@@ -27,11 +29,13 @@ export function setDisposition(signal: number, disposition: Disposition): void {
 
 /** A negative `pid` names a process group. */
 export function sendSignal(pid: number, signal: number): void {
+  if (isGuest() && signal !== 0 && (pid === 0 || Math.abs(pid) === process.pid)) throw new SystemFailure("EPERM");
   process.kill(pid, signal);
 }
 
 /** Ends the process as the signal does by default, so that its parent sees the signal. */
 export function dieOf(signal: number): never {
+  if (isGuest()) process.exit(128 + signal);
   const { SIGKILL, SIGSTOP } = systemConstants("signals");
   if (signal !== SIGKILL && signal !== SIGSTOP) setDisposition(signal, "default");
   process.kill(process.pid, signal);

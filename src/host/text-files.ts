@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { anchoredText } from "./guest.ts";
 
 // Whole files of UTF-8, for the profiler. A failure is thrown as Node's error.
 
@@ -20,7 +21,7 @@ export function readText(path: string): string {
 }
 
 export function writePieces(path: string, pieces: Iterable<string>): void {
-  const file = openSync(path, "w");
+  const file = openSync(anchoredText(path), "w");
   try {
     let batch = "";
     for (const piece of pieces) {

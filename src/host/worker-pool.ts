@@ -10,6 +10,8 @@ const STACK_SIZE_MB = 4;
 /** V8 grows to this only while much survives, and Node's 48 spends a third of bench/ractors/alloc_fanout copying. */
 const YOUNG_GENERATION_MB = 96;
 
+export const WORKER_LIMITS = { stackSizeMb: STACK_SIZE_MB, maxYoungGenerationSizeMb: YOUNG_GENERATION_MB };
+
 /** What a worker asks of the main thread's host. It involves no Ruby object, and travels by comlink. */
 export interface PoolControl {
   startWorker(index: number): void;
@@ -55,7 +57,7 @@ export class WorkerPool<Setup> {
         recordTiming: false,
         trackUnmanagedFds: false,
         env: process.getBuiltinModule("node:worker_threads").SHARE_ENV as unknown as NodeJS.ProcessEnv,
-        resourceLimits: { stackSizeMb: STACK_SIZE_MB, maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
+        resourceLimits: WORKER_LIMITS,
       });
       // A worker that cannot load leaves its task pending.
       return pool.on("error", (error) => this.failures.forEach((fail) => fail(error)));

@@ -30,12 +30,14 @@ export class FileDescriptor extends Descriptor {
   private offset: number;
   private sought: number | null = null;
   private shared: boolean;
+  /** Something other than this VM opened it. */
+  readonly isInherited: boolean;
 
   constructor(fd: number, appends: boolean, shared: boolean) {
     super();
     this.number = this.channel = fd;
     this.appends = appends;
-    this.shared = shared;
+    this.shared = this.isInherited = shared;
     this.offset = 0;
     descriptorTable.set(fd, this);
   }

@@ -5,6 +5,7 @@ import { binding, check, failureOf } from "../bindings.ts";
 import { READABLE, WRITABLE } from "../descriptor/descriptor.ts";
 import { StreamDescriptor } from "../descriptor/stream.ts";
 import { SystemFailure, errorCode } from "../errors.ts";
+import { anchored } from "../guest.ts";
 import { type Address, type Family, type Socket, type SocketSwitch, bindInternet, internetAddress } from "./socket.ts";
 
 type State = "new" | "listening" | "connecting" | "just connected" | "connected";
@@ -161,7 +162,7 @@ export class UnixSocket extends StreamSocket<UnixHandle> {
 
   /** libuv removes the name that it bound when it closes, and Ruby does not, so that one is only a passing name. */
   override bind({ host }: Address): void {
-    const path = decodeUtf8(host);
+    const path = decodeUtf8(anchored(host));
     const passing = `${path.slice(0, path.lastIndexOf("/") + 1)}.${Math.random().toString(36).slice(2, 8)}`;
     const isAbstract = path.startsWith("\0");
     check(this.handle.bind(isAbstract ? path : passing));
@@ -186,7 +187,7 @@ export class UnixSocket extends StreamSocket<UnixHandle> {
 
   protected override startConnecting({ host }: Address, oncomplete: HandleRequest["oncomplete"]): void {
     const request = Object.assign(new (binding("pipe_wrap").PipeConnectWrap)(), { oncomplete });
-    check(this.handle.connect(request, decodeUtf8(host)));
+    check(this.handle.connect(request, decodeUtf8(anchored(host))));
     this.paths.peer = host;
   }
 
