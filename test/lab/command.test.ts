@@ -52,6 +52,15 @@ test.for([
   expect(await profile(...args)).toMatchObject({ stdout: "", stderr: `rutile profile: ${message}\n`, status: 1 });
 });
 
+test("spans of fibers that overlap are asynchronous in Perfetto's format", async () => {
+  const source = `fibers = %w[a b].map { |name| Fiber.new { Rutile.span(name) { sleep 0.001; Fiber.yield; sleep 0.001 } } }
+    2.times { fibers.each(&:resume) }`;
+  await profile("-o", "overlap.pftrace", "-e", source);
+  const { traceEvents } = readJson<{ traceEvents: Record<"name" | "cat" | "ph", string>[] }>("overlap.pftrace");
+  const spans = traceEvents.filter(({ cat }) => cat === "span");
+  expect(spans.map(({ name, ph }) => `${name} ${ph}`)).toEqual(["a X", "b b", "b e"]);
+});
+
 describe("a recording of version 1", () => {
   test("has the same summary as ever", async () => {
     await expect((await profile(FIXTURE)).stdout).toMatchFileSnapshot("fixtures/version-1.txt");

@@ -130,7 +130,11 @@ function threadOf(
       state === "running" ? runningStacks(recording, thread, start, end) : [[states.stack[at], start, end]];
     for (const [stack, from, to] of stacks)
       samples.push({ stack: tables.stackOf(stack, state), time: from, weight: to - from });
-    const place = state === "running" ? {} : { at: placeOf(innermostFrame(recording, states.stack[at])) };
+    const stop = states.stack[at];
+    const place =
+      state === "running"
+        ? {}
+        : { at: placeOf(innermostFrame(recording, stop)), cause: { stack: tables.stackOf(stop, state) } };
     const cause = state === "suspended" ? { detail: label, endedBy: wakerName(recording, states.waker[at]) } : {};
     mark(MARKER_NAMES[state], start, end, CATEGORY_OF[state], { ...place, ...cause });
   });

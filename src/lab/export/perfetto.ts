@@ -3,6 +3,12 @@ import { Interner } from "../format/tables.ts";
 import { displayName, innermostFrame, placeOf } from "../report/analysis.ts";
 import { stateOf, wakerName } from "../report/spans.ts";
 
+const TICKS_PER_MICROSECOND = 10;
+
+function toTicks(milliseconds: number): number {
+  return Math.round(milliseconds * 1000 * TICKS_PER_MICROSECOND);
+}
+
 /** Chrome's Trace Event format, with a process for each Ractor. It comes in pieces, since it can outgrow a string. */
 export function* toPerfetto(recording: Recording): Generator<string> {
   const { labels } = recording;
@@ -18,23 +24,33 @@ export function* toPerfetto(recording: Recording): Generator<string> {
     // Perfetto takes a thread whose id is a process's for that process's main thread, so the ids stay apart.
     const tid = 1_000_000 + ++lastTrack;
     yield metadata("thread_name", pid, tid, { name });
+    const openEnds: number[] = [];
     for (const [index, start] of track.start_ms.entries()) {
       const label = labels[track.label[index]];
       const frame = track.stack[index] === NONE ? null : innermostFrame(recording, track.stack[index]);
       const isSuspension = cat === "state" && stateOf(label) === "suspended";
-      yield event({
+      const slice = {
         name: isSuspension ? `suspended: ${label}` : cat === "sample" && frame !== null ? frame.label : label,
         cat,
-        ph: "X",
-        ts: Math.round(start * 1e4) / 10,
-        dur: Math.round(track.duration_ms[index] * 1e4) / 10,
         pid,
         tid,
         args: {
           at: frame === null ? undefined : placeOf(frame),
           ended_by: isSuspension ? wakerName(recording, track.waker[index]) : undefined,
         },
-      });
+      };
+      const [from, to] = [start, start + track.duration_ms[index]].map(toTicks);
+      const ts = from / TICKS_PER_MICROSECOND;
+      while (openEnds.length > 0 && openEnds.at(-1)! <= from) openEnds.pop();
+      // A thread's slices must nest. The spans of its fibers need not, and those become asynchronous.
+      if (cat === "span" && to > (openEnds.at(-1) ?? Infinity)) {
+        const id2 = { local: `${tid}.${index}` };
+        yield event({ ...slice, ph: "b", id2, ts });
+        yield event({ ...slice, ph: "e", id2, ts: to / TICKS_PER_MICROSECOND });
+      } else {
+        openEnds.push(to);
+        yield event({ ...slice, ph: "X", ts, dur: (to - from) / TICKS_PER_MICROSECOND });
+      }
     }
   }
 

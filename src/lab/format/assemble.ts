@@ -13,6 +13,7 @@ import {
   type Totals,
   type Track,
   VERSION,
+  emptyTrack,
 } from "./recording.ts";
 import { Labels, StackTree, ensure } from "./tables.ts";
 
@@ -43,10 +44,6 @@ function addTotals(sum: Totals, more: Totals): void {
   sum.running_ms += more.running_ms;
   sum.stalled_ms += more.stalled_ms;
   sum.suspended_ms += more.suspended_ms;
-}
-
-function emptyTrack(): Track {
-  return { start_ms: [], duration_ms: [], label: [], stack: [], waker: [] };
 }
 
 /** Named spans nest and pauses are reported late, so they do not end in the order that they began. */

@@ -33,6 +33,10 @@ export interface Track {
   waker: number[];
 }
 
+export function emptyTrack(): Track {
+  return { start_ms: [], duration_ms: [], label: [], stack: [], waker: [] };
+}
+
 export interface Totals {
   running_ms: number;
   stalled_ms: number;

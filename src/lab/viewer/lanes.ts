@@ -1,4 +1,4 @@
-import { RUNNING, type Recording, type ThreadRecord, type Track } from "../format/recording.ts";
+import { RUNNING, type Recording, type ThreadRecord, type Track, emptyTrack } from "../format/recording.ts";
 import { ensure } from "../format/tables.ts";
 import { displayName } from "../report/analysis.ts";
 import { stateOf } from "../report/spans.ts";
@@ -47,6 +47,21 @@ function trackLane(
     textAt: (index) => (labels[track.label[index]] === RUNNING ? "" : labels[track.label[index]]),
     selectionAt: (index) => ({ kind, thread, track, index }),
   };
+}
+
+const MAX_SPAN_ROWS = 6;
+
+/** Puts each span in the first row that is free. The last row takes the rest, over one another. */
+function rowsOf(track: Track): Track[] {
+  const rows: { readonly track: Track; end: number }[] = [];
+  const columns = Object.keys(emptyTrack()) as (keyof Track)[];
+  track.start_ms.forEach((start, at) => {
+    let row = rows.find(({ end }) => end <= start) ?? rows.at(MAX_SPAN_ROWS - 1);
+    if (row === undefined) rows.push((row = { track: emptyTrack(), end: 0 }));
+    row.end = Math.max(row.end, start + track.duration_ms[at]);
+    for (const column of columns) row.track[column].push(track[column][at]);
+  });
+  return rows.map((row) => row.track);
 }
 
 /** The turns of all these threads in one row. */
@@ -102,10 +117,9 @@ export function lanesOf(recording: Recording): Lane[] {
           stateColours,
         );
         lanes.push({ ...states, colour: seriesColour(index) });
-        for (const kind of ["spans", "fibers"] as const) {
-          const track = thread.timeline[kind];
-          if (track.label.length > 0) lanes.push(trackLane(recording, kind, kind, thread, track, otherColours));
-        }
+        const { spans, fibers } = thread.timeline;
+        for (const row of rowsOf(spans)) lanes.push(trackLane(recording, "spans", "spans", thread, row, otherColours));
+        if (fibers.label.length > 0) lanes.push(trackLane(recording, "fibers", "fibers", thread, fibers, otherColours));
       }
     }
     if (pauses.label.length > 0)
