@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { readPrismWasm } from "../../src/host/assets.ts";
 import { DIST, ROOT, RUBY_ENVIRONMENT } from "../paths.ts";
 import { asAscii } from "./ascii.ts";
 import { bundle } from "./bundle.ts";
@@ -36,12 +37,13 @@ function writeCodeCache(load: string, cacheName: string): void {
   const path = join(DIST, "warm-up.cjs");
   const save = `require("node:fs").writeFileSync(__dirname + "/${cacheName}", script.createCachedData())`;
   writeFileSync(path, `${load}process.on("exit", () => ${save});\nruntime.exports.main();\n`);
+  const cache = join(DIST, "warm-up-cache");
   const run = spawnSync(process.execPath, [path, WARM_UP], {
-    env: RUBY_ENVIRONMENT,
+    env: { ...RUBY_ENVIRONMENT, RUTILE_CACHE: cache },
     encoding: "utf8",
     timeout: 60_000,
   });
-  rmSync(path);
+  for (const scratch of [path, cache]) rmSync(scratch, { recursive: true, force: true });
   if (run.status !== 0) console.warn(`The warm-up program failed, so start-up may be slower.\n${run.stderr}`);
 }
 
@@ -57,8 +59,9 @@ export async function writeCommand(prelude: BuiltPrelude, warmUp: boolean): Prom
     supported: { "dynamic-import": false },
     define: { "import.meta.dirname": "BUNDLE_DIRECTORY" },
   });
-  const source = `(function (module, require, BUNDLE_DIRECTORY) { "use strict"; ${asAscii(code)}})`;
-  const cacheName = `runtime-${createHash("sha256").update(source).digest("hex").slice(0, 12)}.cache`;
+  const build = createHash("sha256").update(code).update(readPrismWasm()).digest("hex").slice(0, 12);
+  const source = `(function (module, require, BUNDLE_DIRECTORY) { "use strict"; const BUILD_ID = "${build}"; ${asAscii(code)}})`;
+  const cacheName = `runtime-${build}.cache`;
   for (const name of readdirSync(DIST)) if (name.endsWith(".cache") && name !== cacheName) rmSync(join(DIST, name));
   const load = loader(cacheName);
   writeFileSync(join(DIST, "runtime.js"), source);

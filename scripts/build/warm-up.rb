@@ -38,3 +38,6 @@ sum = 0
 20_000.times { |index| sum += weigh(index, 3) + (index / 2.0).to_i }
 sum -= 1000 while sum > 0
 puts format("%d %s", sum, "a b".split(/ /).join("-"))
+
+# The second time, a file's bytecode comes from the cache.
+2.times { load File.join(__dir__, "warm-up-library.rb") }

@@ -186,7 +186,7 @@ function callBody(b: Builder, call: Call, body: MethodBody): void {
   const isRecursion = body === b.unit.code && b.unit.kind === "entry";
   const callee =
     code === null || body instanceof ProcMethod
-      ? b.ref(body.entry)
+      ? b.ref(body instanceof NativeMethod ? body.hotEntry : body.entry)
       : isRecursion
         ? ROOT_FUNCTION
         : `${b.ref(code)}.entry`;

@@ -21,6 +21,8 @@ export class NativeMethod implements MethodBody {
   readonly body: NativeBody;
   private knownSignature: Signature | null = null;
   private wrapper: Entry | null = null;
+  private coldWrapper: Entry | null = null;
+  private coldCalls: number = 0;
 
   constructor(label: string, name: string, parameters: readonly Parameter<unknown>[], body: NativeBody) {
     this.label = label;
@@ -34,7 +36,15 @@ export class NativeMethod implements MethodBody {
     return (this.knownSignature ??= signatureOf(this.parameters));
   }
 
+  /** Good for one call. */
   get entry(): Entry {
+    if (this.wrapper !== null) return this.wrapper;
+    const isCold = this.coldCalls++ < COLD_CALLS && vm.sampler === null && vm.watcher === null;
+    return isCold ? (this.coldWrapper ??= generateWrapper(this, "builtin")) : this.hotEntry;
+  }
+
+  /** For compiled code to keep. */
+  get hotEntry(): Entry {
     return (this.wrapper ??= vm.watcher?.wrap(this, generateWrapper) ?? generateWrapper(this));
   }
 
@@ -107,11 +117,17 @@ const SUPPORT = {
   },
 };
 
+/** Compiling a wrapper takes as long as some hundreds of calls, and most builtins that a program uses get far fewer. */
+const COLD_CALLS = 500;
+
+type WrapperFactory = (...bindings: unknown[]) => Entry;
+const coldFactories = new Map<string, WrapperFactory>();
+
 /**
- * Each builtin gets a wrapper of its own text. One shared closure would show V8 every builtin at a
- * single call, and it would inline none of them.
+ * A hot builtin gets a wrapper of its own text. One shared closure would show V8 every builtin at a single call, and
+ * it would inline none of them. Cold ones have one `label`, so those with like parameters share their text.
  */
-function generateWrapper(method: NativeMethod): Entry {
+function generateWrapper(method: NativeMethod, label: string = method.label): Entry {
   const slots: string[] = [];
   const given: string[] = [];
   const passed: string[] = [];
@@ -139,14 +155,15 @@ function generateWrapper(method: NativeMethod): Entry {
   if (vm.watcher === null) vm.unwatched.addDependent(method);
   const bindings = { ...SUPPORT, ...accepts, ...sampling, method, body: method.body };
   const outcome = `result === UNWIND ? method.unwinding() : typeof result === "object" && isTask(result) ? runTask(result, method) : result`;
-  const source = `return (function ${method.label.replace(/\W/g, "_")}(${["self", "block", "depth", ...slots].join(", ")}) {
-    // ${method.label}
+  const source = `return (function ${label.replace(/\W/g, "_")}(${["self", "block", "depth", ...slots].join(", ")}) {
+    // ${label}
     let ${locals};
     begin(depth);${sampling === null ? "" : " mark[0] = 0;"}
     try { result = ${call}; } catch (caught) { result = raiseCaught(caught); }
     return ${sampling === null ? outcome : `(result = ${outcome}) !== UNWIND && due[0] !== 0 ? sampleOnReturn(result, method) : result`};
   })`;
   // oxlint-disable-next-line no-implied-eval -- The text comes from the runtime's own declarations.
-  const factory = new Function(...Object.keys(bindings), source) as (...values: unknown[]) => Entry;
+  const factory = coldFactories.get(source) ?? (new Function(...Object.keys(bindings), source) as WrapperFactory);
+  if (label !== method.label) coldFactories.set(source, factory);
   return factory(...Object.values(bindings));
 }

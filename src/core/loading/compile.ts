@@ -9,6 +9,7 @@ import { frozenLiteral } from "../../vm/literals.ts";
 import { perVM } from "../../vm/state.ts";
 import { warn } from "../../vm/warnings.ts";
 import { newRegexp } from "../regexp/creation.ts";
+import { cached } from "./cache.ts";
 
 /** Options that apply to every file and eval, such as the default from `--enable=frozen-string-literal`. */
 export const compileDefaults = perVM<{ frozenStringLiteral?: boolean }>(() => ({}));
@@ -40,7 +41,8 @@ function regexpProblem({ source, options }: Extract<Literal, { kind: "regexp" }>
 /** Compiles Ruby source, raising its SyntaxError and printing the parser's warnings. */
 export function* compileSource(bytes: Uint8Array, options: CompileOptions): Task<CompiledProgram> {
   const keyOf = (): string => JSON.stringify(options) + Buffer.from(bytes).toString("latin1");
-  const program = shared(keyOf, () => compileOrThrow(bytes, options));
+  const complete = { ...compileDefaults(), ...options };
+  const program = shared(keyOf, () => cached(bytes, complete, () => compileOrThrow(bytes, complete)));
   return yield* withWarnings(program, options.path);
 }
 
@@ -48,7 +50,7 @@ function compileOrThrow(bytes: Uint8Array, options: CompileOptions): CompiledPro
   const { path } = options;
   // A library has many patterns that a program never reaches, so each is checked when it is first used.
   const checkRegexp = options.kind === "top" ? undefined : regexpProblem;
-  const result = compile(bytes, { checkRegexp, ...compileDefaults(), ...options });
+  const result = compile(bytes, { checkRegexp, ...options });
   if ("error" in result) throw rubyError(result.error.className, result.error.message, { path: newString(path) });
   return result;
 }

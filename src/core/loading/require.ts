@@ -25,6 +25,7 @@ import { perVM, vm } from "../../vm/state.ts";
 import { warn } from "../../vm/warnings.ts";
 import { cloneObject } from "../kernel/copy.ts";
 import { adoptMethods } from "../kernel/main.ts";
+import { cachingEvals } from "./cache.ts";
 import { compileSource, precompiledFile } from "./compile.ts";
 import {
   type Feature,
@@ -65,7 +66,7 @@ function* loadFile(path: string, wrapper: RModule | null): Task<void> {
   const scope = wrapper === null ? topScope() : new Scope(wrapper, topScope());
   if (wrapper !== null) yield send(wrapper, "extend_object", self);
   scope.visibility = "private";
-  yield runSequence(sequence, self, scope);
+  yield* cachingEvals(path, () => runSequence(sequence, self, scope));
 }
 
 /** Lets one thread at a time do something that must happen once. */
