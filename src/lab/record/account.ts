@@ -79,6 +79,9 @@ export class ThreadTrack {
   /** Where it last stopped, and where it was last sampled. */
   stop: Tally;
   sampled: Tally | null = null;
+  /** Whether it has run since `stop` was read, and how long it has waited since. */
+  hasMoved: boolean = false;
+  unplacedWait: number = 0;
   /** What the next sample will be charged with. */
   unsampledRunning: number = 0;
   unsampledBlame: number = 0;

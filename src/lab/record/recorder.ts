@@ -27,6 +27,9 @@ export interface RecorderSettings {
 const RUNNING_LABEL = REASONS.length;
 const STALLED_LABEL = RUNNING_LABEL + 1;
 const MAX_FIBER_LABELS = 1000;
+/** After this many wake-ups, a thread's stack is read only once for so much waiting. */
+const STORM_WAKES = 1000;
+const STORM_SAMPLE_MS = 0.5;
 
 /**
  * Follows the threads of one scheduler. One runs at a time, so a thread whose Ractor is waiting for the worker counts
@@ -249,15 +252,32 @@ export class Recorder implements Observer {
     if (now - since > account.longestRun) account.longestRun = now - since;
     this.timeline.add(Lane.States, account.index, since, now, RUNNING_LABEL, NONE, NONE);
     track.since = now;
-    this.unread = track;
+    track.hasMoved = true;
     this.unreadIsSample = this.due[0] !== 0;
     if (this.unreadIsSample) this.due[0] = 0;
+    if (this.unreadIsSample || track.thread.held !== null) this.unread = track;
+  }
+
+  /** Where a wait that is ending was spent. A storm of short ones is sampled, unless the timeline keeps them. */
+  private placeOfWait(track: ThreadTrack, duration: number): Tally {
+    if (!track.hasMoved) return track.stop;
+    const { account } = track;
+    const isNeeded =
+      (track.unplacedWait += duration) >= STORM_SAMPLE_MS ||
+      account.wakes < STORM_WAKES ||
+      (duration > this.timeline.threshold && !account.isGroup) ||
+      track.lock?.place === null;
+    if (isNeeded) this.readStack(track);
+    return track.stop;
   }
 
   private readStack(track: ThreadTrack): void {
     const { thread } = track;
-    this.unread = null;
+    track.hasMoved = false;
+    track.unplacedWait = 0;
     track.stop = this.tallyOf(track, this.stacks.find(thread.fiber.context.top));
+    if (this.unread !== track) return;
+    this.unread = null;
     if (this.unreadIsSample) this.charge(track, track.stop);
     this.locks.seen(thread.fiber, track.stop, track.since);
   }
@@ -276,8 +296,9 @@ export class Recorder implements Observer {
   }
 
   private endStall(track: ThreadTrack, now: number): number {
-    const { account, since, stop } = track;
+    const { account, since } = track;
     const duration = now - since;
+    const stop = this.placeOfWait(track, duration);
     this.blame.endStall(account, now);
     track.stalled += duration;
     stop.stalled += duration;
@@ -315,8 +336,9 @@ export class Recorder implements Observer {
   }
 
   private endSuspension(track: ThreadTrack, now: number, waker: number): number {
-    const { account, since, stop } = track;
+    const { account, since } = track;
     const duration = now - since;
+    const stop = this.placeOfWait(track, duration);
     const label = reasonLabel(track.thread.wait!);
     track.suspended += duration;
     stop.suspended += duration;
