@@ -17,6 +17,13 @@ const LEFT_OUT =
 const KEPT = /^(rubygems\/(dependency|deprecate|platform|requirement|text|version)|ripper\/filter)\.rb$/;
 
 const PATCHES: Readonly<Record<string, readonly [before: string | RegExp, after: string]>> = {
+  // These need a large library only now and then. Its constants are still there for programs that count on them.
+  "net/http.rb": ["require 'resolv'", "autoload :Resolv, 'resolv'; autoload :SecureRandom, 'securerandom'"],
+  "tmpdir.rb": ["require 'fileutils'", "autoload :FileUtils, 'fileutils'"],
+  "minitest/assertions.rb": [
+    'require "tempfile"',
+    'autoload :Tempfile, "tempfile"; require "delegate"; require "tmpdir"',
+  ],
   // Prism's library reaches its parser through our module in place of FFI, and our Ripper is built on it.
   "prism/lex_compat.rb": [/bom_flushed = .*/, "bom_flushed = true"],
   "prism/translation/ripper.rb": [/^require "ripper"$/m, ""],
