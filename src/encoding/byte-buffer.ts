@@ -1,7 +1,4 @@
-import { type ByteString, bytesFromBuffer } from "./text.ts";
-
-/** Below this many bytes a loop beats a call into Node. */
-const SHORT = 16;
+import { type ByteString, bytesFromBuffer, copyBytes } from "./text.ts";
 
 /** Growable bytes that can be edited in place. */
 export class ByteBuffer {
@@ -27,8 +24,7 @@ export class ByteBuffer {
     }
     const data = this.data;
     if (growth !== 0 && end < this.length) data.copyWithin(end + growth, end, this.length);
-    if (bytes.length > SHORT) data.write(bytes, start, "latin1");
-    else for (let i = 0; i < bytes.length; i++) data[start + i] = bytes.charCodeAt(i);
+    copyBytes(bytes, data, start);
     this.length += growth;
   }
 }

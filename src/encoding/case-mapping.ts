@@ -1,6 +1,6 @@
 import { charText, splitChars } from "./ctype.ts";
 import type { Encoding } from "./encoding.ts";
-import type { ByteString } from "./text.ts";
+import { type ByteString, bytesFromBuffer, loadScratch } from "./text.ts";
 import { decodeText, encodeText } from "./transcode/charset.ts";
 
 export type CaseMapping = "upcase" | "downcase" | "capitalize" | "swapcase" | "fold";
@@ -9,14 +9,27 @@ export type CaseMapping = "upcase" | "downcase" | "capitalize" | "swapcase" | "f
 export function mapAsciiCase(bytes: ByteString, mapping: CaseMapping): ByteString {
   switch (mapping) {
     case "upcase":
-      return bytes.toUpperCase();
+      // V8 leaves compiled code for `toUpperCase`, though not for `toLowerCase`.
+      return bytes.length === 1 ? upcaseFirst(bytes) : bytes.toUpperCase();
     case "capitalize":
-      return bytes.charAt(0).toUpperCase() + bytes.slice(1).toLowerCase();
+      return bytes === "" ? bytes : upcaseFirst(bytes) + bytes.slice(1).toLowerCase();
     case "swapcase":
-      return bytes.replace(/[a-z]+|[A-Z]+/g, (run) => (run < "a" ? run.toLowerCase() : run.toUpperCase()));
+      return swapAsciiCase(bytes);
     default:
       return bytes.toLowerCase();
   }
+}
+
+function upcaseFirst(bytes: ByteString): ByteString {
+  const code = bytes.charCodeAt(0);
+  return String.fromCharCode(code >= 0x61 && code <= 0x7a ? code - 0x20 : code);
+}
+
+function swapAsciiCase(bytes: ByteString): ByteString {
+  const buffer = loadScratch(bytes);
+  for (let i = 0; i < bytes.length; i++)
+    if ((buffer[i] | 0x20) >= 0x61 && (buffer[i] | 0x20) <= 0x7a) buffer[i] ^= 0x20;
+  return bytesFromBuffer(buffer, 0, bytes.length);
 }
 
 /** Maps the ASCII letters among other characters. */
@@ -57,11 +70,10 @@ function mapText(text: string, mapping: CaseMapping, turkic: boolean): string {
     case "downcase":
       // Ruby has no rule for a sigma that ends a word.
       return (turkic ? text.replaceAll("I", "ı").replaceAll("İ", "i") : text).replaceAll("Σ", "σ").toLowerCase();
-    case "capitalize":
-      return text.replace(
-        /^(.)(.*)$/su,
-        (_, first: string, rest: string) => titlecase(first, turkic) + mapText(rest, "downcase", turkic),
-      );
+    case "capitalize": {
+      const width = text.codePointAt(0)! > 0xffff ? 2 : 1;
+      return titlecase(text.slice(0, width), turkic) + mapText(text.slice(width), "downcase", turkic);
+    }
     case "swapcase":
       return text.replace(/\p{Cased}/gu, (char) => swapcase(char, turkic));
     case "fold":
@@ -82,6 +94,7 @@ function fold(char: string): string {
 
 /** JavaScript has no title case, but it differs from upper case only in these few ways. */
 function titlecase(char: string, turkic: boolean): string {
+  if (char < "ß") return mapText(char, "upcase", turkic);
   const lower = char.toLowerCase();
   if ("ǆǉǌǳ".includes(lower)) return String.fromCharCode(lower.charCodeAt(0) - 1);
   if (/[\u10d0-\u10ff]/.test(lower)) return lower;

@@ -33,7 +33,7 @@ export class CharIndex {
     if (isValid && encoding.utf8) {
       const buffer = loadScratch(bytes);
       for (let offset = 0, end = bytes.length; offset < end; offset++) {
-        if ((buffer[offset] & 0xc0) !== 0x80 && length++ % STRIDE === 0) marks.push(byteLength + offset);
+        if ((buffer[offset] & 0xc0) !== 0x80 && (length++ & (STRIDE - 1)) === 0) marks.push(byteLength + offset);
       }
     } else {
       for (let offset = 0; offset < bytes.length; offset += encoding.charLengthAt(bytes, offset)) {

@@ -1,6 +1,7 @@
 import { CATALOG, type SchemeName, SCHEMES } from "./catalog.ts";
 import { measureUtf8, type Scheme } from "./scheme.ts";
 import { type ByteString, isAscii } from "./text.ts";
+import { utf8Surplus } from "./utf8.ts";
 
 /** A character encoding. There is one immutable instance of each in a process, so `===` compares them. */
 export class Encoding {
@@ -79,7 +80,18 @@ export class Encoding {
 
   isValid(bytes: ByteString): boolean {
     if (this.singleByte) return this !== US_ASCII || isAscii(bytes);
-    return this.validUpTo(bytes, 0) === bytes.length;
+    return this.surplusOf(bytes) >= 0;
+  }
+
+  /** How many more bytes there are than characters, or -1 if some are invalid. */
+  surplusOf(bytes: ByteString): number {
+    if (this.utf8) return utf8Surplus(bytes);
+    if (this.singleByte) return this.isValid(bytes) ? 0 : -1;
+    let count = 0;
+    for (let offset = 0, length; offset < bytes.length; offset += length, count++) {
+      if ((length = this.scheme.measure(bytes, offset)) <= 0) return -1;
+    }
+    return bytes.length - count;
   }
 
   /** The start of the character that holds the byte at `offset`. */
@@ -106,6 +118,8 @@ function endsCharacter(bytes: ByteString, offset: number): boolean {
 }
 
 const instances: (Encoding | undefined)[] = [];
+/** By index. Only those that have been asked for are there. */
+export const encodingsInUse = instances as readonly Encoding[];
 let indexByName: Map<string, number> | undefined;
 
 export function encodingAt(index: number): Encoding {

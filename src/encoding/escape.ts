@@ -76,6 +76,9 @@ export function inspectBytes(bytes: ByteString, encoding: Encoding, resultEncodi
 export function dumpBytes(bytes: ByteString, encoding: Encoding): string {
   let result = '"';
   for (let offset = 0; offset < bytes.length;) {
+    NEEDS_ESCAPE.lastIndex = offset;
+    if (!NEEDS_ESCAPE.test(bytes)) return `${result}${bytes.slice(offset)}"`;
+    result += bytes.slice(offset, (offset = NEEDS_ESCAPE.lastIndex - 1));
     const byte = bytes.charCodeAt(offset);
     const code = encoding === UTF_8 && byte >= 0x80 ? UTF_8.codePointAt(bytes, offset) : -1;
     if (code >= 0) result += escapeCodePoint(code, true);
@@ -83,4 +86,26 @@ export function dumpBytes(bytes: ByteString, encoding: Encoding): string {
     offset += code >= 0 ? UTF_8.charLengthAt(bytes, offset) : 1;
   }
   return `${result}"`;
+}
+
+/** Replaces single bytes, as escaping for HTML or a URL does. */
+export class ByteEscaper {
+  private readonly replacements: (ByteString | undefined)[] = [];
+
+  /** `special` is a global pattern for one byte. */
+  constructor(
+    private readonly special: RegExp,
+    private readonly replace: (byte: ByteString) => ByteString,
+  ) {}
+
+  escape(bytes: ByteString): ByteString {
+    const { special, replacements } = this;
+    let result = "";
+    let copied = 0;
+    for (special.lastIndex = 0; special.test(bytes); copied = special.lastIndex) {
+      const at = special.lastIndex - 1;
+      result += bytes.slice(copied, at) + (replacements[bytes.charCodeAt(at)] ??= this.replace(bytes[at]));
+    }
+    return copied === 0 ? bytes : result + bytes.slice(copied);
+  }
 }

@@ -7,14 +7,24 @@ export type ByteString = string;
 const NON_ASCII = /[\u0080-\uffff]/;
 
 export function isAscii(string: string): boolean {
-  // Entering the regexp engine costs as much as looking at a dozen units.
-  if (string.length > 12) return !NON_ASCII.test(string);
+  const length = string.length;
+  // Entering the regexp engine costs as much as looking at a dozen units, and entering Node as much as a hundred more.
+  if (length > 12) return length < 128 ? !NON_ASCII.test(string) : isLongAscii(string);
   let union = 0;
-  for (let i = 0; i < string.length; i++) union |= string.charCodeAt(i);
+  for (let i = 0; i < length; i++) union |= string.charCodeAt(i);
   return union < 0x80;
 }
 
-const SCRATCH_SIZE = 16384;
+/** Node counts without stopping, so it goes a piece at a time, and text in another script is known by its start. */
+function isLongAscii(string: string): boolean {
+  for (let start = 0; start < string.length; start += SCRATCH_SIZE) {
+    const piece = string.slice(start, start + SCRATCH_SIZE);
+    if (Buffer.byteLength(piece) !== piece.length) return false;
+  }
+  return true;
+}
+
+export const SCRATCH_SIZE = 65536;
 let scratch: Buffer | undefined;
 
 /** Room to assemble bytes in. It is shared, so take them out with `bytesFromBuffer` before doing anything else. */
@@ -22,19 +32,28 @@ export function scratchBuffer(size: number): Buffer {
   return size > SCRATCH_SIZE ? Buffer.allocUnsafeSlow(size) : (scratch ??= Buffer.allocUnsafeSlow(SCRATCH_SIZE));
 }
 
+/** Copies bytes into a buffer that has room for them. */
+export function copyBytes(bytes: ByteString, buffer: Buffer, start: number): void {
+  const length = bytes.length;
+  // A call into Node costs as much as copying this many units.
+  if (length > 24) buffer.write(bytes, start, length, "latin1");
+  else for (let i = 0; i < length; i++) buffer[start + i] = bytes.charCodeAt(i);
+}
+
 /** The bytes at the start of the scratch buffer, where a loop reads them several times faster than from a string. */
 export function loadScratch(bytes: ByteString): Buffer {
   const buffer = scratchBuffer(bytes.length);
-  buffer.write(bytes, "latin1");
+  copyBytes(bytes, buffer, 0);
   return buffer;
 }
 
 export function bytesFromBuffer(buffer: Buffer, start: number, end: number): ByteString {
-  // A call into Node costs as much as joining this many units.
-  if (end - start > 8) return buffer.toString("latin1", start, end);
-  let bytes = "";
-  for (let offset = start; offset < end; offset++) bytes += String.fromCharCode(buffer[offset]);
-  return bytes;
+  if (end - start > 8 || start + 8 > buffer.length) return buffer.toString("latin1", start, end);
+  // Making eight bytes and dropping some takes half as long as a call into Node.
+  const b = buffer;
+  const i = start;
+  const eight = String.fromCharCode(b[i], b[i + 1], b[i + 2], b[i + 3], b[i + 4], b[i + 5], b[i + 6], b[i + 7]);
+  return eight.slice(0, end - start);
 }
 
 /** Node's Buffer is the one fast converter between the two forms. */

@@ -3,19 +3,20 @@ import type { Literal } from "../bytecode/literal.ts";
 import { lookup } from "../object/method-lookup.ts";
 import { RClass } from "../object/module.ts";
 import { RRange } from "../object/range.ts";
+import { Traits } from "../object/string.ts";
 import { classes, shapes } from "../object/world.ts";
 import { globalNamed } from "../vm/globals.ts";
 import { frozenLiteral, simpleLiteral } from "../vm/literals.ts";
 import { isBuiltin } from "../vm/method-bodies.ts";
 import { VARIES } from "../vm/op.ts";
-import { NEEDS_CELL, NEEDS_ENV, chilledCopy, perform } from "../vm/operations.ts";
+import { NEEDS_CELL, NEEDS_ENV, perform } from "../vm/operations.ts";
 import { vm } from "../vm/state.ts";
 import type { Builder } from "./builder.ts";
 import { compileCall, plainCall } from "./calls.ts";
 import { guardLayout, guardTags, testLayout, testShapes, testTags } from "./guards.ts";
 import { canRead, expectShapes } from "./instance-variables.ts";
 import { kindOf } from "./intrinsics/object.ts";
-import { concatenate } from "./intrinsics/string.ts";
+import { concatenate, copyLiteral } from "./intrinsics/string.ts";
 import { Join } from "./joins.ts";
 import { booleanOf, homeBlock, passCell } from "./locals.ts";
 import { MAX_VIRTUAL_SIZE, newArray, newHash } from "./objects.ts";
@@ -34,9 +35,8 @@ type FastPath<Name extends Opcode> = (b: Builder, instruction: InstructionOf<Nam
 
 const FAST_PATHS: { readonly [Name in Opcode]?: FastPath<Name> } = {
   putspecialobject: (b, { kind }) => (kind === "vmcore" ? b.constant(vm.core) : undefined),
-  putstring: (b, { value }) => b.value(`${b.ref(frozenLiteral(value))}.copy()`, ofShapes([shapes.string])),
-  putchilledstring: (b, { value }) =>
-    b.value(`${b.ref(chilledCopy)}(${b.ref(frozenLiteral(value))})`, ofShapes([shapes.string])),
+  putstring: (b, { value }) => copyLiteral(b, frozenLiteral(value), 0),
+  putchilledstring: (b, { value }) => copyLiteral(b, frozenLiteral(value), Traits.ChilledLiteral),
   anytostring: (b, _instruction, [, converted]) => (guardLayout(b, converted, "String") ? converted : undefined),
   newarray: (b, _instruction, operands) => newArray(b, b.position, operands),
   duparray(b, { values }) {

@@ -1,3 +1,4 @@
+import { BULK, foldWords } from "../encoding/bulk.ts";
 import { serialOf } from "./describe.ts";
 import { RFloat } from "./float.ts";
 import type { RString } from "./string.ts";
@@ -22,7 +23,16 @@ export function symbolCode(symbol: RSymbol): number {
   return symbol.code;
 }
 
+function mixWords(words: Int32Array, count: number, code: number): number {
+  for (let index = 0; index < count; index++) {
+    code = Math.imul(code ^ words[index], 0x9e3779b1);
+    code ^= code >>> 15;
+  }
+  return code;
+}
+
 export function bytesCode(bytes: string): number {
+  if (bytes.length >= BULK) return mixCode(4, foldWords(bytes, mixWords, bytes.length, 0));
   let code = 0x811c9dc5 | 0;
   for (let index = 0; index < bytes.length; index++) code = Math.imul(code ^ bytes.charCodeAt(index), 0x01000193);
   return mixCode(4, code ^ (code >>> 16));

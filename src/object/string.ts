@@ -1,358 +1,420 @@
 import { inheritFlatly } from "./flat.ts";
-import { ByteBuffer } from "../encoding/byte-buffer.ts";
+import { countContinuations } from "../encoding/bulk.ts";
 import { CharIndex, countChars, skipChars } from "../encoding/char-index.ts";
-import { BINARY, type Encoding, US_ASCII, UTF_8 } from "../encoding/encoding.ts";
+import { BINARY, type Encoding, US_ASCII, UTF_8, encodingsInUse } from "../encoding/encoding.ts";
+import { LongBytes } from "../encoding/long-bytes.ts";
 import { type ByteString, encodeUtf8, isAscii } from "../encoding/text.ts";
 import { decodeText } from "../encoding/transcode/charset.ts";
+import { skipUtf8, startOfLastUtf8, utf8LengthFor } from "../encoding/utf8.ts";
 import { RBasic } from "./basic.ts";
 import { rubyError } from "./errors.ts";
 import type { RException } from "./exception.ts";
 import type { Shape } from "./shape.ts";
 import { shapes } from "./world.ts";
 
-// The code range. OR-ing two known, unbroken ranges gives the range of the joined bytes.
-const UNKNOWN = 0;
-const ASCII = 1;
-const BROKEN = 2;
-const VALID = 3;
-const RANGE = 3;
-const CHILLED_LITERAL = 4;
-const CHILLED_NAME = 8;
-const CHILLED = CHILLED_LITERAL | CHILLED_NAME;
-/** `flat` has been joined since it was last read, so V8 must copy all of it for the next read. */
-const JOINED = 16;
-/** With an unknown range: the bytes are valid, and only whether they are ASCII is unknown. */
-const UNBROKEN = 32;
-const KNOWLEDGE = RANGE | UNBROKEN;
-/** Counts such copies in the remaining bits. */
-const COPIED = 64;
+/** A String's encoding and what is known of its bytes, in one number so that one test covers a fast path. */
+export const enum Traits {
+  /** The encoding's index. The first three are BINARY, UTF-8 and US-ASCII. */
+  Encoding = 0x7f,
+  Utf8 = 1,
+  UsAscii = 2,
+  /** Without `Ascii`: some character is not ASCII. Nothing is known until this or `Broken` is set. */
+  Valid = 0x80,
+  Ascii = 0x100,
+  Broken = 0x200,
+  ChilledLiteral = 0x400,
+  ChilledName = 0x800,
+  ValidAscii = Valid | Ascii,
+  Knowledge = Valid | Ascii | Broken,
+  Chilled = ChilledLiteral | ChilledName,
+}
 
-/** Up to this many bytes, scanning or copying a string is cheaper than keeping anything on the side. */
-const SHORT = 64;
-/** A string longer than this moves to a buffer once edits and partial reads have alternated a few times. */
-const LONG = 512;
-const COPIES_BEFORE_BUFFER = 4 * COPIED;
-
-class SideData {
-  buffer: ByteBuffer | null = null;
-  index: CharIndex | null = null;
+const enum Limit {
+  /** Up to this many bytes or characters, going over them is cheaper than keeping anything on the side. */
+  Short = 64,
+  /** From this many bytes on, a string that is edited moves to a LongBytes. */
+  Long = 1024,
+  /** Well below what V8 refuses to make a string of. */
+  Safe = 0x8000000,
 }
 
 /**
  * Bytes with an encoding.
  *
- * The bytes are in `flat`, in `side.buffer`, or in both, and then they are equal. Nearly every string has only
- * `flat`. `bytes` gives them whole; `byteAt`, `byteSlice`, `setByte` and `splice` work on a part and stay cheap when
- * reads and edits alternate. Nothing here checks for a frozen string: the methods in src/core do.
+ * `bytes` gives them whole; `byteAt`, `byteSlice`, `setByte` and `splice` work on a part and stay cheap when reads and
+ * edits alternate. Nothing here checks for a frozen string: the methods in src/core do. The hot members are kept
+ * short, and call no others on their usual path, because V8 inlines only so much into one function.
  */
 export class RString {
-  private flat: ByteString | null;
-  private currentEncoding: Encoding;
-  private flags: number;
-  private side: SideData | null;
+  private content: ByteString | LongBytes;
+  private traits: Traits;
+  /** While the bytes are known to be valid: how many more there are than characters. */
+  private surplus: number;
   /** The hash code of the bytes, or -1 if nobody has asked since they changed. */
-  bytesCode: number = -1;
+  bytesCode: number;
 
-  constructor(bytes: ByteString, encoding: Encoding, shape: Shape = shapes.string, flags: number = UNKNOWN) {
+  constructor(bytes: ByteString, traits: Encoding | Traits, shape: Shape = shapes.string, surplus: number = 0) {
     this.shape = shape;
-    this.flat = bytes;
-    this.currentEncoding = encoding;
-    this.flags = flags;
-    this.side = null;
+    this.content = bytes;
+    this.traits = typeof traits === "number" ? traits : traits.index;
+    this.surplus = surplus;
+    this.bytesCode = -1;
   }
 
   get bytes(): ByteString {
-    return this.flat ?? (this.flat = this.buffer.slice(0, this.buffer.length));
+    const content = this.content;
+    return typeof content === "string" ? content : content.bytes;
   }
 
   set bytes(bytes: ByteString) {
     this.bytesCode = -1;
-    this.flat = bytes;
-    this.side = null;
-    this.flags &= CHILLED;
+    this.content = bytes;
+    this.traits &= ~Traits.Knowledge;
   }
 
   get encoding(): Encoding {
-    return this.currentEncoding;
+    return encodingsInUse[this.traits & Traits.Encoding];
   }
 
   set encoding(encoding: Encoding) {
-    if (encoding === this.currentEncoding) return;
-    this.currentEncoding = encoding;
-    if ((this.flags & RANGE) !== ASCII || !encoding.asciiCompatible) this.forgetCharacters();
+    if (encoding === this.encoding) return;
+    this.traits = (this.traits & ~Traits.Encoding) | encoding.index;
+    if ((this.traits & Traits.Ascii) === 0 || !encoding.asciiCompatible) this.forgetCharacters();
   }
 
   /** A copy of a literal in a file without `frozen_string_literal`, which warns when it is first changed. */
   get chilled(): boolean {
-    return (this.flags & CHILLED) !== 0;
+    return (this.traits & Traits.Chilled) !== 0;
   }
 
   set chilled(chilled: boolean) {
-    this.flags = chilled ? this.flags | CHILLED_LITERAL : this.flags & ~CHILLED;
+    this.traits = chilled ? this.traits | Traits.ChilledLiteral : this.traits & ~Traits.Chilled;
   }
 
   /** It is chilled because `Symbol#to_s` made it. */
   get isChilledName(): boolean {
-    return (this.flags & CHILLED_NAME) !== 0;
+    return (this.traits & Traits.ChilledName) !== 0;
   }
 
   get text(): string {
-    return this.isAscii ? this.bytes : decodeText(this.bytes, this.currentEncoding);
+    return this.isAscii ? this.bytes : decodeText(this.bytes, this.encoding);
   }
 
   get byteLength(): number {
-    return this.flat === null ? this.buffer.length : this.flat.length;
+    const content = this.content;
+    // Two reads, so that each sees one type.
+    return typeof content === "string" ? content.length : content.length;
   }
 
   get isAscii(): boolean {
-    return this.range === ASCII;
+    return (this.traits & Traits.Ascii) !== 0 || (this.scanned() & Traits.Ascii) !== 0;
+  }
+
+  /** For a fast path that is not worth a scan. */
+  get isKnownAscii(): boolean {
+    return (this.traits & Traits.Ascii) !== 0;
   }
 
   get isValid(): boolean {
-    return this.range !== BROKEN;
+    return (this.traits & Traits.Valid) !== 0 || (this.scanned() & Traits.Valid) !== 0;
   }
 
   /** Every character is one byte, so character and byte positions agree. */
   get isSingleByte(): boolean {
-    return this.currentEncoding.singleByte || this.range === ASCII;
+    return (this.traits & Traits.Ascii) !== 0 || this.encoding.singleByte || this.isAscii;
+  }
+
+  /** Valid, and in UTF-8 itself or all ASCII. */
+  get isUtf8(): boolean {
+    return this.utf8Surplus >= 0;
+  }
+
+  /** How many more bytes it has than characters if `isUtf8`, and otherwise -1. */
+  get utf8Surplus(): number {
+    if ((this.traits & Traits.Ascii) !== 0) return 0;
+    const traits = this.scanned();
+    return (traits & Traits.Ascii) !== 0 || isValidUtf8(traits) ? this.surplus : -1;
   }
 
   get length(): number {
-    const byteLength = this.byteLength;
-    if (this.isSingleByte) return byteLength;
-    return byteLength > SHORT ? this.index.length : countChars(this.bytes, this.currentEncoding, 0, byteLength);
+    return (this.traits & Traits.Valid) !== 0 ? this.byteLength - this.surplus : this.count();
   }
 
   /** Where character `index` starts; the byte length if there is no such character. */
   byteOffset(index: number): number {
-    if (index >= this.byteLength) return this.byteLength;
-    if (this.isSingleByte) return index;
-    return index <= SHORT / 4 || this.byteLength <= SHORT ? this.skipChars(0, index) : this.index.offsetOf(index, this);
+    const byteLength = this.byteLength;
+    if (index >= byteLength) return byteLength;
+    return this.isSingleByte ? index : this.findChar(index);
   }
 
   /** The offset `count` characters after the one at `offset`, or the byte length if there are fewer. */
   skipChars(offset: number, count: number): number {
-    if ((this.flags & JOINED) !== 0) this.noteCopy();
-    const encoding = this.currentEncoding;
-    if (this.flat !== null) return skipChars(this.flat, encoding, offset, count);
-    const end = Math.min(offset + count * encoding.scheme.maxLength, this.buffer.length);
-    return offset + skipChars(this.buffer.slice(offset, end), encoding, 0, count);
+    const { content, encoding } = this;
+    const isWhole = typeof content === "string";
+    const end = isWhole ? 0 : Math.min(offset + count * encoding.scheme.maxLength, content.length);
+    const bytes = isWhole ? content : content.slice(offset, end);
+    const from = isWhole ? offset : 0;
+    const to = isValidUtf8(this.traits) ? skipUtf8(bytes, from, count) : skipChars(bytes, encoding, from, count);
+    return offset + to - from;
   }
 
   /** How many characters come before the byte at `offset`. */
   charIndex(offset: number): number {
     if (this.isSingleByte) return offset;
-    if (offset <= SHORT) return countChars(this.bytes, this.currentEncoding, 0, offset);
-    return this.index.indexAt(offset, this.currentEncoding, this);
+    if (offset >= Limit.Long) return this.index.indexAt(offset, this.encoding, this);
+    if (this.cutsCleanly(0, offset)) return offset - countContinuations(this.byteSlice(0, offset));
+    return countChars(this.bytes, this.encoding, 0, offset);
   }
 
   /** `offset` must be in range, here and in the other methods that take byte positions. */
   byteAt(offset: number): number {
-    if ((this.flags & JOINED) !== 0) this.noteCopy();
-    return this.flat === null ? this.buffer.data[offset] : this.flat.charCodeAt(offset);
+    const content = this.content;
+    return typeof content === "string" ? content.charCodeAt(offset) : content.at(offset);
   }
 
   byteSlice(start: number, end: number): ByteString {
-    if ((this.flags & JOINED) !== 0) this.noteCopy();
-    return this.flat === null ? this.buffer.slice(start, end) : this.flat.slice(start, end);
+    const content = this.content;
+    return typeof content === "string" ? content.slice(start, end) : content.slice(start, end);
   }
 
   /** A new String of the bytes in `start...end`. */
   substring(start: number, end: number): RString {
-    const known = (this.flags & RANGE) === ASCII ? ASCII : this.cutsCleanly(start, end) ? UNBROKEN : UNKNOWN;
-    return new RString(this.byteSlice(start, end), this.currentEncoding, shapes.string, known);
+    const part = this.derive(this.byteSlice(start, end));
+    if ((this.traits & Traits.Ascii) === 0 && end - start > Limit.Short) this.describePart(part, start, end);
+    return part;
+  }
+
+  /** A new String of the character that starts at `offset`. */
+  charAt(offset: number): RString {
+    const lead = this.byteAt(offset);
+    const encoding = this.traits & Traits.Encoding;
+    if (lead < 0x80 && encoding <= Traits.UsAscii)
+      return new RString(String.fromCharCode(lead), encoding | Traits.ValidAscii);
+    return this.otherCharAt(offset, lead);
   }
 
   /** A new String in this encoding, of bytes that are sure to be ASCII if this string is. */
   derive(bytes: ByteString): RString {
-    return new RString(bytes, this.currentEncoding, shapes.string, (this.flags & RANGE) === ASCII ? ASCII : UNKNOWN);
+    const traits = this.traits;
+    return new RString(bytes, traits & (traits & Traits.Ascii ? Traits.Encoding | Traits.ValidAscii : Traits.Encoding));
+  }
+
+  /** A new String in this encoding, of the same characters in any order, give or take some ASCII ones. */
+  withAsciiChanged(bytes: ByteString): RString {
+    if ((this.traits & Traits.Valid) === 0 || !this.encoding.asciiCompatible) return this.derive(bytes);
+    return new RString(bytes, this.traits & ~Traits.Chilled, shapes.string, this.surplus);
   }
 
   setByte(offset: number, byte: number): void {
     this.bytesCode = -1;
-    if (this.flat !== null) this.moveToBuffer();
-    this.buffer.data[offset] = byte;
-    if (byte >= 0x80 || (this.flags & RANGE) !== ASCII) this.forgetCharacters();
+    this.long.setByte(offset, byte);
+    if (byte >= 0x80 || (this.traits & Traits.Ascii) === 0) this.forgetCharacters();
   }
 
   /** Replaces the bytes in `start...end`. */
   splice(start: number, end: number, bytes: ByteString): void {
+    const { content, traits } = this;
+    // Keeping what is known spares a loop of small edits a scan of the whole string for each.
+    const staysAscii = (traits & Traits.Ascii) !== 0 && isAscii(bytes);
+    const added = !staysAscii && this.cutsCleanly(start, end) ? UTF_8.surplusOf(bytes) : -1;
+    const removed = added < 0 ? 0 : countContinuations(this.byteSlice(start, end));
+    if (!staysAscii) this.forgetCharacters();
+    if (added >= 0) this.learnUtf8(this.surplus + added - removed);
     this.bytesCode = -1;
-    if ((this.flags & JOINED) !== 0) this.noteCopy();
-    const known = this.knowledgeAfterSplice(start, end, bytes);
-    this.forgetCharacters();
-    this.flags |= known;
-    const flat = this.flat;
-    if (flat === null) return this.buffer.splice(start, end, bytes);
-    // V8 slices without copying, so taking bytes off either end needs no buffer.
-    const trims = bytes === "" && (start === 0 || end === flat.length);
-    if (!trims && this.side?.buffer) {
-      this.flat = null;
-      return this.buffer.splice(start, end, bytes);
-    }
-    this.flat = flat.slice(0, start) + bytes + flat.slice(end);
-    this.side = null;
-    if (!trims) this.flags |= JOINED;
+    if (typeof content !== "string" || content.length >= Limit.Long) this.long.splice(start, end, bytes);
+    else this.content = content.slice(0, start) + bytes + content.slice(end);
   }
 
   appendBytes(bytes: ByteString): void {
-    this.appendRange(bytes, (this.flags & RANGE) === UNKNOWN ? UNKNOWN : scanRange(bytes, this.currentEncoding));
+    this.append(new RString(bytes, this.traits & Traits.Encoding));
   }
 
   append(other: RString): void {
-    if (other.currentEncoding !== this.currentEncoding && !(this.currentEncoding === UTF_8 && other.isAscii)) {
-      const encoding = commonEncoding(this, other);
-      if (other.byteLength === 0) return;
-      this.encoding = encoding;
-    }
-    this.appendRange(other.bytes, (this.flags & RANGE) === UNKNOWN ? UNKNOWN : other.range);
+    if (this.tryAppend(other)) return;
+    const encoding = commonEncoding(this, other);
+    if (other.byteLength === 0) return;
+    this.encoding = encoding;
+    // What is known of a short start carries over to all that is built on it.
+    if (this.byteLength <= Limit.Short) this.scanned();
+    if ((this.traits & Traits.Valid) === 0 || !other.isValid) this.forgetCharacters();
+    this.join(other);
+  }
+
+  /** Appends if that takes no thought about encodings, warnings or sizes. */
+  tryAppend(other: RString): boolean {
+    const { traits } = this;
+    if ((traits & (Traits.Valid | Traits.Chilled)) !== Traits.Valid) return false;
+    const others = other.scanned();
+    const joins =
+      ((others & Traits.Ascii) !== 0
+        ? (traits & Traits.Encoding) <= Traits.UsAscii
+        : ((traits ^ others) & (Traits.Encoding | Traits.Valid)) === 0) &&
+      other.byteLength + this.byteLength < Limit.Safe;
+    if (joins) this.join(other);
+    return joins;
   }
 
   /** Takes the bytes and the encoding of another string. */
   replace(other: RString): void {
-    const known = other.flags & KNOWLEDGE;
-    this.bytes = other.bytes;
-    this.currentEncoding = other.currentEncoding;
-    this.flags |= known;
+    this.content = other.bytes;
+    this.traits = (this.traits & Traits.Chilled) | (other.traits & ~Traits.Chilled);
+    this.surplus = other.surplus;
+    this.bytesCode = other.bytesCode;
   }
 
   copy(shape: Shape = shapes.string): RString {
-    const bytes = this.bytes;
-    // A literal is copied many times, so its one scan spares each copy its own.
-    return new RString(bytes, this.currentEncoding, shape, bytes.length > SHORT ? this.flags & RANGE : this.range);
+    const copy = new RString(this.bytes, this.traits & ~Traits.Chilled, shape, this.surplus);
+    copy.bytesCode = this.bytesCode;
+    return copy;
   }
 
-  /** What `Symbol#to_s` makes of a Symbol's name. */
-  copyOfName(): RString {
-    return new RString(this.bytes, this.currentEncoding, shapes.string, this.range | CHILLED_NAME);
+  /** A literal or a Symbol's name is copied many times, so its one scan spares each copy its own. */
+  copyOfConstant(chill: Traits | 0): RString {
+    this.scanned();
+    const copy = this.copy();
+    copy.traits |= chill;
+    return copy;
   }
 
   /** `String#+`. */
   plus(other: RString): RString {
-    const encoding = other.currentEncoding === this.currentEncoding ? other.encoding : commonEncoding(this, other);
-    const range = joinRanges(this.flags & RANGE, other.flags & RANGE);
-    const known = range === VALID || encoding.asciiCompatible;
-    return new RString(this.bytes + other.bytes, encoding, shapes.string, known ? range : UNKNOWN);
+    const traits = this.traits & other.traits & Traits.ValidAscii;
+    const isAlike = this.sharesEncoding(other);
+    const encoding = isAlike ? this.encoding : commonEncoding(this, other);
+    const known = isAlike || traits === Traits.ValidAscii;
+    const bytes = this.bytes + other.bytes;
+    return new RString(bytes, encoding.index | (known ? traits : 0), shapes.string, this.surplus + other.surplus);
   }
 
   equals(other: RString): boolean {
-    if (this.flat === null && this.byteLength !== other.byteLength) return false;
-    return this.bytes === other.bytes && (this.currentEncoding === other.currentEncoding || this.isComparable(other));
+    if (this.byteLength !== other.byteLength || this.bytes !== other.bytes) return false;
+    return this.sharesEncoding(other) || this.isComparable(other);
+  }
+
+  sharesEncoding(other: RString): boolean {
+    return ((this.traits ^ other.traits) & Traits.Encoding) === 0;
   }
 
   /** Equal bytes in the two strings would mean equal characters. */
   isComparable(other: RString): boolean {
-    if (this.currentEncoding === other.currentEncoding || this.byteLength === 0 || other.byteLength === 0) return true;
+    if (this.sharesEncoding(other) || this.byteLength === 0 || other.byteLength === 0) return true;
     return (this.isAscii && other.encoding.asciiCompatible) || (other.isAscii && this.encoding.asciiCompatible);
   }
 
-  /** The code range if it is cached, as the constructor's `flags` takes it. */
-  get knownRange(): number {
-    return this.flags & RANGE;
+  /** The traits, once they say whether the bytes are valid. */
+  scanned(): Traits {
+    return (this.traits & Traits.Knowledge) === 0 ? this.scan() : this.traits;
   }
 
-  private get range(): number {
-    const range = this.flags & RANGE;
-    return range === UNKNOWN ? this.scan() : range;
+  private scan(): Traits {
+    const { bytes, encoding } = this;
+    this.surplus = 0;
+    if (encoding.asciiCompatible && isAscii(bytes)) return (this.traits |= Traits.ValidAscii);
+    const surplus = encoding.surplusOf(bytes);
+    if (surplus < 0) return (this.traits |= Traits.Broken);
+    this.surplus = surplus;
+    return (this.traits |= Traits.Valid);
   }
 
-  private scan(): number {
-    const { bytes } = this;
-    const range =
-      (this.flags & UNBROKEN) === 0 ? scanRange(bytes, this.currentEncoding) : isAscii(bytes) ? ASCII : VALID;
-    this.flags = (this.flags & ~UNBROKEN) | range;
-    return range;
+  private count(): number {
+    const { byteLength, encoding } = this;
+    if (encoding.singleByte) return byteLength;
+    if (this.isValid) return byteLength - this.surplus;
+    return byteLength > Limit.Short ? this.index.length : countChars(this.bytes, encoding, 0, byteLength);
   }
 
-  /** Whether this is known to be valid UTF-8 beyond ASCII, and both positions lie between characters. */
+  private findChar(index: number): number {
+    const { content } = this;
+    if (typeof content === "string" && isValidUtf8(this.traits)) {
+      const after = Math.max(0, content.length - this.surplus - index);
+      if (after < index && after <= Limit.Short) return startOfLastUtf8(content, after);
+    }
+    const isNear = index <= (typeof content === "string" ? Limit.Short : 8);
+    return isNear ? this.skipChars(0, index) : this.index.offsetOf(index, this);
+  }
+
+  private otherCharAt(offset: number, lead: number): RString {
+    if (!isValidUtf8(this.scanned())) return this.substring(offset, this.skipChars(offset, 1));
+    const length = utf8LengthFor(lead);
+    return utf8String(this.byteSlice(offset, offset + length), length - 1);
+  }
+
+  /** A loop that keeps cutting a little off a long string would otherwise scan all the rest each time. */
+  private describePart(part: RString, start: number, end: number): void {
+    const byteLength = this.byteLength;
+    if (2 * (end - start) < byteLength || !this.cutsCleanly(start, end)) return;
+    const cut = countContinuations(this.byteSlice(0, start)) + countContinuations(this.byteSlice(end, byteLength));
+    part.learnUtf8(this.surplus - cut);
+  }
+
+  /** Whether this is known to be valid UTF-8, and both positions lie between characters. */
   private cutsCleanly(start: number, end: number): boolean {
-    const known = this.flags & KNOWLEDGE;
-    if ((known !== VALID && known !== UNBROKEN) || !this.currentEncoding.utf8) return false;
-    return !this.continuesCharAt(start) && !this.continuesCharAt(end);
+    return isValidUtf8(this.traits) && !this.continuesCharAt(start) && !this.continuesCharAt(end);
   }
 
   private continuesCharAt(offset: number): boolean {
     return offset < this.byteLength && (this.byteAt(offset) & 0xc0) === 0x80;
   }
 
-  /** Keeping what is known spares a loop of small edits a scan of the whole string for each. */
-  private knowledgeAfterSplice(start: number, end: number, bytes: ByteString): number {
-    const added = scanRange(bytes, this.currentEncoding);
-    if (added === BROKEN) return UNKNOWN;
-    if ((this.flags & RANGE) === ASCII) return added;
-    if (!this.cutsCleanly(start, end)) return UNKNOWN;
-    if (added === VALID) return VALID;
-    return isAscii(this.byteSlice(start, end)) ? this.flags & KNOWLEDGE : UNBROKEN;
+  private learnUtf8(surplus: number): void {
+    this.surplus = surplus;
+    this.traits |= surplus === 0 ? Traits.ValidAscii : Traits.Valid;
   }
 
-  private get buffer(): ByteBuffer {
-    return this.side!.buffer!;
+  private get long(): LongBytes {
+    const content = this.content;
+    return typeof content === "string" ? (this.content = new LongBytes(content)) : content;
   }
 
   private get index(): CharIndex {
-    const index = ((this.side ??= new SideData()).index ??= new CharIndex());
-    const byteLength = this.byteLength;
-    if (index.byteLength < byteLength)
-      index.extend(this.byteSlice(index.byteLength, byteLength), this.currentEncoding, this.isValid);
+    const long = this.long;
+    const index = (long.index ??= new CharIndex());
+    if (index.byteLength < long.length)
+      index.extend(long.slice(index.byteLength, long.length), this.encoding, this.isValid);
     return index;
   }
 
-  private appendRange(bytes: ByteString, addedRange: number): void {
+  /** Both must be known to be valid, or else nothing must be known of this one. */
+  private join(other: RString): void {
+    const { content } = this;
+    const bytes = other.bytes;
     this.bytesCode = -1;
-    const range = joinRanges(this.flags & RANGE, addedRange);
-    const side = this.side;
-    if (side !== null && range === UNKNOWN) side.index = null;
-    if (side === null || side.buffer === null) {
-      this.flat += bytes;
-      this.flags = (this.flags & ~KNOWLEDGE) | range | JOINED;
-    } else {
-      side.buffer.splice(side.buffer.length, side.buffer.length, bytes);
-      this.flat = null;
-      this.flags = (this.flags & ~KNOWLEDGE) | range;
-    }
+    this.traits &= other.traits | ~Traits.Ascii;
+    this.surplus = (this.surplus + other.surplus) | 0;
+    if (typeof content === "string" && content.length < Limit.Long) this.content = content + bytes;
+    else this.long.append(bytes);
   }
 
   private forgetCharacters(): void {
-    this.flags &= ~KNOWLEDGE;
-    if (this.side !== null) this.side.index = null;
-  }
-
-  private noteCopy(): void {
-    this.flags &= ~JOINED;
-    if (this.byteLength > LONG && (this.flags += COPIED) >= COPIES_BEFORE_BUFFER) this.moveToBuffer();
-  }
-
-  private moveToBuffer(): void {
-    (this.side ??= new SideData()).buffer ??= new ByteBuffer(this.bytes);
-    this.flat = null;
-    this.flags &= KNOWLEDGE | CHILLED;
+    this.traits &= ~Traits.Knowledge;
+    if (typeof this.content !== "string") this.content.index = null;
   }
 }
 export interface RString extends RBasic {}
 inheritFlatly(RString, RBasic);
 
-function scanRange(bytes: ByteString, encoding: Encoding): number {
-  if (encoding.asciiCompatible && isAscii(bytes)) return ASCII;
-  return encoding.isValid(bytes) ? VALID : BROKEN;
+function isValidUtf8(traits: Traits): boolean {
+  return (traits & (Traits.Encoding | Traits.Valid)) === (Traits.Utf8 | Traits.Valid);
 }
 
-function joinRanges(left: number, right: number): number {
-  return (left & right & ASCII) === 0 ? UNKNOWN : left | right;
+/** For bytes that are known to be valid UTF-8, with `surplus` more of them than characters. */
+export function utf8String(bytes: ByteString, surplus: number): RString {
+  return new RString(bytes, Traits.Utf8 | (surplus === 0 ? Traits.ValidAscii : Traits.Valid), shapes.string, surplus);
 }
 
 /** A UTF-8 String. */
 export function newString(text: string): RString {
-  return isAscii(text) ? new RString(text, UTF_8, shapes.string, ASCII) : new RString(encodeUtf8(text), UTF_8);
+  return isAscii(text) ? utf8String(text, 0) : new RString(encodeUtf8(text), UTF_8);
 }
 
 /** A US-ASCII String, or a UTF-8 one if the text is not all ASCII. */
 export function asciiString(text: string): RString {
-  return isAscii(text) ? new RString(text, US_ASCII, shapes.string, ASCII) : new RString(encodeUtf8(text), UTF_8);
+  return isAscii(text) ? asciiBytes(text) : new RString(encodeUtf8(text), UTF_8);
 }
 
 /** For bytes that are known to be ASCII. */
 export function asciiBytes(bytes: ByteString, encoding: Encoding = US_ASCII): RString {
-  return new RString(bytes, encoding, shapes.string, ASCII);
+  return new RString(bytes, encoding.index | Traits.ValidAscii);
 }
 
 export function binaryString(bytes: ByteString): RString {
@@ -362,16 +424,16 @@ export function binaryString(bytes: ByteString): RString {
 /** Joins the parts of an interpolation. As in CRuby, a US-ASCII start takes on the encoding of what follows. */
 export function concatStrings(parts: readonly RString[]): RString {
   if (parts.length === 0) return newString("");
-  const encoding = parts[0].encoding;
+  if (parts[0].encoding !== UTF_8) return concatMixed(parts);
   let bytes = "";
-  let range = parts[0].knownRange;
+  let surplus = 0;
   for (let i = 0; i < parts.length; i++) {
-    const part = parts[i];
-    if (part.encoding !== encoding && !(encoding === UTF_8 && part.isAscii)) return concatMixed(parts);
-    bytes += part.bytes;
-    range = joinRanges(range, part.knownRange);
+    const added = parts[i].utf8Surplus;
+    if (added < 0) return concatMixed(parts);
+    bytes += parts[i].bytes;
+    surplus += added;
   }
-  return new RString(bytes, encoding, shapes.string, range);
+  return utf8String(bytes, surplus);
 }
 
 function concatMixed(parts: readonly RString[]): RString {
@@ -393,6 +455,10 @@ export function compatibleEncoding(left: RString, right: RString): Encoding | un
 
 /** Like `compatibleEncoding`, but raises Encoding::CompatibilityError. */
 export function commonEncoding(left: RString, right: RString): Encoding {
+  return left.sharesEncoding(right) ? left.encoding : reconciledEncoding(left, right);
+}
+
+function reconciledEncoding(left: RString, right: RString): Encoding {
   const encoding = compatibleEncoding(left, right);
   if (encoding !== undefined) return encoding;
   throw incompatibleEncodings(left.encoding, right.encoding);

@@ -9,7 +9,7 @@ import { RHash, symbolHash } from "../object/hash.ts";
 import { RModule } from "../object/module.ts";
 import { RRange } from "../object/range.ts";
 import { type Outcome, type Result, type Task, settle } from "../object/result.ts";
-import { RString, asciiString, concatStrings, newString } from "../object/string.ts";
+import { RString, asciiString, concatStrings, newString, Traits } from "../object/string.ts";
 import { RSymbol } from "../object/symbol.ts";
 import { type Value, isTruthy } from "../object/value.ts";
 import { classes } from "../object/world.ts";
@@ -60,8 +60,8 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
     if (kind === "vmcore") return (op.value = vm.core);
     return kind === "cbase" ? scopeOf(env).module : op.owner.scope.lexical.module;
   },
-  putstring: ({ value }) => frozenLiteral(value).copy(),
-  putchilledstring: ({ value }) => chilledCopy(frozenLiteral(value)),
+  putstring: ({ value }) => frozenLiteral(value).copyOfConstant(0),
+  putchilledstring: ({ value }) => frozenLiteral(value).copyOfConstant(Traits.ChilledLiteral),
   opt_str_freeze: ({ value }, _operands, op) => literalCall(frozenLiteral(value), op),
   opt_str_uminus: ({ value }, _operands, op) => literalCall(frozenLiteral(value), op),
   concatstrings: (_instruction, operands) => concatStrings(operands as RString[]),
@@ -180,12 +180,6 @@ export function destructure(op: Op, value: Value, depth: number): Result {
 
 function* convertForDestructuring(value: Value): Task {
   return (yield* tryArray(value)) ?? new RArray([value]);
-}
-
-export function chilledCopy(literal: RString): RString {
-  const copy = literal.copy();
-  copy.chilled = true;
-  return copy;
 }
 
 function takeCell(): Cell {

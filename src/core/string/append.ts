@@ -2,8 +2,8 @@ import { BINARY, US_ASCII } from "../../encoding/encoding.ts";
 import { className } from "../../object/describe.ts";
 import { checkFrozen, rangeError, typeError } from "../../object/errors.ts";
 import { bitAnd } from "../../object/integer.ts";
-import type { Task } from "../../object/result.ts";
-import { RString } from "../../object/string.ts";
+import { type Task, type Outcome } from "../../object/result.ts";
+import { RString, asciiBytes } from "../../object/string.ts";
 import { type Integer, isInteger, type Value } from "../../object/value.ts";
 import { toStr } from "../../vm/conversion.ts";
 import * as param from "../../vm/parameters.ts";
@@ -14,8 +14,10 @@ import { replaceBytes } from "./element.ts";
 function appendCodePoint(self: RString, code: Integer): void {
   if (typeof code === "bigint") throw rangeError("bignum out of char range");
   if (self.encoding === US_ASCII && code >= 0x80 && code <= 0xff) self.encoding = BINARY;
-  const isAsciiCode = code >= 0 && code < 0x80 && self.encoding.asciiCompatible;
-  self.appendBytes(isAsciiCode ? String.fromCharCode(code) : bytesOfCodePoint(code, self.encoding));
+  const { encoding } = self;
+  if (code >= 0 && code < 0x80 && encoding.asciiCompatible)
+    self.append(asciiBytes(String.fromCharCode(code), encoding));
+  else self.appendBytes(bytesOfCodePoint(code, encoding));
 }
 
 function* appendAll(self: RString, values: readonly Value[]): Task {
@@ -30,14 +32,17 @@ function* appendAll(self: RString, values: readonly Value[]): Task {
   return self;
 }
 
-mutator("<<", [param.value], (self, value) => {
+function append(self: RString, value: Value): Outcome {
   if (value instanceof RString) self.append(value);
   else if (isInteger(value)) appendCodePoint(self, value);
   else return appendAll(self, [value]);
   return self;
-});
+}
 
-mutator("concat", [param.rest], appendAll);
+mutator("<<", [param.value], append);
+mutator("concat", [param.rest], (self, values) =>
+  values.length === 1 ? append(self, values[0]) : appendAll(self, values),
+);
 
 mutator("prepend", [param.rest], (self, values) =>
   withStrings(values, (strings) => {

@@ -1,6 +1,7 @@
 import { splitChars } from "../../encoding/ctype.ts";
 import { dumpBytes } from "../../encoding/escape.ts";
 import { bytesFromBuffer, scratchBuffer } from "../../encoding/text.ts";
+import { utf8LengthFor } from "../../encoding/utf8.ts";
 import { realClassOf } from "../../object/class-of.ts";
 import { argumentError, checkFrozen } from "../../object/errors.ts";
 import { stringCode } from "../../object/hash-code.ts";
@@ -102,10 +103,15 @@ stringClass.method("*", [param.long], (self, times) => {
 
 function reverse(string: RString): RString {
   const { bytes, encoding } = string;
-  if (!string.isSingleByte) return string.derive(splitChars(bytes, encoding).reverse().join(""));
+  const isBytewise = string.isSingleByte;
+  if (!isBytewise && !string.isUtf8) return string.derive(splitChars(bytes, encoding).reverse().join(""));
   const output = scratchBuffer(bytes.length);
-  for (let offset = 0; offset < bytes.length; offset++) output[bytes.length - 1 - offset] = bytes.charCodeAt(offset);
-  return string.derive(bytesFromBuffer(output, 0, bytes.length));
+  for (let offset = 0, end = bytes.length; end > 0;) {
+    const length = isBytewise ? 1 : utf8LengthFor(bytes.charCodeAt(offset));
+    end -= length;
+    for (let i = 0; i < length; i++) output[end + i] = bytes.charCodeAt(offset++);
+  }
+  return string.withAsciiChanged(bytesFromBuffer(output, 0, bytes.length));
 }
 
 stringClass.method("reverse", [], reverse);
@@ -114,7 +120,7 @@ mutator("reverse!", [], (self) => update(self, reverse(self)) ?? self);
 
 stringClass.method("ord", [], (self) => {
   if (self.byteLength === 0) throw argumentError("empty string");
-  return codePointAt(self.bytes, 0, self.encoding);
+  return self.isKnownAscii ? self.byteAt(0) : codePointAt(self.bytes, 0, self.encoding);
 });
 
 stringClass.method("chr", [], (self) => self.substring(0, self.byteOffset(1)));

@@ -1,4 +1,4 @@
-import { loadScratch } from "../../encoding/text.ts";
+import { sumOfBytes } from "../../encoding/bulk.ts";
 import { typeName } from "../../object/describe.ts";
 import { argumentError, indexError, typeError } from "../../object/errors.ts";
 import { RRange } from "../../object/range.ts";
@@ -39,17 +39,16 @@ function sliceOf(string: RString, span: Span | null): RString | null {
 
 function* byteSliceSlowly(self: RString, index: Value, count: Value | undefined): Task {
   if (count !== undefined) return sliceOf(self, byteSpan(self, yield* toLong(index), yield* toLong(count)));
-  if (index instanceof RRange)
-    return sliceOf(self, spanWithin(quickBounds(index) ?? (yield* toBounds(index)), self.byteLength));
+  if (index instanceof RRange) return sliceOf(self, spanWithin(yield* toBounds(index), self.byteLength));
   const span = byteSpan(self, yield* toLong(index), 1);
   return span?.count === 1 ? sliceOf(self, span) : null;
 }
 
-stringClass.method("byteslice", [param.value, param.optionalValue], (self, index, count) =>
-  typeof index === "number" && typeof count === "number"
-    ? sliceOf(self, byteSpan(self, index, count))
-    : byteSliceSlowly(self, index, count),
-);
+stringClass.method("byteslice", [param.value, param.optionalValue], (self, index, count) => {
+  if (typeof index === "number" && typeof count === "number") return sliceOf(self, byteSpan(self, index, count));
+  const bounds = index instanceof RRange && count === undefined ? quickBounds(index) : undefined;
+  return bounds ? sliceOf(self, spanWithin(bounds, self.byteLength)) : byteSliceSlowly(self, index, count);
+});
 
 /** The bytes that a Range, or an index and a length, select for `bytesplice`. */
 function* spliceExtent(string: RString, selection: readonly Value[]): Task<Extent> {
@@ -84,8 +83,6 @@ mutator("bytesplice", [param.rest], function* (self, args) {
 });
 
 stringClass.method("sum", [param.optional(param.int)], ({ bytes }, bits = 16) => {
-  let sum = 0;
-  const buffer = loadScratch(bytes);
-  for (let offset = 0, { length } = bytes; offset < length; offset++) sum += buffer[offset];
-  return bits > 0 ? sum % 2 ** bits : sum;
+  const sum = sumOfBytes(bytes);
+  return bits <= 0 || bits > 53 ? sum : bits < 31 ? sum & ((1 << bits) - 1) : sum % 2 ** bits;
 });

@@ -34,7 +34,7 @@ export function checkCharBoundary(string: RString, offset: number): void {
 }
 
 export function isCharBoundary(string: RString, offset: number): boolean {
-  return charStart(string, offset) === offset;
+  return string.isKnownAscii || charStart(string, offset) === offset;
 }
 
 /** The start of the character that holds the byte at `offset`. */

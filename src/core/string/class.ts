@@ -4,10 +4,10 @@ import { type Outcome, settle, type Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { toStr } from "../../vm/conversion.ts";
-import { getGlobal } from "../../vm/globals.ts";
 import { core } from "../../vm/library.ts";
 import type { ArgumentsOf, Parameter } from "../../vm/parameters.ts";
 import { isWarningOn, warn } from "../../vm/warnings.ts";
+import { separators } from "../io/globals.ts";
 
 export const stringClass = core.class<RString>("String", {
   includes: ["Comparable"],
@@ -15,6 +15,9 @@ export const stringClass = core.class<RString>("String", {
 });
 
 type Parameters = readonly Parameter<unknown>[];
+
+/** No mutator has more than four parameters, and naming them is faster than collecting them. */
+type Body<T> = (self: RString, a?: unknown, b?: unknown, c?: unknown, d?: unknown) => T;
 
 /** Raises if the String is frozen. False if `warnChilled` has to run before it changes. */
 function isReadyToChange(string: RString): boolean {
@@ -44,13 +47,14 @@ export function mutator<const P extends Parameters>(
   parameters: P,
   body: (self: RString, ...args: ArgumentsOf<P>) => Outcome,
 ): void {
-  function* warnFirst(self: RString, args: ArgumentsOf<P>): Task {
+  const run = body as Body<Outcome>;
+  function* warnFirst(self: RString, ...args: unknown[]): Task {
     yield* warnChilled(self);
-    return yield* settle(body(self, ...args));
+    return yield* settle(run(self, ...args));
   }
-  stringClass.method(names, parameters, (self, ...args) =>
-    isReadyToChange(self) ? body(self, ...args) : warnFirst(self, args),
-  );
+  const checked: Body<Outcome> = (self, a, b, c, d) =>
+    isReadyToChange(self) ? run(self, a, b, c, d) : warnFirst(self, a, b, c, d);
+  stringClass.method(names, parameters, checked as typeof body);
 }
 
 /** Stores the result of a bang method, which gives nil if it changed nothing. */
@@ -78,7 +82,9 @@ export function transformer<const P extends Parameters>(
 
 /** Applies `to_str` to each value, without a Task if they are all Strings already. */
 export function withStrings<T>(values: readonly Value[], use: (strings: readonly RString[]) => T): T | Task<T> {
-  return values.every((value) => value instanceof RString) ? use(values) : convertThen(values, use);
+  return (values.length === 1 ? values[0] instanceof RString : values.every((value) => value instanceof RString))
+    ? use(values as RString[])
+    : convertThen(values, use);
 }
 
 function* convertThen<T>(values: readonly Value[], use: (strings: readonly RString[]) => T): Task<T> {
@@ -89,6 +95,5 @@ function* convertThen<T>(values: readonly Value[], use: (strings: readonly RStri
 
 /** `$/` */
 export function recordSeparator(): RString | null {
-  const separator = getGlobal("$/");
-  return separator instanceof RString ? separator : null;
+  return separators().input;
 }

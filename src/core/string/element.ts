@@ -12,6 +12,9 @@ import { regexpSlice, regexpSpan } from "../regexp/string-slicing.ts";
 import { mutator, stringClass } from "./class.ts";
 import { endsWithAny, indexOf } from "./search.ts";
 
+/** Up to this many characters are quicker to step over than to look up. */
+const NEAR = 32;
+
 /** A range of bytes. */
 export interface Extent {
   readonly start: number;
@@ -24,16 +27,13 @@ function extentOf(string: RString, index: number, count: number): Extent | null 
   if (index < 0 || count < 0) return null;
   const start = string.byteOffset(index);
   if (start === string.byteLength && index > string.length) return null;
-  return {
-    start,
-    end: count === 1 && !string.isSingleByte ? string.skipChars(start, 1) : string.byteOffset(index + count),
-  };
+  if (string.isSingleByte) return { start, end: Math.min(start + count, string.byteLength) };
+  const isNear = count <= NEAR && index + count < string.length;
+  return { start, end: isNear ? string.skipChars(start, count) : string.byteOffset(index + count) };
 }
 
 function extentOfBounds(string: RString, bounds: Bounds): Extent | null {
-  // Bounds that count only from the start need no count of the characters.
-  const { begin, end, exclusive } = bounds;
-  const span = spanWithin(bounds, begin >= 0 && end >= (exclusive ? 0 : -1) ? string.byteLength : string.length);
+  const span = spanWithin(bounds, string.length);
   return span && extentOf(string, span.start, span.count);
 }
 
@@ -72,9 +72,11 @@ function* elementSlowly(string: RString, index: Value, count: Value | undefined,
 
 /** `String#[]`. */
 export function element(string: RString, index: Value, count: Value | undefined, cell: Cell): Outcome {
-  if (typeof index === "number" && count === undefined && string.isSingleByte) {
-    const offset = index < 0 ? index + string.byteLength : index;
-    return offset >= 0 && offset < string.byteLength ? string.derive(String.fromCharCode(string.byteAt(offset))) : null;
+  if (typeof index === "number" && count === undefined) {
+    const position = index < 0 ? index + string.length : index;
+    if (position < 0) return null;
+    const offset = string.byteOffset(position);
+    return offset < string.byteLength ? string.charAt(offset) : null;
   }
   if (index instanceof RRegexp) return regexpSlice(string, index, count, cell);
   const extent = locateQuickly(string, index, count);
@@ -112,10 +114,10 @@ function* assign(self: RString, index: Value, count: Value | undefined, value: V
 }
 
 mutator("[]=", [param.value, param.optionalValue, param.value, param.cell], (self, index, count, value, cell) => {
-  if (typeof index !== "number" || count !== undefined || !(value instanceof RString)) {
+  if (typeof index !== "number" || (count !== undefined && typeof count !== "number") || !(value instanceof RString)) {
     return assign(self, index, count, value, cell);
   }
-  replaceChars(self, index, 1, value);
+  replaceChars(self, index, count ?? 1, value);
   return value;
 });
 
@@ -125,12 +127,20 @@ mutator("insert", [param.long, param.string], (self, index, other) => {
   return self;
 });
 
-mutator("slice!", [param.value, param.optionalValue, param.cell], function* (self, index, count, cell) {
-  const extent = locateQuickly(self, index, count) ?? (yield* locate(self, index, count, cell));
+function cutOut(string: RString, extent: Extent | null, index: Value): RString | null {
   if (extent === null) return null;
-  const removed = index instanceof RString ? index.copy() : self.substring(extent.start, extent.end);
-  self.splice(extent.start, extent.end, "");
+  const removed = index instanceof RString ? index.copy() : string.substring(extent.start, extent.end);
+  string.splice(extent.start, extent.end, "");
   return removed;
+}
+
+function* locateAndCutOut(string: RString, index: Value, count: Value | undefined, cell: Cell): Task {
+  return cutOut(string, yield* locate(string, index, count, cell), index);
+}
+
+mutator("slice!", [param.value, param.optionalValue, param.cell], (self, index, count, cell) => {
+  const extent = locateQuickly(self, index, count);
+  return extent === undefined ? locateAndCutOut(self, index, count, cell) : cutOut(self, extent, index);
 });
 
 stringClass.method("include?", [param.string], (self, other) => indexOf(self, other, 0) >= 0);

@@ -1,4 +1,3 @@
-import { splitChars } from "../../encoding/ctype.ts";
 import { US_ASCII } from "../../encoding/encoding.ts";
 import { graphemeEnd } from "../../encoding/grapheme.ts";
 import type { ByteString } from "../../encoding/text.ts";
@@ -24,20 +23,26 @@ import { dropNewline } from "./trim.ts";
 
 function bytesOf({ bytes }: RString): Value[] {
   const values: Value[] = [];
-  for (let offset = 0; offset < bytes.length; offset++) values.push(bytes.charCodeAt(offset));
+  for (let offset = 0; offset < bytes.length; offset++) values[offset] = bytes.charCodeAt(offset);
   return values;
 }
 
 function charsOf(string: RString): Value[] {
-  const { bytes, encoding } = string;
-  return (string.isSingleByte ? bytes.split("") : splitChars(bytes, encoding)).map((char) => string.derive(char));
+  const chars: RString[] = [];
+  for (let offset = 0, count = 0, end = string.byteLength; offset < end; count++) {
+    offset += (chars[count] = string.charAt(offset)).byteLength;
+  }
+  return chars;
 }
 
 function codePointsOf(string: RString): Value[] {
+  if (string.isSingleByte) return bytesOf(string);
   const { bytes, encoding } = string;
-  return string.isSingleByte
-    ? bytesOf(string)
-    : splitChars(bytes, encoding).map((char) => codePointAt(char, 0, encoding));
+  const codes: Value[] = [];
+  for (let offset = 0; offset < bytes.length; offset += encoding.charLengthAt(bytes, offset)) {
+    codes[codes.length] = codePointAt(bytes, offset, encoding);
+  }
+  return codes;
 }
 
 function graphemeClustersOf(string: RString): Value[] {
@@ -63,6 +68,7 @@ function linesOf(string: RString, given: RString | null | undefined, keywords: R
   }
   const newline = encoding.fromAscii("\n");
   const isNewline = separator.bytes === "\n" || separator.bytes === newline;
+  if (isNewline && (encoding.utf8 || string.isSingleByte)) return splitAtNewlines(string, chomps);
   const lines: Value[] = [];
   for (let start = 0; start < bytes.length;) {
     const { end, after, next } =
@@ -72,6 +78,20 @@ function linesOf(string: RString, given: RString | null | undefined, keywords: R
     const chompedEnd = isNewline && end < after ? Math.max(start, dropNewline(string, after)) : end;
     lines.push(string.substring(start, chomps ? chompedEnd : after));
     start = next;
+  }
+  return lines;
+}
+
+function splitAtNewlines(string: RString, chomps: boolean): Value[] {
+  const { bytes } = string;
+  const lines: Value[] = [];
+  // One scan of the whole spares each line its own.
+  string.scanned();
+  for (let start = 0, after; start < bytes.length; start = after) {
+    after = bytes.indexOf("\n", start) + 1 || bytes.length;
+    lines[lines.length] = string.derive(
+      bytes.slice(start, chomps ? Math.max(start, dropNewline(string, after)) : after),
+    );
   }
   return lines;
 }
@@ -106,8 +126,8 @@ function findParagraphEnd(string: RString, start: number): LineEnd {
 }
 
 function* yieldEach(self: RString, values: readonly Value[], block: RProc): Task {
-  for (const value of values) {
-    const result = yieldValue(block, value);
+  for (let index = 0; index < values.length; index++) {
+    const result = yieldValue(block, values[index]);
     if (result === UNWIND) yield result;
   }
   return self;
@@ -148,10 +168,6 @@ stringClass.method("each_line", LINE_PARAMETERS, (self, separator, keywords, blo
 
 primitives.method("string_copy", [param.string], (_core, string) => string.copy());
 
-primitives.method("string_char_at", [param.string, param.long], (_core, string, offset) => {
-  if (string.isAscii) return string.derive(String.fromCharCode(string.byteAt(offset)));
-  return string.substring(offset, offset + string.encoding.charLengthAt(string.bytes, offset));
-});
-
+primitives.method("string_char_at", [param.string, param.long], (_core, string, offset) => string.charAt(offset));
 primitives.method("string_bytesize", [param.string], (_core, string) => string.byteLength);
 primitives.method("string_byte_at", [param.string, param.long], (_core, string, offset) => string.byteAt(offset));

@@ -28,10 +28,17 @@ export function lastIndexOf(string: RString, needle: RString, start: number): nu
   return found;
 }
 
+/** The bytes must fit in the string from `start` on. The first of them usually decides. */
+export function holdsAt(string: RString, bytes: ByteString, start: number): boolean {
+  if (bytes.length === 0) return true;
+  if (string.byteAt(start) !== bytes.charCodeAt(0)) return false;
+  return bytes.length === 1 || string.byteSlice(start, start + bytes.length) === bytes;
+}
+
 export function startsWith(string: RString, prefix: RString): boolean {
   commonEncoding(string, prefix);
   const end = prefix.byteLength;
-  return end <= string.byteLength && string.byteSlice(0, end) === prefix.bytes && isCharBoundary(string, end);
+  return end <= string.byteLength && holdsAt(string, prefix.bytes, 0) && isCharBoundary(string, end);
 }
 
 export function endsWith(string: RString, suffix: RString): boolean {
@@ -42,7 +49,7 @@ export function endsWith(string: RString, suffix: RString): boolean {
 /** Whether the bytes before `end` finish with `suffix`, starting at a character. */
 export function endsWithBytes(string: RString, suffix: ByteString, end: number): boolean {
   const start = end - suffix.length;
-  return start >= 0 && string.byteSlice(start, end) === suffix && isCharBoundary(string, start);
+  return start >= 0 && holdsAt(string, suffix, start) && isCharBoundary(string, start);
 }
 
 /** `end_with?`, which converts a suffix only if those before it did not match. */

@@ -1,8 +1,8 @@
-import { splitChars } from "../../encoding/ctype.ts";
+import { countByte } from "../../encoding/bulk.ts";
 import type { Encoding } from "../../encoding/encoding.ts";
-import { bytesFromBuffer, scratchBuffer } from "../../encoding/text.ts";
+import { bytesFromBuffer, scratchBuffer, loadScratch } from "../../encoding/text.ts";
 import { arityError } from "../../object/errors.ts";
-import { commonEncoding, RString } from "../../object/string.ts";
+import { commonEncoding, RString, asciiBytes } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import * as param from "../../vm/parameters.ts";
 import { codePointAt } from "./characters.ts";
@@ -48,27 +48,71 @@ function counterpart(code: number, sources: Selector, targets: Selector | null):
 }
 
 /** The usual case of `tr` and `delete`, without a call for each byte. */
-function rewriteByTable({ bytes }: RString, encoding: Encoding, sources: Selector, targets: Selector | null): RString {
+function rewriteByTable(string: RString, encoding: Encoding, sources: Selector, targets: Selector | null): RString {
   if (sources.lastTable?.targets !== targets) {
     const table = new Int16Array(256);
     for (let byte = 0; byte < 256; byte++) table[byte] = counterpart(byte, sources, targets);
     sources.lastTable = { targets, table };
   }
   const { table } = sources.lastTable;
-  const output = scratchBuffer(bytes.length);
+  const buffer = loadScratch(string.bytes);
   let length = 0;
-  for (let offset = 0; offset < bytes.length; offset++) {
-    const mapped = table[bytes.charCodeAt(offset)];
-    if (mapped !== DELETE) output[length++] = mapped;
+  let union = 0;
+  for (let offset = 0, end = string.byteLength; offset < end; offset++) {
+    const mapped = table[buffer[offset]];
+    if (mapped === DELETE) continue;
+    buffer[length++] = mapped;
+    union |= mapped;
   }
-  return new RString(bytesFromBuffer(output, 0, length), encoding);
+  const bytes = bytesFromBuffer(buffer, 0, length);
+  return union < 0x80 && encoding.asciiCompatible ? asciiBytes(bytes, encoding) : new RString(bytes, encoding);
+}
+
+/** `squeeze` of the bytes that `selector` has, or of all. */
+function squeezeBytes(string: RString, selector: Selector | null): RString {
+  const buffer = loadScratch(string.bytes);
+  let length = 0;
+  for (let offset = 0, previous = DELETE, end = string.byteLength; offset < end; offset++) {
+    const byte = buffer[offset];
+    if (byte !== previous || (selector !== null && !selector.has(byte))) buffer[length++] = previous = byte;
+  }
+  return length === string.byteLength ? string.copy() : string.derive(bytesFromBuffer(buffer, 0, length));
+}
+
+/** The one list that there is, if bytes can stand in for characters. */
+function bytewiseSelector(string: RString, lists: readonly RString[]): Selector | undefined {
+  if (lists.length !== 1) return undefined;
+  commonEncoding(string, lists[0]);
+  return worksOnBytes(string, lists) ? selectorOf(lists[0]) : undefined;
+}
+
+function count(string: RString, lists: readonly RString[]): number {
+  const { bytes, encoding } = string;
+  const first = lists[0];
+  if (lists.length === 1 && first.byteLength === 1 && first.isAscii && (encoding.utf8 || string.isSingleByte)) {
+    commonEncoding(string, first);
+    return countByte(bytes, first.byteAt(0));
+  }
+  const selector = bytewiseSelector(string, lists);
+  let total = 0;
+  if (selector !== undefined) {
+    const buffer = loadScratch(bytes);
+    for (let offset = 0; offset < bytes.length; offset++) if (selector.has(buffer[offset])) total++;
+    return total;
+  }
+  const selects = intersection(string, lists);
+  const bytewise = worksOnBytes(string, lists);
+  for (let offset = 0; offset < bytes.length; offset += bytewise ? 1 : encoding.charLengthAt(bytes, offset)) {
+    if (selects(bytewise ? bytes.charCodeAt(offset) : codePointAt(bytes, offset, encoding))) total++;
+  }
+  return total;
 }
 
 function remove(string: RString, lists: readonly RString[]): RString {
+  const selector = bytewiseSelector(string, lists);
+  if (selector !== undefined) return rewriteByTable(string, string.encoding, selector, null);
   const selects = intersection(string, lists);
-  const bytewise = worksOnBytes(string, lists);
-  if (bytewise && lists.length === 1) return rewriteByTable(string, string.encoding, selectorOf(lists[0]), null);
-  return rewrite(string, string.encoding, bytewise, (code) => (selects(code) ? DELETE : code));
+  return rewrite(string, string.encoding, worksOnBytes(string, lists), (code) => (selects(code) ? DELETE : code));
 }
 
 function translate(string: RString, from: RString, to: RString, squeezes: boolean): RString {
@@ -106,6 +150,8 @@ transformer("delete", [param.rest], (self, values) =>
 
 transformer("squeeze", [param.rest], (self, values) =>
   withStrings(values, (lists) => {
+    const selector = lists.length === 0 && self.isSingleByte ? null : bytewiseSelector(self, lists);
+    if (selector !== undefined) return squeezeBytes(self, selector);
     const selects = intersection(self, lists);
     let previous = DELETE;
     return rewrite(self, self.encoding, worksOnBytes(self, lists), (code) =>
@@ -115,19 +161,5 @@ transformer("squeeze", [param.rest], (self, values) =>
 );
 
 stringClass.method("count", [param.rest], (self, values) =>
-  withStrings(requireLists(values), (lists) => {
-    const selects = intersection(self, lists);
-    const { bytes, encoding } = self;
-    const [first] = lists;
-    let count = 0;
-    if (lists.length === 1 && first.byteLength === 1 && first.isAscii && (encoding.utf8 || self.isSingleByte)) {
-      const wanted = first.byteAt(0);
-      for (let offset = 0; offset < bytes.length; offset++) if (bytes.charCodeAt(offset) === wanted) count++;
-    } else if (worksOnBytes(self, lists)) {
-      for (let offset = 0; offset < bytes.length; offset++) if (selects(bytes.charCodeAt(offset))) count++;
-    } else {
-      for (const char of splitChars(bytes, encoding)) if (selects(codePointAt(char, 0, encoding))) count++;
-    }
-    return count;
-  }),
+  withStrings(requireLists(values), (lists) => count(self, lists)),
 );

@@ -49,16 +49,35 @@ function keepOnly(string: RString, start: number, end: number): RString | null {
   return string;
 }
 
+// In UTF-8 a byte that is a blank is a whole character.
+
+function blanksEnd(string: RString): number {
+  if (!string.isUtf8) return leadingEnd(string, isStrippable);
+  let offset = 0;
+  for (const end = string.byteLength; offset < end && isStrippable(string.byteAt(offset));) offset++;
+  return offset;
+}
+
+function blanksStart(string: RString, limit: number): number {
+  if (!string.isUtf8) return trailingStart(string, limit, isStrippable);
+  let end = string.byteLength;
+  while (end > limit && isStrippable(string.byteAt(end - 1))) end--;
+  return end;
+}
+
 function declareStrip(name: string, leading: boolean, trailing: boolean): void {
   const stripping = (keep: typeof keepOnly): ((self: RString, lists: Value[]) => Outcome) => {
-    const strip = (self: RString, removes: CodeTest): Value => {
-      const start = leading ? leadingEnd(self, removes) : 0;
-      return keep(self, start, trailing ? trailingStart(self, start, removes) : self.byteLength);
+    const stripListed = (self: RString, lists: Value[]): Outcome =>
+      withStrings(lists, (all) => {
+        const removes = intersection(self, all);
+        const start = leading ? leadingEnd(self, removes) : 0;
+        return keep(self, start, trailing ? trailingStart(self, start, removes) : self.byteLength);
+      });
+    return (self: RString, lists: Value[]): Outcome => {
+      if (lists.length > 0) return stripListed(self, lists);
+      const start = leading ? blanksEnd(self) : 0;
+      return keep(self, start, trailing ? blanksStart(self, start) : self.byteLength);
     };
-    return (self: RString, lists: Value[]): Outcome =>
-      lists.length === 0
-        ? strip(self, isStrippable)
-        : withStrings(lists, (all) => strip(self, intersection(self, all)));
   };
   stringClass.method(
     name,
@@ -74,7 +93,10 @@ declareStrip("rstrip", false, true);
 
 /** `end`, moved back over one ASCII character if that is what comes before it. */
 function dropChar(string: RString, end: number, char: string): number {
-  const bytes = string.encoding.fromAscii(char);
+  const { encoding } = string;
+  if (encoding.utf8 || encoding.singleByte)
+    return end > 0 && string.byteAt(end - 1) === char.charCodeAt(0) ? end - 1 : end;
+  const bytes = encoding.fromAscii(char);
   return endsWithBytes(string, bytes, end) ? end - bytes.length : end;
 }
 
@@ -91,7 +113,7 @@ function chompedLength(string: RString, separator: RString | null): number {
     for (let dropped; (dropped = dropNewline(string, end)) < end;) end = dropped;
     return end;
   }
-  if (separator.bytes === separator.encoding.fromAscii("\n"))
+  if (separator.bytes === "\n" || separator.bytes === separator.encoding.fromAscii("\n"))
     return dropChar(string, dropChar(string, end, "\n"), "\r");
   return endsWith(string, separator) && separator.isValid ? end - separator.byteLength : end;
 }

@@ -1,3 +1,4 @@
+import { ByteEscaper } from "../../encoding/escape.ts";
 import type { RString } from "../../object/string.ts";
 
 const ENTITIES: Readonly<Record<string, string>> = {
@@ -7,9 +8,9 @@ const ENTITIES: Readonly<Record<string, string>> = {
   "<": "&lt;",
   ">": "&gt;",
 };
-const SPECIAL = /['&"<>]/g;
+const html = new ByteEscaper(/['&"<>]/g, (char) => ENTITIES[char]);
 
 /** The String's encoding must be compatible with ASCII. */
 export function escapeHtml(string: RString): RString {
-  return string.derive(string.bytes.replace(SPECIAL, (char) => ENTITIES[char]));
+  return string.withAsciiChanged(html.escape(string.bytes));
 }

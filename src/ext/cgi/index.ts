@@ -1,9 +1,9 @@
-import { upperHex } from "../../encoding/escape.ts";
+import { upperHex, ByteEscaper } from "../../encoding/escape.ts";
 import { applyChange } from "../../object/class-change.ts";
 import { singletonClassOf } from "../../object/class-of.ts";
 import type { MethodBody } from "../../object/method-entry.ts";
 import type { Result } from "../../object/result.ts";
-import type { RString } from "../../object/string.ts";
+import { type RString, asciiBytes } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { moduleNamed } from "../../object/world.ts";
 import { invoke } from "../../vm/call.ts";
@@ -11,15 +11,17 @@ import { defineExtension } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { escapeHtml } from "./html.ts";
 
-function percentEncode(string: RString, space: string): RString {
-  const encode = (byte: string): string => (byte === " " ? space : `%${upperHex(byte.charCodeAt(0), 2)}`);
-  return string.derive(string.bytes.replace(/[^\w.~-]/g, encode));
+function percentEncoder(space: string): (string: RString) => RString {
+  const escaper = new ByteEscaper(/[^\w.~-]/g, (byte) =>
+    byte === " " ? space : `%${upperHex(byte.charCodeAt(0), 2)}`,
+  );
+  return (string) => asciiBytes(escaper.escape(string.bytes), string.encoding);
 }
 
 const ESCAPERS: readonly [names: string[], escape: (string: RString) => RString][] = [
   [["escapeHTML", "escape_html", "h"], escapeHtml],
-  [["escape"], (string) => percentEncode(string, "+")],
-  [["escapeURIComponent", "escape_uri_component"], (string) => percentEncode(string, "%20")],
+  [["escape"], percentEncoder("+")],
+  [["escapeURIComponent", "escape_uri_component"], percentEncoder("%20")],
 ];
 
 /** These only gain the conversion of their argument. */

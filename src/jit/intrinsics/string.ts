@@ -1,13 +1,30 @@
 import { UTF_8 } from "../../encoding/encoding.ts";
-import { RString, asciiBytes, concatStrings } from "../../object/string.ts";
+import { type ByteString } from "../../encoding/text.ts";
+import { stringCode } from "../../object/hash-code.ts";
+import { RString, asciiBytes, concatStrings, Traits, utf8String } from "../../object/string.ts";
 import { shapes } from "../../object/world.ts";
 import type { Builder } from "../builder.ts";
+import { type Call } from "../calls.ts";
 import { testLayout, testTags } from "../guards.ts";
 import { Join } from "../joins.ts";
 import { booleanOf, evaluated } from "../locals.ts";
-import { LENGTH, Tag, between, is, ofShapes } from "../types.ts";
+import { LENGTH, Tag, between, is, ofShapes, type Type } from "../types.ts";
 import { Constant, Digits, type Val } from "../values.ts";
 import { type Intrinsic, type Intrinsics, either } from "./intrinsic.ts";
+
+function knownString(bytes: ByteString, traits: Traits, surplus: number, code: number): RString {
+  const string = new RString(bytes, traits, shapes.string, surplus);
+  string.bytesCode = code;
+  return string;
+}
+
+/** `putstring`. All that a String can know of itself is worked out now. */
+export function copyLiteral(b: Builder, literal: RString, chill: Traits | 0): Val {
+  stringCode(literal);
+  const surplus = literal.byteLength - literal.length;
+  const facts = [b.ref(literal.bytes), literal.scanned() | chill, surplus, literal.bytesCode];
+  return b.value(`${b.ref(knownString)}(${facts.join(", ")})`, ofShapes([shapes.string]));
+}
 
 /** Null where the encodings cannot be joined. */
 function tryConcatenation(parts: RString[]): RString | null {
@@ -18,10 +35,10 @@ function tryConcatenation(parts: RString[]): RString | null {
   }
 }
 
-/** `concatstrings`. It replaces the operands with the result. ASCII parts are joined as JavaScript strings. */
+/** `concatstrings`. It replaces the operands with the result. UTF-8 parts are joined as JavaScript strings. */
 export function concatenate(b: Builder, parts: readonly Val[]): void {
   const literals = parts.map((part) => (part instanceof Constant ? (part.value as RString) : null));
-  const mayBeAscii = literals[0]?.encoding === UTF_8 && literals.every((literal) => literal?.isAscii ?? true);
+  const mayBeUtf8 = literals[0]?.encoding === UTF_8 && literals.every((literal) => literal?.isUtf8 ?? true);
   const type = ofShapes([shapes.string]);
   Join.around(b, (end) => {
     const finish = (result: Val): void => {
@@ -30,11 +47,13 @@ export function concatenate(b: Builder, parts: readonly Val[]): void {
       end.arrive();
     };
     const unknown = parts.filter((part, index) => literals[index] === null && !(part instanceof Digits));
-    b.when(mayBeAscii ? unknown.map((part) => `${part.js}.isAscii`).join(" && ") || "true" : "false", () => {
+    const surpluses = mayBeUtf8 ? unknown.map((part) => b.temporary(`${part.js}.utf8Surplus`)) : [];
+    const fixedSurplus = literals.reduce((sum, literal) => sum + (literal?.utf8Surplus ?? 0), 0);
+    b.when(!mayBeUtf8 ? "false" : unknown.length === 0 ? "true" : `(${surpluses.join(" | ")}) >= 0`, () => {
       const texts = parts.map((part, index) =>
         part instanceof Digits ? part.number : literals[index] ? b.ref(literals[index].bytes) : `${part.js}.bytes`,
       );
-      finish(b.value(`${b.ref(asciiBytes)}(${texts.join(" + ")}, ${b.ref(UTF_8)})`, type));
+      finish(b.value(`${b.ref(utf8String)}(${texts.join(" + ")}, ${[fixedSurplus, ...surpluses].join(" + ")})`, type));
     });
     if (b.state === null) return;
     const result = b.value(`${b.ref(tryConcatenation)}([${b.boxAll(parts)}])`, type);
@@ -43,7 +62,28 @@ export function concatenate(b: Builder, parts: readonly Val[]): void {
   });
 }
 
+/** The condition that a value is the offset of one of the receiver's bytes. */
+function testOffset(b: Builder, { receiver }: Call, index: Val): string {
+  const isFixnum = testTags(b, index, Tag.Fixnum);
+  return allOf(isFixnum, `${index.js} >= 0`, `${index.js} < ${receiver.js}.byteLength`);
+}
+
+function allOf(...conditions: string[]): string {
+  return conditions.includes("false") ? "false" : conditions.filter((test) => test !== "true").join(" && ");
+}
+
+function testUnfrozen(b: Builder, string: Val): string {
+  return b.typeOf(string).shapes?.every((shape) => !shape.frozen) ? "true" : `!${string.js}.shape.frozen`;
+}
+
+function isBare(b: Builder, string: Val): boolean {
+  return (
+    b.typeOf(string).shapes?.every((shape) => shape === shapes.string || shape === shapes.string.asFrozen()) ?? false
+  );
+}
+
 export function stringIntrinsics(): Intrinsics {
+  const type = (): Type => ofShapes([shapes.string]);
   const count =
     (field: string): Intrinsic =>
     (b, { receiver }) =>
@@ -52,12 +92,44 @@ export function stringIntrinsics(): Intrinsics {
     "String#length": count("length"),
     "String#bytesize": count("byteLength"),
     "String#getbyte"(b, call, callBuiltin) {
-      const [string, index] = [call.receiver.js, evaluated(b, call.args[0])];
-      const isFixnum = testTags(b, index, Tag.Fixnum);
-      const inside =
-        isFixnum === "false" ? isFixnum : `${isFixnum} && ${index.js} >= 0 && ${index.js} < ${string}.byteLength`;
-      return either(b, call, inside, () => b.value(`${string}.byteAt(${index.js})`, between(0, 255)), callBuiltin);
+      const index = evaluated(b, call.args[0]);
+      const byte = (): Val => b.value(`${call.receiver.js}.byteAt(${index.js})`, between(0, 255));
+      return either(b, call, testOffset(b, call, index), byte, callBuiltin);
     },
+    "String#setbyte"(b, call, callBuiltin) {
+      const string = call.receiver;
+      const [index, byte] = call.args.map((argument) => evaluated(b, argument));
+      const mayChange = allOf(testUnfrozen(b, string), `!${string.js}.chilled`);
+      const store = (): Val => {
+        b.emit(`${string.js}.setByte(${index.js}, ${byte.js} & 255);`);
+        return byte;
+      };
+      return either(
+        b,
+        call,
+        allOf(testOffset(b, call, index), testTags(b, byte, Tag.Fixnum), mayChange),
+        store,
+        callBuiltin,
+      );
+    },
+    "String#[]"(b, call, callBuiltin) {
+      if (call.args.length > 1) return undefined;
+      const [string, index] = [call.receiver.js, evaluated(b, call.args[0])];
+      const char = (): Val => b.value(`${string}.charAt(${index.js})`, type());
+      return either(b, call, allOf(testOffset(b, call, index), `${string}.isAscii`), char, callBuiltin);
+    },
+    "String#<<"(b, call, callBuiltin) {
+      const { receiver, args } = call;
+      const appends = `${receiver.js}.tryAppend(${args[0].js})`;
+      const condition = allOf(testLayout(b, args[0], "String"), testUnfrozen(b, receiver), appends);
+      return either(b, call, condition, () => receiver, callBuiltin);
+    },
+    "String#+@"(b, { receiver }) {
+      const string = receiver.js;
+      const isLocked = `${string}.frozen || ${string}.chilled`;
+      return isBare(b, receiver) ? b.value(`${isLocked} ? ${string}.copy() : ${string}`, type()) : undefined;
+    },
+    "String#to_s": (b, { receiver }) => (isBare(b, receiver) ? receiver : undefined),
     "String#empty?": (b, { receiver }) => booleanOf(b, `${receiver.js}.byteLength === 0`),
     "String#==": (b, call, callBuiltin) => {
       const [other] = call.args;
@@ -65,10 +137,13 @@ export function stringIntrinsics(): Intrinsics {
       return either(b, call, testLayout(b, other, "String"), equal, callBuiltin);
     },
     "Integer#to_s": (b, { receiver, args }) => {
+      if (args.length > 0 || !is(b.typeOf(receiver), Tag.Fixnum)) return undefined;
+      const text = `${b.ref(asciiBytes)}("" + ${receiver.js})`;
       // Only an interpolation is sure not to keep or change the String.
-      if (args.length > 0 || b.op.instruction.op !== "objtostring" || !is(b.typeOf(receiver), Tag.Fixnum))
-        return undefined;
-      return new Digits(`${b.ref(asciiBytes)}("" + ${receiver.js})`, receiver.js);
+      return b.op.instruction.op === "objtostring" ? new Digits(text, receiver.js) : b.value(text, type());
     },
+    "%Primitive#string_bytesize": (b, { args }) => b.value(`${args[0].js}.byteLength`, LENGTH),
+    "%Primitive#string_byte_at": (b, { args }) => b.value(`${args[0].js}.byteAt(${b.box(args[1])})`, between(0, 255)),
+    "%Primitive#string_char_at": (b, { args }) => b.value(`${args[0].js}.charAt(${b.box(args[1])})`, type()),
   };
 }

@@ -1,0 +1,93 @@
+import { ByteBuffer } from "./byte-buffer.ts";
+import type { CharIndex } from "./char-index.ts";
+import type { ByteString } from "./text.ts";
+
+/** Appended pieces are copied together once they make this many bytes, as V8 spends 32 on each until then. */
+const RUN = 16384;
+/** After edits and partial reads have alternated this often, the bytes move to a buffer. */
+const COPIES_BEFORE_BUFFER = 4;
+const ANYTHING = /(?:)/;
+
+/**
+ * The bytes of a String that a bare JavaScript string would serve badly. V8 joins strings without copying, but then
+ * copies all of the result to read any of it, so appending and reading in turn would be quadratic.
+ *
+ * The bytes are in `whole`, in `buffer`, or in both. When they are in neither, they are `head + tail`.
+ */
+export class LongBytes {
+  length: number;
+  /** Whoever changes the characters that it covers drops it. */
+  index: CharIndex | null = null;
+  private whole: ByteString | null;
+  private buffer: ByteBuffer | null = null;
+  private head: ByteString = "";
+  private tail: ByteString = "";
+  private copies: number = 0;
+
+  constructor(bytes: ByteString) {
+    this.whole = bytes;
+    this.length = bytes.length;
+  }
+
+  get bytes(): ByteString {
+    return this.whole ?? this.join();
+  }
+
+  at(offset: number): number {
+    if (this.buffer === null && this.whole === null) this.prepareForParts();
+    return this.buffer === null ? this.whole!.charCodeAt(offset) : this.buffer.data[offset];
+  }
+
+  slice(start: number, end: number): ByteString {
+    if (this.buffer === null && this.whole === null) this.prepareForParts();
+    return this.whole === null ? this.buffer!.slice(start, end) : this.whole.slice(start, end);
+  }
+
+  setByte(offset: number, byte: number): void {
+    (this.buffer ??= new ByteBuffer(this.bytes)).data[offset] = byte;
+    this.whole = null;
+  }
+
+  append(bytes: ByteString): void {
+    if (this.buffer !== null) this.buffer.splice(this.length, this.length, bytes);
+    else {
+      if (this.whole !== null) this.head = this.whole;
+      if ((this.tail += bytes).length > RUN) this.endRun();
+    }
+    this.whole = null;
+    this.length += bytes.length;
+  }
+
+  splice(start: number, end: number, bytes: ByteString): void {
+    if (this.buffer === null && this.whole === null) this.prepareForParts();
+    const { whole, buffer } = this;
+    this.whole = null;
+    if (whole !== null && bytes === "" && (start === 0 || end === whole.length)) {
+      // V8 slices without copying, so taking bytes off either end needs no buffer.
+      this.whole = start === 0 ? whole.slice(end) : whole.slice(0, start);
+      this.buffer = null;
+    } else if (buffer !== null) buffer.splice(start, end, bytes);
+    else this.head = whole!.slice(0, start) + bytes + whole!.slice(end);
+    this.length += bytes.length - (end - start);
+  }
+
+  private endRun(): void {
+    // A search makes V8 copy the pieces together, and unlike a read it is never optimized away.
+    ANYTHING.test(this.tail);
+    this.head += this.tail;
+    this.tail = "";
+  }
+
+  private join(): ByteString {
+    const whole = this.buffer === null ? this.head + this.tail : this.buffer.slice(0, this.length);
+    this.head = this.tail = "";
+    return (this.whole = whole);
+  }
+
+  private prepareForParts(): void {
+    this.join();
+    if (++this.copies < COPIES_BEFORE_BUFFER) return;
+    this.buffer = new ByteBuffer(this.bytes);
+    this.whole = null;
+  }
+}

@@ -1,0 +1,41 @@
+import { isUtf8 } from "../host/utf8.ts";
+import { countContinuations } from "./bulk.ts";
+import { measureUtf8 } from "./scheme.ts";
+import { type ByteString, loadScratch } from "./text.ts";
+
+/** Up to this many bytes, a loop validates them sooner than Node does. */
+const SHORT = 80;
+
+/** How many more bytes there are than characters, or -1 if some are invalid. */
+export function utf8Surplus(bytes: ByteString): number {
+  const end = bytes.length;
+  if (end > SHORT) return isUtf8(new Uint8Array(loadScratch(bytes).buffer, 0, end)) ? countContinuations(bytes) : -1;
+  let surplus = 0;
+  for (let offset = 0; offset < end; offset++) {
+    if (bytes.charCodeAt(offset) < 0x80) continue;
+    const more = measureUtf8(bytes, offset) - 1;
+    if (more < 0) return -1;
+    offset += more;
+    surplus += more;
+  }
+  return surplus;
+}
+
+// The rest take bytes that are known to be valid.
+
+export function utf8LengthFor(lead: number): number {
+  return lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+}
+
+/** The offset `count` characters after `offset`, or the end of the bytes if that comes first. */
+export function skipUtf8(bytes: ByteString, offset: number, count: number): number {
+  for (const end = bytes.length; count > 0 && offset < end; count--) offset += utf8LengthFor(bytes.charCodeAt(offset));
+  return offset;
+}
+
+/** Where the last `count` characters start. There must be that many. */
+export function startOfLastUtf8(bytes: ByteString, count: number): number {
+  let offset = bytes.length;
+  while (count > 0) if ((bytes.charCodeAt(--offset) & 0xc0) !== 0x80) count--;
+  return offset;
+}
