@@ -38,35 +38,47 @@ def compile(expression, inputs)
   RUBY
 end
 
-# Half of the time warms up. The fastest of the batches that fill the other half counts.
-def nanoseconds(runner, values, seconds)
-  batch = seconds / 2 / BATCHES
+# Runs for about that long, and gives how many runs fill a batch.
+def warm_up(runner, values, seconds, batch)
   count = 1
-  spent = 0.0
   # YJIT compiles a method only once it has been called often.
   40.times { runner.run(0, *values) }
-  while spent < seconds / 2
-    spent += taken = cpu_seconds { runner.run(count, *values) }
+  while seconds > 0
+    seconds -= taken = cpu_seconds { runner.run(count, *values) }
     count = (count * (batch / (taken + 1e-7)).clamp(0.1, 4)).ceil
   end
-  times = Array.new(taken > seconds ? 1 : BATCHES) { cpu_seconds { runner.run(count, *values) } }
-  times.min / count * 1e9
+  count
 end
+
+def inputs_of(expression)
+  Inputs.instance_methods.sort & expression.scan(/(?<![.:@\w\\])[a-z_]\w*|(?<=\.\.)[a-z_]\w*/).map(&:to_sym)
+end
+
+def sized?(input) = Inputs.method(input).arity == 1
+
+def values_of(inputs, size) = inputs.map { |name| sized?(name) ? Inputs.send(name, size) : Inputs.send(name) }
 
 table, milliseconds, *labels = ARGV
 load table
-$stdout.sync = true
-File.read(table).split("\n__END__\n").last.each_line(chomp: true) do |line|
-  label, expression = line.split(/ {2,}/, 2)
-  next unless labels.include?(label)
-  names = expression.scan(/(?<![.:@\w\\])[a-z_]\w*|(?<=\.\.)[a-z_]\w*/).map(&:to_sym)
-  inputs = Inputs.instance_methods.sort & names
-  sized = inputs.select { |name| Inputs.method(name).arity == 1 }
+half = milliseconds.to_f / 2000
+lines = File.read(table).split("\n__END__\n").last.lines(chomp: true).map { |line| line.split(/ {2,}/, 2) }
+
+# Half of the time goes to warming up every line, which leaves V8's background compiler time to finish.
+jobs = lines.select { |label, _| labels.include?(label) }.flat_map do |label, expression|
+  inputs = inputs_of(expression)
   runner = compile(expression, inputs)
-  (sized.empty? ? [nil] : SIZES).each do |size|
-    values = inputs.map { |name| sized.include?(name) ? Inputs.send(name, size) : Inputs.send(name) }
+  sizes = inputs.any? { |name| sized?(name) } ? SIZES : [nil]
+  sizes.map do |size|
+    values = values_of(inputs, size)
     value = runner.run(1, *values)
     checksum = value.inspect.gsub(/0x\h+/, "").sum(32) unless expression.end_with?("# varies")
-    puts [label, size, nanoseconds(runner, values, milliseconds.to_f / 1000), checksum].join("\t")
+    [label, size, runner, inputs, checksum, warm_up(runner, values, half * SIZES.size / sizes.size, half / BATCHES)]
   end
+end
+
+# The fastest batch counts.
+jobs.each do |label, size, runner, inputs, checksum, count|
+  values = values_of(inputs, size)
+  seconds = Array.new(BATCHES) { cpu_seconds { runner.run(count, *values) } }.min
+  puts [label, size, seconds / count * 1e9, checksum].join("\t")
 end

@@ -1,9 +1,11 @@
+import { RArray } from "./array.ts";
 import { inheritFlatly } from "./flat.ts";
 import { RBasic } from "./basic.ts";
 import { isIdentical, realClassOf } from "./class-of.ts";
 import { runtimeError } from "./errors.ts";
 import { RFloat } from "./float.ts";
 import { fixnumCode, identityCode, stringCode, symbolCode } from "./hash-code.ts";
+import { filledList } from "./lists.ts";
 import type { Shape } from "./shape.ts";
 import { RString } from "./string.ts";
 import { RSymbol } from "./symbol.ts";
@@ -21,6 +23,10 @@ export function absentSlot(code: number): Slot {
 const SMALL = 16;
 /** Up to this many entries a table grows fourfold, since entering every key again is most of what an insertion costs. */
 const EAGER_GROWTH = 16_384;
+
+/** A typed array is half the size, but takes as long to allocate as entering a few dozen keys. */
+const MAX_PLAIN_BINS = 4096;
+type Bins = number[] | Int32Array;
 
 const SHARES_LAYOUT = 1;
 const BY_IDENTITY = 2;
@@ -52,7 +58,7 @@ export class RHash {
   private keyList: (Value | undefined)[];
   private valueList: Value[];
   private codes: number[] | null = null;
-  private bins: Int32Array | null = null;
+  private bins: Bins | null = null;
   /** No entry comes before this position. */
   private first: number = 0;
   private flags: number = SHARES_LAYOUT;
@@ -127,7 +133,7 @@ export class RHash {
   }
 
   codeAt(position: number): number {
-    return this.codes === null ? identityCode(this.keyAt(position)) : this.codes[position];
+    return this.codes === null ? plainCode(this.keyAt(position) as number | RSymbol) : this.codes[position];
   }
 
   setValueAt(position: number, value: Value): void {
@@ -152,6 +158,13 @@ export class RHash {
     return entries;
   }
 
+  /** Each key followed by its value. */
+  keysAndValues(): Value[] {
+    const flat: Value[] = [];
+    for (let at = this.next(0); at >= 0; at = this.next(at + 1)) flat.push(this.keyAt(at), this.valueList[at]);
+    return flat;
+  }
+
   /** Undefined for a key that is not simple: one other than a number, a Symbol, a plain String, nil, true or false. */
   find(key: Value): Slot | undefined {
     if (typeof key === "number") return this.findFixnum(key);
@@ -161,7 +174,7 @@ export class RHash {
     return key instanceof RBasic ? undefined : this.search(key, identityCode(key), isSameImmediate);
   }
 
-  // The three hottest kinds of key have a loop each, so that V8 sees one type at each comparison.
+  // The hottest kinds of key have a loop each, so that V8 sees one type at each comparison.
 
   findSymbol(key: RSymbol): Slot {
     const { keyList, bins } = this;
@@ -208,6 +221,22 @@ export class RHash {
     return absentSlot(code);
   }
 
+  /** For an Array of safe Integers with the builtin `eql?`, such as a position on a grid. */
+  findNumbers(numbers: readonly number[], code: number): Slot {
+    const { keyList, codes, bins } = this;
+    if (codes === null) return absentSlot(code);
+    if (bins === null) {
+      for (let at = 0; at < codes.length; at++)
+        if (codes[at] === code && isSameNumbers(numbers, keyList[at])) return at;
+      return absentSlot(code);
+    }
+    for (let mask = bins.length - 1, bin = code & mask; bins[bin] > 0; bin = (bin + 1) & mask) {
+      const at = bins[bin] - 1;
+      if (codes[at] === code && isSameNumbers(numbers, keyList[at])) return at;
+    }
+    return absentSlot(code);
+  }
+
   /** Offers `matches` each key with that code, until it says true or gives up with undefined. */
   search<K extends Value, M extends boolean | undefined>(
     key: K,
@@ -226,6 +255,12 @@ export class RHash {
     }
   }
 
+  keysWithCode(code: number): readonly Value[] {
+    let found = NOTHING;
+    this.search(null, code, (_, stored) => (found = found === NOTHING ? [stored] : [...found, stored]) === NOTHING);
+    return found;
+  }
+
   /** Stores where a search has just said. A new String key is copied and frozen. */
   put(slot: Slot, key: Value, value: Value): void {
     if (slot >= 0) this.valueList[slot] = value;
@@ -233,15 +268,15 @@ export class RHash {
   }
 
   private stableKey(key: RString): RString {
-    return key.frozen || this.byIdentity || realClassOf(key) !== classes.String
-      ? key
-      : key.copy(shapes.string.asFrozen());
+    const { frozen, klass } = key.shape;
+    const isKept = frozen || this.byIdentity || (klass !== classes.String && realClassOf(key) !== classes.String);
+    return isKept ? key : key.copy(shapes.string.asFrozen());
   }
 
   /** Adds a key that is known to be absent. */
   append(key: Value, value: Value, code: number): void {
     if (this.isIterating) throw runtimeError("can't add a new key into hash during iteration");
-    if (this.keyList.length >= (this.bins === null ? SMALL : this.bins.length >> 1)) this.rebuild();
+    if (this.keyList.length >= this.capacity) this.rebuild();
     else if ((this.flags & SHARES_LAYOUT) !== 0) this.ownLayout();
     if (this.codes === null && typeof key !== "number" && !(key instanceof RSymbol)) this.codes = this.allCodes();
     const position = this.keyList.push(key) - 1;
@@ -339,7 +374,7 @@ export class RHash {
 
   private allCodes(): number[] {
     const codes: number[] = [];
-    for (const key of this.keyList) codes.push(key === undefined ? 0 : identityCode(key));
+    for (let at = 0; at < this.keyList.length; at++) codes.push(this.holds(at) ? this.codeAt(at) : 0);
     return codes;
   }
 
@@ -352,15 +387,30 @@ export class RHash {
     this.flags &= ~SHARES_LAYOUT;
   }
 
-  /** Closes the gaps and makes room for more entries. */
-  private rebuild(): void {
+  /** Makes room for `count` more entries, if they would not fit. */
+  reserve(count: number): void {
+    if (this.keyList.length + count > this.capacity && !this.isIterating) this.rebuild(this.size + count);
+  }
+
+  private get capacity(): number {
+    return this.bins === null ? SMALL : this.bins.length >> 1;
+  }
+
+  /** Closes the gaps and makes room for more entries, or for `expected` in all. */
+  private rebuild(expected: number = 0): void {
     const size = this.size;
     this.bins = null;
     if ((this.flags & SHARES_LAYOUT) !== 0) this.ownLayout();
     if (size < this.keyList.length) this.compact();
-    if (size < SMALL) return;
-    const bins = new Int32Array(1 << (32 - Math.clz32(size * (size < EAGER_GROWTH ? 4 : 3))));
-    for (let at = 0; at < size; at++) this.enterInBins(bins, at, this.codeAt(at));
+    if (size < SMALL && expected <= SMALL) return;
+    const length = 1 << (32 - Math.clz32(expected > 0 ? 2 * expected : size * (size < EAGER_GROWTH ? 4 : 3)));
+    const bins = length > MAX_PLAIN_BINS ? new Int32Array(length) : filledList<number>(length, 0);
+    const { keyList, codes } = this;
+    for (let at = 0, mask = length - 1; at < size; at++) {
+      let bin = (codes === null ? plainCode(keyList[at] as number | RSymbol) : codes[at]) & mask;
+      while (bins[bin] > 0) bin = (bin + 1) & mask;
+      bins[bin] = at + 1;
+    }
     this.bins = bins;
   }
 
@@ -380,7 +430,7 @@ export class RHash {
   }
 
   /** Reusing a deleted entry's bin keeps a key that is deleted and added in turn from growing a chain. */
-  private enterInBins(bins: Int32Array, position: number, code: number): void {
+  private enterInBins(bins: Bins, position: number, code: number): void {
     const mask = bins.length - 1;
     let bin = code & mask;
     while (bins[bin] > 0 && this.keyList[bins[bin] - 1] !== undefined) bin = (bin + 1) & mask;
@@ -390,8 +440,21 @@ export class RHash {
 export interface RHash extends RBasic {}
 inheritFlatly(RHash, RBasic);
 
+function plainCode(key: number | RSymbol): number {
+  return typeof key === "number" ? fixnumCode(key) : symbolCode(key);
+}
+
 function isSameString(key: RString, stored: Value | undefined): boolean {
-  return stored instanceof RString && key.equals(stored);
+  return stored instanceof RString && (stored === key || key.equals(stored));
+}
+
+function isSameNumbers(numbers: readonly number[], stored: Value | undefined): boolean {
+  if (!(stored instanceof RArray) || stored.elements.length !== numbers.length) return false;
+  for (let index = 0; index < numbers.length; index++) {
+    const other = stored.elements[index];
+    if (typeof other !== "number" || other !== numbers[index]) return false;
+  }
+  return true;
 }
 
 function isSameImmediate(key: Value, stored: Value): boolean {

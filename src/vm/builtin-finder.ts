@@ -18,21 +18,27 @@ const REMEMBERED = 6;
  * a value would run for `name`, and undefined if it would run anything else. It caches as a call site does.
  */
 export function builtinFinder<T>(name: string, known: Readonly<Record<string, T>>): (value: Value) => T | undefined {
+  const find = builtinFinderByShape(name, known);
+  return (value) => find(shapeOf(value));
+}
+
+/** The same for a caller that knows what kind of object it has, and so reads its shape far sooner than `shapeOf`. */
+export function builtinFinderByShape<T>(
+  name: string,
+  known: Readonly<Record<string, T>>,
+): (shape: Shape) => T | undefined {
   const recent = perVM((): Finding<T>[] => []);
-  const learn = (shape: Shape): T | undefined => {
+  const learn = (shape: Shape): Finding<T> => {
+    const findings = recent();
+    for (let index = 0; index < findings.length; index++) {
+      if (findings[index].shape === shape && findings[index].lookup.valid) return findings[index];
+    }
     const current = lookup(shape.klass, name);
     const body = current.method?.body;
     const found = body instanceof NativeMethod ? known[body.label] : undefined;
-    if (recent().unshift({ shape, lookup: current, found }) > REMEMBERED) recent().pop();
-    return found;
+    if (findings.unshift({ shape, lookup: current, found }) > REMEMBERED) findings.pop();
+    return findings[0];
   };
-  return (value) => {
-    const shape = shapeOf(value);
-    const findings = recent();
-    for (let index = 0; index < findings.length; index++) {
-      const finding = findings[index];
-      if (finding.shape === shape && finding.lookup.valid) return finding.found;
-    }
-    return learn(shape);
-  };
+  let last: Finding<T> | null = null;
+  return (shape) => (last !== null && last.shape === shape && last.lookup.valid ? last : (last = learn(shape))).found;
 }

@@ -1,13 +1,13 @@
-import type { RArray } from "../object/array.ts";
+import { RArray } from "../object/array.ts";
 import { RBasic } from "../object/basic.ts";
 import { isIdentical, realClassOf } from "../object/class-of.ts";
 import { RFloat } from "../object/float.ts";
-import { CODE_MASK, identityCode, mixCode, stringCode } from "../object/hash-code.ts";
+import { CODE_MASK, identityCode, mixCode, stringCode, fixnumCode } from "../object/hash-code.ts";
 import { type RHash, type Slot, absentSlot } from "../object/hash.ts";
-import type { Task } from "../object/result.ts";
+import { type Task, UNWIND } from "../object/result.ts";
 import { RString } from "../object/string.ts";
-import { type Value, isTruthy } from "../object/value.ts";
-import { builtinFinder } from "./builtin-finder.ts";
+import { type Value, isTruthy, type Integer } from "../object/value.ts";
+import { builtinFinderByShape } from "./builtin-finder.ts";
 import { send } from "./call.ts";
 import { toInteger } from "./conversion.ts";
 import { guardOuterRecursion } from "./recursion.ts";
@@ -28,8 +28,8 @@ const eqlProtocols: Record<string, Protocol> = {
   "BasicObject#==": "identity",
   "String#eql?": "string",
 };
-const hashProtocolOf = builtinFinder("hash", hashProtocols);
-const eqlProtocolOf = builtinFinder("eql?", eqlProtocols);
+const hashProtocolOf = builtinFinderByShape("hash", hashProtocols);
+const eqlProtocolOf = builtinFinderByShape("eql?", eqlProtocols);
 
 const arrayParts: Parts = (array) => (array as RArray).elements;
 
@@ -44,8 +44,9 @@ declareCompositeKey("Array", arrayParts);
 const MAX_QUICK_DEPTH = 8;
 
 export function quickCode(value: Value, depth: number = 0): number | undefined {
+  if (typeof value === "number") return fixnumCode(value);
   if (!(value instanceof RBasic)) return identityCode(value);
-  const protocol = hashProtocolOf(value);
+  const protocol = hashProtocolOf(value.shape);
   if (typeof protocol === "function")
     return depth < MAX_QUICK_DEPTH ? quickPartsCode(protocol(value), depth) : undefined;
   if (protocol === "string") return stringCode(value as RString);
@@ -64,9 +65,12 @@ function quickPartsCode(parts: readonly Value[], depth: number): number | undefi
 
 export function* slowCode(value: Value): Task<number> {
   const result = yield send(value, "hash");
-  const integer = typeof result === "number" ? result : yield* toInteger(result);
-  // A builtin's code stays as it is, so that an object can stand in for a builtin key.
-  return typeof integer === "number" && (integer & CODE_MASK) === integer ? integer : identityCode(integer);
+  return codeOfHash(typeof result === "number" ? result : yield* toInteger(result));
+}
+
+/** A builtin's code stays as it is, so that an object can stand in for a builtin key. */
+function codeOfHash(hash: Integer): number {
+  return typeof hash === "number" && (hash & CODE_MASK) === hash ? hash : identityCode(hash);
 }
 
 /** The `hash` of an object that is made of `parts`. */
@@ -91,7 +95,7 @@ function* slowPartsCode(parts: readonly Value[]): Task<number> {
 export function quickEql(left: Value, right: Value, depth: number = 0): boolean | undefined {
   if (left === right) return true;
   if (!(left instanceof RBasic)) return left instanceof RFloat && right instanceof RFloat && left.value === right.value;
-  const protocol = eqlProtocolOf(left);
+  const protocol = eqlProtocolOf(left.shape);
   if (protocol === "identity") return false;
   if (protocol === "string") return right instanceof RString && (left as RString).equals(right);
   if (protocol === undefined || depth >= MAX_QUICK_DEPTH) return undefined;
@@ -112,21 +116,39 @@ export function quickSlot(hash: RHash, key: Value): Slot | undefined {
 }
 
 function quickObjectSlot(hash: RHash, key: Value): Slot | undefined {
+  if (key instanceof RArray && hashProtocolOf(key.shape) === arrayParts && eqlProtocolOf(key.shape) === arrayParts) {
+    const code = numbersCode(key.elements);
+    if (code >= 0) return hash.findNumbers(key.elements as number[], code);
+  }
   const code = quickCode(key);
   return code === undefined ? undefined : hash.search(key, code, quickEql);
 }
 
-export function* slowSlot(hash: RHash, key: Value): Task<Slot> {
-  return yield* slotWithCode(hash, key, quickCode(key) ?? (yield* slowCode(key)));
+/** Negative unless they are all safe Integers. */
+function numbersCode(values: readonly Value[]): number {
+  let code = values.length;
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index];
+    if (typeof value !== "number") return -1;
+    code = mixCode(code, fixnumCode(value));
+  }
+  return code;
 }
 
-export function* slotWithCode(hash: RHash, key: Value, code: number): Task<Slot> {
+/** With a `code`, the key is not asked for its `hash`. One generator does it all, since each costs as much as a search. */
+export function* slowSlot(hash: RHash, key: Value, code: number | undefined = quickCode(key)): Task<Slot> {
+  if (code === undefined) {
+    let result = send(key, "hash");
+    if (result === UNWIND) result = yield result;
+    code = codeOfHash(typeof result === "number" ? result : yield* toInteger(result));
+  }
   // `eql?` may change the table, so the candidates are listed first, and the one that matches is looked up again.
-  const candidates: Value[] = [];
-  hash.search(key, code, (_key, stored) => candidates.push(stored) === 0);
-  for (const candidate of candidates) {
-    if (!(quickEql(key, candidate) ?? isTruthy(yield send(key, "eql?", candidate)))) continue;
-    const slot = hash.search(candidate, code, isIdentical);
+  const candidates = hash.keysWithCode(code);
+  for (let index = 0; index < candidates.length; index++) {
+    const candidate = candidates[index];
+    let verdict = quickEql(key, candidate) ?? send(key, "eql?", candidate);
+    if (verdict === UNWIND) verdict = yield verdict;
+    const slot = isTruthy(verdict) ? hash.search(candidate, code, isIdentical) : -1;
     if (slot >= 0) return slot;
   }
   return absentSlot(code);
@@ -155,6 +177,7 @@ export function* hashDelete(hash: RHash, key: Value): Task<Value | undefined> {
 
 /** Stores keys and values that alternate in `pairs`, from `start` on. It is a Task only if some key needs one. */
 export function storePairs(hash: RHash, pairs: readonly Value[], start: number = 0): RHash | Task<RHash> {
+  hash.reserve((pairs.length - start) >> 1);
   for (let index = start; index < pairs.length; index += 2) {
     const slot = quickSlot(hash, pairs[index]);
     if (slot === undefined) return storePairsSlowly(hash, pairs, index);
@@ -174,10 +197,11 @@ export function storeAll(hash: RHash, source: RHash): RHash | Task<RHash> {
     hash.replaceEntries(source);
     return hash;
   }
+  if (source.size > hash.size >> 1 && source !== hash) hash.reserve(source.size);
   for (let at = source.next(0); at >= 0; at = source.next(at + 1)) {
     const key = source.keyAt(at);
     const slot = quickSlot(hash, key);
-    if (slot === undefined) return storePairsSlowly(hash, source.entries().flat(), 0);
+    if (slot === undefined) return storePairsSlowly(hash, source.keysAndValues(), 0);
     hash.put(slot, key, source.valueAt(at));
   }
   return hash;

@@ -129,14 +129,21 @@ export function* valuesInRange(elements: readonly Value[], range: RRange): Task<
   return values;
 }
 
-array.method("values_at", [param.rest], function* (self, selectors) {
+array.method("values_at", [param.rest], (self, selectors) => {
+  if (!selectors.every((selector) => typeof selector === "number")) return selectValues(self, selectors);
+  const values: Value[] = selectors;
+  for (let index = 0; index < values.length; index++) values[index] = elementAt(self, selectors[index]);
+  return new RArray(values);
+});
+
+function* selectValues(self: RArray, selectors: readonly Value[]): Task {
   const values: Value[] = [];
   for (const selector of selectors) {
     if (selector instanceof RRange) appendAll(values, yield* valuesInRange(self.elements, selector));
-    else values.push(elementAt(self, typeof selector === "number" ? selector : yield* toLong(selector)));
+    else values.push(elementAt(self, yield* toLong(selector)));
   }
   return new RArray(values);
-});
+}
 
 primitives.method("array_slice", [param.array, param.long, param.long], (_core, self, start, count) =>
   subsequence(self, start, count),

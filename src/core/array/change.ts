@@ -1,5 +1,6 @@
 import { RArray } from "../../object/array.ts";
 import { arityError, checkFrozen, indexError } from "../../object/errors.ts";
+import { modulo } from "../../object/integer.ts";
 import { RRange } from "../../object/range.ts";
 import type { Task } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
@@ -9,20 +10,24 @@ import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { quickEqual, slowEqual } from "../collection/compare.ts";
-import { type Span, outOfRange, spanBeyond, spanWithin, toBounds } from "../range/span.ts";
+import { andThen } from "../collection/outcome.ts";
+import { type Span, outOfRange, spanBeyond, spanWithin, toBounds, quickBounds } from "../range/span.ts";
 import { frontQueueOf, queueOf } from "./queue.ts";
 import {
   IMPOSSIBLE_LENGTH,
   append,
   appendAll,
   array,
-  assign,
   checkCount,
   checkLength,
   modify,
   modifyEnd,
   padTo,
   splice,
+  adopt,
+  extend,
+  filled,
+  removeOne,
 } from "./storage.ts";
 
 array.method("<<", [param.value], (self, value) => {
@@ -75,11 +80,25 @@ primitives.method("array_store", [param.array, param.long, param.value], (_core,
   store(self, index, value),
 );
 
-array.method("[]=", [param.value, param.value, param.optionalValue], (self, index, second, third) =>
-  typeof index === "number" && third === undefined
-    ? store(self, index, second)
-    : storeSlowly(self, index, second, third),
-);
+array.method("[]=", [param.value, param.value, param.optionalValue], (self, index, second, third) => {
+  if (typeof index === "number" && third === undefined) return store(self, index, second);
+  const value = third === undefined ? second : third;
+  if (!(value instanceof RArray)) return storeSlowly(self, index, second, third);
+  const span = quickSpan(index, third === undefined ? undefined : second, self.elements.length, spanBeyond);
+  return span ? storeSpan(self, span, value.elements, value) : storeSlowly(self, index, second, third);
+});
+
+/** The span for a start and a count, or for a Range. Undefined if they need converting. */
+function quickSpan(
+  index: Value,
+  count: Value | undefined,
+  length: number,
+  fit: typeof spanWithin,
+): Span | null | undefined {
+  if (typeof index === "number" && typeof count === "number") return { start: index, count };
+  const bounds = count === undefined && index instanceof RRange ? quickBounds(index) : undefined;
+  return bounds && fit(bounds, length);
+}
 
 function* storeSlowly(self: RArray, index: Value, second: Value, third: Value | undefined): Task {
   checkFrozen(self);
@@ -89,10 +108,14 @@ function* storeSlowly(self: RArray, index: Value, second: Value, third: Value | 
   else return store(self, yield* toLong(index), second);
   if (span === null) throw outOfRange(index);
   const value = third === undefined ? second : third;
-  const inserted = (yield* tryArray(value))?.elements ?? [value];
-  if (span.count < 0) throw indexError(`negative length (${span.count})`);
-  splice(modify(self), storePosition(self.elements, span.start), span.count, inserted);
-  return value;
+  return storeSpan(self, span, (yield* tryArray(value))?.elements ?? [value], value);
+}
+
+function storeSpan(self: RArray, { start, count }: Span, inserted: readonly Value[], result: Value): Value {
+  const elements = modify(self);
+  if (count < 0) throw indexError(`negative length (${count})`);
+  splice(elements, storePosition(elements, start), count, inserted);
+  return result;
 }
 
 array.method("insert", [param.long, param.rest], (self, index, values) => {
@@ -104,9 +127,9 @@ array.method("insert", [param.long, param.rest], (self, index, values) => {
 });
 
 array.method("concat", [param.rest], (self, others) => {
-  const elements = modifyEnd(self);
+  modifyEnd(self);
   if (others[0] === self || others.length !== 1 || !(others[0] instanceof RArray)) return concatSeveral(self, others);
-  appendAll(elements, others[0].elements);
+  extend(self, others[0].elements);
   return self;
 });
 
@@ -117,66 +140,79 @@ function* concatSeveral(self: RArray, others: Value[]): Task {
   return self;
 }
 
-array.method(["replace", "initialize_copy"], [param.value], (self, other) => {
-  const elements = modify(self);
-  if (!(other instanceof RArray)) return convertAndReplace(self, other);
-  if (elements.length === 0) self.elements = other.elements.slice();
-  else assign(elements, other.elements);
-  return self;
-});
-
-function* convertAndReplace(self: RArray, other: Value): Task {
-  const { elements } = yield* toArray(other);
-  assign(modify(self), elements);
-  return self;
+function replace(self: RArray, other: RArray): RArray {
+  return adopt(self, other.elements.slice());
 }
 
+array.method(["replace", "initialize_copy"], [param.value], (self, other) => {
+  modify(self);
+  return other instanceof RArray ? replace(self, other) : andThen(toArray(other), (given) => replace(self, given));
+});
+
 array.method("clear", [], (self) => {
-  modify(self).length = 0;
+  truncate(modify(self), 0);
   return self;
 });
 
 function deleteAt(self: RArray, index: number): Value {
   const length = self.elements.length;
-  return index >= length || index < -length ? null : modify(self).splice(index, 1)[0];
+  return index >= length || index < -length ? null : removeOne(modify(self), index < 0 ? index + length : index);
 }
 
 array.method("delete_at", [param.long], deleteAt);
 
-array.method("slice!", [param.value, param.optionalValue], function* (self, index, count) {
-  checkFrozen(self);
-  let span: Span | null;
-  if (count !== undefined) span = { start: yield* toLong(index), count: yield* toLong(count) };
-  else if (index instanceof RRange) span = spanWithin(yield* toBounds(index), self.elements.length);
-  else return deleteAt(self, yield* toLong(index));
-  if (span === null || span.count < 0 || Math.abs(span.start) > self.elements.length) return null;
-  return new RArray(modify(self).splice(span.start, span.count));
+array.method("slice!", [param.value, param.optionalValue], (self, index, count) => {
+  const span = quickSpan(index, count, modify(self).length, spanWithin);
+  return span === undefined ? convertAndCut(self, index, count) : cut(self, span);
 });
 
-array.method("delete", [param.value, param.block], function* (self, item, block) {
+function* convertAndCut(self: RArray, index: Value, count: Value | undefined): Task {
+  if (count !== undefined) return cut(self, { start: yield* toLong(index), count: yield* toLong(count) });
+  if (index instanceof RRange) return cut(self, spanWithin(yield* toBounds(index), self.elements.length));
+  return deleteAt(self, yield* toLong(index));
+}
+
+function cut(self: RArray, span: Span | null): Value {
+  if (span === null || span.count < 0 || Math.abs(span.start) > self.elements.length) return null;
+  return new RArray(modify(self).splice(span.start, span.count));
+}
+
+array.method("delete", [param.value, param.block], (self, item, block) => {
+  const { elements } = self;
+  let start = 0;
+  while (start < elements.length && quickEqual(elements[start], item) === false) start++;
+  return start === elements.length && block === null ? null : deleteFrom(self, start, item, block);
+});
+
+function* deleteFrom(self: RArray, start: number, item: Value, block: RProc | null): Task {
   let deleted: Value | undefined;
-  let kept = 0;
-  for (let index = 0; index < self.elements.length; index++) {
+  let kept = start;
+  for (let index = start; index < self.elements.length; index++) {
     const element = self.elements[index];
     if (quickEqual(element, item) ?? (yield* slowEqual(element, item))) deleted = element;
     else if (kept++ < index) store(self, kept - 1, element);
   }
   if (deleted === undefined) return block === null ? null : yield yieldValue(block, item);
-  modify(self).splice(kept);
+  truncate(modify(self), kept);
   return deleted;
-});
+}
+
+/** Setting `length` is a call into C++, which costs as much as a few `pop`s. */
+function truncate(elements: Value[], length: number): void {
+  if (elements.length > length + 8) elements.length = length;
+  while (elements.length > length) elements.pop();
+}
 
 /** Ends a `select!` that has kept `kept` of the first `seen` elements. */
 primitives.method("array_close_gap", [param.array, param.long, param.long], (_core, self, kept, seen) => {
-  if (kept < seen) modify(self).splice(kept, seen - kept);
+  if (kept < seen && seen >= self.elements.length) truncate(modify(self), kept);
+  else if (kept < seen) modify(self).splice(kept, seen - kept);
   return null;
 });
 
 array.method("compact!", [], (self) => {
   const kept = modify(self).filter((element) => element !== null);
-  if (kept.length === self.elements.length) return null;
-  assign(self.elements, kept);
-  return self;
+  return kept.length === self.elements.length ? null : adopt(self, kept);
 });
 
 array.method("reverse!", [], (self) => {
@@ -184,21 +220,31 @@ array.method("reverse!", [], (self) => {
   return self;
 });
 
+const LONG_ROTATION = 200;
+
 export function rotated(elements: readonly Value[], count: number): Value[] {
   const length = elements.length;
-  const split = length === 0 ? 0 : ((count % length) + length) % length;
+  const split = length === 0 ? 0 : (modulo(count, length) as number);
+  if (length > LONG_ROTATION) return elements.slice(split).concat(elements.slice(0, split));
   const result = elements.slice();
-  for (let index = 0; index < length; index++)
-    result[index < split ? index + length - split : index - split] = elements[index];
+  for (let index = 0, from = split | 0; index < length; index++, from++) {
+    if (from === length) from = 0;
+    result[index] = elements[from];
+  }
   return result;
 }
 
-array.method("rotate!", [param.optional(param.long)], (self, count = 1) => {
-  assign(modify(self), rotated(self.elements, count));
+array.method("rotate!", [param.optional(param.long)], (self, count = 1) => adopt(self, rotated(modify(self), count)));
+
+array.method("fill", [param.rest, param.block], (self, args, block) => {
+  if (args.length !== 1 || block !== null) return fillPart(self, args, block);
+  const elements = modify(self);
+  if (args[0] === 0 || args[0] === null) return adopt(self, filled(elements.length, args[0]));
+  for (let index = 0; index < elements.length; index++) elements[index] = args[0];
   return self;
 });
 
-array.method("fill", [param.rest, param.block], function* (self, args, block) {
+function* fillPart(self: RArray, args: Value[], block: RProc | null): Task {
   const least = block === null ? 1 : 0;
   if (args.length < least || args.length > least + 2) throw arityError(args.length, least, least + 2);
   const { start, count } = yield* spanToFill(self, args[least] ?? null, args[least + 1]);
@@ -209,7 +255,7 @@ array.method("fill", [param.rest, param.block], function* (self, args, block) {
   if (block === null) elements.fill(args[0], start, start + count);
   else yield* fillByBlock(self, start, start + count, block);
   return self;
-});
+}
 
 function* spanToFill(self: RArray, first: Value, length: Value | undefined): Task<Span> {
   if (first instanceof RRange && length === undefined) {
@@ -242,13 +288,18 @@ primitives.method("array_initial_size", [param.array, param.long], (_core, self,
   return size;
 });
 
-primitives.method("array_pad", [param.array, param.long, param.value], (_core, self, size, filler) => {
-  padTo(self.elements, size, filler);
-  return self;
-});
+primitives.method("array_fill", [param.array, param.long, param.value], (_core, self, size, filler) =>
+  adopt(self, filled(size, filler)),
+);
 
-primitives.method("array_replace", [param.array, param.array], (_core, self, other) => {
-  assign(modify(self), other.elements);
+primitives.method("array_replace", [param.array, param.array], (_core, self, other) => replace(self, other));
+
+// An iterator that knows how long its result will be stores into a copy, which takes no more room than it needs.
+
+primitives.method("array_copy", [param.array], (_core, self) => new RArray(self.elements.slice()));
+
+primitives.method("array_truncate", [param.array, param.long], (_core, self, length) => {
+  truncate(self.elements, length);
   return self;
 });
 

@@ -1,12 +1,13 @@
 import { RArray } from "../../object/array.ts";
 import { divide, multiply } from "../../object/integer.ts";
-import type { Task } from "../../object/result.ts";
+import { type Task, UNWIND } from "../../object/result.ts";
 import type { Integer, Value } from "../../object/value.ts";
 import { yieldValue } from "../../vm/call.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { enumeratorFor } from "../enumerator/create.ts";
-import { array, checkLength } from "./storage.ts";
+import { power } from "../integer/functions.ts";
+import { array, checkLength, filled } from "./storage.ts";
 
 /** A way of choosing `count` positions out of `length`. */
 interface Choosing {
@@ -42,7 +43,7 @@ const CHOOSINGS: Record<string, Choosing> = {
   repeated_permutation: {
     order: "any",
     repeats: true,
-    size: (length, count) => product(count, (total) => multiply(total, length)),
+    size: power,
   },
 };
 
@@ -62,7 +63,12 @@ function* eachChoice(self: RArray, { order, repeats }: Choosing, count: number, 
       if (order === "any") candidate = 0;
       continue;
     }
-    if (chosen.length === count) yield yieldValue(block, new RArray(chosen.map((position) => values[position])));
+    if (chosen.length === count) {
+      const choice = filled(count, null);
+      for (let index = 0; index < count; index++) choice[index] = values[chosen[index]];
+      const result = yieldValue(block, new RArray(choice));
+      if (result === UNWIND) yield result;
+    }
     if (chosen.length === 0) return self;
     candidate = chosen.pop()!;
     taken[candidate++] = false;

@@ -1,14 +1,16 @@
 import { instanceShapeOf } from "../../object/allocation.ts";
 import { RArray } from "../../object/array.ts";
+import { shapeOf } from "../../object/class-of.ts";
 import { argumentError, indexError, rangeError } from "../../object/errors.ts";
 import type { Task } from "../../object/result.ts";
+import type { Shape } from "../../object/shape.ts";
 import type { Value } from "../../object/value.ts";
 import { yieldValue } from "../../vm/call.ts";
 import { mayConvert, toArray, toLong, tryArray, tryString } from "../../vm/conversion.ts";
 import { reserveMemory } from "../../vm/heap-limit.ts";
 import * as param from "../../vm/parameters.ts";
 import { rotated } from "./change.ts";
-import { appendAll, array, assign, checkLength, concatenated, MAX_LENGTH, modify } from "./storage.ts";
+import { array, checkLength, MAX_LENGTH, modify, adopt, concatenated, filled } from "./storage.ts";
 import { join } from "./text.ts";
 
 array.singletonMethod("[]", [param.rest], (klass, values) => new RArray(values, instanceShapeOf(klass)));
@@ -22,11 +24,14 @@ array.method("*", [param.value], (self, times) =>
 
 function repeat({ elements }: RArray, times: number): RArray {
   if (times < 0) throw argumentError("negative argument");
-  const length = elements.length * times;
-  checkLength(length);
-  const repeated: Value[] = [];
-  while (repeated.length < length) appendAll(repeated, elements);
-  return new RArray(repeated);
+  checkLength(elements.length * times);
+  return new RArray(elements.length === 1 ? filled(times, elements[0]) : repeated(elements, times));
+}
+
+function repeated(elements: readonly Value[], times: number): Value[] {
+  if (times === 0 || elements.length === 0) return [];
+  const half = repeated(elements, Math.floor(times / 2));
+  return times % 2 === 0 ? concatenated(half, half) : times === 1 ? elements.slice() : half.concat(half, elements);
 }
 
 function* joinOrRepeat(self: RArray, argument: Value): Task {
@@ -38,6 +43,18 @@ array.method("reverse", [], (self) => new RArray(self.elements.toReversed()));
 array.method("rotate", [param.optional(param.long)], (self, count = 1) => new RArray(rotated(self.elements, count)));
 array.method("compact", [], (self) => new RArray(self.elements.filter((element) => element !== null)));
 
+/** Asking takes three lookups, which a run of numbers or Strings need not repeat. */
+class ConversionCheck {
+  private plain: Shape | null = null;
+
+  mayConvert(value: Value): boolean {
+    const shape = shapeOf(value);
+    if (shape === this.plain) return false;
+    this.plain = mayConvert(value, "to_ary") ? null : shape;
+    return this.plain === null;
+  }
+}
+
 const UNCHECKED_DEPTH = 8;
 
 /** Null if nothing was nested. A negative `depth` has no limit. */
@@ -47,6 +64,7 @@ function* flatten(root: RArray, depth: number): Task<Value[] | null> {
   const resumeAt = [0];
   let onPath: Set<RArray> | null = null;
   let wasNested = false;
+  const check = new ConversionCheck();
   while (path.length > 0) {
     const { elements } = path[path.length - 1];
     const descends = depth < 0 || path.length <= depth;
@@ -55,7 +73,7 @@ function* flatten(root: RArray, depth: number): Task<Value[] | null> {
     while (nested === null && index < elements.length) {
       const element = elements[index++];
       if (descends && element instanceof RArray) nested = element;
-      else if (descends && mayConvert(element, "to_ary")) nested = yield* tryArray(element);
+      else if (descends && check.mayConvert(element)) nested = yield* tryArray(element);
       if (nested === null) flat.push(element);
     }
     if (nested === null) {
@@ -85,23 +103,32 @@ array.method("flatten", DEPTH, function* (self, depth) {
 array.method("flatten!", DEPTH, function* (self, depth) {
   modify(self);
   const flat = yield* flatten(self, depth ?? -1);
-  if (flat === null) return null;
-  assign(modify(self), flat);
-  return self;
+  return flat && adopt(self, flat);
 });
 
-array.method("transpose", [], function* (self) {
-  let columns: RArray[] | null = null;
-  for (let index = 0; index < self.elements.length; index++) {
-    const { elements } = yield* toArray(self.elements[index]);
-    columns ??= elements.map(() => new RArray([]));
-    if (elements.length !== columns.length) {
-      throw indexError(`element size differs (${elements.length} should be ${columns.length})`);
-    }
-    columns.forEach((column, position) => column.elements.push(elements[position]));
+array.method("transpose", [], ({ elements }) =>
+  elements.every((row) => row instanceof RArray) ? transposed(elements) : convertAndTranspose(elements),
+);
+
+function* convertAndTranspose(elements: readonly Value[]): Task {
+  const rows: RArray[] = [];
+  for (let index = 0; index < elements.length; index++) rows.push(yield* toArray(elements[index]));
+  return transposed(rows);
+}
+
+function transposed(rows: readonly RArray[]): RArray {
+  const width = rows.length === 0 ? 0 : rows[0].elements.length;
+  for (const { elements } of rows) {
+    if (elements.length !== width) throw indexError(`element size differs (${elements.length} should be ${width})`);
   }
-  return new RArray(columns ?? []);
-});
+  const columns = filled(width, null);
+  for (let position = 0; position < width; position++) {
+    const column = filled(rows.length, null);
+    for (let index = 0; index < rows.length; index++) column[index] = rows[index].elements[position];
+    columns[position] = new RArray(column);
+  }
+  return new RArray(columns);
+}
 
 /** What an Array takes beside its elements. */
 const ROW_BYTES = 96;
@@ -115,7 +142,8 @@ array.method("product", [param.rest, param.block], function* (self, others, bloc
   const rows: Value[] = [];
   const positions = factors.map(() => 0);
   for (let made = 0; made < count; made++) {
-    const row = new RArray(factors.map((factor, index) => factor[positions[index]]));
+    const row = new RArray(filled(factors.length, null));
+    for (let index = 0; index < factors.length; index++) row.elements[index] = factors[index][positions[index]];
     if (block === null) rows.push(row);
     else yield yieldValue(block, row);
     for (let index = factors.length - 1; index >= 0 && ++positions[index] === factors[index].length; index--) {

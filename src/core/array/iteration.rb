@@ -6,7 +6,7 @@ class Array
       return Primitive.array_replace(self, source)
     end
     size = Primitive.array_initial_size(self, size)
-    return Primitive.array_pad(self, size, filler) unless block_given?
+    return Primitive.array_fill(self, size, filler) unless block_given?
     Primitive.warning("block supersedes default value argument") unless no_filler
     index = 0
     while index < size
@@ -48,13 +48,13 @@ class Array
 
   def map
     return __enumerator(:map) unless block_given?
-    result = []
+    result = Primitive.array_copy(self)
     index = 0
     while index < Primitive.array_size(self)
-      Primitive.array_push(result, yield(Primitive.array_at(self, index)))
+      Primitive.array_put(result, index, yield(Primitive.array_at(self, index)))
       index += 1
     end
-    result
+    Primitive.array_truncate(result, index)
   end
   alias collect map
 
@@ -156,7 +156,7 @@ class Array
   end
 
   def to_h
-    hash = {}
+    hash = Primitive.hash_with_room(Primitive.array_size(self))
     index = 0
     while index < Primitive.array_size(self)
       element = Primitive.array_at(self, index)

@@ -1,5 +1,5 @@
 import { RArray } from "../../object/array.ts";
-import { type Outcome, settle } from "../../object/result.ts";
+import type { Outcome } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
 import { primitives } from "../../vm/library.ts";
 import { hasBuiltin } from "../../vm/method-bodies.ts";
@@ -9,7 +9,7 @@ import { type Direction, extreme, extremes } from "../collection/extremes.ts";
 import { andThen } from "../collection/outcome.ts";
 import { sorted } from "../collection/sort.ts";
 import { integerTotal, sumOf } from "../collection/sum.ts";
-import { array, assign, modify } from "./storage.ts";
+import { array, modify, adopt } from "./storage.ts";
 
 const toRArray = (elements: Value[]): RArray => new RArray(elements);
 
@@ -17,7 +17,7 @@ array.method("sort", [param.block], (self, block) => andThen(sorted(self.element
 
 array.method("sort!", [param.block], (self, block) =>
   andThen(sorted(modify(self), block), (elements) => {
-    assign(modify(self), elements);
+    adopt(self, elements);
     return self;
   }),
 );
@@ -32,9 +32,11 @@ const COUNT_AND_BLOCK = [param.optional(param.nullable(param.long)), param.block
 array.method("min", COUNT_AND_BLOCK, (self, count = null, block) => best(self, -1, count, block));
 array.method("max", COUNT_AND_BLOCK, (self, count = null, block) => best(self, 1, count, block));
 
-array.method("minmax", [param.block], function* (self, block) {
-  return new RArray([yield* settle(best(self, -1, null, block)), yield* settle(best(self, 1, null, block))]);
-});
+array.method("minmax", [param.block], (self, block) =>
+  andThen(extreme(self.elements, -1, block), (least) =>
+    andThen(extreme(self.elements, 1, block), (greatest) => new RArray([least, greatest])),
+  ),
+);
 
 primitives.method("array_sum", [param.array, param.value], (_core, self, initial) => sumOf(self.elements, initial));
 

@@ -12,7 +12,7 @@ import { array, elementAt, modify } from "./storage.ts";
 // These draw the same numbers in the same order as CRuby, so that a seeded program prints the same.
 
 function generatorIn(keywords: RHash | undefined): Value | undefined {
-  return takeKeywords(keywords, ["random"])[0];
+  return keywords && takeKeywords(keywords, ["random"])[0];
 }
 
 function* shuffle(self: RArray, keywords: RHash | undefined): Task {
@@ -36,8 +36,15 @@ array.method("shuffle", [param.keywords], (self, keywords) => shuffle(new RArray
 /** Up to this many, a draw counts among the positions not yet chosen. Beyond it, draws are steps of a shuffle. */
 const FEW = 10;
 
-array.method("sample", [param.optional(param.long), param.keywords], function* (self, count, keywords) {
+array.method("sample", [param.optional(param.long), param.keywords], (self, count, keywords) => {
   const generator = generatorIn(keywords);
+  const twister = twisterOf(generator);
+  if (count !== undefined || twister === undefined) return sample(self, count, generator);
+  const { length } = self.elements;
+  return elementAt(self, length <= 1 ? 0 : (drawInteger(twister, length - 1) as number));
+});
+
+function* sample(self: RArray, count: number | undefined, generator: Value | undefined): Task {
   const length = self.elements.length;
   if (count === undefined) return elementAt(self, yield* randomIndex(generator, length));
   if (count < 0) throw argumentError("negative sample number");
@@ -45,7 +52,7 @@ array.method("sample", [param.optional(param.long), param.keywords], function* (
   while (draws.length < Math.min(count, length)) draws.push(yield* randomIndex(generator, length - draws.length));
   const positions = draws.length <= FEW ? skippingChosen(draws) : partlyShuffled(draws);
   return new RArray(positions.map((position) => elementAt(self, position)));
-});
+}
 
 function skippingChosen(draws: readonly number[]): number[] {
   const ascending: number[] = [];

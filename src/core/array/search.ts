@@ -1,5 +1,5 @@
 import { RArray } from "../../object/array.ts";
-import type { Task } from "../../object/result.ts";
+import { type Task, UNWIND } from "../../object/result.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { send } from "../../vm/call.ts";
 import { respondsTo, tryArray } from "../../vm/conversion.ts";
@@ -16,9 +16,7 @@ import { array, elementAt } from "./storage.ts";
 function search(self: RArray, item: Value, start: number, step: 1 | -1): Value | Task {
   const { elements } = self;
   for (let index = start; index >= 0 && index < elements.length; index += step) {
-    const element = elements[index];
-    const verdict =
-      typeof element === "number" && typeof item === "number" ? element === item : quickEqual(element, item);
+    const verdict = quickEqual(elements[index], item);
     if (verdict !== false) return verdict ? index : searchSlowly(self, item, index, step);
   }
   return null;
@@ -27,7 +25,9 @@ function search(self: RArray, item: Value, start: number, step: 1 | -1): Value |
 function* searchSlowly(self: RArray, item: Value, start: number, step: 1 | -1): Task {
   for (let index = start; index >= 0 && index < self.elements.length; index += step) {
     const element = self.elements[index];
-    if (quickEqual(element, item) ?? (yield* slowEqual(element, item))) return index;
+    let verdict = quickEqual(element, item) ?? send(element, "==", item);
+    if (verdict === UNWIND) verdict = yield verdict;
+    if (isTruthy(verdict)) return index;
     index = Math.min(index, self.elements.length);
   }
   return null;
@@ -41,14 +41,24 @@ primitives.method("array_rindex", [param.array, param.value], (_core, self, item
   search(self, item, self.elements.length - 1, -1),
 );
 
-primitives.method("array_count", [param.array, param.value], function* (_core, self, item) {
+primitives.method("array_count", [param.array, param.value], (_core, self, item) => {
+  const { elements } = self;
   let count = 0;
-  for (let index = 0; index < self.elements.length; index++) {
+  for (let index = 0; index < elements.length; index++) {
+    const verdict = quickEqual(elements[index], item);
+    if (verdict === undefined) return countFrom(self, item, index, count);
+    if (verdict) count++;
+  }
+  return count;
+});
+
+function* countFrom(self: RArray, item: Value, start: number, count: number): Task {
+  for (let index = start; index < self.elements.length; index++) {
     const element = self.elements[index];
     if (quickEqual(element, item) ?? (yield* slowEqual(element, item))) count++;
   }
   return count;
-});
+}
 
 // A queue is asked this on every turn of a loop, and its first element nearly always settles it.
 primitives.method(

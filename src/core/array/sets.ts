@@ -1,19 +1,22 @@
 import { RArray } from "../../object/array.ts";
 import { RBasic } from "../../object/basic.ts";
 import { RHash, type Slot } from "../../object/hash.ts";
-import type { Task } from "../../object/result.ts";
+import { type Task, UNWIND, type Outcome, settle } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { yieldValue } from "../../vm/call.ts";
 import { toArray } from "../../vm/conversion.ts";
-import { quickEql, quickSlot, slotWithCode, slowSlot } from "../../vm/hash-keys.ts";
+import { quickEql, quickSlot, slowSlot } from "../../vm/hash-keys.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
-import { array, assign, modify } from "./storage.ts";
+import { andThen } from "../collection/outcome.ts";
+import { array, modify, adopt, appendAll, concatenated } from "./storage.ts";
 
 /** CRuby compares the elements of Arrays this short by `eql?` alone, and never asks for their `hash`. */
 const SHORT = 16;
 const FEW = 6;
+/** A long Array may hold few distinct values, so a table starts with room for no more than this. */
+export const MOST_RESERVED = 16_384;
 
 /** A set of elements for one operation. */
 class Members {
@@ -29,32 +32,62 @@ class Members {
   }
 
   slowSlot(value: Value): Task<Slot> {
-    return this.skipsHash(value) ? slotWithCode(this.table, value, 0) : slowSlot(this.table, value);
+    return this.skipsHash(value) ? slowSlot(this.table, value, 0) : slowSlot(this.table, value);
   }
 
-  /** Appends to `added` each of `values` that is new, or whose key by the block is. */
-  *add(values: readonly Value[], added: Value[] = [], block: RProc | null = null): Task<Value[]> {
+  /** Appends to `added` each of `values` that is new. It is a Task only if comparing some runs Ruby. */
+  add(values: readonly Value[], added: Value[] | null): null | Task<null> {
+    this.table.reserve(Math.min(values.length, MOST_RESERVED));
     for (let index = 0; index < values.length; index++) {
-      const value = values[index];
-      const key = block === null ? value : yield yieldValue(block, value);
-      const slot = this.quickSlot(key) ?? (yield* this.slowSlot(key));
-      if (slot >= 0) continue;
-      this.table.append(key, null, -1 - slot);
-      added.push(value);
+      const slot = this.quickSlot(values[index]);
+      if (slot === undefined) return this.addFrom(index, values, added, null);
+      this.addAt(slot, values[index], values[index], added);
     }
-    return added;
+    return null;
+  }
+
+  /** With a block, it is what that gives for each value that must be new. */
+  *addFrom(start: number, values: readonly Value[], added: Value[] | null, block: RProc | null): Task<null> {
+    for (let index = start; index < values.length; index++) {
+      const value = values[index];
+      let key = block === null ? value : yieldValue(block, value);
+      if (key === UNWIND) key = yield key;
+      this.addAt(this.quickSlot(key) ?? (yield* this.slowSlot(key)), key, value, added);
+    }
+    return null;
   }
 
   /** Those of `values` that are members, each only once, or all that are not. */
-  *filter(values: readonly Value[], keepsMembers: boolean): Task<Value[]> {
+  filter(values: readonly Value[], keepsMembers: boolean): RArray | Task<RArray> {
     const kept: Value[] = [];
     for (let index = 0; index < values.length; index++) {
-      const value = values[index];
-      const slot = this.quickSlot(value) ?? (yield* this.slowSlot(value));
-      if (slot >= 0 === keepsMembers) kept.push(value);
-      if (slot >= 0 && keepsMembers) this.table.deleteAt(slot);
+      const slot = this.quickSlot(values[index]);
+      if (slot === undefined) return this.filterFrom(index, values, keepsMembers, kept);
+      if (this.keeps(slot, keepsMembers)) kept.push(values[index]);
     }
-    return kept;
+    return new RArray(kept);
+  }
+
+  private *filterFrom(start: number, values: readonly Value[], keepsMembers: boolean, kept: Value[]): Task<RArray> {
+    for (let index = start; index < values.length; index++) {
+      const value = values[index];
+      if (this.keeps(this.quickSlot(value) ?? (yield* this.slowSlot(value)), keepsMembers)) kept.push(value);
+    }
+    return new RArray(kept);
+  }
+
+  private addAt(slot: Slot, key: Value, value: Value, added: Value[] | null): void {
+    if (slot >= 0) return;
+    this.table.append(key, null, -1 - slot);
+    added?.push(value);
+  }
+
+  /** An entry's value says whether it has been kept already. */
+  private keeps(slot: Slot, keepsMembers: boolean): boolean {
+    if (slot < 0 || !keepsMembers) return slot < 0 !== keepsMembers;
+    const isFirst = this.table.valueAt(slot) === null;
+    this.table.setValueAt(slot, true);
+    return isFirst;
   }
 
   private skipsHash(value: Value): boolean {
@@ -62,24 +95,26 @@ class Members {
   }
 }
 
-function* filterBy(self: RArray, others: Value[], keepsMembers: boolean): Task {
-  let kept = self.elements.slice();
-  for (const other of others) {
-    const { elements } = yield* toArray(other);
-    const members = new Members((keepsMembers ? Math.max(kept.length, elements.length) : elements.length) <= SHORT);
-    yield* members.add(elements);
-    kept = yield* members.filter(kept, keepsMembers);
-  }
-  return new RArray(kept);
+function filtered({ elements: ours }: RArray, { elements }: RArray, keepsMembers: boolean): Outcome {
+  const members = new Members((keepsMembers ? Math.max(ours.length, elements.length) : elements.length) <= SHORT);
+  return andThen(members.add(elements, null), () => members.filter(ours, keepsMembers));
 }
 
-function* union(self: RArray, others: Value[]): Task {
-  const lists = [self.elements];
-  for (const other of others) lists.push((yield* toArray(other)).elements);
-  const members = new Members(lists.reduce((total, list) => total + list.length, 0) <= SHORT);
-  const united: Value[] = [];
-  for (const list of lists) yield* members.add(list, united);
-  return new RArray(united);
+function* filterByEach(self: RArray, others: Value[], keepsMembers: boolean): Task {
+  let kept = new RArray(self.elements.slice());
+  for (const other of others) kept = (yield* settle(filtered(kept, yield* toArray(other), keepsMembers))) as RArray;
+  return kept;
+}
+
+function distinct(values: readonly Value[], isShort: boolean, block: RProc | null): Outcome {
+  const members = new Members(isShort);
+  const kept: Value[] = [];
+  const adding = block === null ? members.add(values, kept) : members.addFrom(0, values, kept, block);
+  return andThen(adding, () => new RArray(kept));
+}
+
+function union(all: readonly Value[]): Outcome {
+  return distinct(all, all.length <= SHORT, null);
 }
 
 /** Subtracting a few elements needs no table. Undefined if comparing them runs Ruby. */
@@ -100,30 +135,31 @@ array.method(
   [param.array],
   (self, other) =>
     (other.elements.length <= FEW ? withoutFew(self.elements, other.elements) : undefined) ??
-    filterBy(self, [other], false),
+    filtered(self, other, false),
 );
-array.method("&", [param.value], (self, other) => filterBy(self, [other], true));
-array.method("|", [param.value], (self, other) => union(self, [other]));
-array.method("difference", [param.rest], (self, others) => filterBy(self, others, false));
-array.method("intersection", [param.rest], (self, others) => filterBy(self, others, true));
-array.method("union", [param.rest], union);
+array.method("&", [param.array], (self, other) => filtered(self, other, true));
+array.method("|", [param.array], (self, other) => union(concatenated(self.elements, other.elements)));
+array.method("difference", [param.rest], (self, others) => filterByEach(self, others, false));
+array.method("intersection", [param.rest], (self, others) => filterByEach(self, others, true));
 
-array.method("intersect?", [param.value], function* (self, other) {
-  return ((yield* filterBy(self, [other], true)) as RArray).elements.length > 0;
+array.method("union", [param.rest], function* (self, others) {
+  const all = self.elements.slice();
+  for (const other of others) appendAll(all, (yield* toArray(other)).elements);
+  return yield* settle(union(all));
 });
 
-function* unique({ elements }: RArray, block: RProc | null): Task<Value[]> {
-  return elements.length <= 1 ? elements.slice() : yield* new Members(false).add(elements, [], block);
+array.method("intersect?", [param.array], (self, other) =>
+  andThen(filtered(self, other, true), (common) => (common as RArray).elements.length > 0),
+);
+
+function unique({ elements }: RArray, block: RProc | null): Outcome {
+  return elements.length <= 1 ? new RArray(elements.slice()) : distinct(elements, false, block);
 }
 
-array.method("uniq", [param.block], function* (self, block) {
-  return new RArray(yield* unique(self, block));
-});
+array.method("uniq", [param.block], unique);
 
 array.method("uniq!", [param.block], function* (self, block) {
   modify(self);
-  const kept = yield* unique(self, block);
-  if (kept.length === self.elements.length) return null;
-  assign(modify(self), kept);
-  return self;
+  const { elements: kept } = (yield* settle(unique(self, block))) as RArray;
+  return kept.length === self.elements.length ? null : adopt(self, kept);
 });

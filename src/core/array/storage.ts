@@ -1,5 +1,6 @@
 import { MAX_GROWING_LENGTH, RArray } from "../../object/array.ts";
 import { argumentError, frozenError } from "../../object/errors.ts";
+import { filledList } from "../../object/lists.ts";
 import type { Value } from "../../object/value.ts";
 import { noMemoryError, reserveMemory } from "../../vm/heap-limit.ts";
 import { core } from "../../vm/library.ts";
@@ -14,11 +15,13 @@ export const array = core.class<RArray>("Array", {
 export const MAX_LENGTH = 112_000_000;
 
 const ELEMENT_BYTES = 8;
+const UNCHECKED_LENGTH = 100_000;
 
 /** CRuby refuses this many elements without trying to allocate them. */
 export const IMPOSSIBLE_LENGTH = 2 ** 60;
 
 export function checkLength(length: number, complaint: string = "argument too big"): void {
+  if (length <= UNCHECKED_LENGTH) return;
   if (length >= IMPOSSIBLE_LENGTH) throw argumentError(complaint);
   if (length > MAX_LENGTH) throw noMemoryError();
   reserveMemory(length * ELEMENT_BYTES);
@@ -66,13 +69,31 @@ const SHORT_CONCAT = 32;
 export function concatenated(first: readonly Value[], second: readonly Value[]): Value[] {
   const length = first.length + second.length;
   checkLength(length);
-  return length < SHORT_CONCAT ? appendAll(appendAll([], first), second) : first.concat(second);
+  if (length >= SHORT_CONCAT) return first.concat(second);
+  const both = filledList<Value>(length, null);
+  for (let index = 0; index < first.length; index++) both[index] = first[index];
+  for (let index = 0; index < second.length; index++) both[first.length + index] = second[index];
+  return both;
 }
 
-/** Replaces the contents in place, so that a loop holding the elements sees the change. */
-export function assign(elements: Value[], contents: readonly Value[]): void {
-  if (contents.length < elements.length) elements.length = contents.length;
-  for (let index = 0; index < contents.length; index++) elements[index] = contents[index];
+/** Appends, by replacing the elements where one copy in C++ beats pushing each. */
+export function extend(self: RArray, added: readonly Value[]): void {
+  const elements = modifyEnd(self);
+  if (added.length < Math.max(SHORT_CONCAT, elements.length) || queueOf(self) !== null) appendAll(elements, added);
+  else self.elements = concatenated(elements, added);
+}
+
+/** Gives an Array new contents, which nothing else may hold. */
+export function adopt(self: RArray, contents: Value[]): RArray {
+  modify(self);
+  self.elements = contents;
+  return self;
+}
+
+/** `length` times `filler`. */
+export function filled(length: number, filler: Value): Value[] {
+  checkLength(length);
+  return filledList(length, filler);
 }
 
 /** Up to this many elements may be spread into a call. */
@@ -85,6 +106,8 @@ export function splice(elements: Value[], start: number, count: number, inserted
   if (count === inserted.length || start + count >= elements.length) {
     if (count > inserted.length && start + inserted.length < elements.length) elements.length = start + inserted.length;
     for (let index = 0; index < inserted.length; index++) elements[start + index] = inserted[index];
+  } else if (count === 0 && inserted.length === 1) {
+    insertOne(elements, start, inserted[0]);
   } else if (inserted.length <= SPREADABLE) {
     elements.splice(start, count, ...inserted);
   } else {
@@ -92,6 +115,23 @@ export function splice(elements: Value[], start: number, count: number, inserted
     elements.length = start;
     appendAll(appendAll(elements, inserted), tail);
   }
+}
+
+/** Up to this many elements, moving them in a loop is faster than a call of `splice`. */
+const SHORT_MOVE = 16;
+
+function insertOne(elements: Value[], index: number, value: Value): void {
+  if (elements.length - index > SHORT_MOVE) return void elements.splice(index, 0, value);
+  for (let at = elements.push(value) - 1; at > index; at--) elements[at] = elements[at - 1];
+  elements[index] = value;
+}
+
+export function removeOne(elements: Value[], index: number): Value {
+  if (elements.length - index > SHORT_MOVE) return elements.splice(index, 1)[0];
+  const removed = elements[index];
+  for (let at = index + 1; at < elements.length; at++) elements[at - 1] = elements[at];
+  elements.pop();
+  return removed;
 }
 
 export function elementAt(self: RArray, index: number): Value {

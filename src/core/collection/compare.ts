@@ -1,11 +1,11 @@
 import { RArray } from "../../object/array.ts";
 import { RBasic } from "../../object/basic.ts";
 import { RFloat } from "../../object/float.ts";
-import type { Task } from "../../object/result.ts";
+import { type Task, type Result } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import { RSymbol } from "../../object/symbol.ts";
 import { type Value, isInteger, isTruthy } from "../../object/value.ts";
-import { builtinFinder } from "../../vm/builtin-finder.ts";
+import { builtinFinderByShape } from "../../vm/builtin-finder.ts";
 import { send, yieldPair } from "../../vm/call.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { orderOf } from "../comparable/compare.ts";
@@ -18,19 +18,28 @@ const enum Builtin {
   Array,
 }
 
-const equalityOf = builtinFinder("==", {
+const equalityOf = builtinFinderByShape("==", {
   "BasicObject#==": Builtin.Identity,
   "String#==": Builtin.String,
   "Array#==": Builtin.Array,
 });
-const orderingOf = builtinFinder("<=>", { "String#<=>": Builtin.String, "Array#<=>": Builtin.Array });
+export const stringOrdering = builtinFinderByShape("<=>", { "String#<=>": true });
+const arrayOrdering = builtinFinderByShape("<=>", { "Array#<=>": true });
 
 /** Anything nested deeper may be a cycle, which only the methods detect. */
 const MAX_QUICK_DEPTH = 8;
 
 /** An object always equals itself, as in CRuby's `rb_equal`. */
 export function quickEqual(left: Value, right: Value, depth: number = 0): boolean | undefined {
-  if (left === right) return true;
+  if (typeof left === "number" && typeof right === "number") return left === right;
+  if (left instanceof RString && right instanceof RString && equalityOf(left.shape) === Builtin.String) {
+    return left.equals(right);
+  }
+  return left === right || quickEqualOthers(left, right, depth);
+}
+
+function quickEqualOthers(left: Value, right: Value, depth: number): boolean | undefined {
+  if (left instanceof RSymbol || left === null) return false;
   if (!(left instanceof RBasic)) {
     if (!isInteger(left) && !(left instanceof RFloat)) return false;
     // A number leaves the answer to an object that it does not know.
@@ -38,11 +47,10 @@ export function quickEqual(left: Value, right: Value, depth: number = 0): boolea
     // oxlint-disable-next-line eqeqeq -- This compares a bigint with a number exactly.
     return (left instanceof RFloat ? left.value : left) == (right instanceof RFloat ? right.value : numberOrNaN(right));
   }
-  const builtin = equalityOf(left);
+  const builtin = equalityOf(left.shape);
   if (builtin === undefined) return undefined;
   if (builtin === Builtin.Identity || !(right instanceof RBasic)) return false;
-  if (builtin === Builtin.String) return right instanceof RString ? (left as RString).equals(right) : undefined;
-  if (!(right instanceof RArray) || depth >= MAX_QUICK_DEPTH) return undefined;
+  if (builtin !== Builtin.Array || !(right instanceof RArray) || depth >= MAX_QUICK_DEPTH) return undefined;
   return quickEqualLists((left as RArray).elements, right.elements, depth + 1);
 }
 
@@ -66,13 +74,18 @@ export function* slowEqual(left: Value, right: Value): Task<boolean> {
 /** -1, 0 or 1. */
 export function quickCompare(left: Value, right: Value, depth: number = 0): number | undefined {
   if (typeof left === "number" && typeof right === "number") return left < right ? -1 : left > right ? 1 : 0;
-  if (left instanceof RBasic) {
-    const builtin = orderingOf(left);
-    if (builtin === Builtin.String)
-      return right instanceof RString ? compareStrings(left as RString, right) : undefined;
-    if (builtin === undefined || !(right instanceof RArray) || depth >= MAX_QUICK_DEPTH) return undefined;
-    return quickCompareLists((left as RArray).elements, right.elements, depth + 1);
+  return quickCompareOthers(left, right, depth);
+}
+
+function quickCompareOthers(left: Value, right: Value, depth: number): number | undefined {
+  if (left instanceof RString) {
+    return right instanceof RString && stringOrdering(left.shape) ? compareStrings(left, right) : undefined;
   }
+  if (left instanceof RArray) {
+    if (!(right instanceof RArray) || depth >= MAX_QUICK_DEPTH || !arrayOrdering(left.shape)) return undefined;
+    return quickCompareLists(left.elements, right.elements, depth + 1);
+  }
+  if (left instanceof RBasic) return undefined;
   if (left instanceof RSymbol) return left === right ? 0 : compareNames(left, right);
   const ours = left instanceof RFloat ? left.value : numberOrNaN(left);
   const theirs = right instanceof RFloat ? right.value : numberOrNaN(right);
@@ -82,7 +95,7 @@ export function quickCompare(left: Value, right: Value, depth: number = 0): numb
 function compareStrings(left: RString, right: RString): number | undefined {
   const ours = left.bytes;
   const theirs = right.bytes;
-  return ours < theirs ? -1 : ours !== theirs ? 1 : left.isComparable(right) ? 0 : undefined;
+  return ours !== theirs ? (ours < theirs ? -1 : 1) : left.isComparable(right) ? 0 : undefined;
 }
 
 /** The first difference decides, and names sort as their bytes do if it is between ASCII characters. */
@@ -105,8 +118,13 @@ export function quickCompareLists(left: readonly Value[], right: readonly Value[
   return Math.sign(left.length - right.length);
 }
 
+/** What the block gives for two values, or `<=>` if there is none. `orderOf` makes a sign of anything but a number. */
+export function callComparison(left: Value, right: Value, block: RProc | null): Result {
+  return block === null ? (quickCompare(left, right) ?? send(left, "<=>", right)) : yieldPair(block, left, right);
+}
+
 /** Orders two values by the block, or by `<=>` if there is none. */
 export function* compare(left: Value, right: Value, block: RProc | null = null): Task<number> {
-  if (block !== null) return yield* orderOf(yield yieldPair(block, left, right), left, right);
-  return quickCompare(left, right) ?? (yield* orderOf(yield send(left, "<=>", right), left, right));
+  const result = callComparison(left, right, block);
+  return typeof result === "number" ? Math.sign(result) : yield* orderOf(yield result, left, right);
 }

@@ -21,7 +21,9 @@ function comparingParts(method: string, quick: (left: Value, right: Value) => bo
     if (left === right) return true;
     if (ours.length !== theirs.length) return false;
     for (let index = 0; index < ours.length; index++) {
-      const verdict = quick(ours[index], theirs[index]);
+      const our = ours[index];
+      const their = theirs[index];
+      const verdict = typeof our === "number" && typeof their === "number" ? our === their : quick(our, their);
       if (verdict !== true) return verdict ?? unlessCyclic(method, left, right, compareFrom(index, ours, theirs));
     }
     return true;

@@ -1,11 +1,10 @@
 import { argumentError } from "../../object/errors.ts";
-import type { Task } from "../../object/result.ts";
+import { type Task, UNWIND } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
-import { send } from "../../vm/call.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { callerFrame } from "../../vm/stack.ts";
 import { comparisonError, orderOf } from "../comparable/compare.ts";
-import { compare, quickCompare } from "./compare.ts";
+import { compare, quickCompare, callComparison } from "./compare.ts";
 import { sortedByKeys } from "./sort.ts";
 
 /** -1 seeks the least and 1 the greatest. */
@@ -14,7 +13,13 @@ export type Direction = -1 | 1;
 /** The first least or greatest element, or nil. */
 export function extreme(values: readonly Value[], direction: Direction, block: RProc | null): Value | Task {
   let best = values[0] ?? null;
-  for (let index = 1; index < values.length; index++) {
+  let index = 1;
+  if (typeof best === "number" && block === null) {
+    for (let value; index < values.length && typeof (value = values[index]) === "number"; index++) {
+      if (direction > 0 ? value > best : value < best) best = value;
+    }
+  }
+  for (; index < values.length; index++) {
     const order = block === null ? quickCompare(values[index], best) : undefined;
     if (order === undefined) return extremeFrom(values, index, best, direction, block);
     if (order === direction) best = values[index];
@@ -31,18 +36,20 @@ function* extremeFrom(
 ): Task {
   for (let index = start; index < values.length; index++) {
     const value = values[index];
-    const order = yield* block === null ? compareWithBest(value, best) : compare(value, best, block);
-    if (order === direction) best = value;
+    let order = block === null ? callComparison(best, value, null) : callComparison(value, best, block);
+    if (order === UNWIND) order = yield order;
+    if (typeof order !== "number")
+      order = yield* block === null ? signForBest(order, value, best) : orderOf(order, value, best);
+    if (order * direction * (block === null ? -1 : 1) > 0) best = value;
   }
   return best;
 }
 
 /** CRuby asks the best so far, except in `[a, b].max`, which has an instruction. Its error message shows which. */
-function* compareWithBest(value: Value, best: Value): Task<number> {
-  const order = quickCompare(best, value) ?? (yield send(best, "<=>", value));
+function* signForBest(order: Value, value: Value, best: Value): Task<number> {
   const frame = order === null ? yield* callerFrame() : null;
   if (frame?.origin.sequence.instructions[frame.pc - 1]?.op === "newarray") throw comparisonError(value, best);
-  return -(yield* orderOf(order, best, value));
+  return yield* orderOf(order, best, value);
 }
 
 /**
@@ -70,7 +77,8 @@ export function* extremes(
   }
   if (kept.length > count) yield* keepBest(kept, keys, count, direction, block);
   const pick = (list: readonly Value[]): Value[] => kept.map((index) => list[index] ?? null);
-  const best = yield* sortedByKeys(pick(values), pick(keys), block);
+  const sorting = sortedByKeys(pick(values), pick(keys), block);
+  const best = Array.isArray(sorting) ? sorting : yield* sorting;
   return direction > 0 ? best.reverse() : best;
 }
 
@@ -82,14 +90,19 @@ function* keepBest(
   direction: Direction,
   block: RProc | null,
 ): Task {
-  const swap = (one: number, other: number): void => void ([kept[one], kept[other]] = [kept[other], kept[one]]);
+  const swap = (one: number, other: number): void => {
+    const displaced = kept[one];
+    kept[one] = kept[other];
+    kept[other] = displaced;
+  };
   for (let left = 0, right = kept.length - 1; ;) {
     swap(left + ((right - left) >> 1), right);
     const pivot = keys[kept[right]] ?? null;
     let equals = 1;
     let better = left;
     for (let at = left; at <= right - equals;) {
-      const order = yield* compare(keys[kept[at]] ?? null, pivot, block);
+      const key = keys[kept[at]] ?? null;
+      const order = (block === null ? quickCompare(key, pivot) : undefined) ?? (yield* compare(key, pivot, block));
       if (order === 0) swap(at, right - equals++);
       else if (order === direction) swap(at++, better++);
       else at++;

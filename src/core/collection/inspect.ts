@@ -2,11 +2,12 @@ import { US_ASCII } from "../../encoding/encoding.ts";
 import { inspectBytes } from "../../encoding/escape.ts";
 import type { Task } from "../../object/result.ts";
 import { type RString, asciiString } from "../../object/string.ts";
-import type { Value } from "../../object/value.ts";
+import { type Value, type Integer } from "../../object/value.ts";
 import { builtinFinder } from "../../vm/builtin-finder.ts";
 import { inspect } from "../../vm/conversion.ts";
 import { guardRecursion } from "../../vm/recursion.ts";
-import { inspectEncoding } from "../string/inspect.ts";
+import { inspectEncoding, inspectString } from "../string/inspect.ts";
+import { inspectSymbol } from "../symbol/inspect.ts";
 
 /** Text that cannot be shown as it is, with its other characters as escapes. */
 function escaped({ bytes, encoding }: RString): RString {
@@ -23,8 +24,9 @@ export class Inspection {
     this.text = asciiString(opening);
   }
 
+  /** `text` is ASCII. */
   write(text: string): void {
-    this.text.append(asciiString(text));
+    this.text.appendBytes(text);
   }
 
   /** Starts an item of a list. */
@@ -39,17 +41,24 @@ export class Inspection {
     this.text.append(string);
   }
 
-  *appendInspected(value: Value): Task<void> {
-    this.append(yield* inspect(value));
-  }
-
   close(closing: string): RString {
     this.text.appendBytes(closing);
     return this.text;
   }
 }
 
-const hasBuiltinInspect = builtinFinder("inspect", { "Integer#to_s": true, "Integer#inspect": true });
+const inspectorOf = builtinFinder<(value: never) => RString>("inspect", {
+  "Integer#to_s": (value: Integer) => asciiString(`${value}`),
+  "String#inspect": inspectString,
+  "Symbol#inspect": inspectSymbol,
+  "NilClass#inspect": () => asciiString("nil"),
+  "TrueClass#to_s": () => asciiString("true"),
+  "FalseClass#to_s": () => asciiString("false"),
+});
+
+export function quickInspect(value: Value): RString | undefined {
+  return inspectorOf(value)?.(value as never);
+}
 
 /** `values` may change meanwhile. */
 export function* inspectList(opening: string, values: readonly Value[], closing: string): Task<RString> {
@@ -57,8 +66,7 @@ export function* inspectList(opening: string, values: readonly Value[], closing:
   for (let index = 0; index < values.length; index++) {
     inspection.separate();
     const value = values[index];
-    if (typeof value === "number" && hasBuiltinInspect(value)) inspection.append(asciiString(String(value)));
-    else yield* inspection.appendInspected(value);
+    inspection.append(quickInspect(value) ?? (yield* inspect(value)));
   }
   return inspection.close(closing);
 }

@@ -2,7 +2,7 @@ import { RBasic } from "../../object/basic.ts";
 import { RFloat } from "../../object/float.ts";
 import { add } from "../../object/integer.ts";
 import type { Task } from "../../object/result.ts";
-import { type Value, isInteger } from "../../object/value.ts";
+import { type Value, isInteger, type Integer } from "../../object/value.ts";
 import { classes } from "../../object/world.ts";
 import { builtinFinder } from "../../vm/builtin-finder.ts";
 import { send } from "../../vm/call.ts";
@@ -97,7 +97,14 @@ function* finishSum(sum: Sum, values: readonly Value[], start: number): Task {
 
 /** `inject(:+)` over nothing but Integers, or undefined. */
 export function integerTotal(values: readonly Value[]): Value | undefined {
-  return hasBuiltinPlus(0) && values.every(isInteger) ? (sumOf(values, 0) as Value) : undefined;
+  if (!hasBuiltinPlus(0)) return undefined;
+  let total: Integer = 0;
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index];
+    if (!isInteger(value)) return undefined;
+    total = add(total, value);
+  }
+  return total;
 }
 
 // In the prelude a total is a plain value until it needs a Sum, so that adding Integers allocates nothing.

@@ -78,15 +78,19 @@ function appendPart(joined: RString, part: RString): void {
 function* flattenParts(parts: Value[]): Task<RString[]> {
   const flat: RString[] = [];
   const stack = [{ list: new RArray(parts), index: 0 }];
+  const open = new Set<RArray>();
   for (let top = stack.at(-1); top !== undefined; top = stack.at(-1)) {
     const part = top.list.elements[top.index++] as Value | undefined;
-    if (part === undefined) stack.pop();
+    if (part === undefined) open.delete(stack.pop()!.list);
     else if (part instanceof RString && part.encoding.asciiCompatible && part.bytes.includes("\0"))
       throw argumentError("string contains null byte");
     else if (!(part instanceof RArray)) flat.push(yield* toPath(part));
     else if (part.elements.length === 0) flat.push(asciiString(""));
-    else if (stack.some(({ list }) => list === part)) throw argumentError("recursive array");
-    else stack.push({ list: part, index: 0 });
+    else if (open.has(part)) throw argumentError("recursive array");
+    else {
+      open.add(part);
+      stack.push({ list: part, index: 0 });
+    }
   }
   return flat;
 }

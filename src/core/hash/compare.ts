@@ -1,7 +1,7 @@
 import { CODE_MASK, mixCode } from "../../object/hash-code.ts";
 import { RHash } from "../../object/hash.ts";
 import type { Task } from "../../object/result.ts";
-import type { RString } from "../../object/string.ts";
+import { type RString, asciiString } from "../../object/string.ts";
 import { RSymbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { send } from "../../vm/call.ts";
@@ -10,21 +10,32 @@ import { guardedHash, quickCode, quickEql, quickSlot, slowCode, slowSlot } from 
 import * as param from "../../vm/parameters.ts";
 import { quickEqual } from "../collection/compare.ts";
 import { unlessCyclic } from "../collection/equality.ts";
-import { Inspection, guardInspect } from "../collection/inspect.ts";
+import { Inspection, guardInspect, quickInspect } from "../collection/inspect.ts";
 import { hash } from "./lookup.ts";
 
-const QUICK = { "==": quickEqual, "eql?": quickEql } as const;
+function quickMatch(left: Value, right: Value, method: "==" | "eql?"): boolean | undefined {
+  return method === "==" ? quickEqual(left, right) : quickEql(left, right);
+}
 
 /** Whether `whole` has every key of `part`, with a value that matches by `method`. */
-export function* isContained(part: RHash, whole: RHash, method: "==" | "eql?"): Task<boolean> {
-  const quick = QUICK[method];
+function isContained(part: RHash, whole: RHash, method: "==" | "eql?"): boolean | Task<boolean> {
   for (let at = part.next(0); at >= 0; at = part.next(at + 1)) {
+    const slot = quickSlot(whole, part.keyAt(at));
+    const verdict =
+      slot === undefined ? undefined : slot >= 0 && quickMatch(part.valueAt(at), whole.valueAt(slot), method);
+    if (verdict !== true) return verdict ?? isContainedFrom(at, part, whole, method);
+  }
+  return true;
+}
+
+function* isContainedFrom(start: number, part: RHash, whole: RHash, method: "==" | "eql?"): Task<boolean> {
+  for (let at = part.next(start); at >= 0; at = part.next(at + 1)) {
     const key = part.keyAt(at);
     const value = part.valueAt(at);
     const slot = quickSlot(whole, key) ?? (yield* slowSlot(whole, key));
     if (slot < 0) return false;
     const other = whole.valueAt(slot);
-    if (!(quick(value, other) ?? isTruthy(yield send(value, method, other)))) return false;
+    if (!(quickMatch(value, other, method) ?? isTruthy(yield send(value, method, other)))) return false;
   }
   return true;
 }
@@ -33,12 +44,8 @@ export function tablesMatch(left: RHash, right: RHash, method: "==" | "eql?"): b
   if (left.size !== right.size) return false;
   if (left === right || left.size === 0) return true;
   if (left.byIdentity !== right.byIdentity) return false;
-  for (let at = left.next(0); at >= 0; at = left.next(at + 1)) {
-    const slot = right.find(left.keyAt(at));
-    const verdict = slot === undefined ? undefined : slot >= 0 && QUICK[method](left.valueAt(at), right.valueAt(slot));
-    if (verdict !== true) return verdict ?? unlessCyclic(method, left, right, isContained(left, right, method));
-  }
-  return true;
+  const verdict = isContained(left, right, method);
+  return typeof verdict === "boolean" ? verdict : unlessCyclic(method, left, right, verdict);
 }
 
 function* askOther(self: RHash, other: Value, method: string): Task {
@@ -57,7 +64,18 @@ hash.method(">=", [param.hash], (self, other) => self.size >= other.size && isCo
 hash.method(">", [param.hash], (self, other) => self.size > other.size && isContained(other, self, "=="));
 
 /** The entries' codes are added up, since their order must not matter. */
-function* entriesCode(table: RHash): Task<number> {
+export function tableCode(table: RHash): number | Task<number> {
+  let total = 0;
+  for (let at = table.next(0); at >= 0; at = table.next(at + 1)) {
+    const keyCode = quickCode(table.keyAt(at));
+    const valueCode = quickCode(table.valueAt(at));
+    if (keyCode === undefined || valueCode === undefined) return guardedHash(table, slowTableCode(table));
+    total = (total + mixCode(keyCode, valueCode)) & CODE_MASK;
+  }
+  return mixCode(total, ~table.size);
+}
+
+function* slowTableCode(table: RHash): Task<number> {
   let total = 0;
   for (const [key, value] of table.entries()) {
     const keyCode = quickCode(key) ?? (yield* slowCode(key));
@@ -66,26 +84,25 @@ function* entriesCode(table: RHash): Task<number> {
   return mixCode(total, ~table.size);
 }
 
-export function tableCode(table: RHash): Task<number> {
-  return guardedHash(table, entriesCode(table));
-}
-
 hash.method("hash", [], tableCode);
+
+const PLAIN_LABEL = /^[A-Za-z_]\w*[?!]?$/;
 
 /** A Symbol key as it is written before a colon. */
 function* label(key: RSymbol): Task<RString> {
   const inspected = yield* inspect(key);
   const name = inspected.substring(1, inspected.byteLength);
-  return /^[@$!]|[-+*/`%^&|\]<=>~@]$/.test(name.bytes) ? name.derive(`"${name.bytes}"`) : name;
+  return /^[@$!]|[-+*/`%^&|\]<=>~@]$/.test(name.text) ? name.derive(`"${name.bytes}"`) : name;
 }
 
 function* inspectEntries(self: RHash): Task<RString> {
   const inspection = new Inspection("{");
   for (const [key, value] of self.entries()) {
     inspection.separate();
-    inspection.append(yield* key instanceof RSymbol ? label(key) : inspect(key));
+    if (!(key instanceof RSymbol)) inspection.append(quickInspect(key) ?? (yield* inspect(key)));
+    else inspection.append(PLAIN_LABEL.test(key.name) ? asciiString(key.name) : yield* label(key));
     inspection.write(key instanceof RSymbol ? ": " : " => ");
-    yield* inspection.appendInspected(value);
+    inspection.append(quickInspect(value) ?? (yield* inspect(value)));
   }
   return inspection.close("}");
 }

@@ -3,7 +3,8 @@ import { RArray } from "../../object/array.ts";
 import { className, typeName } from "../../object/describe.ts";
 import { argumentError, checkFrozen, typeError } from "../../object/errors.ts";
 import { RHash } from "../../object/hash.ts";
-import { type Outcome, type Task, settle } from "../../object/result.ts";
+import { filledList } from "../../object/lists.ts";
+import { type Outcome, type Task, settle, UNWIND, type Result } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
 import { callProc, send } from "../../vm/call.ts";
 import { toHash, tryArray, tryHash } from "../../vm/conversion.ts";
@@ -12,7 +13,7 @@ import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { hash, pairAt, store } from "./lookup.ts";
-import { duplicate } from "./settings.ts";
+import { duplicate, emptyTable } from "./settings.ts";
 
 hash.singletonMethod("try_convert", [param.value], (_klass, value) => tryHash(value));
 
@@ -62,9 +63,18 @@ function merge(target: RHash, others: Value[], block: RProc | null): Outcome {
 
 function* mergeSeveral(target: RHash, others: Value[], block: RProc | null): Task {
   for (const other of others) {
-    for (const [key, value] of (yield* toHash(other)).entries()) {
-      const old = block === null ? undefined : yield* hashGet(target, key);
-      yield* settle(store(target, key, old === undefined ? value : yield callProc(block, [key, old, value])));
+    const flat = (other instanceof RHash ? other : yield* toHash(other)).keysAndValues();
+    for (let index = 0; index < flat.length; index += 2) {
+      const key = flat[index];
+      let slot = quickSlot(target, key) ?? (yield* slowSlot(target, key));
+      let value: Result = flat[index + 1];
+      if (block !== null && slot >= 0) {
+        value = callProc(block, [key, target.valueAt(slot), value]);
+        if (value === UNWIND) value = yield value;
+        slot = quickSlot(target, key) ?? (yield* slowSlot(target, key));
+      }
+      checkFrozen(target);
+      target.put(slot, key, value);
     }
   }
   return target;
@@ -77,34 +87,52 @@ hash.method(["merge!", "update"], [param.rest, param.block], (self, others, bloc
   return merge(self, others, block);
 });
 
-hash.method("slice", [param.rest], function* (self, keys) {
-  const result = new RHash();
-  result.byIdentity = self.byIdentity;
+hash.method("slice", [param.rest], (self, keys) => {
+  const result = emptyTable(self.byIdentity);
   for (const key of keys) {
-    const slot = quickSlot(self, key) ?? (yield* slowSlot(self, key));
-    if (slot < 0) continue;
-    const value = self.valueAt(slot);
-    result.put(quickSlot(result, key) ?? (yield* slowSlot(result, key)), key, value);
+    const slot = self.find(key);
+    if (slot === undefined) return sliceSlowly(self, keys);
+    if (slot >= 0) result.set(key, self.valueAt(slot));
   }
   return result;
 });
 
-hash.method("except", [param.rest], function* (self, keys) {
+function* sliceSlowly(self: RHash, keys: readonly Value[]): Task {
+  const result = emptyTable(self.byIdentity);
+  for (const key of keys) {
+    const value = yield* hashGet(self, key);
+    if (value !== undefined) yield* hashSet(result, key, value);
+  }
+  return result;
+}
+
+hash.method("except", [param.rest], (self, keys) => {
   const result = self.copy();
-  for (const key of keys) yield* hashDelete(result, key);
+  for (const key of keys) {
+    const slot = result.find(key);
+    if (slot === undefined) return deleteSlowly(result, keys);
+    if (slot >= 0) result.deleteAt(slot);
+  }
   return result;
 });
 
-hash.method("invert", [], (self) =>
-  storePairs(
-    new RHash(),
-    self.entries().flatMap(([key, value]) => [value, key]),
-  ),
-);
+function* deleteSlowly(table: RHash, keys: readonly Value[]): Task {
+  for (const key of keys) yield* hashDelete(table, key);
+  return table;
+}
+
+hash.method("invert", [], (self) => {
+  const flat = filledList<Value>(2 * self.size, null);
+  for (let at = self.next(0), index = 0; at >= 0; at = self.next(at + 1)) {
+    flat[index++] = self.valueAt(at);
+    flat[index++] = self.keyAt(at);
+  }
+  return storePairs(new RHash(), flat);
+});
 
 function pairs(self: RHash): RArray {
-  const all: Value[] = [];
-  for (let at = self.next(0); at >= 0; at = self.next(at + 1)) all.push(pairAt(self, at));
+  const all = filledList<Value>(self.size, null);
+  for (let at = self.next(0), index = 0; at >= 0; at = self.next(at + 1)) all[index++] = pairAt(self, at);
   return new RArray(all);
 }
 
@@ -127,6 +155,12 @@ primitives.method("hash_next", [param.hash, param.long], (_core, self, position)
 primitives.method("hash_key", [param.hash, param.long], (_core, self, position) => self.keyAt(position) ?? null);
 primitives.method("hash_value", [param.hash, param.long], (_core, self, position) => self.valueAt(position) ?? null);
 primitives.method("hash_size", [param.hash], (_core, self) => self.size);
+primitives.method("hash_with_room", [param.long], (_core, count) => {
+  const table = new RHash();
+  table.reserve(count);
+  return table;
+});
+
 primitives.method("hash_copy", [param.hash], (_core, self) => self.copy());
 primitives.method("hash_duplicate", [param.hash], (_core, self) => duplicate(self));
 primitives.method("hash_iterating?", [param.hash], (_core, self) => self.isIterating);

@@ -68,7 +68,7 @@ class Hash
 
   def to_h
     return Primitive.hash_plain(self) unless block_given?
-    result = {}
+    result = Primitive.hash_with_room(Primitive.hash_size(self))
     __each_entry { |key, value| Primitive.hash_store_pair(result, yield(key, value), nil) }
     result
   end
@@ -88,7 +88,7 @@ class Hash
   def transform_keys(mapping = (no_mapping = true))
     return __enumerator(:transform_keys) if no_mapping && !block_given?
     mapping = no_mapping ? nil : Primitive.to_hash(mapping)
-    result = {}
+    result = Primitive.hash_with_room(Primitive.hash_size(self))
     __each_entry do |key, value|
       Primitive.hash_store(result, __new_key(mapping, key) { block_given? ? yield(key) : key }, value)
     end

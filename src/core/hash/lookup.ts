@@ -1,11 +1,10 @@
 import { RArray } from "../../object/array.ts";
-import { arityError, checkFrozen, frozenError, rubyError, withInspected } from "../../object/errors.ts";
+import { arityError, frozenError, rubyError, withInspected } from "../../object/errors.ts";
 import type { RException } from "../../object/exception.ts";
 import { RHash, type Slot } from "../../object/hash.ts";
 import { type Outcome, type Result, type Task, settle } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
-import { builtinFinder } from "../../vm/builtin-finder.ts";
 import { send, yieldPair, yieldValue } from "../../vm/call.ts";
 import { hashSet, quickSlot, slowSlot } from "../../vm/hash-keys.ts";
 import { core, primitives } from "../../vm/library.ts";
@@ -13,13 +12,11 @@ import * as param from "../../vm/parameters.ts";
 import { NativeProc, type RProc } from "../../vm/proc.ts";
 import { raise } from "../../vm/unwind.ts";
 import { quickEqual, slowEqual } from "../collection/compare.ts";
-import { digFurther } from "../collection/dig.ts";
+import { digFurther, quickStep, hasBuiltinDefault } from "../collection/dig.ts";
 import { andThen } from "../collection/outcome.ts";
 import { inspectString } from "../string/inspect.ts";
 
 export const hash = core.class<RHash>("Hash", { includes: ["Enumerable"], allocate: (shape) => new RHash(shape) });
-
-const hasBuiltinDefault = builtinFinder("default", { "Hash#default": true });
 
 function builtinDefault(self: RHash, key: Value): Result {
   return self.hasDefaultProc ? yieldPair(self.fallback as RProc, self, key) : self.fallback;
@@ -27,7 +24,7 @@ function builtinDefault(self: RHash, key: Value): Result {
 
 function valueOrDefault(self: RHash, slot: Slot, key: Value): Result {
   if (slot >= 0) return self.valueAt(slot);
-  return hasBuiltinDefault(self) ? builtinDefault(self, key) : send(self, "default", key);
+  return hasBuiltinDefault(self.shape) ? builtinDefault(self, key) : send(self, "default", key);
 }
 
 /** `Hash#[]` */
@@ -47,10 +44,6 @@ export function store(self: RHash, key: Value, value: Value): Value | Task {
   if (slot === undefined) return hashSet(self, key, value);
   self.put(slot, key, value);
   return value;
-}
-
-export function slotOf(table: RHash, key: Value): Slot | Task<Slot> {
-  return quickSlot(table, key) ?? slowSlot(table, key);
 }
 
 export function hasKey(table: RHash, key: Value): Outcome {
@@ -98,18 +91,29 @@ function fetch(self: RHash, key: Value, fallback: Value): Outcome {
 
 primitives.method("key_not_found", [param.hash, param.value], (_core, self, key) => raise(keyNotFound(self, key)));
 
-hash.method("values_at", [param.rest], function* (self, keys) {
-  const values: Value[] = [];
-  for (const key of keys)
-    values.push(yield valueOrDefault(self, quickSlot(self, key) ?? (yield* slowSlot(self, key)), key));
-  return new RArray(values);
+hash.method("values_at", [param.rest], (self, keys) => {
+  for (let index = 0; index < keys.length; index++) {
+    const slot = quickSlot(self, keys[index]) ?? -1;
+    if (slot < 0) return lookUpFrom(self, keys, index);
+    keys[index] = self.valueAt(slot);
+  }
+  return new RArray(keys);
 });
 
+/** Replaces the keys from `start` on with their values. */
+function* lookUpFrom(self: RHash, keys: Value[], start: number): Task {
+  for (let index = start; index < keys.length; index++) {
+    const key = keys[index];
+    keys[index] = yield valueOrDefault(self, quickSlot(self, key) ?? (yield* slowSlot(self, key)), key);
+  }
+  return new RArray(keys);
+}
+
 hash.method("dig", [param.value, param.rest], (self, key, keys) => {
-  const slot = quickSlot(self, key) ?? -1;
-  return slot >= 0
-    ? digFurther(self.valueAt(slot), keys)
-    : andThen(settle(lookUp(self, key)), (value) => digFurther(value, keys));
+  const value = quickStep(self, key);
+  return value === undefined
+    ? andThen(settle(lookUp(self, key)), (found) => digFurther(found, keys))
+    : digFurther(value, keys);
 });
 
 function removeAt(self: RHash, slot: Slot, key: Value, block: RProc | null): Result {
@@ -120,7 +124,7 @@ function removeAt(self: RHash, slot: Slot, key: Value, block: RProc | null): Res
 }
 
 function remove(self: RHash, key: Value, block: RProc | null): Outcome {
-  checkFrozen(self);
+  if (self.shape.frozen) throw frozenError(self);
   const slot = quickSlot(self, key);
   if (slot !== undefined) return removeAt(self, slot, key, block);
   return andThen(slowSlot(self, key), (found) => removeAt(self, found, key, block));
@@ -134,7 +138,7 @@ export function pairAt(self: RHash, position: number): RArray {
 }
 
 hash.method("shift", [], (self) => {
-  checkFrozen(self);
+  if (self.shape.frozen) throw frozenError(self);
   const position = self.next(0);
   if (position < 0) return null;
   const pair = pairAt(self, position);
@@ -143,28 +147,32 @@ hash.method("shift", [], (self) => {
 });
 
 /** The first entry whose key (column 0) or value (column 1) is `== wanted`. */
-function* findEntry(self: RHash, column: 0 | 1, wanted: Value): Task<Value[] | null> {
+function findEntry(self: RHash, column: 0 | 1, wanted: Value): RArray | null | Task<RArray | null> {
   for (let at = self.next(0); at >= 0; at = self.next(at + 1)) {
-    const key = self.keyAt(at);
-    const value = self.valueAt(at);
-    const stored = column === 0 ? key : value;
-    if (quickEqual(stored, wanted) ?? (yield* slowEqual(stored, wanted))) return [key, value];
+    const verdict = quickEqual(column === 0 ? self.keyAt(at) : self.valueAt(at), wanted);
+    if (verdict !== false) return verdict ? pairAt(self, at) : findEntryFrom(self, at, column, wanted);
   }
   return null;
 }
 
-const toPair = (entry: Value[] | null): Value => entry && new RArray(entry);
+function* findEntryFrom(self: RHash, start: number, column: 0 | 1, wanted: Value): Task<RArray | null> {
+  for (let at = self.next(start); at >= 0; at = self.next(at + 1)) {
+    const pair = pairAt(self, at);
+    if (quickEqual(pair.elements[column], wanted) ?? (yield* slowEqual(pair.elements[column], wanted))) return pair;
+  }
+  return null;
+}
 
-hash.method("key", [param.value], (self, value) => andThen(findEntry(self, 1, value), (entry) => entry && entry[0]));
-hash.method(["value?", "has_value?"], [param.value], (self, value) =>
-  andThen(findEntry(self, 1, value), (entry) => entry !== null),
-);
-hash.method("rassoc", [param.value], (self, value) => andThen(findEntry(self, 1, value), toPair));
+const keyOf = (pair: RArray | null): Value => pair && pair.elements[0];
+const isFound = (pair: RArray | null): boolean => pair !== null;
 
-hash.method("assoc", [param.value], function* (self, key) {
+hash.method("key", [param.value], (self, value) => andThen(findEntry(self, 1, value), keyOf));
+hash.method(["value?", "has_value?"], [param.value], (self, value) => andThen(findEntry(self, 1, value), isFound));
+hash.method("rassoc", [param.value], (self, value) => findEntry(self, 1, value));
+
+hash.method("assoc", [param.value], (self, key) => {
   const slot = quickSlot(self, key) ?? -1;
-  if (slot >= 0) return pairAt(self, slot);
-  return toPair(yield* findEntry(self, 0, key));
+  return slot >= 0 ? pairAt(self, slot) : findEntry(self, 0, key);
 });
 
 hash.method("to_proc", [], (self) => {

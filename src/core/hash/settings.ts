@@ -4,7 +4,7 @@ import { className, typeName } from "../../object/describe.ts";
 import { arityError, checkFrozen, runtimeError, typeError } from "../../object/errors.ts";
 import { RHash } from "../../object/hash.ts";
 import { copyInstanceVariables } from "../../object/instance-variables.ts";
-import { type Task, settle } from "../../object/result.ts";
+import { settle } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
 import { classes } from "../../object/world.ts";
 import { takeKeywords } from "../../vm/arguments.ts";
@@ -53,28 +53,27 @@ hash.method("default_proc=", [param.value], function* (self, given) {
   return given;
 });
 
-/** Enters every key again. */
-export function* reindex(table: RHash, byIdentity: boolean): Task<void> {
-  const fresh = new RHash();
-  fresh.byIdentity = byIdentity;
-  yield* settle(storePairs(fresh, table.entries().flat()));
-  table.replaceEntries(fresh);
+export function emptyTable(byIdentity: boolean): RHash {
+  const table = new RHash();
+  table.byIdentity = byIdentity;
+  return table;
 }
 
 hash.method("compare_by_identity?", [], (self) => self.byIdentity);
 
-hash.method("compare_by_identity", [], function* (self) {
+hash.method("compare_by_identity", [], (self) => {
   if (self.byIdentity) return self;
   checkFrozen(self);
   if (self.isIterating) throw runtimeError("compare_by_identity during iteration");
-  yield* reindex(self, true);
+  // No key is asked anything, so this is never a Task.
+  self.replaceEntries(storePairs(emptyTable(true), self.keysAndValues()) as RHash);
   return self;
 });
 
 hash.method("rehash", [], function* (self) {
   if (self.isIterating) throw runtimeError("rehash during iteration");
   checkFrozen(self);
-  yield* reindex(self, self.byIdentity);
+  self.replaceEntries((yield* settle(storePairs(emptyTable(self.byIdentity), self.keysAndValues()))) as RHash);
   return self;
 });
 

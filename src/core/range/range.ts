@@ -14,7 +14,7 @@ import { declareCompositeKey, hashOfParts } from "../../vm/hash-keys.ts";
 import { core, primitives } from "../../vm/library.ts";
 import { hasBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
-import { checkLength } from "../array/storage.ts";
+import { filled } from "../array/storage.ts";
 import { quickCompare } from "../collection/compare.ts";
 import { eqlParts, equalParts } from "../collection/equality.ts";
 import { guardInspect } from "../collection/inspect.ts";
@@ -83,9 +83,8 @@ range.method(["to_a", "entries"], [], (self) => {
   const { begin } = self;
   const limit = integerLimit(self);
   if (typeof begin !== "number" || typeof limit !== "number" || !hasBuiltin(self, "each")) return send(self, "__items");
-  checkLength(limit - begin);
-  const elements: Value[] = [];
-  for (let element = begin; element < limit; element++) elements.push(element);
+  const elements = filled(Math.max(limit - begin, 0), 0);
+  for (let index = 0; index < elements.length; index++) elements[index] = begin + index;
   return new RArray(elements);
 });
 

@@ -15,9 +15,8 @@ class Set
 
   def initialize(source = nil)
     Primitive.check_frozen(self)
-    unless Primitive.nil?(source)
-      __each_of(source) { |item| Primitive.set_add(self, block_given? ? yield(item) : item) }
-    end
+    return self if Primitive.nil?(source)
+    block_given? ? __each_of(source) { |item| Primitive.set_add(self, yield(item)) } : __add_all(source)
     self
   end
 
@@ -59,7 +58,7 @@ class Set
 
   def merge(*sources, **nil)
     __changeable("cannot add to set during iteration")
-    sources.each { |source| __each_of(source) { |item| Primitive.set_add(self, item) } }
+    sources.each { |source| __add_all(source) }
     self
   end
 
@@ -202,6 +201,10 @@ class Set
   def __check_enumerable(source)
     return :each_entry if Primitive.responds_to?(source, :each_entry)
     Primitive.responds_to?(source, :each) ? :each : raise(ArgumentError, "value must be enumerable")
+  end
+
+  def __add_all(source)
+    Primitive.set_begin_merge(self, source) || __each_of(source) { |item| Primitive.set_add(self, item) }
   end
 
   def __each_of(source, &block)

@@ -16,6 +16,12 @@ primitives.method("array_push", [param.array, param.value], (_core, array, value
   return array;
 });
 
+/** For an Array that no program has seen yet. The index is at most its length. */
+primitives.method("array_put", [param.array, param.long, param.value], (_core, array, index, value) => {
+  array.elements[index] = value;
+  return array;
+});
+
 /** What several values yielded at once are to a method that wants one. */
 primitives.method("pack", [param.array], (_core, values) =>
   values.elements.length > 1 ? values : (values.elements[0] ?? null),

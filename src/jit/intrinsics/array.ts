@@ -1,11 +1,11 @@
-import { MAX_GROWING_LENGTH } from "../../object/array.ts";
+import { MAX_GROWING_LENGTH, RArray } from "../../object/array.ts";
+import { shapes } from "../../object/world.ts";
 import { Kind } from "../../vm/call-site.ts";
 import type { Builder } from "../builder.ts";
-import type { Call } from "../calls.ts";
 import { guardLayout, guardRange, guardTags, testTags } from "../guards.ts";
 import { booleanOf, evaluated } from "../locals.ts";
 import { elementAt } from "../objects.ts";
-import { INT32_MAX, INT32_MIN, LENGTH, Tag, between, is, isInt32 } from "../types.ts";
+import { INT32_MAX, INT32_MIN, LENGTH, Tag, between, is, isInt32, ofShapes } from "../types.ts";
 import { Constant, type Val, VirtualArray, WideInteger } from "../values.ts";
 import { type Intrinsic, type Intrinsics, expectedTags } from "./intrinsic.ts";
 
@@ -52,10 +52,8 @@ function append(b: Builder, array: Val, value: Val): Val | undefined {
   return array;
 }
 
-function store(b: Builder, { receiver, args }: Call): Val | undefined {
-  const [index, value] = args;
-  if (args.length !== 2 || b.cautious || index instanceof WideInteger || testTags(b, index, Tag.Fixnum) === "false")
-    return undefined;
+function store(b: Builder, receiver: Val, index: Val, value: Val): Val | undefined {
+  if (b.cautious || index instanceof WideInteger || testTags(b, index, Tag.Fixnum) === "false") return undefined;
   expectMutable(b, receiver);
   guardTags(b, index, Tag.Fixnum);
   const elements = b.temporary(elementsOf(b, receiver));
@@ -112,7 +110,7 @@ export function arrayIntrinsics(): Intrinsics {
       ),
     "Array#[]": (b, { receiver, args, site }) =>
       args.length === 1 && expectIndex(b, args[0], site.argumentKinds) ? read(b, receiver, args[0]) : undefined,
-    "Array#[]=": store,
+    "Array#[]=": (b, { receiver, args }) => (args.length === 2 ? store(b, receiver, args[0], args[1]) : undefined),
     "Array#<<": push,
     "Array#push": push,
     "Array#pop": (b, { receiver, args }) =>
@@ -126,6 +124,24 @@ export function arrayIntrinsics(): Intrinsics {
       if (!is(b.typeOf(index), Tag.Fixnum) && !expectIndex(b, index, Kind.Small)) return undefined;
       b.state!.learn(index, between(0, b.typeOf(index).max));
       return read(b, array, index);
+    }),
+    "%Primitive#array_store": (b, call) =>
+      guardLayout(b, call.args[0], "Array") ? store(b, call.args[0], call.args[1], call.args[2]) : undefined,
+    "%Primitive#array_put"(b, { args: [array, index, value] }) {
+      if (!guardLayout(b, array, "Array")) return undefined;
+      b.emit(`${elementsOf(b, array)}[${b.box(index)}] = ${b.box(value)};`);
+      return array;
+    },
+    "%Primitive#array_copy": primitive((b, array) =>
+      b.value(
+        `new ${b.ref(RArray)}(${elementsOf(b, array)}.slice(), ${b.ref(shapes.array)})`,
+        ofShapes([shapes.array]),
+      ),
+    ),
+    "%Primitive#array_truncate": primitive((b, array, length) => {
+      const elements = b.temporary(elementsOf(b, array));
+      b.emit(`if (${elements}.length > ${b.box(length)}) ${elements}.length = ${b.box(length)};`);
+      return array;
     }),
     "%Primitive#array_push": primitive(append),
     "%Primitive#pack": primitive((b, values) => {
