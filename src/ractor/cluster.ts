@@ -1,11 +1,12 @@
-import { MAX_FLAGS, Ring, SharedFlags, SharedLog } from "../host/shared-memory.ts";
+import { Ring } from "../host/ring.ts";
+import { MAX_FLAGS, SharedFlags, SharedLog } from "../host/shared-memory.ts";
 import { rubyError } from "../object/errors.ts";
 
 /** A node is one JavaScript thread and its VM. The main Ractor has node 0 to itself, and every other is a worker. */
 export const MAIN_NODE = 0;
 export const MAX_WORKERS = 128;
 /** A worker that dies is replaced by a spare, and its number is never used again. */
-const SPARE_WORKERS = 16;
+const SPARE_WORKERS = 100;
 
 /** What every node shares. It is made on the main thread and cloned to each worker. */
 export interface ClusterMemory {
@@ -14,20 +15,21 @@ export interface ClusterMemory {
   readonly counters: SharedArrayBuffer;
   readonly flags: SharedArrayBuffer;
   readonly log: SharedArrayBuffer;
-  readonly rings: readonly SharedArrayBuffer[];
+  readonly rings: SharedArrayBuffer;
 }
 
 const enum Counter {
   LastRactorNumber,
   LastSerialBlock,
+  Deaths,
 }
 
-/** Each node has a cache line of these, after the counters. */
+/** Each node has these, after the counters. The state is read for every message, so it has a cache line to itself. */
 export const enum Gauge {
   State,
   /** Ractors that were placed on it and have not ended. */
-  Residents,
-  /** Those of them that it has yet to hear of. */
+  Residents = 16,
+  /** Those of them that it has yet to start. */
   Arriving,
   Runnable,
   /** Zero, unless only another node can give it work. Then it differs from every earlier time. */
@@ -41,19 +43,17 @@ export const enum NodeState {
   Dead,
 }
 
-const LINE = 16;
+const CELLS_PER_NODE = 32;
 const SERIALS_PER_BLOCK = 1024;
-/** In placement, one Ractor that wants the processor outweighs this many that do not. */
-const BUSY_WEIGHT = 1024;
 
 export function allocateCluster(size: number): ClusterMemory {
   const nodes = 1 + size + SPARE_WORKERS;
   return {
     size,
-    counters: new SharedArrayBuffer(4 * LINE * (1 + nodes)),
+    counters: new SharedArrayBuffer(4 * CELLS_PER_NODE * (1 + nodes)),
     flags: SharedFlags.allocate(),
     log: SharedLog.allocate(),
-    rings: Array.from({ length: nodes }, () => Ring.allocate()),
+    rings: Ring.allocate(nodes),
   };
 }
 
@@ -72,31 +72,50 @@ export class Cluster {
     this.cells = new Int32Array(memory.counters);
   }
 
+  /** The main node, the pool, and a spare for each worker that has died. */
   get nodeCount(): number {
-    return this.memory.rings.length;
+    return 1 + this.memory.size + Math.min(this.cells[Counter.Deaths], SPARE_WORKERS);
+  }
+
+  get maxWorkers(): number {
+    return this.memory.size + SPARE_WORKERS;
   }
 
   get(node: number, gauge: Gauge): number {
-    return Atomics.load(this.cells, (1 + node) * LINE + gauge);
+    return Atomics.load(this.cells, (1 + node) * CELLS_PER_NODE + gauge);
   }
 
   /** Only the node itself sets its gauges, so it can skip the store when nothing has changed. */
   set(node: number, gauge: Gauge, value: number): void {
-    const index = (1 + node) * LINE + gauge;
+    const index = (1 + node) * CELLS_PER_NODE + gauge;
     if (this.cells[index] !== value) Atomics.store(this.cells, index, value);
   }
 
   add(node: number, gauge: Gauge, change: number): void {
-    Atomics.add(this.cells, (1 + node) * LINE + gauge, change);
+    Atomics.add(this.cells, (1 + node) * CELLS_PER_NODE + gauge, change);
   }
 
+  /** A plain read is enough, since a death is also announced by a signal. */
   isDead(node: number): boolean {
-    return this.get(node, Gauge.State) === NodeState.Dead;
+    return (this.cells[(1 + node) * CELLS_PER_NODE + Gauge.State] as NodeState) === NodeState.Dead;
+  }
+
+  markDead(node: number): void {
+    Atomics.add(this.cells, Counter.Deaths, 1);
+    this.set(node, Gauge.State, NodeState.Dead);
+  }
+
+  /** Those that are starting or running. */
+  livingWorkers(): number[] {
+    const workers = Array.from({ length: this.nodeCount - 1 }, (_, index) => index + 1);
+    return workers.filter(
+      (node) => !this.isDead(node) && (this.get(node, Gauge.State) as NodeState) !== NodeState.Unstarted,
+    );
   }
 
   /** Whether the caller is the one that must start this worker. */
   claimStart(node: number): boolean {
-    const state = (1 + node) * LINE + Gauge.State;
+    const state = (1 + node) * CELLS_PER_NODE + Gauge.State;
     return Atomics.compareExchange(this.cells, state, NodeState.Unstarted, NodeState.Starting) === NodeState.Unstarted;
   }
 
@@ -122,26 +141,5 @@ export class Cluster {
       this.serialLimit = start + SERIALS_PER_BLOCK;
     }
     return (this.nextSerial += count) - count;
-  }
-
-  /** Chooses the least loaded worker for a new Ractor. The first unstarted one counts as empty. */
-  place(): number {
-    let best = -1;
-    let lowest = Infinity;
-    for (let node = 1, living = 0; node < this.nodeCount && living < this.memory.size; node++) {
-      if (this.isDead(node)) continue;
-      living++;
-      const busy = this.get(node, Gauge.Runnable) + this.get(node, Gauge.Arriving);
-      const load = busy * BUSY_WEIGHT + Math.min(this.get(node, Gauge.Residents), BUSY_WEIGHT - 1);
-      if (load < lowest) [best, lowest] = [node, load];
-    }
-    if (best < 0) throw rubyError("Ractor::Error", "no worker is left to run a Ractor");
-    return this.placeOn(best);
-  }
-
-  placeOn(node: number): number {
-    this.add(node, Gauge.Residents, 1);
-    this.add(node, Gauge.Arriving, 1);
-    return node;
   }
 }

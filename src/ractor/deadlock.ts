@@ -1,14 +1,23 @@
 import { NodeEventLoop } from "../host/event-loop.ts";
+import { RArray } from "../object/array.ts";
 import { rubyError } from "../object/errors.ts";
+import { type RString, newString } from "../object/string.ts";
 import { scheduler } from "../scheduler/current.ts";
 import { raiseInMain } from "../scheduler/interrupts.ts";
 import { enterVM, perVM, vm } from "../vm/state.ts";
 import { Gauge, MAIN_NODE, NodeState } from "./cluster.ts";
 import { node, nodeHooks } from "./node.ts";
-import { describeRactor, directory } from "./ractor.ts";
+import { Signal, handlers } from "./protocol.ts";
+import { describeRactor, directory, mainRactor } from "./ractor.ts";
+import { packResult } from "./transfer/pack.ts";
+import { EMPTY_PARCEL } from "./transfer/parcel.ts";
+import { unpack } from "./transfer/unpack.ts";
 
 const CHECK_INTERVAL_MS = 250;
 const MAX_NAMED = 20;
+
+/** The answers so far to the main node's call for names. */
+const census = perVM(() => ({ awaited: 0, lines: [] as string[] }));
 
 const timer = perVM(() => new NodeEventLoop());
 
@@ -36,15 +45,28 @@ export function watchForDeadlock(earlier: string | null = null): void {
   const owner = vm;
   timer().after(CHECK_INTERVAL_MS, () => {
     enterVM(owner);
-    if (!scheduler().isStalled || !scheduler().detectsDeadlock || awaitsSignal()) return;
+    if (!scheduler().isStalled || !scheduler().detectsDeadlock || awaitsSignal() || census().awaited > 0) return;
     const current = stalls();
     if (current === null || current !== earlier) return watchForDeadlock(current);
-    const waiting = [...directory().kept.values()].filter((ractor) => !ractor.hasEnded);
-    const lines = waiting.slice(0, MAX_NAMED).map((ractor) => `* ${describeRactor(ractor, "blocking")}\n`);
-    const unnamed = node().cluster.countRactors() - lines.length;
-    const rest = unnamed > 0 ? `and ${unnamed} more\n` : "";
-    raiseInMain(
-      rubyError("fatal", `No live Ractors left. Deadlock?\nEach of these waits for another:\n${lines.join("")}${rest}`),
-    );
+    census().awaited = node().cluster.livingWorkers().length;
+    census().lines = [describeRactor(mainRactor(), "blocking")];
+    for (const worker of node().cluster.livingWorkers()) node().post(worker, Signal.Census, [], EMPTY_PARCEL);
   });
 }
+
+handlers[Signal.Census] = (sender) => {
+  const named = [...directory().residents.values()].slice(0, MAX_NAMED);
+  const lines = named.map(({ ractor }) => newString(describeRactor(ractor, "blocking")));
+  node().post(sender, Signal.Roster, [], packResult(new RArray(lines)));
+};
+
+handlers[Signal.Roster] = (_sender, _args, parcel) => {
+  const state = census();
+  for (const line of (unpack(parcel) as RArray).elements) state.lines.push((line as RString).text);
+  if (--state.awaited > 0) return;
+  const numberIn = (line: string): number => Number.parseInt(line.slice("#<Ractor:#".length), 10);
+  const lines = state.lines.sort((left, right) => numberIn(left) - numberIn(right)).slice(0, MAX_NAMED);
+  const unnamed = node().cluster.countRactors() - lines.length;
+  const list = lines.map((line) => `* ${line}\n`).join("") + (unnamed > 0 ? `and ${unnamed} more\n` : "");
+  raiseInMain(rubyError("fatal", `No live Ractors left. Deadlock?\nEach of these waits for another:\n${list}`));
+};

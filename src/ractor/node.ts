@@ -1,13 +1,21 @@
+import { SharedLog } from "../host/shared-memory.ts";
 import { type PoolControl, configuredCpuLimit, coreCount } from "../host/worker-pool.ts";
+import { RBasic } from "../object/basic.ts";
 import { type SerialSource, setSerialSource } from "../object/describe.ts";
+import { nameSerial } from "../object/name-serial.ts";
 import type { Task } from "../object/result.ts";
+import { RString } from "../object/string.ts";
 import { world } from "../object/world.ts";
 import { scheduler } from "../scheduler/current.ts";
+import type { Gvl } from "../scheduler/gvl.ts";
 import type { Mailbox, Scheduler } from "../scheduler/scheduler.ts";
+import { isFrozenLiteral } from "../vm/literals.ts";
 import { perVM } from "../vm/state.ts";
 import { Cluster, type ClusterMemory, Gauge, MAIN_NODE, MAX_WORKERS, allocateCluster } from "./cluster.ts";
-import { FIRST_ARGUMENT, type Signal, handlers } from "./protocol.ts";
+import { type Signal, handlers } from "./protocol.ts";
+import type { Resident } from "./ractor.ts";
 import { Replica } from "./replication/replica.ts";
+import { inheritedSettings } from "./settings.ts";
 import { groups } from "./transfer/groups.ts";
 import type { Parcel } from "./transfer/parcel.ts";
 import { Transport } from "./transport.ts";
@@ -32,8 +40,6 @@ export const nodeHooks = {
   flushOutput(): void {},
   /** A Ractor's files must not lose their output when the process exits under its worker. */
   *flushAllOutput(): Task<void> {},
-  saveSettings: (): unknown => undefined,
-  restoreSettings(_settings: unknown): void {},
   /** The profiler's recordings in progress, which a new worker joins. */
   saveRecordings: (): unknown => undefined,
   joinRecordings(_recordings: unknown): void {},
@@ -50,16 +56,23 @@ export class RactorNode implements Mailbox {
   /** Called when only another node could give this one something to do. */
   onStall: (() => void) | null = null;
   readonly transport: Transport;
+  /** Each has a turn after every exchange, and gives the milliseconds within which it needs another. */
+  readonly chores: (() => number)[] = [];
+  private readonly log: SharedLog;
   private readonly scheduler: Scheduler = scheduler();
   private readonly maySpin: boolean = coreCount() > 1;
   private spins: number = MAX_SPINS;
   private failedSpins: number = 0;
+  /** The running thread has just spun in vain, so the scheduler need not. */
+  private hasSpun: boolean = false;
+  private choreDelay: number = Infinity;
   private stalls: number = 0;
   private listening: boolean = false;
 
   constructor(index: number, memory: ClusterMemory) {
     this.index = index;
     this.cluster = new Cluster(memory);
+    this.log = new SharedLog(memory.log, index);
     this.transport = new Transport(index, this.cluster, () => this.replica!.catchUp());
     setSerialSource(index, sharedSerial);
   }
@@ -69,33 +82,66 @@ export class RactorNode implements Mailbox {
     this.control = control;
     nodeHooks.beginSharingOutput();
     this.scheduler.mailbox = this;
-    return (world.replicator = this.replica = new Replica(this.cluster.memory.log));
+    return (world.replicator = this.replica = new Replica(this.log));
   }
 
   /** A builtin that calls this goes on to `returnPastStaleCode`, since class changes may have come in. */
   post(to: number, signal: Signal, args: readonly number[], parcel: Parcel): void {
-    if (to === this.index) return handlers[signal](to, [...Array<number>(FIRST_ARGUMENT).fill(0), ...args], parcel);
+    if (to === this.index) return handlers[signal](to, args, parcel);
     nodeHooks.flushOutput();
     this.replica!.flush();
     this.transport.post(to, signal, args, parcel);
   }
 
   exchange(): void {
+    this.replica!.noteSettings();
+    this.trade();
+  }
+
+  private trade(): void {
     nodeHooks.flushOutput();
     this.replica!.flush();
     this.replica!.catchUp();
     this.transport.exchange();
+    this.choreDelay = Infinity;
+    for (const chore of this.chores) this.choreDelay = Math.min(this.choreDelay, chore());
     this.cluster.set(this.index, Gauge.Runnable, this.scheduler.runnableGvls);
   }
 
+  /**
+   * Waits a few microseconds for a packet without stopping the running thread, if the node has nothing else to do, and
+   * says whether one came. That halves a round trip (bench/ractors/pingpong). Go on to `returnPastStaleCode`.
+   */
+  awaitPacket(): boolean {
+    if (this.replica === null || !this.scheduler.isUndisturbed) return false;
+    if (this.transport.inbox.isEmpty) {
+      nodeHooks.flushOutput();
+      this.hasSpun = this.transport.hasBacklog || !this.spin();
+      if (this.hasSpun) return false;
+    }
+    this.transport.exchange();
+    return true;
+  }
+
+  /** A worker that runs out of memory can die anywhere. */
+  breakLocksOf(dead: number): void {
+    this.log.breakLockOf(dead);
+    this.transport.breakLocksOf(dead);
+  }
+
   linger(patienceMs: number): number {
-    const { transport, scheduler: own } = this;
-    this.exchange();
+    const { transport, scheduler: own, hasSpun } = this;
+    this.hasSpun = false;
+    this.trade();
     if (own.runnableGvls > 0) return 0;
     if (transport.hasBacklog) return BACKLOG_RETRY_MS;
-    if (own.hostInterest === 0 && !this.spin()) transport.inbox.wait(Math.min(patienceMs, NAP_MS));
+    if (own.hostInterest === 0 && (hasSpun || !this.spin())) {
+      this.replica!.noteSettings();
+      this.replica!.flush();
+      transport.inbox.wait(Math.min(patienceMs, this.choreDelay, NAP_MS));
+    }
     if (!transport.inbox.isEmpty) {
-      this.exchange();
+      this.trade();
       return 0;
     }
     this.listen();
@@ -103,7 +149,16 @@ export class RactorNode implements Mailbox {
       this.cluster.set(this.index, Gauge.Stall, ++this.stalls);
       this.onStall?.();
     }
-    return Infinity;
+    return this.choreDelay;
+  }
+
+  switchRactor(previous: Gvl, next: Gvl): void {
+    const leaving = (previous.resident as Resident | null)?.settings;
+    const entering = (next.resident as Resident | null)?.settings;
+    for (let index = 0; index < inheritedSettings.length; index++) {
+      if (leaving) leaving[index] = inheritedSettings[index].get();
+      if (entering) inheritedSettings[index].set(entering[index]);
+    }
   }
 
   awaken(): void {
@@ -138,9 +193,12 @@ export class RactorNode implements Mailbox {
   }
 }
 
-/** A member of a Group has the same serial number on every node. */
+/** A frozen literal, or a member of a Group, has the same serial number on every node. */
 const sharedSerial: SerialSource = (object) => {
-  const membership = (object as { frozen?: boolean }).frozen ? groups().membershipOf(object) : undefined;
+  if (!(object instanceof RBasic && object.frozen)) return undefined;
+  if (object instanceof RString && isFrozenLiteral(object))
+    return nameSerial(`${object.encoding.name}"${object.bytes}`);
+  const membership = groups().membershipOf(object);
   return membership && membership.group.id + membership.position;
 };
 

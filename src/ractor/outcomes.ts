@@ -1,7 +1,7 @@
 import { rubyError } from "../object/errors.ts";
 import type { RException } from "../object/exception.ts";
 import { writeVariable } from "../object/object.ts";
-import type { Result } from "../object/result.ts";
+import { type Result, UNWIND } from "../object/result.ts";
 import { symbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
 import { reasons } from "../scheduler/reason.ts";
@@ -10,20 +10,11 @@ import { Wait } from "../scheduler/wait.ts";
 import { raise, returnPastStaleCode } from "../vm/unwind.ts";
 import { node } from "./node.ts";
 import { isClosed, sendParcel } from "./ports.ts";
-import { FIRST_ARGUMENT, Signal, handlers } from "./protocol.ts";
-import {
-  Ending,
-  type Outcome,
-  type RPort,
-  type RRactor,
-  Serial,
-  currentResident,
-  directory,
-  findRactor,
-} from "./ractor.ts";
+import { Signal, handlers } from "./protocol.ts";
+import { Ending, type Outcome, type RPort, type RRactor, Serial, currentResident, directory } from "./ractor.ts";
 import { packResult } from "./transfer/pack.ts";
+import { EMPTY_PARCEL } from "./transfer/parcel.ts";
 import { unpack } from "./transfer/unpack.ts";
-import { EMPTY_PARCEL } from "./transport.ts";
 
 // A Ractor's outcome goes to its home, which passes it on to any other node that asks.
 
@@ -41,27 +32,41 @@ export function observe(ractor: RRactor, observer: () => void): void {
   else (ractor.observers ??= new Set()).add(observer);
 }
 
-export function postOutcome(to: number, { serial, crossed }: RRactor, { ending, parcel }: Outcome): void {
-  node().post(to, Signal.Ended, [serial, ending, Number(crossed)], parcel);
+export function postOutcome(
+  to: number,
+  { serial, crossed }: RRactor,
+  outcome: Outcome,
+  wasBrief: boolean = false,
+): void {
+  node().post(to, Signal.Ended, [serial, outcome.ending, Number(crossed), Number(wasBrief)], outcome.parcel);
 }
 
-handlers[Signal.Watch] = (sender, words) => {
-  const ractor = findRactor(words[FIRST_ARGUMENT])!;
-  observe(ractor, () => postOutcome(sender, ractor, ractor.outcome!));
+handlers[Signal.Watch] = (sender, [serial]) => {
+  const ractor = directory().kept.get(serial);
+  if (ractor !== undefined && sender !== node().index)
+    observe(ractor, () => postOutcome(sender, ractor, ractor.outcome!));
+  else node().post(sender, Signal.Ended, [serial, Ending.Returned, 1, 0], packResult(null));
 };
 
-handlers[Signal.Ended] = (_sender, words, parcel) => {
-  const ractor = directory().kept.get(words[FIRST_ARGUMENT]);
+handlers[Signal.Taken] = (_sender, [serial]) => {
+  if (directory().kept.get(serial)?.isKept === false) directory().kept.delete(serial);
+};
+
+handlers[Signal.Ended] = (_sender, args, parcel) => {
+  const ractor = directory().kept.get(args[0]);
   if (ractor === undefined || ractor.outcome !== null) return;
-  ractor.crossed ||= words[FIRST_ARGUMENT + 2] === 1;
-  settle(ractor, { ending: words[FIRST_ARGUMENT + 1] | 0, parcel });
+  ractor.crossed ||= args[2] === 1;
+  if (ractor.family !== null) ractor.family.briefOn = args[3] === 1 ? ractor.host : null;
+  settle(ractor, { ending: args[1], parcel });
 };
 
 function settle(ractor: RRactor, outcome: Outcome): void {
   const { observers, monitors } = ractor;
   ractor.outcome = outcome;
   ractor.observers = ractor.monitors = null;
-  if (!ractor.crossed || ractor.home !== node().index) directory().kept.delete(ractor.serial);
+  ractor.offer = null;
+  ractor.family?.count(ractor.host, -1);
+  if (!ractor.isKept) directory().kept.delete(ractor.serial);
   ractor.joiners?.wakeAll();
   observers?.forEach((observer) => observer());
   monitors?.forEach((port) => notify(port, outcome));
@@ -90,10 +95,16 @@ class OutcomeWait extends Wait {
   }
 }
 
+/** The packets that a thread looks at before it blocks. */
+const MAX_AWAITED = 8;
+
 /** Waits for a Ractor to end, and then gives what `conclusion` makes of it. */
 export function whenEnded(ractor: RRactor, conclusion: (ractor: RRactor) => Result): Result {
   watch(ractor);
-  return ractor.outcome === null ? new OutcomeWait(ractor, conclusion).block() : conclusion(ractor);
+  for (let packets = 0; ractor.outcome === null && packets < MAX_AWAITED && node().awaitPacket();) packets++;
+  if (ractor.outcome === null) return new OutcomeWait(ractor, conclusion).block();
+  const result = conclusion(ractor);
+  return result === UNWIND ? result : returnPastStaleCode(result);
 }
 
 /** `Ractor#monitor`: false if it has ended, in which case the port is told at once. */
@@ -132,6 +143,9 @@ export function valueResult(ractor: RRactor): Result {
   const taker = currentResident().ractor;
   if (ractor.successor !== taker && !node().cluster.flags.set(ractor.serial + Serial.ValueTaken)) {
     return raise(rubyError("Ractor::Error", "Only the successor ractor can take a value"));
+  }
+  if (ractor.successor === null && ractor.crossed && !node().cluster.isDead(ractor.home)) {
+    node().post(ractor.home, Signal.Taken, [ractor.serial], EMPTY_PARCEL);
   }
   ractor.successor = taker;
   const ending = ractor.outcome!.ending;

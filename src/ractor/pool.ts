@@ -10,27 +10,25 @@ import { watchForDeadlock } from "./deadlock.ts";
 import { isolateVM } from "./isolation.ts";
 import { becomeNode, node, nodeHooks } from "./node.ts";
 import { settleLost } from "./outcomes.ts";
-import { FIRST_ARGUMENT, Signal, handlers } from "./protocol.ts";
+import { Signal, handlers } from "./protocol.ts";
 import { directory } from "./ractor.ts";
 import type { Journal } from "./replication/journal.ts";
 import { packResult } from "./transfer/pack.ts";
+import { EMPTY_PARCEL } from "./transfer/parcel.ts";
 import { unpack } from "./transfer/unpack.ts";
-import { EMPTY_PARCEL } from "./transport.ts";
 
 /** What a worker starts from. */
 export interface WorkerSetup {
   readonly index: number;
   readonly memory: ClusterMemory;
   readonly options: VMOptions;
-  /** From `nodeHooks.saveSettings`. */
-  readonly settings: unknown;
   readonly recordings: unknown;
 }
 
 /** The main thread's workers. A cold one needs turns of the main event loop until it is ready. */
 class Workers implements PoolControl {
   private readonly vm = vm;
-  private readonly pool: WorkerPool<WorkerSetup> = new WorkerPool(node().cluster.nodeCount, {
+  private readonly pool: WorkerPool<WorkerSetup> = new WorkerPool(node().cluster.maxWorkers, {
     startWorker: (index) => this.startWorker(index),
   });
   private readonly cold: Set<number> = new Set();
@@ -44,7 +42,6 @@ class Workers implements PoolControl {
       index,
       memory: node().cluster.memory,
       options: vm.options,
-      settings: nodeHooks.saveSettings(),
       recordings: nodeHooks.saveRecordings(),
     };
     this.pool.start(setup).catch((error: unknown) => this.lose(index, error));
@@ -65,15 +62,11 @@ class Workers implements PoolControl {
     const here = node();
     const cause = packResult(newString(`its worker died: ${error instanceof Error ? error.message : String(error)}`));
     this.warmed(index);
-    here.cluster.set(index, Gauge.State, NodeState.Dead);
+    here.breakLocksOf(index);
+    here.cluster.markDead(index);
     // What it managed to send still counts.
     here.exchange();
-    for (let other = 0; other < here.cluster.nodeCount; other++) {
-      const state: NodeState = here.cluster.get(other, Gauge.State);
-      if (other === MAIN_NODE || state === NodeState.Starting || state === NodeState.Running) {
-        here.post(other, Signal.Lost, [index], cause);
-      }
-    }
+    for (const other of [MAIN_NODE, ...here.cluster.livingWorkers()]) here.post(other, Signal.Lost, [index], cause);
     scheduler().rouse();
   }
 }
@@ -98,8 +91,7 @@ export async function closeWorkers(): Promise<void> {
 
 handlers[Signal.Ready] = (sender) => pool().workers!.warmed(sender);
 
-handlers[Signal.Lost] = (_sender, words, parcel) => {
-  const lost = words[FIRST_ARGUMENT];
+handlers[Signal.Lost] = (_sender, [lost], parcel) => {
   for (const ractor of [...directory().kept.values()]) {
     const isLost = ractor.host === lost || ractor.home === lost;
     if (isLost && ractor.outcome === null) settleLost(ractor, (unpack(parcel) as RString).text);
@@ -107,10 +99,9 @@ handlers[Signal.Lost] = (_sender, words, parcel) => {
 };
 
 /** The main thread of a worker's VM, which belongs to no Ractor and only waits. */
-export function* hostRactors({ index, memory, settings, recordings }: WorkerSetup, control: PoolControl): Task {
+export function* hostRactors({ index, memory, recordings }: WorkerSetup, control: PoolControl): Task {
   const here = becomeNode(index, memory);
   isolateVM();
-  nodeHooks.restoreSettings(settings);
   nodeHooks.joinRecordings(recordings);
   here.connect(control).catchUp();
   here.cluster.set(index, Gauge.State, NodeState.Running);

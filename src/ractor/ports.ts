@@ -1,13 +1,13 @@
 import { rubyError } from "../object/errors.ts";
 import type { RException } from "../object/exception.ts";
-import type { Result } from "../object/result.ts";
+import { type Result, UNWIND } from "../object/result.ts";
 import type { Shape } from "../object/shape.ts";
 import { reasons } from "../scheduler/reason.ts";
 import { Wait } from "../scheduler/wait.ts";
 import type { Thrown } from "../vm/frame.ts";
-import { raise } from "../vm/unwind.ts";
+import { raise, returnPastStaleCode } from "../vm/unwind.ts";
 import { node } from "./node.ts";
-import { FIRST_ARGUMENT, Signal, handlers } from "./protocol.ts";
+import { Signal, handlers } from "./protocol.ts";
 import { type Address, type Inbox, RPort, type Resident, Serial, currentResident, directory } from "./ractor.ts";
 import type { Parcel } from "./transfer/parcel.ts";
 import { unpack } from "./transfer/unpack.ts";
@@ -42,8 +42,7 @@ function deliver(owner: number, port: number, parcel: Parcel): void {
   resident.selectors.wakeAll();
 }
 
-handlers[Signal.Message] = (_sender, words, parcel) =>
-  deliver(words[FIRST_ARGUMENT], words[FIRST_ARGUMENT + 1], parcel);
+handlers[Signal.Message] = (_sender, args, parcel) => deliver(args[0], args[1], parcel);
 
 /** The running Ractor, which must be the port's owner. */
 export function checkOwner(
@@ -74,8 +73,12 @@ export function tryReceive(port: Address, inbox: Inbox): Result | undefined {
 
 export function receive(port: Address): Result {
   const inbox = checkOwner(port).inbox(port.serial);
+  inbox.users++;
+  const hasWaited = inbox.parcels.size === 0 && node().awaitPacket();
+  inbox.users--;
   const result = tryReceive(port, inbox);
-  return result === undefined ? new ReceiveWait(port, inbox).block() : result;
+  if (result === undefined) return new ReceiveWait(port, inbox).block();
+  return hasWaited && result !== UNWIND ? returnPastStaleCode(result) : result;
 }
 
 class ReceiveWait extends Wait {

@@ -8,21 +8,24 @@ export const enum Signal {
   Release,
   /** The owner's serial and the port's. The parcel is the message. */
   Message,
-  /**
-   * A Ractor's serial and number, its block's Code and Scope, whether that is a lambda, and
-   * `Thread.report_on_exception`. The parcel has its name and arguments.
-   */
+  /** The numbers of a `Birth`. The parcel has the Ractor's name, its inherited settings and its arguments. */
   Spawn,
-  /** A Ractor's serial, its Ending, and whether other Ractors may know of it. The parcel is its value or exception. */
+  /** A Ractor's serial, its Ending, whether others may know of it, and whether it was brief. The parcel is its result. */
   Ended,
   /** A Ractor's serial, to its home: pass on how it ends. */
   Watch,
+  /** A Ractor's serial, to its home: its value has been taken. */
+  Taken,
   /** A request's number. The parcel has a service's name and its arguments. */
   Request,
   /** That number, and whether the parcel is an exception. */
   Reply,
   /** The number of a worker that has died. The parcel says why. */
   Lost,
+  /** To a worker: list your Ractors. */
+  Census,
+  /** The parcel has their descriptions. */
+  Roster,
   /** A worker has started. */
   Ready,
   /** To a worker: start a recording. The parcel has its settings as JSON. */
@@ -33,10 +36,7 @@ export const enum Signal {
   Recorded,
 }
 
-/** `words[FIRST_ARGUMENT]` onwards are the numbers that came with the signal. A handler runs no Ruby. */
-export type Handler = (sender: number, words: readonly number[], parcel: Parcel) => void;
-
-/** A packet's words are the signal, the counts of arguments and links, those arguments and links, and the parcel. */
-export const FIRST_ARGUMENT = 3;
+/** A handler runs no Ruby. */
+export type Handler = (sender: number, args: readonly number[], parcel: Parcel) => void;
 
 export const handlers: Handler[] = [];

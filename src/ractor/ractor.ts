@@ -1,5 +1,7 @@
 import { RBasic } from "../object/basic.ts";
+import { realClassOf } from "../object/class-of.ts";
 import { WITHHELD, freeze } from "../object/instance-variables.ts";
+import type { RClass } from "../object/module.ts";
 import { writeVariable } from "../object/object.ts";
 import type { Shape } from "../object/shape.ts";
 import { type RString, newString } from "../object/string.ts";
@@ -12,7 +14,10 @@ import { WaitList } from "../scheduler/wait-list.ts";
 import { perVM } from "../vm/state.ts";
 import { MAIN_NODE } from "./cluster.ts";
 import { node } from "./node.ts";
-import type { Parcel } from "./transfer/parcel.ts";
+import type { Family } from "./placement.ts";
+import { entities } from "./replication/entities.ts";
+import { SerialMap } from "./serial-map.ts";
+import { type Parcel, isNil } from "./transfer/parcel.ts";
 import { declarePortable } from "./transfer/portable.ts";
 import { WeakTable } from "./weak-table.ts";
 
@@ -23,6 +28,8 @@ export const enum Serial {
   ValueTaken,
   /** Where `Ractor#take` asks for the next `Ractor.yield`. */
   TakersPort,
+  /** Its worker has begun to start it, or its creator has taken it back. */
+  Claimed,
   Count,
 }
 
@@ -61,15 +68,16 @@ export type RactorFacts = [
 /** A Ractor, wherever it runs. A node has at most one of these for each. */
 export class RRactor extends RBasic {
   readonly serial: number;
-  readonly host: number;
   readonly home: number;
   readonly facts: RactorFacts;
-  /** Its default port's. */
-  readonly address: Address;
+  /** At its home only. */
+  family: Family | null = null;
+  /** While its creator may yet give it to another worker. */
+  offer: { close(): void } | null = null;
   /** Whether it has been sent anywhere, so that its home may be asked about it at any time. */
   crossed: boolean = false;
   /** Whether its outcome will come to this node. */
-  watched: boolean;
+  watched: boolean = false;
   outcome: Outcome | null = null;
   /** The outcome as the Ractor that last asked for it has it. */
   unpacked: { readonly by: RRactor; readonly value: Value } | null = null;
@@ -84,14 +92,29 @@ export class RRactor extends RBasic {
 
   constructor(shape: Shape, facts: RactorFacts) {
     super(shape);
-    [this.serial, , this.host, this.home] = this.facts = facts;
-    this.address = { serial: this.serial + Serial.DefaultPort, owner: this.serial, host: this.host };
+    this.facts = facts;
+    this.serial = facts[0];
+    this.home = facts[3];
     if (node().index !== MAIN_NODE) writeVariable(this, WITHHELD, true);
-    this.watched = this.home === node().index;
   }
 
   get fixedSerial(): number {
     return FIRST_OBJECT_SERIAL + this.serial;
+  }
+
+  /** It can change until `addressOf` has been called. */
+  get host(): number {
+    return this.facts[2];
+  }
+
+  addressOf(port: Serial.DefaultPort | Serial.TakersPort): Address {
+    this.offer?.close();
+    return { serial: this.serial + port, owner: this.serial, host: this.host };
+  }
+
+  /** Its default port's. */
+  get address(): Address {
+    return this.addressOf(Serial.DefaultPort);
   }
 
   get name(): RString | null {
@@ -103,13 +126,22 @@ export class RRactor extends RBasic {
     return node().cluster.flags.has(this.serial + Serial.ValueTaken);
   }
 
+  /** Whether this is its home, and may be asked for its outcome. A home that has forgotten it answers nil. */
+  get isKept(): boolean {
+    if (!this.crossed || this.home !== node().index) return false;
+    const { outcome } = this;
+    if (outcome === null) return this.watched;
+    return outcome.ending === Ending.Raised || !(this.isValueTaken || isNil(outcome.parcel));
+  }
+
   get hasEnded(): boolean {
     const { cluster } = node();
     return cluster.flags.has(this.serial + Serial.Ended) || cluster.isDead(this.host);
   }
 
   get defaultPort(): RPort {
-    return (this.port ??= portFor([this.address.serial, 0, this.serial, this.facts[1], this.host]));
+    const { serial, owner, host } = this.address;
+    return (this.port ??= portFor([serial, 0, owner, this.facts[1], host], 0));
   }
 }
 
@@ -158,9 +190,11 @@ export class Resident {
   readonly ractor: RRactor;
   readonly gvl: Gvl;
   portCount: number = 0;
+  /** Its inherited settings, while another Ractor of its worker runs. */
+  settings: Value[] | null = null;
   /** Woken by every message and by the end of any Ractor that they select on. */
   readonly selectors: WaitList = new WaitList();
-  private readonly inboxes: Map<number, Inbox> = new Map();
+  private inboxes: Map<number, Inbox> | null = null;
   private inboxesAfterSweep: number = 0;
 
   constructor(ractor: RRactor, gvl: Gvl) {
@@ -172,7 +206,7 @@ export class Resident {
 
   /** Idle inboxes are dropped from time to time, so a port that is forgotten costs nothing. */
   inbox(port: number): Inbox {
-    const inboxes = this.inboxes;
+    const inboxes = (this.inboxes ??= new Map<number, Inbox>());
     let inbox = inboxes.get(port);
     if (inbox !== undefined) return inbox;
     if (inboxes.size > 2 * this.inboxesAfterSweep + 64) {
@@ -186,9 +220,9 @@ export class Resident {
 
 /** The Ractors and ports that one node knows, by serial. */
 export const directory = perVM(() => ({
-  residents: new Map<number, Resident>(),
-  /** Ractors whose outcome has yet to come here, and at their home all that have crossed. */
-  kept: new Map<number, RRactor>(),
+  residents: new SerialMap<Resident>(),
+  /** Ractors whose outcome has yet to come here, and at their home those whose outcome another may yet need. */
+  kept: new SerialMap<RRactor>(),
   ractors: new WeakTable<RRactor>(),
   ports: new WeakTable<RPort>(),
 }));
@@ -198,24 +232,39 @@ export function findRactor(serial: number): RRactor | undefined {
   return kept.get(serial) ?? residents.get(serial)?.ractor ?? ractors.get(serial);
 }
 
-export function ractorFor(facts: RactorFacts): RRactor {
-  return findRactor(facts[0]) ?? new RRactor(classNamed("Ractor").rootShape(), facts);
+/** Zero, unless the Ractor or port is of a subclass. */
+export function classIdOf(object: RRactor | RPort): number {
+  const klass = realClassOf(object);
+  return klass.isBuiltin ? 0 : entities().idOf(klass);
 }
 
-function portFor(facts: PortFacts): RPort {
+function shapeFor(classId: number, builtin: string): Shape {
+  return (classId === 0 ? classNamed(builtin) : (entities().get(classId) as RClass)).rootShape();
+}
+
+export function ractorFor(facts: RactorFacts, classId: number): RRactor {
+  return findRactor(facts[0]) ?? new RRactor(shapeFor(classId, "Ractor"), facts);
+}
+
+function portFor(facts: PortFacts, classId: number): RPort {
   const { ports } = directory();
-  return ports.get(facts[0]) ?? ports.set(facts[0], new RPort(classNamed("Ractor::Port").rootShape(), facts));
+  return ports.get(facts[0]) ?? ports.set(facts[0], new RPort(shapeFor(classId, "Ractor::Port"), facts));
 }
 
 function markCrossed(ractor: RRactor): RRactor {
   if (ractor.crossed) return ractor;
+  ractor.offer?.close();
   ractor.crossed = true;
-  if (ractor.home === node().index) directory().kept.set(ractor.serial, ractor);
+  if (ractor.isKept) directory().kept.set(ractor.serial, ractor);
   return directory().ractors.set(ractor.serial, ractor);
 }
 
 /** The main Ractor has the first serials and the first number. */
-export const mainRactor = perVM(() => markCrossed(ractorFor([0, 1, MAIN_NODE, MAIN_NODE, null, null])));
+export const mainRactor = perVM(() => {
+  const main = ractorFor([0, 1, MAIN_NODE, MAIN_NODE, null, null], 0);
+  main.watched ||= node().index === MAIN_NODE;
+  return markCrossed(main);
+});
 
 export function currentResident(): Resident {
   const gvl = currentThread().gvl;
@@ -224,8 +273,8 @@ export function currentResident(): Resident {
 
 declarePortable(RRactor, {
   kind: "canonical",
-  facts: (ractor) => markCrossed(ractor).facts,
-  create: (facts) => markCrossed(ractorFor(facts as RactorFacts)),
+  facts: (ractor) => [...markCrossed(ractor).facts, classIdOf(ractor)],
+  create: (facts) => markCrossed(ractorFor(facts.slice(0, -1) as RactorFacts, facts.at(-1) as number)),
 });
 
 declarePortable(RPort, {
@@ -233,7 +282,7 @@ declarePortable(RPort, {
   facts(port) {
     const { ports } = directory();
     if (ports.get(port.serial) === undefined) ports.set(port.serial, port);
-    return port.facts;
+    return [...port.facts, classIdOf(port)];
   },
-  create: (facts) => portFor(facts as PortFacts),
+  create: (facts) => portFor(facts.slice(0, -1) as PortFacts, facts.at(-1) as number),
 });

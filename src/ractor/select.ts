@@ -21,8 +21,8 @@ interface TakeRequest {
 
 const takeRequests = new WeakMap<Resident, WeakMap<RRactor, TakeRequest>>();
 
-function takersPort({ serial, host }: RRactor): Address {
-  return { serial: serial + Serial.TakersPort, owner: serial, host };
+function takersPort(ractor: RRactor): Address {
+  return ractor.addressOf(Serial.TakersPort);
 }
 
 function requestTake(taker: Resident, ractor: RRactor): TakeRequest {

@@ -16,7 +16,7 @@ import { runTask } from "../vm/task.ts";
 import { raise } from "../vm/unwind.ts";
 import { MAIN_NODE } from "./cluster.ts";
 import { node } from "./node.ts";
-import { FIRST_ARGUMENT, Signal, handlers } from "./protocol.ts";
+import { Signal, handlers } from "./protocol.ts";
 import { packCopy, packResult } from "./transfer/pack.ts";
 import { packError } from "./transfer/errors.ts";
 import type { Parcel } from "./transfer/parcel.ts";
@@ -51,12 +51,11 @@ export function* askMain(service: string, ...args: Value[]): Task {
   return reply.failed ? yield raise(answer as RException) : answer;
 }
 
-handlers[Signal.Reply] = (_sender, words, parcel) => {
-  requests().waiting.get(words[FIRST_ARGUMENT])?.(words[FIRST_ARGUMENT + 1] === 1, parcel);
+handlers[Signal.Reply] = (_sender, [id, failed], parcel) => {
+  requests().waiting.get(id)?.(failed === 1, parcel);
 };
 
-handlers[Signal.Request] = (sender, words, parcel) => {
-  const id = words[FIRST_ARGUMENT];
+handlers[Signal.Request] = (sender, [id], parcel) => {
   const [name, ...args] = (unpack(parcel) as RArray).elements;
   const answer = services.get((name as RSymbol).name)!(...args);
   if (!isTask<Value>(answer)) return node().post(sender, Signal.Reply, [id, 0], packResult(answer));

@@ -1,11 +1,12 @@
-import { OutgoingPacket, type Packet, Ring } from "../host/shared-memory.ts";
+import { OutgoingPacket, type Packet, Ring } from "../host/ring.ts";
 import { Deque } from "../scheduler/deque.ts";
 import type { Cluster } from "./cluster.ts";
-import { FIRST_ARGUMENT, Signal, handlers } from "./protocol.ts";
+import { Signal, handlers } from "./protocol.ts";
 import { type Group, forEachNeededGroup, groups } from "./transfer/groups.ts";
-import { NO_LINKS, type Parcel } from "./transfer/parcel.ts";
+import { EMPTY_PARCEL, NO_LINKS, type Parcel, ParcelWriter, integerAt, parcelOf } from "./transfer/parcel.ts";
 
-export const EMPTY_PARCEL: Parcel = { words: [], start: 0, text: "", links: NO_LINKS };
+/** A packet's words are the signal, the counts of arguments and links, those as wide numbers, and the parcel. */
+const HEAD_WORDS = 3;
 
 const LARGE_GROUP_WORDS = 1024;
 const MAX_SMALL_PINS = 1024;
@@ -48,12 +49,12 @@ class Peer {
   /** Those that it keeps only until the signal that needs them. */
   readonly recent: Group[] = [];
 
-  constructor(memory: SharedArrayBuffer) {
-    this.ring = new Ring(memory);
+  constructor(ring: Ring) {
+    this.ring = ring;
   }
 
   pinsFor({ parcel }: Group): Pins {
-    return parcel.words.length + parcel.text.length / 8 < LARGE_GROUP_WORDS ? this.smallPins : this.largePins;
+    return parcel.end - parcel.start + parcel.text.length / 8 < LARGE_GROUP_WORDS ? this.smallPins : this.largePins;
   }
 }
 
@@ -74,7 +75,7 @@ export class Transport {
     this.self = self;
     this.cluster = cluster;
     this.beforeReceiving = beforeReceiving;
-    this.inbox = new Ring(cluster.memory.rings[self]);
+    this.inbox = new Ring(cluster.memory.rings, self);
   }
 
   get hasBacklog(): boolean {
@@ -83,6 +84,10 @@ export class Transport {
 
   isDrained(node: number): boolean {
     return this.peer(node).ring.isEmpty;
+  }
+
+  breakLocksOf(dead: number): void {
+    for (let node = 0; node < this.cluster.nodeCount; node++) this.peer(node).ring.breakLockOf(dead);
   }
 
   post(to: number, signal: Signal, args: readonly number[], parcel: Parcel): void {
@@ -116,33 +121,43 @@ export class Transport {
   }
 
   private peer(index: number): Peer {
-    return (this.peers[index] ??= new Peer(this.cluster.memory.rings[index]));
+    return (this.peers[index] ??= new Peer(new Ring(this.cluster.memory.rings, index)));
   }
 
-  private write(to: number, signal: Signal, args: readonly number[], { words, start, text, links }: Parcel): void {
-    const head = [signal, args.length, links.length];
-    for (const argument of args) head.push(argument);
-    for (const link of links) head.push(link.id);
-    const packet = new OutgoingPacket(head, words, start, text);
+  private write(to: number, signal: Signal, args: readonly number[], parcel: Parcel): void {
+    const { links } = parcel;
+    const head = new ParcelWriter().word(signal).word(args.length).word(links.length);
+    for (let index = 0; index < args.length; index++) head.wide(args[index]);
+    for (let index = 0; index < links.length; index++) head.wide(links[index].id);
+    const packet = new OutgoingPacket(head.finish(), parcel);
     if (this.backlog.size > 0 || !this.peer(to).ring.write(this.self, packet)) this.backlog.push({ to, packet });
   }
 
-  private readonly receive = (sender: number, { words, text }: Packet): void => {
-    const signal: Signal = words[0] | 0;
-    const firstLink = FIRST_ARGUMENT + (words[1] | 0);
-    const start = firstLink + (words[2] | 0);
+  private readonly receive = (sender: number, packet: Packet): void => {
+    const { words, start } = packet;
+    const signal: Signal = words[start];
+    const args = numbersAt(words, start + HEAD_WORDS, words[start + 1]);
+    const linksAt = start + HEAD_WORDS + 2 * args.length;
+    const linkCount = words[start + 2];
     this.beforeReceiving();
-    const links = start === firstLink ? NO_LINKS : words.slice(firstLink, start).map((id) => groups().byId.get(id)!);
-    const parcel = { words, start, text, links };
+    const links = linkCount === 0 ? NO_LINKS : numbersAt(words, linksAt, linkCount).map((id) => groups().byId.get(id)!);
+    const parcel = parcelOf(packet, links, linksAt + 2 * linkCount - start);
     if (signal === Signal.Group) {
-      const group = groups().receive(words[FIRST_ARGUMENT], parcel);
-      if (words[FIRST_ARGUMENT + 1] === 1) this.peer(sender).kept.set(group.id, group);
+      const group = groups().receive(args[0], parcel);
+      if (args[1] === 1) this.peer(sender).kept.set(group.id, group);
       else this.peer(sender).recent.push(group);
     } else if (signal === Signal.Release) {
-      for (let at = FIRST_ARGUMENT; at < firstLink; at++) this.peer(sender).kept.delete(words[at]);
+      for (const id of args) this.peer(sender).kept.delete(id);
     } else {
       if (links !== NO_LINKS) this.peer(sender).recent.length = 0;
-      handlers[signal](sender, words, parcel);
+      handlers[signal](sender, args, parcel);
     }
   };
+}
+
+function numbersAt(words: Int32Array, at: number, count: number): number[] {
+  if (count === 2) return [integerAt(words, at), integerAt(words, at + 2)];
+  const numbers: number[] = [];
+  for (let index = 0; index < count; index++) numbers.push(integerAt(words, at + 2 * index));
+  return numbers;
 }

@@ -51,6 +51,7 @@ export interface Mailbox {
   linger(patienceMs: number): number;
   /** The scheduler has been asleep. */
   awaken(): void;
+  switchRactor(previous: Gvl, next: Gvl): void;
 }
 
 /** Runs all the threads of one VM on one JavaScript thread. */
@@ -168,6 +169,11 @@ export class Scheduler implements Poller {
     return this.waitingGvls.size + Number(this.gvl.isRunnable);
   }
 
+  /** Whether the running thread is all that there is to run or to watch, so that it may spin. */
+  get isUndisturbed(): boolean {
+    return this.waitingGvls.size + this.gvl.ready.size + this.hostInterest === 0 && this.observer === null;
+  }
+
   /** Whether nothing here will ever run again unless another worker or a signal makes it. */
   get isStalled(): boolean {
     return this.runnableGvls === 0 && this.hostInterest === 0 && this.timers.nextDeadline === Infinity;
@@ -273,6 +279,7 @@ export class Scheduler implements Poller {
     previous.scheduled = previous.isRunnable;
     if (previous.scheduled) this.waitingGvls.push(previous);
     this.gvl = this.waitingGvls.shift();
+    this.mailbox?.switchRactor(previous, this.gvl);
     return this.gvl;
   }
 

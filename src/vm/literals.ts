@@ -20,6 +20,10 @@ export function frozenLiteral({ bytes, encoding }: StringLiteral): RString {
   return string;
 }
 
+export function isFrozenLiteral(string: RString): boolean {
+  return vm.frozenLiterals.get(`${string.encoding.name}:${string.bytes}`) === string;
+}
+
 /** The value, or undefined if only a core class can make it. */
 export function simpleLiteral(literal: Literal): Value | undefined {
   if (literal === null || typeof literal !== "object") return literal;

@@ -11,7 +11,7 @@ import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { escape } from "../../vm/proc.ts";
 import { callerFrame } from "../../vm/stack.ts";
-import { vm } from "../../vm/state.ts";
+import { perVM, vm } from "../../vm/state.ts";
 import { warn } from "../../vm/warnings.ts";
 import { symbolArray } from "./names.ts";
 
@@ -50,9 +50,14 @@ function defineFrameGlobals(): void {
   }
 }
 
+/** `$DEBUG` */
+export const debugMode = perVM(() => ({ isOn: false }));
+
 core.setup(() => {
-  let debug = false;
-  defineGlobal(["$DEBUG", "$-d"], { get: () => debug, set: (value) => (debug = isTruthy(value)) });
+  defineGlobal(["$DEBUG", "$-d"], {
+    get: () => debugMode().isOn,
+    set: (value) => (debugMode().isOn = isTruthy(value)),
+  });
   defineGlobal(["$VERBOSE", "$-v", "$-w"], {
     get: () => vm.verbose,
     set: (value) => (vm.verbose = value === null ? null : isTruthy(value)),

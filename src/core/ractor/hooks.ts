@@ -1,40 +1,44 @@
 import { encodingAt } from "../../encoding/encoding.ts";
 import { nodeHooks } from "../../ractor/node.ts";
 import { declareService } from "../../ractor/services.ts";
+import { type SettingValue, declareInheritedSetting, declareSharedSetting } from "../../ractor/settings.ts";
+import { threadDefaults } from "../../scheduler/lifecycle.ts";
 import { send } from "../../vm/call.ts";
 import { vm } from "../../vm/state.ts";
 import { defaultEncodings } from "../encoding/encoding-object.ts";
+import { backtraceOptions } from "../exception/backtrace.ts";
+import { debugMode } from "../kernel/globals.ts";
 import { compileDefaults } from "../loading/compile.ts";
+import { settings as regexpSettings } from "../regexp/search.ts";
 import { hasTrap } from "../signal/trap.ts";
 
-/** What the command line and the program have set, and a worker starts with. */
-interface Settings {
-  readonly verbose: boolean | null;
-  readonly warningCategories: Record<string, boolean>;
-  readonly encodings: readonly (number | undefined)[];
-  readonly frozenStringLiteral: boolean | undefined;
+declareInheritedSetting({ get: () => vm.verbose, set: (verbose) => (vm.verbose = verbose) });
+declareInheritedSetting({ get: () => debugMode().isOn, set: (isOn) => (debugMode().isOn = isOn) });
+
+/** A property of something that each VM has. */
+function shareProperty<Key extends string, T extends SettingValue>(holder: () => Record<Key, T>, key: Key): void {
+  declareSharedSetting({ get: () => holder()[key], set: (value) => (holder()[key] = value) });
 }
 
-nodeHooks.saveSettings = (): Settings => {
-  const { external, internal, locale } = defaultEncodings();
-  return {
-    verbose: vm.verbose,
-    warningCategories: vm.warningCategories,
-    encodings: [external.index, locale.index, internal?.index],
-    frozenStringLiteral: compileDefaults().frozenStringLiteral,
-  };
-};
+for (const category of ["deprecated", "experimental", "performance", "strict_unused_block"]) {
+  shareProperty(() => vm.warningCategories, category);
+}
+shareProperty(threadDefaults, "reportsException");
+shareProperty(threadDefaults, "abortsOnException");
+shareProperty(regexpSettings, "timeout");
+shareProperty(backtraceOptions, "limit");
 
-nodeHooks.restoreSettings = (saved) => {
-  const settings = saved as Settings;
-  const [external, locale, internal] = settings.encodings.map((index) =>
-    index === undefined ? null : encodingAt(index),
-  );
-  vm.verbose = settings.verbose;
-  Object.assign(vm.warningCategories, settings.warningCategories);
-  Object.assign(defaultEncodings(), { external, locale, internal });
-  compileDefaults().frozenStringLiteral = settings.frozenStringLiteral;
-};
+for (const role of ["external", "locale", "internal"] as const) {
+  declareSharedSetting({
+    get: () => defaultEncodings()[role]?.index ?? null,
+    set: (index) => Object.assign(defaultEncodings(), { [role]: index === null ? null : encodingAt(index) }),
+  });
+}
+
+declareSharedSetting({
+  get: () => compileDefaults().frozenStringLiteral ?? null,
+  set: (isFrozen) => (compileDefaults().frozenStringLiteral = isFrozen ?? undefined),
+});
 
 nodeHooks.hasSignalHandler = hasTrap;
 

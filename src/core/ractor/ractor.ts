@@ -12,8 +12,9 @@ import { joinResult, monitor, valueResult, whenEnded } from "../../ractor/outcom
 import { closePort, receive } from "../../ractor/ports.ts";
 import { RPort, RRactor, currentResident, describeRactor, mainRactor } from "../../ractor/ractor.ts";
 import { select, take, yieldToTaker } from "../../ractor/select.ts";
+import { inheritedSettings } from "../../ractor/settings.ts";
 import { spawn } from "../../ractor/spawn.ts";
-import { packCopy, packMove } from "../../ractor/transfer/pack.ts";
+import { packCopy, packMove, tryPack } from "../../ractor/transfer/pack.ts";
 import { checkIsolated } from "../../ractor/transfer/procs.ts";
 import { perRactor } from "../../scheduler/current.ts";
 import { RMutex } from "../../scheduler/mutex.ts";
@@ -26,7 +27,7 @@ import { vm } from "../../vm/state.ts";
 import { returnPastStaleCode } from "../../vm/unwind.ts";
 import { warn } from "../../vm/warnings.ts";
 import { localKey } from "../thread/locals.ts";
-import { writeOutput } from "./output.ts";
+import { tryWriteOutput, writeOutput } from "./output.ts";
 import { sendMessage } from "./port.ts";
 
 const ractor = core.class<RRactor>("Ractor", { allocate: null });
@@ -53,8 +54,10 @@ ractor.singletonMethod("new", [param.rest, param.keywords, param.block], functio
   }
   const name = given === null ? null : (yield* checkName(given)).text;
   checkIsolated(block.code);
-  yield* writeOutput();
-  const parcel = yield* packCopy(new RArray([name === null ? null : newString(name), ...args]));
+  if (!tryWriteOutput()) yield* writeOutput();
+  const inherited = inheritedSettings.map((setting) => setting.get());
+  const values = new RArray([name === null ? null : newString(name), ...inherited, ...args]);
+  const parcel = tryPack(values, "copy") ?? (yield* packCopy(values));
   return spawn(instanceShapeOf(klass), block, name, parcel);
 });
 

@@ -4,7 +4,7 @@ import type { Task } from "../../object/result.ts";
 import { type RString, newString } from "../../object/string.ts";
 import { Gauge, NodeState } from "../../ractor/cluster.ts";
 import { node, nodeHooks } from "../../ractor/node.ts";
-import { FIRST_ARGUMENT, Signal, handlers } from "../../ractor/protocol.ts";
+import { Signal, handlers } from "../../ractor/protocol.ts";
 import { directory } from "../../ractor/ractor.ts";
 import { packResult } from "../../ractor/transfer/pack.ts";
 import type { Parcel } from "../../ractor/transfer/parcel.ts";
@@ -118,6 +118,6 @@ handlers[Signal.Collect] = (sender, _words, parcel) => {
   node().post(sender, Signal.Recorded, [id], packJson(recorder === undefined ? null : stopRecorder(recorder)));
 };
 
-handlers[Signal.Recorded] = (sender, words, parcel) => {
-  collectors().get(words[FIRST_ARGUMENT])?.(sender, unpackJson(parcel) as Part | null);
+handlers[Signal.Recorded] = (sender, [id], parcel) => {
+  collectors().get(id)?.(sender, unpackJson(parcel) as Part | null);
 };

@@ -5,6 +5,7 @@ import type { SourcePosition } from "../../object/constant-entry.ts";
 import { adoptSerial, serialOf } from "../../object/describe.ts";
 import { RClass, RModule } from "../../object/module.ts";
 import { Refinement } from "../../object/refinement.ts";
+import { Shape } from "../../object/shape.ts";
 import { classNamed, classes, moduleNamed } from "../../object/world.ts";
 import { Code, type MethodContext } from "../../vm/code.ts";
 import type { Activation } from "../../vm/refinements.ts";
@@ -12,7 +13,7 @@ import { Scope } from "../../vm/scope.ts";
 import { perVM } from "../../vm/state.ts";
 
 /** What every node has its own instance of, under one id. Once it has been published it is never freed. */
-export type Entity = RModule | Scope | Code;
+export type Entity = RModule | Shape | Scope | Code;
 
 export type MethodContextRecord = readonly [owner: number, name: string, occurrence: number];
 
@@ -25,6 +26,13 @@ export type EntityRecord = { readonly id: number } & (
   | { readonly kind: "class"; readonly superclass: number }
   | { readonly kind: "module"; readonly klass: number }
   | { readonly kind: "refinement"; readonly target: number; readonly namespace: number }
+  | {
+      readonly kind: "shape";
+      readonly klass: number;
+      readonly slots: number;
+      readonly names: string[];
+      readonly frozen: boolean;
+    }
   /** Not an entity, but what `using` has done to the scope of this id. */
   | { readonly kind: "activations"; readonly activations: readonly ActivationRecord[] }
   | { readonly kind: "scope"; readonly subject: number; readonly parent: number; readonly flags: [boolean, boolean] }
@@ -66,7 +74,7 @@ class Entities {
     // Each `instance_eval` has a scope of its own, which matters only to a `def` inside it.
     if (entity instanceof Scope && !(entity.subject instanceof RModule)) return this.idOf(entity.parent);
     const id = serialOf(entity);
-    const record = entity instanceof RModule ? this.describeModule(id, entity) : this.describeCode(id, entity);
+    const record = this.describe(id, entity);
     this.records.push(record);
     this.ids.set(entity, id);
     this.byId.set(id, entity);
@@ -114,6 +122,13 @@ class Entities {
       lastLine: lastLine ?? Infinity,
     }));
     this.publishedActivations.set(scope, scope.activations);
+  }
+
+  private describe(id: number, entity: Entity): EntityRecord {
+    if (entity instanceof RModule) return this.describeModule(id, entity);
+    if (!(entity instanceof Shape)) return this.describeCode(id, entity);
+    const { klass, inlineSlots: slots, frozen } = entity;
+    return { id, kind: "shape", klass: this.idOf(klass), slots, names: entity.names(), frozen };
   }
 
   private describeModule(id: number, module: RModule): EntityRecord {
@@ -166,6 +181,14 @@ class Entities {
         return new RModule(at<RClass>(record.klass).rootShape());
       case "refinement":
         return new Refinement(classNamed("Refinement").rootShape(), at(record.target), at(record.namespace));
+      case "shape": {
+        const klass = at<RClass>(record.klass);
+        const sent = klass.rootShape(record.slots);
+        // Objects from elsewhere get the layout of those made here, which keeps call sites monomorphic.
+        const root = klass.allocator === "object" && record.slots > 0 ? (klass.instanceShape ??= sent) : sent;
+        const shape = record.names.reduce((parent, name) => parent.withVariable(name), root);
+        return record.frozen ? shape.asFrozen() : shape;
+      }
       case "scope":
         return new Scope(at<RModule>(record.subject), at<Scope>(record.parent), ...record.flags);
       case "block":

@@ -1,4 +1,4 @@
-import { SharedLog } from "../../host/shared-memory.ts";
+import type { SharedLog } from "../../host/shared-memory.ts";
 import type { ClassChange } from "../../object/class-change.ts";
 import { rubyError } from "../../object/errors.ts";
 import type { RModule } from "../../object/module.ts";
@@ -7,6 +7,7 @@ import { raiseInMain } from "../../scheduler/interrupts.ts";
 import { installExtension } from "../../vm/library.ts";
 import { vm } from "../../vm/state.ts";
 import { checkChange } from "../isolation.ts";
+import { type SettingValue, sharedSettings } from "../settings.ts";
 import {
   type Aspect,
   type AspectState,
@@ -25,6 +26,7 @@ import { type GroupRecord, reviveGroup, unloggedGroups } from "./values.ts";
 /** One entry of the log, whose parts are applied in this order. */
 interface Batch {
   readonly extensions: string[];
+  readonly settings: [index: number, value: SettingValue][];
   readonly entities: EntityRecord[];
   readonly groups: GroupRecord[];
   readonly changes: [module: number, aspect: Aspect, state: AspectState][];
@@ -47,15 +49,19 @@ export class Replica implements Replicator {
   private readonly log: SharedLog;
   private changed: Map<RModule, Set<Aspect>> = new Map();
   private extensions: string[] = [];
+  /** As the log has them, or will have. */
+  private readonly settings: (SettingValue | undefined)[] = [];
+  private readonly changedSettings: Set<number> = new Set();
   private readonly variableRecords: Map<string, number> = new Map();
 
-  constructor(memory: SharedArrayBuffer) {
-    this.log = new SharedLog(memory);
+  constructor(log: SharedLog) {
+    this.log = log;
   }
 
   /** Notes all that the program has done so far. What it has defined is reached from the builtins' constants. */
   takeSnapshot({ touched, extensions }: Journal): void {
     this.extensions = extensions;
+    this.noteSettings();
     for (const module of [...world.builtins.values()].flatMap(withMetaclass)) {
       const variables = variableAspects(module).filter((aspect) => aspect[1] === "@");
       for (const aspect of [...(touched.get(module) ?? []), ...variables]) this.note(module, aspect);
@@ -81,9 +87,19 @@ export class Replica implements Replicator {
     else aspects.add(aspect);
   }
 
+  noteSettings(): void {
+    for (let index = 0; index < sharedSettings.length; index++) {
+      const value = sharedSettings[index].get();
+      if (value === this.settings[index]) continue;
+      this.settings[index] = value;
+      this.changedSettings.add(index);
+    }
+  }
+
   /** Logs this node's changes. It may apply those of others, and so invalidate compiled code. */
   flush(): void {
-    if (this.changed.size + this.extensions.length + entities().records.length + unloggedGroups().length === 0) return;
+    const pending = this.changed.size + this.changedSettings.size + this.extensions.length;
+    if (pending + entities().records.length + unloggedGroups().length === 0) return;
     const appended = this.log.append(() => {
       this.catchUp();
       return JSON.stringify(this.composeBatch());
@@ -97,7 +113,8 @@ export class Replica implements Replicator {
 
   private composeBatch(): Batch {
     const table = entities();
-    const batch: Batch = { extensions: this.extensions, entities: table.records, groups: [], changes: [] };
+    const settings = [...this.changedSettings].map((index): [number, SettingValue] => [index, this.settings[index]!]);
+    const batch: Batch = { extensions: this.extensions, settings, entities: table.records, groups: [], changes: [] };
     // Describing one module publishes those that it mentions.
     while (this.changed.size > 0 || table.newModules.length > 0) {
       for (const module of table.newModules.splice(0).flatMap(withMetaclass)) {
@@ -108,6 +125,7 @@ export class Replica implements Replicator {
       for (const [module, aspects] of changed) for (const aspect of aspects) this.describe(module, aspect, batch);
     }
     this.extensions = [];
+    this.changedSettings.clear();
     table.records = [];
     return { ...batch, groups: unloggedGroups().splice(0) };
   }
@@ -127,6 +145,9 @@ export class Replica implements Replicator {
     world.replicator = null;
     try {
       for (const feature of batch.extensions) installExtension(feature);
+      for (const [index, value] of batch.settings) {
+        if (!this.changedSettings.has(index)) sharedSettings[index].set((this.settings[index] = value));
+      }
       for (const record of batch.entities) entities().revive(record);
       for (const record of batch.groups) reviveGroup(record);
       // A variable's value is unpacked at once, and its objects' classes must be complete by then.

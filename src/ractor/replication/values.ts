@@ -1,12 +1,13 @@
+import { Packet } from "../../host/ring.ts";
 import type { Value } from "../../object/value.ts";
 import { perVM } from "../../vm/state.ts";
 import { type Group, forEachNeededGroup, groups } from "../transfer/groups.ts";
 import { packResult } from "../transfer/pack.ts";
-import type { Parcel } from "../transfer/parcel.ts";
+import { type Parcel, parcelOf } from "../transfer/parcel.ts";
 import { unpack } from "../transfer/unpack.ts";
 
-/** A parcel as JSON, with its links by id. */
-export type ValueRecord = readonly [words: readonly number[], start: number, text: string, links: readonly number[]];
+/** A parcel as JSON, with its words in Base64 and its links by id. */
+export type ValueRecord = readonly [length: number, words: string, text: string, links: readonly number[]];
 
 export type GroupRecord = readonly [id: number, parcel: ValueRecord];
 
@@ -18,12 +19,20 @@ function keep(group: Group): void {
   loggedGroups().set(group.id, group);
 }
 
-function describeParcel({ words, start, text, links }: Parcel): ValueRecord {
-  return [words, start, text, links.map((link) => link.id)];
+function bytesOf({ words, start, end }: Parcel): Buffer {
+  return Buffer.from(words.buffer, 4 * start, 4 * (end - start));
 }
 
-function reviveParcel([words, start, text, links]: ValueRecord): Parcel {
-  return { words, start, text, links: links.map((id) => loggedGroups().get(id)!) };
+function describeParcel(parcel: Parcel): ValueRecord {
+  const { start, end, text, links } = parcel;
+  return [end - start, bytesOf(parcel).toString("base64"), text, links.map((link) => link.id)];
+}
+
+function reviveParcel([length, words, text, ids]: ValueRecord): Parcel {
+  const links = ids.map((id) => loggedGroups().get(id)!);
+  const parcel = parcelOf(new Packet(length, text), links);
+  bytesOf(parcel).write(words, "base64");
+  return parcel;
 }
 
 /** The groups of the values that have been described since the last entry of the log. */

@@ -27,6 +27,10 @@ export interface Membership {
 }
 
 const MAX_UNINDEXED = 64;
+/** Smaller groups are indexed at once. */
+const WORTH_POSTPONING = 32;
+/** Indexing a member takes about as long as this many searches pass over it. */
+const SEARCHES_PER_INDEXING = 256;
 
 /** The groups that one node knows. */
 class Groups {
@@ -34,6 +38,7 @@ class Groups {
   private readonly memberships: WeakMap<object, Membership> = new WeakMap();
   /** Indexing a large group costs as much as unpacking it, and most nodes never send its members on. */
   private unindexed: Group[] = [];
+  private searches: number = 0;
 
   /** The group with this id, which is a new one only if the node has none. */
   receive(id: number, parcel: Parcel): Group {
@@ -42,8 +47,9 @@ class Groups {
 
   /** Call once a group has its members. */
   add(group: Group): void {
+    if (group.members!.length < WORTH_POSTPONING) return this.index(group);
     this.memberships.set(group.members![0], { group, position: 0 });
-    if (group.members!.length > 1 && this.unindexed.push(group) > MAX_UNINDEXED) this.index();
+    if (this.unindexed.push(group) > MAX_UNINDEXED) this.indexAll();
   }
 
   /** Quick, but it may miss a member. */
@@ -54,15 +60,25 @@ class Groups {
   membershipOf(object: object): Membership | undefined {
     const known = this.memberships.get(object);
     if (known !== undefined || this.unindexed.length === 0) return known;
-    this.index();
+    if (++this.searches > SEARCHES_PER_INDEXING) this.indexAll();
+    for (const group of this.unindexed) {
+      const position = group.members!.indexOf(object);
+      if (position >= 0) return { group, position };
+    }
     return this.memberships.get(object);
   }
 
-  private index(): void {
-    for (const group of this.unindexed) {
-      group.members!.forEach((member, position) => this.memberships.set(member, { group, position }));
+  private index(group: Group): void {
+    const members = group.members!;
+    for (let position = 0; position < members.length; position++) {
+      this.memberships.set(members[position], { group, position });
     }
+  }
+
+  private indexAll(): void {
+    for (const group of this.unindexed) this.index(group);
     this.unindexed = [];
+    this.searches = 0;
   }
 }
 

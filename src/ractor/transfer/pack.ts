@@ -16,13 +16,15 @@ import type { Value } from "../../object/value.ts";
 import { classNamed, shapes } from "../../object/world.ts";
 import { send } from "../../vm/call.ts";
 import { Env } from "../../vm/env.ts";
+import { isFrozenLiteral } from "../../vm/literals.ts";
 import { isBuiltin } from "../../vm/method-bodies.ts";
 import { Closure } from "../../vm/proc.ts";
 import { vm } from "../../vm/state.ts";
 import { entities } from "../replication/entities.ts";
-import { Numbering, WordBuffer } from "./buffers.ts";
 import { Group, groups } from "./groups.ts";
-import { CommonShape, FLOAT, FLOAT_HALVES, HashFlag, MAX_NESTING, NO_LINKS, type Parcel, Tag } from "./parcel.ts";
+import { type Layout, isPlainKey, layoutOf } from "./layouts.ts";
+import { Numbering } from "./numbering.ts";
+import { CommonShape, HashFlag, MAX_NESTING, type Parcel, ParcelWriter, SYMBOL_CACHE_SIZE, Tag } from "./parcel.ts";
 import { type Fact, isPlainData, portableIndexOf, portableOf, portables } from "./portable.ts";
 import { type ShareabilityMemo, isShareable } from "./shareable.ts";
 
@@ -31,20 +33,23 @@ export type Purpose = "copy" | "move" | "result" | "share";
 
 const COPY_HOOKS = ["clone", "initialize_clone", "initialize_copy"];
 
+let packings = 0;
+
 class Packer implements ShareabilityMemo {
-  readonly words: WordBuffer = new WordBuffer();
-  text: string = "";
-  /** Every object that is inside the parcel, or that its clone stands for. */
-  private readonly inside: Numbering = new Numbering();
   /** Objects whose class has its own idea of copying, and which `clones` lacks. */
-  readonly uncloned: RBasic[] = [];
+  uncloned: RBasic[] | null = null;
+  private readonly out: ParcelWriter = new ParcelWriter();
+  /** Every object that is inside the parcel, or that its clone stands for. */
+  private readonly inside: Numbering<RBasic | Env> = new Numbering();
+  private readonly number: number = ++packings;
   private readonly purpose: Purpose;
   private readonly clones: Map<RBasic, RBasic> | null;
   private nesting: number = 0;
   private postponed: (RBasic | Env)[] | null = null;
-  private shapeIndexes: Map<Shape, number> | null = null;
+  private layoutCount: number = 0;
+  private shapes: Numbering<Shape> | null = null;
   private hookedShapes: Set<Shape> | null = null;
-  private links: Map<Group, number> | null = null;
+  private links: Numbering<Group> | null = null;
   /** The shareable objects that have never crossed before. */
   private fresh: { readonly group: Group; readonly packer: Packer } | null = null;
   private resources: RBasic[] | null = null;
@@ -56,7 +61,7 @@ class Packer implements ShareabilityMemo {
   }
 
   get objects(): (RBasic | Env)[] {
-    return this.inside.objects as (RBasic | Env)[];
+    return this.inside.objects;
   }
 
   get unshareable(): Set<RBasic> {
@@ -74,109 +79,88 @@ class Packer implements ShareabilityMemo {
     return this;
   }
 
-  /** Nothing is refused from here on. */
+  /** Nothing is refused from here on. A parcel ends with the serial numbers that its objects keep, and their count. */
   finish(): Parcel {
+    const { out, objects } = this;
     this.resources?.forEach((resource) => portableOf(resource)!.release!(resource));
-    if (this.fresh !== null) this.fresh.packer.seal(this.fresh.group);
-    return {
-      words: this.words.take(),
-      start: 0,
-      text: this.text,
-      links: this.links ? [...this.links.keys()] : NO_LINKS,
-    };
+    this.fresh?.packer.seal(this.fresh.group);
+    let count = 0;
+    for (let position = 0; this.purpose !== "copy" && position < objects.length; position++) {
+      const serial = knownSerialOf(objects[position]);
+      if (serial === undefined) continue;
+      out.word(position).wide(serial);
+      count++;
+    }
+    return out.word(count).finish(this.links?.objects);
   }
 
-  /** A group's parcel ends with the members that had a serial number before, and where that list begins. */
-  seal(group: Group): void {
-    const { objects, words } = this;
-    const end = words.size;
-    objects.forEach((member, position) => {
-      const serial = knownSerialOf(member);
-      if (serial !== undefined) words.put(position).put(serial);
-    });
-    words.put(end);
-    group.id = reserveSerials(objects.length);
+  private seal(group: Group): void {
+    group.id = reserveSerials(this.objects.length);
     group.parcel = this.finish();
-    group.members = objects;
+    group.members = this.objects;
     groups().byId.set(group.id, group);
     groups().add(group);
   }
 
   private value(value: Value): void {
-    const words = this.words;
-    if (typeof value === "number") words.put(Tag.Fixnum).put(value);
-    else if (value instanceof RBasic) this.object(value);
-    else if (value instanceof RSymbol) this.tagged(Tag.Symbol).name(value.name);
-    else if (value instanceof RFloat) this.float(value.value);
-    else if (typeof value === "bigint") this.tagged(Tag.Bignum).bytes(value.toString(16));
-    else words.put(value === null ? Tag.Nil : value ? Tag.True : Tag.False);
+    const out = this.out;
+    if (typeof value === "number") out.integer(value);
+    else if (value === null) out.tag(Tag.Nil);
+    else if (typeof value === "boolean") out.tag(value ? Tag.True : Tag.False);
+    else if (typeof value === "bigint") out.tag(Tag.Bignum).bytes(value.toString(16));
+    else if (value instanceof RSymbol) out.tag(Tag.Symbol, value.code & (SYMBOL_CACHE_SIZE - 1)).name(value.name);
+    else if (value instanceof RFloat) out.tag(Tag.Float).wide(value.value);
+    else if (!this.isRepeat(value)) this.object(value);
   }
 
-  private tagged(tag: Tag): this {
-    this.words.put(tag);
-    return this;
-  }
-
-  private float(value: number): void {
-    FLOAT[0] = value;
-    this.words.put(Tag.Float).put(FLOAT_HALVES[0]).put(FLOAT_HALVES[1]);
-  }
-
-  private bytes(bytes: string): void {
-    this.words.put(bytes.length);
-    this.text += bytes;
-  }
-
-  /** Any JavaScript string. A negative length says that the units are in `words`. */
-  private name(name: string): void {
-    let units = 0;
-    for (let index = 0; index < name.length; index++) units |= name.charCodeAt(index);
-    if (units < 256) return this.bytes(name);
-    this.words.put(-name.length);
-    for (let index = 0; index < name.length; index++) this.words.put(name.charCodeAt(index));
-  }
-
-  private isRepeat(object: object): boolean {
+  private isRepeat(object: RBasic | Env): boolean {
     const position = this.inside.positionOf(object);
-    if (position >= 0) this.words.put(Tag.Again).put(position);
+    if (position >= 0) this.out.tag(Tag.Again).word(position);
     return position >= 0;
   }
 
   private object(original: RBasic): void {
-    if (this.isRepeat(original)) return;
+    const out = this.out;
     if (!isPlainData(original)) {
-      if (original instanceof RModule) return void this.words.put(Tag.Module).put(entities().idOf(original));
+      if (original instanceof RModule) return void out.tag(Tag.Module).wide(entities().idOf(original));
       if (portableOf(original)?.kind === "canonical") return this.native(original);
     }
-    if (original.frozen && this.linked(original)) return;
+    if (original.shape.frozen && this.linked(original)) return;
     const object = this.clones?.get(original) ?? original;
+    let layout: Layout | null = null;
     this.inside.add(original);
 
-    if (object instanceof RString) {
-      this.tagged(Tag.String).shape(object).words.put(object.encoding.index);
-      this.bytes(object.bytes);
-    } else if (object instanceof RArray) this.tagged(Tag.Array).shape(object);
-    else if (object instanceof RHash) this.tagged(Tag.Hash).shape(object);
-    else if (object instanceof RObject) this.tagged(Tag.Object).shape(object);
+    if (object instanceof RString) out.tag(Tag.String, object.encoding.index).bytes(object.bytes);
+    else if (object instanceof RArray) out.tag(Tag.Array).word(object.elements.length);
+    else if (object instanceof RHash) layout = this.hash(object);
+    else if (object instanceof RObject) out.tag(Tag.Object);
     else if (object instanceof Closure && (this.purpose === "result" || this.purpose === "share")) {
-      this.tagged(Tag.Closure).shape(object).words.put(entities().idOf(object.code)).put(Number(object.isLambda));
+      out.tag(Tag.Closure, Number(object.isLambda)).wide(entities().idOf(object.code));
     } else this.native(object);
-    if (this.hookedShapes?.has(object.shape) && !this.clones?.has(original)) this.uncloned.push(object);
-    this.fill(object);
+    this.shape(object);
+    if (this.hookedShapes?.has(object.shape) && !this.clones?.has(original)) (this.uncloned ??= []).push(object);
+    if (layout !== null) this.recordContents(object as RHash);
+    else if (object.shape !== shapes.string) this.fill(object);
   }
 
-  /** Refers to a frozen object in a Group, if it is shareable. */
+  /** Refers to a frozen object that every node has, or that is in a Group, if it is shareable. */
   private linked(object: RBasic): boolean {
     let membership = groups().membershipOf(object);
     if (membership === undefined) {
+      if (object instanceof RString && isFrozenLiteral(object)) {
+        const out = this.out.tag(Tag.Literal, object.encoding.index).bytes(object.bytes);
+        out.wide(knownSerialOf(object) ?? 0);
+        return true;
+      }
       if (this.purpose === "share" || !(this.isShared(object) || isShareable(object, this))) return false;
       const { group, packer } = (this.fresh ??= { group: new Group(), packer: new Packer("share", null) });
       if (!this.isShared(object)) packer.graph(object);
       membership = { group, position: packer.inside.positionOf(object) };
     }
-    const links = (this.links ??= new Map());
-    if (!links.has(membership.group)) links.set(membership.group, links.size);
-    this.words.put(Tag.Shared).put(links.get(membership.group)!).put(membership.position);
+    const links = (this.links ??= new Numbering());
+    const known = links.positionOf(membership.group);
+    this.out.tag(Tag.Shared).word(known < 0 ? links.add(membership.group) : known);
+    this.out.word(membership.position);
     return true;
   }
 
@@ -185,17 +169,15 @@ class Packer implements ShareabilityMemo {
     const portable = portables[index ?? portables.length];
     if (index === undefined || (portable.kind === "result" && this.purpose !== "result")) throw this.refusal(object);
     const facts = portable.facts?.(object, this.purpose === "copy") ?? [];
-    this.words.put(Tag.Native).put(index).put(facts.length);
+    this.out.tag(Tag.Native, index).word(facts.length);
     for (const fact of facts) this.fact(fact);
-    if (portable.kind !== "canonical") this.shape(object);
     if (portable.release !== undefined && this.purpose !== "copy") (this.resources ??= []).push(object);
   }
 
   private fact(fact: Fact): void {
-    if (typeof fact === "string") this.tagged(Tag.String).name(fact);
-    else if (fact === null) this.words.put(Tag.Nil);
-    else if (Number.isSafeInteger(fact)) this.words.put(Tag.Fixnum).put(fact);
-    else this.float(fact);
+    if (typeof fact === "string") this.out.tag(Tag.String).name(fact);
+    else if (fact === null) this.out.tag(Tag.Nil);
+    else this.out.tag(Number.isSafeInteger(fact) ? Tag.Fixnum : Tag.Float).wide(fact);
   }
 
   private refusal(object: RBasic): RException {
@@ -205,38 +187,51 @@ class Packer implements ShareabilityMemo {
     return rubyError("Ractor::Error", `can not ${this.purpose === "copy" ? "copy" : "move"} ${name} object.`);
   }
 
-  private shape(object: RBasic): this {
-    const shape = object.shape;
-    let index: number | undefined;
-    if (shape === shapes.string) index = CommonShape.String;
-    else if (shape === shapes.array) index = CommonShape.Array;
-    else if (shape === shapes.hash) index = CommonShape.Hash;
-    else index = (this.shapeIndexes ??= new Map()).get(shape);
-    if (index === undefined) this.defineShape(object);
-    else this.words.put(index);
-    return this;
+  private shape(object: RBasic): void {
+    const { shape } = object;
+    if (shape === shapes.string) return void this.out.word(CommonShape.String);
+    if (shape === shapes.array) return void this.out.word(CommonShape.Array);
+    if (shape === shapes.hash) return void this.out.word(CommonShape.Hash);
+    const known = (this.shapes ??= new Numbering()).positionOf(shape);
+    this.out.word(CommonShape.Count + (known < 0 ? this.shapes.add(shape) : known));
+    if (known < 0) this.defineShape(object);
   }
 
   private defineShape(object: RBasic): void {
     const { shape, klass } = object;
-    const index = CommonShape.Count + this.shapeIndexes!.size;
-    this.shapeIndexes!.set(shape, index);
-    this.words
-      .put(index)
-      .put(entities().idOf(realClassOf(object)))
-      .put(shape.inlineSlots)
-      .put(Number(shape.frozen))
-      .put(shape.count);
-    for (const name of shape.names()) this.name(name);
+    this.out.wide(entities().idOf(klass.isSingleton ? shape.transplant(realClassOf(object)) : shape));
     // An object's singleton class crosses as its chain, in which zero stands for itself if it has no methods.
-    const chain = klass.isSingleton ? klass.chain : [];
-    this.words.put(chain.length).put(chain.indexOf(klass));
-    for (const link of chain) this.words.put(link === klass && klass.methods.size === 0 ? 0 : entities().idOf(link));
-    const isHook = (name: string): boolean => {
-      const method = methodOf(object, name);
-      return method !== null && !isBuiltin(method);
-    };
-    if (this.purpose === "copy" && COPY_HOOKS.some(isHook)) (this.hookedShapes ??= new Set()).add(shape);
+    this.out.word(klass.isSingleton ? klass.chain.length : 0);
+    if (klass.isSingleton) {
+      this.out.word(klass.chain.indexOf(klass));
+      for (const link of klass.chain)
+        this.out.wide(link === klass && klass.methods.size === 0 ? 0 : entities().idOf(link));
+    }
+    if (this.purpose === "copy" && hasCopyHook(object)) (this.hookedShapes ??= new Set()).add(shape);
+  }
+
+  /** Gives its layout if it goes as a record. The String keys of a shareable Hash have identities, so it cannot. */
+  private hash(hash: RHash): Layout | null {
+    const isSimple = hash.shape.count === 0 && hash.fallback === null && flagsOf(hash) === 0;
+    const layout = isSimple && this.nesting < MAX_NESTING ? layoutOf(hash) : null;
+    if (layout === null || (layout.hasStrings && this.purpose === "share")) {
+      this.out.tag(Tag.Hash);
+      return null;
+    }
+    if (layout.packing === this.number) {
+      this.out.tag(Tag.Record, layout.place);
+    } else {
+      layout.packing = this.number;
+      layout.place = this.layoutCount++;
+      this.out.tag(Tag.Record, layout.place).wide(layout.id).bytes(layout.definition);
+    }
+    return layout;
+  }
+
+  private recordContents(hash: RHash): void {
+    this.nesting++;
+    for (let at = hash.next(0); at >= 0; at = hash.next(at + 1)) this.value(hash.valueAt(at));
+    this.nesting--;
   }
 
   private fill(object: RBasic | Env): void {
@@ -248,49 +243,45 @@ class Packer implements ShareabilityMemo {
 
   private contents(object: RBasic | Env): void {
     if (object instanceof Env) return this.envContents(object);
-    for (let index = 0; index < object.shape.count; index++) this.value(readSlot(object, index));
+    for (let index = 0, { count } = object.shape; index < count; index++) this.value(readSlot(object, index));
     if (object instanceof RString || object instanceof RObject) return;
-    if (object instanceof RArray) this.list(object.elements);
+    if (object instanceof RArray) this.values(object.elements);
     else if (object instanceof RHash) this.hashContents(object);
     else if (object instanceof Closure) this.closureContents(object);
     else this.list(portableOf(object)!.parts?.(object) ?? []);
   }
 
-  private list(values: readonly Value[]): void {
-    this.words.put(values.length);
+  private values(values: readonly Value[]): void {
     for (let index = 0; index < values.length; index++) this.value(values[index]);
+  }
+
+  private list(values: readonly Value[]): void {
+    this.out.word(values.length);
+    this.values(values);
   }
 
   /** Keys keep their hash codes, which agree on every node, so unpacking never has to call `hash`. */
   private hashContents(hash: RHash): void {
-    const flags =
-      (hash.byIdentity ? HashFlag.ByIdentity : 0) |
-      (hash.hasDefaultProc ? HashFlag.DefaultProc : 0) |
-      (hash.isRuby2Keywords ? HashFlag.Ruby2Keywords : 0);
-    const keyShape = hash.byIdentity || this.purpose === "share" ? null : shapes.string.asFrozen();
-    this.words.put(hash.size).put(flags);
+    const copiesKeys = !hash.byIdentity && this.purpose !== "share";
+    this.out.word(hash.size).word(flagsOf(hash));
     this.value(hash.fallback);
     for (let at = hash.next(0); at >= 0; at = hash.next(at + 1)) {
       const key = hash.keyAt(at);
-      if (key instanceof RString && key.shape === keyShape) {
-        this.words.put(Tag.Key).put(key.encoding.index);
-        this.bytes(key.bytes);
-      } else {
-        this.value(key);
-      }
+      if (copiesKeys && isPlainKey(key)) this.out.tag(Tag.Key, key.encoding.index).bytes(key.bytes);
+      else this.value(key);
       this.value(hash.valueAt(at));
-      this.words.put(hash.codeAt(at));
+      this.out.word(hash.codeAt(at));
     }
   }
 
   private closureContents({ env, self, context }: Closure): void {
     if (!this.isRepeat(env)) {
       this.inside.add(env);
-      this.words.put(Tag.Env).put(entities().idOf(env.code));
+      this.out.tag(Tag.Env).wide(entities().idOf(env.code));
       this.fill(env);
     }
     this.value(self);
-    this.words.put(context?.scope === undefined ? 0 : entities().idOf(context.scope));
+    this.out.wide(context?.scope === undefined ? 0 : entities().idOf(context.scope));
   }
 
   private envContents({ self, block, closure, locals }: Env): void {
@@ -298,11 +289,26 @@ class Packer implements ShareabilityMemo {
   }
 }
 
+function flagsOf(hash: RHash): number {
+  return (
+    (hash.byIdentity ? HashFlag.ByIdentity : 0) |
+    (hash.hasDefaultProc ? HashFlag.DefaultProc : 0) |
+    (hash.isRuby2Keywords ? HashFlag.Ruby2Keywords : 0)
+  );
+}
+
+function hasCopyHook(object: RBasic): boolean {
+  return COPY_HOOKS.some((name) => {
+    const method = methodOf(object, name);
+    return method !== null && !isBuiltin(method);
+  });
+}
+
 /** The parcel, or undefined if Ruby code has to copy some object first. It throws for what cannot cross. */
 export function tryPack(value: Value, purpose: Purpose): Parcel | undefined {
-  if (typeof value === "number") return { words: [Tag.Fixnum, value], start: 0, text: "", links: NO_LINKS };
+  if (typeof value === "number") return new ParcelWriter().integer(value).word(0).finish();
   const packer = new Packer(purpose, null).graph(value);
-  return packer.uncloned.length === 0 ? packer.finish() : undefined;
+  return packer.uncloned === null ? packer.finish() : undefined;
 }
 
 /** For a shareable value, or one that its Ractor has finished with. */
@@ -312,17 +318,17 @@ export function packResult(value: Value): Parcel {
 
 /** Copies as CRuby does, with `clone`, wherever that would run a program's own code. */
 export function* packCopy(value: Value): Task<Parcel> {
-  const clones = new Map<RBasic, RBasic>();
+  let clones: Map<RBasic, RBasic> | null = null;
   for (;;) {
-    const packer = new Packer("copy", clones).graph(value);
-    if (packer.uncloned.length === 0) return packer.finish();
+    const packer: Packer = new Packer("copy", clones).graph(value);
+    if (packer.uncloned === null) return packer.finish();
     for (const original of packer.uncloned) {
       const clone = yield send(original, "clone");
       if (!(clone instanceof RBasic) || clone === original) {
         throw rubyError("Ractor::Error", `can not copy ${className(original)} object.`);
       }
       // A clone that refers to itself must not be cloned again.
-      clones.set(original, clone).set(clone, clone);
+      (clones ??= new Map()).set(original, clone).set(clone, clone);
     }
   }
 }

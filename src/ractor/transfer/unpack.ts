@@ -3,25 +3,28 @@ import { RArray } from "../../object/array.ts";
 import { RBasic } from "../../object/basic.ts";
 import { applyChange } from "../../object/class-change.ts";
 import { singletonClassOf } from "../../object/class-of.ts";
-import { adoptSerial } from "../../object/describe.ts";
+import { adoptSerial, knownSerialOf } from "../../object/describe.ts";
 import { RFloat } from "../../object/float.ts";
 import { identityCode } from "../../object/hash-code.ts";
 import { RHash } from "../../object/hash.ts";
-import type { RClass, RModule } from "../../object/module.ts";
+import type { RModule } from "../../object/module.ts";
 import { RObject, objectConstructor, writeSlot } from "../../object/object.ts";
 import type { Shape } from "../../object/shape.ts";
 import { RString } from "../../object/string.ts";
-import { symbol } from "../../object/symbol.ts";
+import { type RSymbol, symbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { shapes } from "../../object/world.ts";
 import type { Code } from "../../vm/code.ts";
 import { Env } from "../../vm/env.ts";
 import { quickCode } from "../../vm/hash-keys.ts";
+import { frozenLiteral } from "../../vm/literals.ts";
 import { Closure, escape } from "../../vm/proc.ts";
 import type { Scope } from "../../vm/scope.ts";
-import { entities } from "../replication/entities.ts";
+import { type Entity, entities } from "../replication/entities.ts";
 import { type Group, forEachNeededGroup, groups } from "./groups.ts";
-import { CommonShape, FLOAT, FLOAT_HALVES, HashFlag, MAX_NESTING, type Parcel, Tag } from "./parcel.ts";
+import { readLayout } from "./layouts.ts";
+import { CommonShape, HashFlag, MAX_NESTING, type Parcel, ParcelReader, Tag } from "./parcel.ts";
+import { SYMBOL_CACHE_SIZE, TAG_BITS, TAG_MASK, integerAt } from "./parcel.ts";
 import { type Fact, portableOf, portables } from "./portable.ts";
 
 /** The chain of an object's singleton class, in which `own` is the place of the class itself. */
@@ -30,37 +33,50 @@ interface SingletonPlan {
   readonly own: number;
 }
 
-/** Words are stored as doubles, and V8 would go on treating a small Integer as one. */
-function compact(number: number): number {
-  return (number | 0) === number ? number | 0 : number;
+/** A position and a wide number. */
+const SERIAL_WORDS = 3;
+
+let recentSymbols: (RSymbol | null)[] | undefined;
+
+const MAX_KEPT_NILS = 4096;
+const keptNils: Value[] = [null];
+
+/** A slice has no spare room and no holes, unlike an array that was pushed to or made with a length. */
+function nils(length: number): Value[] {
+  const source = length <= MAX_KEPT_NILS ? keptNils : [null];
+  while (source.length < length) source.push(null);
+  return source.slice(0, length);
 }
 
 class Unpacker {
   readonly objects: (RBasic | Env)[] = [];
-  at: number;
   private readonly parcel: Parcel;
-  private readonly words: readonly number[];
-  private textAt: number = 0;
+  private readonly input: ParcelReader;
   private nesting: number = 0;
   private postponed: (RBasic | Env)[] | null = null;
-  private readonly shapes: Shape[] = [shapes.string, shapes.array, shapes.hash];
+  private templates: RHash[] | null = null;
+  private shapes: Shape[] | null = null;
   private singletonPlans: (SingletonPlan | undefined)[] | null = null;
-  /** The elements so far of the lists that are being read. */
-  private pending: Value[] | null = null;
-  private pendingEnd: number = 0;
   private lastShapeIndex: number = 0;
   /** Those with a key whose code may depend on an identity that the copy does not have. */
   private doubtfulHashes: RHash[] | null = null;
 
   constructor(parcel: Parcel) {
     this.parcel = parcel;
-    this.words = parcel.words;
-    this.at = parcel.start;
+    this.input = new ParcelReader(parcel);
   }
 
-  graph(): Value {
-    const value = this.value();
-    while (this.postponed?.length) this.contents(this.postponed.pop()!);
+  /** Reads every graph, and gives the last. */
+  all(): Value {
+    const { words, end } = this.parcel;
+    const serials = end - 1 - SERIAL_WORDS * words[end - 1];
+    let value: Value = null;
+    while (this.input.at < serials) {
+      value = this.value();
+      while (this.postponed?.length) this.contents(this.postponed.pop()!);
+    }
+    for (let at = serials; at < end - 1; at += SERIAL_WORDS)
+      adoptSerial(this.objects[words[at]], integerAt(words, at + 1));
     return value;
   }
 
@@ -68,69 +84,60 @@ class Unpacker {
     this.doubtfulHashes?.forEach(rehash);
   }
 
-  private small(): number {
-    return this.words[this.at++] | 0;
-  }
-
-  private entity<T extends RModule | Code | Scope>(): T {
-    return entities().get(this.words[this.at++]) as T;
-  }
-
-  private text(): string {
-    const length = this.small();
-    if (length >= 0) return this.parcel.text.slice(this.textAt, (this.textAt += length));
-    let text = "";
-    while (text.length < -length) text += String.fromCharCode(this.small());
-    return text;
-  }
-
-  private float(): number {
-    FLOAT_HALVES[0] = this.small();
-    FLOAT_HALVES[1] = this.small();
-    return FLOAT[0];
-  }
-
-  private string(shape: Shape): RString {
-    const encoding = encodingAt(this.small());
-    return new RString(this.text(), encoding, shape);
+  private entity<T extends Entity>(): T {
+    return entities().get(this.input.wide()) as T;
   }
 
   private value(): Value {
-    const tag: Tag = this.small();
-    switch (tag) {
-      case Tag.Fixnum:
-        return compact(this.words[this.at++]);
-      case Tag.Symbol:
-        return symbol(this.text());
+    const input = this.input;
+    const word = input.word();
+    const payload = word >> TAG_BITS;
+    switch ((word & TAG_MASK) as Tag) {
+      case Tag.Small:
+        return payload;
       case Tag.String:
-        return this.enter(this.string(this.shape()));
-      case Tag.Key:
-        return this.string(shapes.string.asFrozen());
+        return this.enter(new RString(input.string(), encodingAt(payload), this.shape()));
       case Tag.Array:
-        return this.enter(new RArray([], this.shape()));
-      case Tag.Hash:
-        return this.enter(new RHash(this.shape()));
+        return this.enter(new RArray(nils(input.word()), this.shape()));
+      case Tag.Record:
+        return this.record(payload);
+      case Tag.Symbol:
+        return this.symbol(payload);
+      case Tag.Float:
+        return new RFloat(input.float());
       case Tag.Object: {
         const shape = this.shape();
         return this.enter(new (objectConstructor(shape.inlineSlots))(shape));
       }
-      case Tag.Float:
-        return new RFloat(this.float());
       case Tag.Again:
-        return this.objects[this.small()] as RBasic;
+        return this.objects[input.word()] as RBasic;
+      default:
+        return this.rareValue(word & TAG_MASK, payload);
+    }
+  }
+
+  private rareValue(tag: Tag, payload: number): Value {
+    const input = this.input;
+    switch (tag) {
+      case Tag.Fixnum:
+        return input.wide();
+      case Tag.Hash:
+        return this.enter(new RHash(this.shape()));
+      case Tag.Key:
+        return new RString(input.string(), encodingAt(payload), shapes.string.asFrozen());
+      case Tag.Literal:
+        return this.literal(payload);
       case Tag.Shared:
-        return membersOf(this.parcel.links[this.small()])[this.small()] as RBasic;
+        return membersOf(this.parcel.links[input.word()])[input.word()] as RBasic;
       case Tag.Module:
         return this.entity<RModule>();
       case Tag.Native:
-        return this.native();
-      case Tag.Closure: {
-        const shape = this.shape();
+        return this.native(payload);
+      case Tag.Closure:
         // `contents` supplies the environment.
-        return this.enter(escape(new Closure(this.entity<Code>(), null!, null, this.small() === 1, null, shape)));
-      }
+        return this.enter(escape(new Closure(this.entity<Code>(), null!, null, payload === 1, null, this.shape())));
       case Tag.Bignum: {
-        const digits = this.text();
+        const digits = input.string();
         return digits.startsWith("-") ? -BigInt(`0x${digits.slice(1)}`) : BigInt(`0x${digits}`);
       }
       default:
@@ -138,11 +145,40 @@ class Unpacker {
     }
   }
 
-  private enter(object: RBasic): RBasic {
+  private symbol(slot: number): RSymbol {
+    const cache = (recentSymbols ??= Array<RSymbol | null>(SYMBOL_CACHE_SIZE).fill(null));
+    const recent = cache[slot];
+    return recent !== null && this.input.accept(recent.name) ? recent : (cache[slot] = symbol(this.input.string()));
+  }
+
+  private literal(encoding: number): RString {
+    const string = frozenLiteral({ kind: "string", bytes: this.input.string(), encoding: encodingAt(encoding).name });
+    const serial = this.input.wide();
+    if (serial !== 0 && knownSerialOf(string) === undefined) adoptSerial(string, serial);
+    return string;
+  }
+
+  private record(place: number): RHash {
+    const template = ((this.templates ??= [])[place] ??= readLayout(this.input));
+    const size = template.size;
+    const hash = template.withValues(nils(size));
+    hash.shape = this.shape();
+    this.note(hash);
+    this.nesting++;
+    for (let at = 0; at < size; at++) hash.setValueAt(at, this.value());
+    this.nesting--;
+    return hash;
+  }
+
+  private note(object: RBasic): void {
     this.objects.push(object);
     const plan = this.singletonPlans?.[this.lastShapeIndex];
     if (plan !== undefined) giveSingleton(object, plan);
-    return this.fill(object);
+  }
+
+  private enter(object: RBasic): RBasic {
+    this.note(object);
+    return this.lastShapeIndex === (CommonShape.String as number) ? object : this.fill(object);
   }
 
   private fill<T extends RBasic | Env>(object: T): T {
@@ -156,13 +192,14 @@ class Unpacker {
     return object;
   }
 
-  private native(): RBasic {
-    const portable = portables[this.small()];
+  private native(index: number): RBasic {
+    const input = this.input;
+    const portable = portables[index];
     const facts: Fact[] = [];
-    for (let count = this.small(); count > 0; count--) {
-      const tag: Tag = this.small();
-      if (tag === Tag.Fixnum) facts.push(compact(this.words[this.at++]));
-      else facts.push(tag === Tag.Nil ? null : tag === Tag.Float ? this.float() : this.text());
+    for (let count = input.word(); count > 0; count--) {
+      const tag: Tag = input.word();
+      if (tag === Tag.Fixnum) facts.push(input.wide());
+      else facts.push(tag === Tag.Nil ? null : tag === Tag.Float ? input.float() : input.string());
     }
     if (portable.kind === "canonical") return portable.create(facts, shapes.string);
     const shape = this.shape();
@@ -172,24 +209,22 @@ class Unpacker {
   }
 
   private shape(): Shape {
-    const index = (this.lastShapeIndex = this.small());
-    return index < CommonShape.Count ? this.shapes[index] : (this.shapes[index] ??= this.defineShape(index));
+    const index: CommonShape = (this.lastShapeIndex = this.input.word());
+    if (index === CommonShape.String) return shapes.string;
+    if (index === CommonShape.Array) return shapes.array;
+    if (index === CommonShape.Hash) return shapes.hash;
+    return ((this.shapes ??= [])[index - CommonShape.Count] ??= this.defineShape(index));
   }
 
   private defineShape(index: number): Shape {
-    const klass = this.entity<RClass>();
-    const sent = klass.rootShape(this.small());
-    // Objects from elsewhere get the layout of those made here, which keeps call sites monomorphic.
-    let shape = klass.allocator === "object" && sent.inlineSlots > 0 ? (klass.instanceShape ??= sent) : sent;
-    const frozen = this.small() === 1;
-    for (let count = this.small(); count > 0; count--) shape = shape.withVariable(this.text());
-    const length = this.small();
-    const own = this.small();
+    const shape = this.entity<Shape>();
+    const length = this.input.word();
     if (length > 0) {
+      const own = this.input.word();
       const chain = Array.from({ length }, () => this.entity<RModule>() ?? null);
       (this.singletonPlans ??= [])[index] = { chain, own };
     }
-    return frozen ? shape.asFrozen() : shape;
+    return shape;
   }
 
   private contents(object: RBasic | Env): void {
@@ -198,9 +233,9 @@ class Unpacker {
       Object.assign(object, { self, block, closure, locals });
       return;
     }
-    for (let index = 0; index < object.shape.count; index++) writeSlot(object, index, this.value());
+    for (let index = 0, { count } = object.shape; index < count; index++) writeSlot(object, index, this.value());
     if (object instanceof RString || object instanceof RObject) return;
-    if (object instanceof RArray) object.elements = this.list();
+    if (object instanceof RArray) this.values(object.elements);
     else if (object instanceof RHash) this.hashContents(object);
     else if (object instanceof Closure) this.closureContents(object);
     else {
@@ -209,21 +244,18 @@ class Unpacker {
     }
   }
 
+  private values(values: Value[]): Value[] {
+    for (let index = 0; index < values.length; index++) values[index] = this.value();
+    return values;
+  }
+
   private list(): Value[] {
-    const length = this.small();
-    const pending = (this.pending ??= [null]);
-    const start = this.pendingEnd;
-    for (let count = length; count > 0; count--) {
-      const value = this.value();
-      pending[this.pendingEnd++] = value;
-    }
-    // A slice has no spare room and no holes, unlike an array that was pushed to or made with a length.
-    return pending.slice((this.pendingEnd = start), start + length);
+    return this.values(nils(this.input.word()));
   }
 
   private hashContents(hash: RHash): void {
-    const size = this.small();
-    const flags = this.small();
+    const size = this.input.word();
+    const flags = this.input.word();
     const fallback = this.value();
     if (flags !== 0 || fallback !== null) {
       hash.byIdentity = (flags & HashFlag.ByIdentity) !== 0;
@@ -233,15 +265,15 @@ class Unpacker {
     let doubtful = hash.byIdentity;
     for (let count = size; count > 0; count--) {
       const key = this.value();
-      hash.append(key, this.value(), this.small());
+      hash.append(key, this.value(), this.input.word());
       doubtful ||= key instanceof RBasic && !(key instanceof RString);
     }
     if (doubtful) (this.doubtfulHashes ??= []).push(hash);
   }
 
   private closureContents(closure: Closure): void {
-    const isNew = (this.small() as Tag) === Tag.Env;
-    const env = isNew ? new Env(this.entity<Code>(), null, null, null, [], true) : this.objects[this.small()];
+    const isNew = (this.input.word() as Tag) === Tag.Env;
+    const env = isNew ? new Env(this.entity<Code>(), null, null, null, [], true) : this.objects[this.input.word()];
     if (isNew) this.fill(this.objects[this.objects.push(env) - 1]);
     const self = this.value();
     const scope = this.entity<Scope>() as Scope | undefined;
@@ -272,21 +304,20 @@ function membersOf(group: Group): object[] {
 }
 
 function unpackGroup(group: Group): void {
-  const { words, start } = group.parcel;
   const unpacker = new Unpacker(group.parcel);
-  const end = start + words[words.length - 1];
-  while (unpacker.at < end) unpacker.graph();
-  for (let at = end; at < words.length - 1; at += 2) adoptSerial(unpacker.objects[words[at]], words[at + 1]);
+  unpacker.all();
   group.members = unpacker.objects;
   groups().add(group);
 }
 
 /** A fresh copy of what was packed, apart from the shareable objects in it. It runs no Ruby. */
 export function unpack(parcel: Parcel): Value {
-  const { words, start } = parcel;
-  if ((words[start] as Tag) === Tag.Fixnum) return compact(words[start + 1]);
+  const first = parcel.words[parcel.start];
+  const tag: Tag = first & TAG_MASK;
+  if (tag === Tag.Small) return first >> TAG_BITS;
+  if (tag === Tag.Fixnum) return integerAt(parcel.words, parcel.start + 1);
   const unpacker = new Unpacker(parcel);
-  const value = unpacker.graph();
+  const value = unpacker.all();
   unpacker.repairHashes();
   return value;
 }

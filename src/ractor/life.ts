@@ -1,0 +1,162 @@
+import { instanceShapeOf } from "../object/allocation.ts";
+import type { RArray } from "../object/array.ts";
+import { isError } from "../object/errors.ts";
+import { RException } from "../object/exception.ts";
+import type { Task } from "../object/result.ts";
+import { RString } from "../object/string.ts";
+import type { Value } from "../object/value.ts";
+import { classNamed } from "../object/world.ts";
+import { currentThread, scheduler } from "../scheduler/current.ts";
+import { Deque } from "../scheduler/deque.ts";
+import { Gvl } from "../scheduler/gvl.ts";
+import {
+  closeFiberScheduler,
+  launch,
+  reportException,
+  terminateOtherThreads,
+  threadDefaults,
+} from "../scheduler/lifecycle.ts";
+import { RThread } from "../scheduler/thread.ts";
+import { callProc } from "../vm/call.ts";
+import type { Code } from "../vm/code.ts";
+import { Cell } from "../vm/env.ts";
+import { ActionFrame } from "../vm/frame.ts";
+import { Closure, escape } from "../vm/proc.ts";
+import type { Scope } from "../vm/scope.ts";
+import { perVM } from "../vm/state.ts";
+import { runTask } from "../vm/task.ts";
+import { Gauge } from "./cluster.ts";
+import { node, nodeHooks } from "./node.ts";
+import { postOutcome } from "./outcomes.ts";
+import { familyOf } from "./placement.ts";
+import { Signal, handlers } from "./protocol.ts";
+import { Ending, type Outcome, type RRactor, Resident, Serial, directory, ractorFor } from "./ractor.ts";
+import { entities } from "./replication/entities.ts";
+import { inheritedSettings } from "./settings.ts";
+import { packError } from "./transfer/errors.ts";
+import { packResult } from "./transfer/pack.ts";
+import type { Parcel } from "./transfer/parcel.ts";
+import { emptyEnv } from "./transfer/procs.ts";
+import { unpack } from "./transfer/unpack.ts";
+
+// A Ractor on its worker, from its arrival to its end.
+
+export const enum Terms {
+  Final,
+  /** The worker must claim it first. */
+  Offered,
+  /** The same, and it should be brief, so it waits until the worker is free and can be withdrawn if that is late. */
+  Queued,
+}
+
+export type Birth = [
+  serial: number,
+  number: number,
+  klass: number,
+  code: number,
+  scope: number,
+  isLambda: number,
+  terms: Terms,
+];
+
+interface Arrival {
+  readonly home: number;
+  readonly birth: Birth;
+  readonly parcel: Parcel;
+}
+
+/** A Ractor that lives no longer than this is brief. */
+const BRIEF_MS = 0.03;
+/** A queued Ractor starts after this long even if its worker is busy. */
+const QUEUE_MS = 3;
+
+const queue = perVM(() => {
+  const state = { arrivals: new Deque<Arrival>(), stuckSince: 0 };
+  node().chores.push(() => {
+    const { arrivals } = state;
+    if (arrivals.size === 0) return Infinity;
+    const now = scheduler().clock.now();
+    if (scheduler().runnableGvls === 0) state.stuckSince = 0;
+    const isOverdue = now - (state.stuckSince ||= now) > QUEUE_MS;
+    while (arrivals.size > 0 && (isOverdue || scheduler().runnableGvls === 0)) admit(arrivals.shift());
+    if (arrivals.size === 0) state.stuckSince = 0;
+    return Infinity;
+  });
+  return state.arrivals;
+});
+
+handlers[Signal.Spawn] = (home, args, parcel) => {
+  const arrival = { home, birth: args as Birth, parcel };
+  if (arrival.birth[6] === Terms.Queued) queue().push(arrival);
+  else admit(arrival);
+};
+
+function admit({ home, birth, parcel }: Arrival): void {
+  const [serial, number, klass, codeId, scopeId, isLambda, terms] = birth;
+  const { index, cluster } = node();
+  if (terms !== Terms.Final && !cluster.flags.set(serial + Serial.Claimed)) return;
+  const values = (unpack(parcel) as RArray).elements;
+  const name = values[0] instanceof RString ? values[0].text : null;
+  const code = entities().get(codeId) as Code;
+  const ractor = ractorFor([serial, number, index, home, name, familyOf(code).place], klass);
+  const scope = entities().get(scopeId) as Scope;
+  const context = scope === code.scope ? { cell: new Cell() } : { cell: new Cell(), scope };
+  const block = escape(new Closure(code, emptyEnv(code.parent!, ractor), ractor, isLambda === 1, context));
+
+  const gvl = new Gvl(scheduler());
+  const firstArgument = 1 + inheritedSettings.length;
+  new Resident(ractor, gvl).settings = values.slice(1, firstArgument);
+  gvl.main = new RThread(instanceShapeOf(classNamed("Thread")), gvl);
+  gvl.main.reportsException = threadDefaults().reportsException;
+  launch(gvl.main, new ActionFrame(() => runTask(live(ractor, block, values.slice(firstArgument)))));
+  cluster.set(index, Gauge.Runnable, scheduler().runnableGvls);
+  cluster.add(index, Gauge.Arriving, -1);
+}
+
+/** The whole life of a Ractor's main thread. */
+function* live(ractor: RRactor, block: Closure, args: Value[]): Task {
+  const thread = currentThread();
+  const { clock } = scheduler();
+  const start = clock.now();
+  let value: Value = null;
+  let error: RException | null = null;
+  try {
+    try {
+      value = yield callProc(block, args);
+    } finally {
+      if (thread.fiberScheduler !== null) yield* closeFiberScheduler();
+    }
+  } catch (thrown) {
+    if (thrown instanceof RException) error = thrown;
+  }
+  try {
+    if (error !== null && thread.reportsException && !isError(error, "SystemExit"))
+      yield* reportException(thread, error);
+    if (thread.gvl.threadCount > 1) yield* terminateOtherThreads();
+    yield* nodeHooks.flushAllOutput();
+  } catch {
+    // Whatever goes wrong now, those who wait for the Ractor must hear that it has ended.
+  }
+  const isBrief = clock.now() - start < BRIEF_MS;
+  end(ractor, error === null ? outcomeOf(value) : { ending: Ending.Raised, parcel: packError(error) }, isBrief);
+  return null;
+}
+
+function outcomeOf(value: Value): Outcome {
+  try {
+    return { ending: Ending.Returned, parcel: packResult(value) };
+  } catch (refusal) {
+    if (!(refusal instanceof RException)) throw refusal;
+    return { ending: Ending.Stranded, parcel: packError(refusal) };
+  }
+}
+
+function end(ractor: RRactor, outcome: Outcome, isBrief: boolean): void {
+  const { index, cluster, replica } = node();
+  replica?.noteSettings();
+  directory().residents.delete(ractor.serial);
+  cluster.set(index, Gauge.Runnable, scheduler().runnableGvls - 1);
+  cluster.add(index, Gauge.Residents, -1);
+  cluster.flags.set(ractor.serial + Serial.Ended);
+  postOutcome(ractor.home, ractor, outcome, isBrief);
+}
