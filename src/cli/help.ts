@@ -1,7 +1,7 @@
 export const HELP = `Usage: rutile [options] [--] [script] [arguments]
        rutile profile [options] script [arguments]   (see rutile profile -h)
 
-With no script, or with "-", the program is read from standard input.
+With no script on a terminal, it starts a REPL. Otherwise, or with "-", the program is read from standard input.
 
   -e CODE               Run CODE as the program; may be repeated
   -I DIRECTORY          Put DIRECTORY first on $LOAD_PATH

@@ -3,6 +3,7 @@ import { describeError } from "../core/errno/classes.ts";
 import { standardStream } from "../core/io/globals.ts";
 import { readFully } from "../core/io/input.ts";
 import { activateExecutable } from "../core/loading/gems.ts";
+import { descriptorNumbered } from "../host/descriptor/open.ts";
 import { getVariable } from "../host/environment.ts";
 import { errorCode } from "../host/errors.ts";
 import { fileKind, readFile, realPath } from "../host/files.ts";
@@ -61,13 +62,21 @@ function nameProgram(path: string): void {
   Object.assign(programName(), { current: newString(path), original: freeze(newString(path)) });
 }
 
+function scriptOfText(path: string, text: string): Script {
+  nameProgram(path);
+  const bytes = Buffer.from(encodeUtf8(`${text}\n`), "latin1");
+  return { origin: "argument", path, realPath: null, bytes, skipped: NOTHING_SKIPPED };
+}
+
+function wantsRepl({ operands, letters }: Options): boolean {
+  if (operands.length > 0 || ["c", "n", "p", "x"].some((letter) => letters.has(letter))) return false;
+  return descriptorNumbered(0).isTerminal && descriptorNumbered(1).isTerminal;
+}
+
 /** Takes the script's name out of the operands. */
 export function* loadScript(options: Options): Task<Script> {
-  if (options.lines.length > 0) {
-    const bytes = Buffer.from(encodeUtf8(`${options.lines.join("\n")}\n`), "latin1");
-    nameProgram("-e");
-    return { origin: "argument", path: "-e", realPath: null, bytes, skipped: NOTHING_SKIPPED };
-  }
+  if (options.lines.length > 0) return scriptOfText("-e", options.lines.join("\n"));
+  if (wantsRepl(options)) return scriptOfText("(repl)", 'require "rutile/repl"; Rutile::REPL.new.run');
   const name = options.operands.shift() ?? "-";
   const origin = name === "-" ? "input" : "file";
   const path = origin === "file" && options.letters.has("S") ? yield* searchPaths(name) : name;

@@ -12,6 +12,7 @@ import "./prism/index.ts";
 import "./psych/index.ts";
 import "./puma/index.ts";
 import "./rbconfig/index.ts";
+import "./repl/index.ts";
 import "./scheduler/index.ts";
 import "./socket/index.ts";
 import "./stringio/index.ts";

@@ -19,6 +19,8 @@ export interface ParseResult {
   readonly program: ProgramNode | null;
   readonly errors: readonly Diagnostic[];
   readonly warnings: readonly Diagnostic[];
+  /** Whether more input could mend the errors. */
+  readonly isContinuable: boolean;
   /** Where the text after the `__END__` line starts. */
   readonly dataOffset: number | null;
 }
@@ -51,9 +53,9 @@ function readResult(reader: Reader, bytes: Uint8Array, firstLine: number): Parse
   const dataOffset = endMarker === null ? null : bytes.indexOf(0x0a, endMarker) + 1 || bytes.length;
   const errors = reader.list(() => readDiagnostic(reader));
   const warnings = reader.list(() => readDiagnostic(reader));
-  reader.skip(1); // Whether more input could mend the errors.
+  const isContinuable = reader.byte() !== 0;
   const program = errors.length > 0 ? null : (reader.tree(encoding) as ProgramNode);
-  return { source, program, errors, warnings, dataOffset };
+  return { source, program, errors, warnings, isContinuable, dataOffset };
 }
 
 /** Throws a RangeError if the source is nested too deeply. */
