@@ -5,7 +5,7 @@
 # expression. A name in the expression that is a method of Inputs stands for what that gives, and `n` for the size.
 # An expression must leave its inputs as large as it found them. One that ends in `# varies` has no checksum.
 SIZES = [4, 100, 10_000].freeze
-BATCHES = 4
+BATCHES = 10
 
 module Inputs
   extend self
@@ -38,16 +38,20 @@ def compile(expression, inputs)
   RUBY
 end
 
-# Runs for about that long, and gives how many runs fill a batch.
-def warm_up(runner, values, seconds, batch)
-  count = 1
+# The best of short batches, which go on until several in a row have been about as fast, or for too long.
+def nanoseconds(runner, values, seconds)
   # YJIT compiles a method only once it has been called often.
   40.times { runner.run(0, *values) }
-  while seconds > 0
-    seconds -= taken = cpu_seconds { runner.run(count, *values) }
-    count = (count * (batch / (taken + 1e-7)).clamp(0.1, 4)).ceil
+  best = Float::INFINITY
+  count = 1
+  steady = spent = 0
+  while steady < seconds / 2 && spent < seconds * 5 || spent < seconds
+    spent += taken = cpu_seconds { runner.run(count, *values) }
+    steady = (taken / count).between?(best * 0.9, best * 1.5) ? steady + taken : 0
+    best = [best, taken / count].min if taken > seconds / BATCHES / 2
+    count = (count * (seconds / BATCHES / (taken + 1e-7)).clamp(0.25, 4)).ceil
   end
-  count
+  best * 1e9
 end
 
 def inputs_of(expression)
@@ -56,29 +60,20 @@ end
 
 def sized?(input) = Inputs.method(input).arity == 1
 
-def values_of(inputs, size) = inputs.map { |name| sized?(name) ? Inputs.send(name, size) : Inputs.send(name) }
-
 table, milliseconds, *labels = ARGV
 load table
-half = milliseconds.to_f / 2000
-lines = File.read(table).split("\n__END__\n").last.lines(chomp: true).map { |line| line.split(/ {2,}/, 2) }
-
-# Half of the time goes to warming up every line, which leaves V8's background compiler time to finish.
-jobs = lines.select { |label, _| labels.include?(label) }.flat_map do |label, expression|
+File.read(table).split("\n__END__\n").last.each_line(chomp: true) do |line|
+  label, expression = line.split(/ {2,}/, 2)
+  next unless labels.include?(label)
   inputs = inputs_of(expression)
   runner = compile(expression, inputs)
   sizes = inputs.any? { |name| sized?(name) } ? SIZES : [nil]
-  sizes.map do |size|
-    values = values_of(inputs, size)
+  sizes.each do |size|
+    values = inputs.map { |name| sized?(name) ? Inputs.send(name, size) : Inputs.send(name) }
     value = runner.run(1, *values)
     checksum = value.inspect.gsub(/0x\h+/, "").sum(32) unless expression.end_with?("# varies")
-    [label, size, runner, inputs, checksum, warm_up(runner, values, half * SIZES.size / sizes.size, half / BATCHES)]
+    # The first size has to wait for the compilers.
+    seconds = milliseconds.to_f / (size == sizes.first ? 500 : 1000)
+    puts [label, size, nanoseconds(runner, values, seconds), checksum].join("\t")
   end
-end
-
-# The fastest batch counts.
-jobs.each do |label, size, runner, inputs, checksum, count|
-  values = values_of(inputs, size)
-  seconds = Array.new(BATCHES) { cpu_seconds { runner.run(count, *values) } }.min
-  puts [label, size, seconds / count * 1e9, checksum].join("\t")
 end

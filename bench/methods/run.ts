@@ -7,11 +7,13 @@ import { exitOnInterrupt, run } from "../../scripts/subprocess.ts";
 
 const USAGE = `usage: npm run bench:methods -- --ruby PATH [filters] [options]
   filters        time only the lines whose TABLE/LABEL contains one, such as hash/ or Array#sort
-  --time N       milliseconds of CPU for each method and size (default: 40)
+  --time N       milliseconds of CPU for each method and size, at least (default: 20)
   --worst N      how many of the worst to list (default: 30)
   --reuse        take CRuby's times from the last run that had them`;
 
 const TABLES = join(import.meta.dirname, "tables");
+/** Otherwise a timing would depend on whether a core is free for V8's compiler. */
+const OUR_COMMAND = [process.execPath, "--no-concurrent-recompilation", RUTILE];
 /** No common method may be more than this many times slower than CRuby's. */
 const TOLERATED = 3;
 
@@ -19,7 +21,7 @@ const { values: options, positionals: filters } = parseArgs({
   allowPositionals: true,
   options: {
     ruby: { type: "string" },
-    time: { type: "string", default: "40" },
+    time: { type: "string", default: "20" },
     worst: { type: "string", default: "30" },
     reuse: { type: "boolean", default: false },
   },
@@ -121,7 +123,7 @@ for (const table of filesUnder(TABLES, ".rb")) {
   const lines = chosenLines(table);
   if (lines.length === 0) continue;
   const theirs = await referenceTimings(options.ruby, table, lines);
-  const rows = (await measure([RUTILE], table, lines)).map((ours, index) => compare(theirs[index], ours));
+  const rows = (await measure(OUR_COMMAND, table, lines)).map((ours, index) => compare(theirs[index], ours));
   rows.forEach(print);
   tables.set(basename(table, ".rb"), rows);
 }

@@ -3,6 +3,7 @@ import type { Value } from "./value.ts";
 // V8 has no quick way to make an array of a given length without holes, other than copying one.
 
 const TEMPLATE_LENGTH = 4096;
+const LONGEST_LOOP = 256;
 
 /** V8 stores an array of small integers differently, and more cheaply, than one of any values. */
 let zeros: Value[] | undefined;
@@ -15,7 +16,7 @@ function template(filler: Value): Value[] {
 }
 
 export function filledList<T extends Value>(length: number, filler: T): T[] {
-  if (length > TEMPLATE_LENGTH) {
+  if (length > (filler === 0 || filler === null ? TEMPLATE_LENGTH : LONGEST_LOOP)) {
     const half = filledList(Math.floor(length / 2), filler);
     return length % 2 === 0 ? half.concat(half) : half.concat(half, [filler]);
   }

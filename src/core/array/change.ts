@@ -43,7 +43,10 @@ array.method(["push", "append"], [param.rest], (self, values) => {
 array.method("pop", [param.optional(param.long)], (self, count) => {
   if (count === undefined) return (queueOf(self) ?? modify(self)).pop() ?? null;
   const elements = modify(self);
-  return new RArray(elements.splice(Math.max(elements.length - checkCount(count), 0)));
+  const start = Math.max(elements.length - checkCount(count), 0);
+  const removed = elements.slice(start);
+  truncate(elements, start);
+  return new RArray(removed);
 });
 
 array.method("shift", [param.optional(param.long)], (self, count) => {
@@ -239,9 +242,7 @@ array.method("rotate!", [param.optional(param.long)], (self, count = 1) => adopt
 array.method("fill", [param.rest, param.block], (self, args, block) => {
   if (args.length !== 1 || block !== null) return fillPart(self, args, block);
   const elements = modify(self);
-  if (args[0] === 0 || args[0] === null) return adopt(self, filled(elements.length, args[0]));
-  for (let index = 0; index < elements.length; index++) elements[index] = args[0];
-  return self;
+  return adopt(self, filled(elements.length, args[0]));
 });
 
 function* fillPart(self: RArray, args: Value[], block: RProc | null): Task {

@@ -13,16 +13,15 @@ export type Direction = -1 | 1;
 /** The first least or greatest element, or nil. */
 export function extreme(values: readonly Value[], direction: Direction, block: RProc | null): Value | Task {
   let best = values[0] ?? null;
-  let index = 1;
-  if (typeof best === "number" && block === null) {
-    for (let value; index < values.length && typeof (value = values[index]) === "number"; index++) {
+  for (let index = 1; index < values.length; index++) {
+    const value = values[index];
+    if (typeof value === "number" && typeof best === "number" && block === null) {
       if (direction > 0 ? value > best : value < best) best = value;
+      continue;
     }
-  }
-  for (; index < values.length; index++) {
-    const order = block === null ? quickCompare(values[index], best) : undefined;
+    const order = block === null ? quickCompare(value, best) : undefined;
     if (order === undefined) return extremeFrom(values, index, best, direction, block);
-    if (order === direction) best = values[index];
+    if (order === direction) best = value;
   }
   return best;
 }
