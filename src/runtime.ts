@@ -4,6 +4,7 @@ import "./ext/index.ts";
 import { enableJit } from "./jit/index.ts";
 import { jitWatch } from "./jit/observer.ts";
 import "./lab/api.ts";
+import "./lab/explore/api.ts";
 import { JitLog } from "./lab/jit/log.ts";
 import { Journal } from "./ractor/replication/journal.ts";
 import { bootVM } from "./vm/boot.ts";

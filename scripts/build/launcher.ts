@@ -8,10 +8,11 @@ import { asAscii } from "./ascii.ts";
 import { bundle } from "./bundle.ts";
 import type { BuiltPrelude } from "./prelude.ts";
 
-/** The command, an embedded VM and a Ractor's worker share one bundle, and so one code cache. */
+/** The command, an embedded VM and the workers share one bundle, and so one code cache. */
 const ENTRY_POINTS = {
   "src/cli/main.ts": "{ main }",
   "workers/ractor.ts": "* as worker",
+  "workers/explore.ts": "* as exploreWorker",
   "workers/guest.ts": "{ serveHost }",
 };
 
@@ -71,5 +72,6 @@ export async function writeCommand(prelude: BuiltPrelude, warmUp: boolean): Prom
   writeFileSync(join(DIST, "rutile"), `#!/usr/bin/env node\n${load}runtime.exports.main();\n`, { mode: 0o755 });
   writeFileSync(join(DIST, "ractor-worker.cjs"), `${load}module.exports = runtime.exports.worker;\n`);
   writeFileSync(join(DIST, "guest-worker.cjs"), `${load}runtime.exports.serveHost();\n`);
+  writeFileSync(join(DIST, "explore-worker.cjs"), `${load}module.exports = runtime.exports.exploreWorker;\n`);
   if (warmUp) writeCodeCache(load, cacheName);
 }

@@ -1,15 +1,16 @@
-import { join } from "node:path";
 import { build } from "esbuild";
 import { DIST, ROOT } from "../paths.ts";
 
-/** What the profiler loads once a recording ends, and the script and style that its HTML report embeds. */
+/** What the profiler and the explorer load on first use, and the script and style that an HTML report embeds. */
 export async function writeReports(): Promise<void> {
   const common = { absWorkingDir: ROOT, bundle: true, logLevel: "warning" } as const;
   await Promise.all([
     build({
       ...common,
-      entryPoints: ["src/lab/reports.ts"],
-      outfile: join(DIST, "reports.cjs"),
+      entryPoints: ["src/lab/reports.ts", "src/lab/explore/explorer.ts"],
+      entryNames: "[name]",
+      outdir: DIST,
+      outExtension: { ".js": ".cjs" },
       platform: "node",
       target: "node20.19",
       define: { BUNDLE_DIRECTORY: "__dirname", "import.meta.dirname": "__dirname" },

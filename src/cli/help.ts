@@ -1,5 +1,7 @@
 export const HELP = `Usage: rutile [options] [--] [script] [arguments]
        rutile profile [options] script [arguments]   (see rutile profile -h)
+       rutile explore [options] script [arguments]   (see rutile explore -h)
+       rutile replay TOKEN script [arguments]
 
 With no script on a terminal, it starts a REPL. Otherwise, or with "-", the program is read from standard input.
 

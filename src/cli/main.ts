@@ -5,6 +5,7 @@ import { dieOf } from "../host/signals.ts";
 import type { Task } from "../object/result.ts";
 import { createVM } from "../runtime.ts";
 import { runMain } from "../scheduler/scheduler.ts";
+import { runExplorer } from "./explore/index.ts";
 import { HELP } from "./help.ts";
 import { printJitStatistics, vmOptionsFor } from "./jit.ts";
 import { type Options, UsageError, parseOptions } from "./options.ts";
@@ -31,6 +32,7 @@ function* runAndExit(options: Options, profile: ProfileOptions | null): Task {
 
 export function main(): void {
   const args = process.argv.slice(2);
+  if (args[0] === "explore" || args[0] === "replay") return void runExplorer(args[0], args.slice(1));
   const profile = args[0] === "profile" ? prepareProfile(args.slice(1)) : null;
   const options = readOptions(profile?.rest ?? args);
   for (const notice of options.notices) writeDirectly(2, `rutile: warning: ${notice}\n`);

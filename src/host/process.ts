@@ -128,11 +128,14 @@ export function setResourceLimit(resource: number, soft: bigint, hard: bigint): 
 }
 
 /** For the command's own messages, when there is no VM to write them. */
-export function writeDirectly(fd: 1 | 2, text: string): void {
-  try {
-    writeSync(fd, text);
-  } catch (thrown) {
-    if (errorCode(thrown) === null) throw thrown;
+export function writeDirectly(fd: 1 | 2, text: string | Uint8Array): void {
+  for (let rest = Buffer.from(text); rest.length > 0;) {
+    try {
+      rest = rest.subarray(writeSync(fd, rest));
+    } catch (thrown) {
+      if (errorCode(thrown) === null) throw thrown;
+      if (errorCode(thrown) !== "EAGAIN") return;
+    }
   }
 }
 

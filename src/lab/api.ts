@@ -46,9 +46,10 @@ class RProfile extends RBasic {
 }
 
 /** Fields become Symbols, and the names in `stalled_by` Strings. Milliseconds are always Floats. */
-function toRuby(data: unknown, field: string = ""): Value {
+export function toRuby(data: unknown, field: string = ""): Value {
+  if (data === null || typeof data === "boolean") return data;
   if (typeof data === "string") return newString(data);
-  if (typeof data === "number") return /_(ms|by)$/.test(field) ? new RFloat(data) : data;
+  if (typeof data === "number") return /_(ms|by)$|^seconds$/.test(field) ? new RFloat(data) : data;
   if (Array.isArray(data)) return new RArray(data.map((item) => toRuby(item)));
   const hash = new RHash();
   for (const [name, item] of Object.entries(data as object)) {
@@ -64,13 +65,13 @@ function threadToRuby({ profile: _profile, timeline: _timeline, longest_hold: _h
   return toRuby(totals);
 }
 
-function optionsOf(keywords: RHash | undefined, names: readonly string[]): (Value | undefined)[] {
+export function optionsOf(keywords: RHash | undefined, names: readonly string[]): (Value | undefined)[] {
   const unknown = keywords?.entries().find(([key]) => !(key instanceof RSymbol && names.includes(key.name)));
   if (unknown !== undefined) throw withInspected(argumentError("unknown keyword: "), unknown[0]);
   return names.map((name) => keywords?.get(symbol(name)) ?? undefined);
 }
 
-function within(name: string, value: number, [least, most]: readonly [number, number]): number {
+export function within(name: string, value: number, [least, most]: readonly [number, number]): number {
   if (value >= least && value <= most) return value;
   throw argumentError(`${name} must be from ${least} to ${most}`);
 }

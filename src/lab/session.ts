@@ -42,10 +42,11 @@ export class Session {
   /** The text of a program that has no file, by its name in backtraces. */
   readonly sources: Map<string, readonly string[]> = new Map();
 
-  constructor(command: string, intervalMs: number, maxSpans: number) {
+  /** With no interval nothing is sampled, as suits a virtual clock. */
+  constructor(command: string, intervalMs: number | null, maxSpans: number) {
     this.command = command;
-    this.intervalMs = intervalMs;
-    intervals.set(this, intervalMs);
+    this.intervalMs = intervalMs ?? DEFAULT_INTERVAL_MS;
+    if (intervalMs !== null) intervals.set(this, intervalMs);
     adjustHeartbeat();
     this.startedAt = Date.now();
     const settings = { id: ++sessionCount, origin: scheduler().clock.now(), maxSpans };

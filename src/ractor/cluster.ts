@@ -47,7 +47,7 @@ const CELLS_PER_NODE = 32;
 const SERIALS_PER_BLOCK = 1024;
 
 export function allocateCluster(size: number): ClusterMemory {
-  const nodes = 1 + size + SPARE_WORKERS;
+  const nodes = size === 0 ? 1 : 1 + size + SPARE_WORKERS;
   return {
     size,
     counters: new SharedArrayBuffer(4 * CELLS_PER_NODE * (1 + nodes)),
@@ -55,6 +55,12 @@ export function allocateCluster(size: number): ClusterMemory {
     log: SharedLog.allocate(),
     rings: Ring.allocate(nodes),
   };
+}
+
+/** Makes the memory of a cluster that never had workers as good as new. */
+export function clearCluster(memory: ClusterMemory): ClusterMemory {
+  for (const buffer of [memory.counters, memory.flags]) new Uint8Array(buffer).fill(0);
+  return memory;
 }
 
 /** One node's view of the memory that all share. */

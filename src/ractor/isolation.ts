@@ -91,7 +91,7 @@ export function checkChange(change: ClassChange): void {
   }
 }
 
-const ISOLATION: Isolation = {
+export const ISOLATION: Isolation = {
   askMain,
 
   checkGlobal(name: string): void {

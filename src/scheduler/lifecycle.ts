@@ -113,6 +113,7 @@ export function* closeFiberScheduler(): Task<void> {
 export function* terminateOtherThreads(): Task<void> {
   const self = currentThread();
   const others = (): RThread[] => self.gvl.listThreads().filter((thread) => thread !== self);
+  scheduler().willTerminateThreads();
   while (self.held !== null) self.held.release(self);
   scheduler().unblocks.clear();
   for (let living = others(); living.length > 0; living = others()) {

@@ -159,6 +159,9 @@ export class Scheduler implements Poller {
     vm.ticks = vm.heldTicks = 0;
   }
 
+  /** The running thread is about to kill the others of its Ractor, as that ends. */
+  willTerminateThreads(): void {}
+
   /** The time at the last poll, for where a fraction of a millisecond does not matter. */
   get coarseNow(): number {
     return this.lastPoll;
@@ -283,7 +286,7 @@ export class Scheduler implements Poller {
     return this.gvl;
   }
 
-  private runThread(thread: RThread): void {
+  protected runThread(thread: RThread): void {
     const fiber = thread.fiber;
     this.thread = thread;
     vm.context = fiber.context;

@@ -49,7 +49,7 @@ export class ProfileOptions {
 const TAKES_VALUE =
   /^(-[acdlnpsSUvw]*[erICXE]|--(enable|disable|(external-|internal-)?encoding|backtrace-limit|ractor-workers))$/;
 
-function numberIn(
+export function numberIn(
   text: string,
   name: string,
   [least, most]: readonly [number, number],
@@ -64,16 +64,18 @@ function oneOf<T extends string>(text: string, name: string, choices: readonly T
   throw new UsageError(`${name} takes one of ${choices.join(", ")}, not '${text}'`);
 }
 
-function outputFor(path: string, format: Format | undefined = guessFormat(path)): Output {
+export function outputFor(path: string, format: Format | undefined = guessFormat(path)): Output {
   if (format === undefined) throw new UsageError(`cannot tell a format from the name '${path}': give --format`);
   return { path, format };
 }
 
-export function parseProfileOptions(given: readonly string[]): ProfileOptions {
-  const options = new ProfileOptions();
+/** Offers each switch before the first operand to `take`. Those that it declines are passed on to the interpreter. */
+export function readSwitches(
+  given: readonly string[],
+  take: (name: string, value: () => string) => boolean,
+): { passed: string[]; operands: string[] } {
   const args = given.slice();
-  const paths: string[] = [];
-  let format: Format | undefined;
+  const passed: string[] = [];
   while (args.length > 0 && /^-(?!-$)./s.test(args[0])) {
     const argument = args.shift()!;
     const [, name = argument, attached] = /^(--[^=]+)=(.*)$/s.exec(argument) ?? /^(-o)(.+)$/s.exec(argument) ?? [];
@@ -82,6 +84,16 @@ export function parseProfileOptions(given: readonly string[]): ProfileOptions {
       if (!text) throw new UsageError(`missing argument for ${name}`);
       return text;
     };
+    if (!take(name, value)) passed.push(argument, ...args.splice(0, Number(TAKES_VALUE.test(argument))));
+  }
+  return { passed, operands: args };
+}
+
+export function parseProfileOptions(given: readonly string[]): ProfileOptions {
+  const options = new ProfileOptions();
+  const paths: string[] = [];
+  let format: Format | undefined;
+  const { passed, operands } = readSwitches(given, (name, value) => {
     if (name === "-h" || name === "--help") options.help = true;
     else if (name === "-q" || name === "--quiet") options.quiet = true;
     else if (name === "--compare") options.compares = true;
@@ -101,9 +113,10 @@ export function parseProfileOptions(given: readonly string[]): ProfileOptions {
       const [, variable, values] = /^([^=]+)=(.*)$/s.exec(value()) ?? [];
       if (variable === undefined) throw new UsageError("--env takes NAME=VALUE,...");
       options.variables.set(variable, values.split(","));
-    } else options.rest.push(argument, ...args.splice(0, Number(TAKES_VALUE.test(argument))));
-  }
-  for (const argument of args) options.rest.push(argument);
+    } else return false;
+    return true;
+  });
+  for (const argument of passed.concat(operands)) options.rest.push(argument);
   if (format !== undefined && paths.length === 0) throw new UsageError("--format needs -o FILE");
   options.outputs = paths.map((path) => outputFor(path, format));
   return options;

@@ -10,7 +10,7 @@ import { type Hook, hooks, report } from "./hooks.ts";
 import { abortTraced, runTraced } from "./stepper.ts";
 
 /** Stands in for the JIT, and makes code that gets hot start counting again. */
-const NO_COMPILER: Compiler = {
+export const NO_COMPILER: Compiler = {
   compileEntry: (code) => void (code.calls = 0),
   compileResume: () => null,
   compileContinuation: (_, reentry) => void (reentry.heat = 0),

@@ -1,3 +1,4 @@
+import { monotonicClock } from "../../host/clock.ts";
 import { heartbeatCells, watchGarbageCollection } from "../../host/heartbeat.ts";
 import { scheduler } from "../../scheduler/current.ts";
 import type { RFiber } from "../../scheduler/fiber.ts";
@@ -28,12 +29,14 @@ class Probes implements Sampler, Observer {
   }
 
   add(recorder: Recorder): void {
-    this.gcWatches.set(recorder, watchGarbageCollection(recorder.pause.bind(recorder, "gc")));
+    // Collections are timed by the real clock.
+    const isReal = this.scheduler.clock === monotonicClock;
+    if (isReal) this.gcWatches.set(recorder, watchGarbageCollection(recorder.pause.bind(recorder, "gc")));
     this.connect([...this.recorders, recorder]);
   }
 
   remove(recorder: Recorder): void {
-    this.gcWatches.get(recorder)!();
+    this.gcWatches.get(recorder)?.();
     this.gcWatches.delete(recorder);
     this.connect(this.recorders.filter((other) => other !== recorder));
   }

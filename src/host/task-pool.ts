@@ -1,0 +1,33 @@
+import type { Piscina } from "piscina";
+import { assetPath } from "./assets.ts";
+import { WORKER_LIMITS } from "./worker-pool.ts";
+
+/** Workers that each run the `work` of a script in `dist`, with an environment of their own. */
+export class TaskPool<Input, Output> {
+  private readonly pool: Piscina;
+  private readonly failures: Set<(error: unknown) => void> = new Set();
+
+  constructor(script: string, size: number) {
+    const filename = assetPath(script);
+    const piscina = process.getBuiltinModule("node:module").createRequire(filename)(
+      "piscina",
+    ) as typeof import("piscina");
+    const threads = { minThreads: size, maxThreads: size, idleTimeout: Infinity };
+    this.pool = new piscina.Piscina({
+      filename,
+      name: "work",
+      recordTiming: false,
+      resourceLimits: WORKER_LIMITS,
+      ...threads,
+    });
+    // A worker that cannot load leaves its task pending.
+    this.pool.on("error", (error) => this.failures.forEach((fail) => fail(error)));
+  }
+
+  run(input: Input): Promise<Output> {
+    return new Promise((resolve, reject) => {
+      this.failures.add(reject);
+      void (this.pool.run(input) as Promise<Output>).then(resolve, reject).finally(() => this.failures.delete(reject));
+    });
+  }
+}

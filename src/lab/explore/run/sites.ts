@@ -1,0 +1,85 @@
+import type { Instruction } from "../../../bytecode/instruction.ts";
+import type { Sequence } from "../../../bytecode/sequence.ts";
+import { standardLibraryDirectory } from "../../../host/assets.ts";
+import { hashText, mix } from "../hashing.ts";
+
+/**
+ * Names an instruction in every run and on every worker. It is odd in the standard library. Two instructions may
+ * share one, which only makes the search try more.
+ */
+export type Site = number;
+
+export const NO_SITE: Site = 0;
+/** Stands for `try_lock` and `locked?`, which make it matter when a lock is released. */
+export const LOCK_PEEK: Site = 2;
+
+function siteFrom(hash: number, isLibrary: boolean): Site {
+  return ((hash >> 2) << 1) | Number(isLibrary);
+}
+
+export function isInLibrary(site: Site): boolean {
+  return (site & 1) === 1;
+}
+
+export function threadSite(creation: Site): Site {
+  return siteFrom(mix(creation, 1), false);
+}
+
+/** Stands for the threads of one origin having their status read. */
+export function peekSite(origin: Site): Site {
+  return siteFrom(mix(origin, 2), false);
+}
+
+/** Stands for their being killed, or raised in. */
+export function interruptSite(origin: Site): Site {
+  return siteFrom(mix(origin, 3), false);
+}
+
+let libraryPrefix: string | undefined;
+
+export function isLibraryPath(path: string): boolean {
+  return path.startsWith((libraryPrefix ??= `${standardLibraryDirectory()}/`));
+}
+
+/** When a jump or a branch is a switch point. */
+export const enum Check {
+  Never = 0,
+  WhenTaken = 1,
+  Always = 3,
+}
+
+export interface SequenceMap {
+  readonly sites: Int32Array;
+  readonly checks: Uint8Array;
+}
+
+/**
+ * CRuby checks for interrupts at every jump that it takes. It puts a loop's test after the body, so it takes one
+ * between the test and the body, and none between the body and the test.
+ */
+function checksOf(instructions: readonly Instruction[]): Uint8Array {
+  const checks = Uint8Array.from(instructions, () => Check.WhenTaken);
+  instructions.forEach((back, end) => {
+    if (back.op !== "jump" || back.target > end) return;
+    for (let pc = back.target; pc < end; pc++) {
+      const exit = instructions[pc];
+      if (exit.op === "jump" || !("target" in exit) || exit.target !== end + 1) continue;
+      checks[pc] = Check.Always;
+      checks[end] = Check.Never;
+    }
+  });
+  return checks;
+}
+
+const maps = new WeakMap<Sequence, SequenceMap>();
+
+export function mapOf(sequence: Sequence): SequenceMap {
+  let map = maps.get(sequence);
+  if (map === undefined) {
+    const { name, path, instructions } = sequence;
+    const [base, isLibrary] = [hashText(name), isLibraryPath(path)];
+    const sites = Int32Array.from(instructions, ({ line }, pc) => siteFrom(mix(mix(base, line), pc), isLibrary));
+    maps.set(sequence, (map = { sites, checks: checksOf(instructions) }));
+  }
+  return map;
+}
