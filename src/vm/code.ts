@@ -3,6 +3,7 @@ import type { Entry, MethodBody } from "../object/method-entry.ts";
 import type { RModule } from "../object/module.ts";
 import type { Result } from "../object/result.ts";
 import { Signature } from "../object/signature.ts";
+import { young } from "../object/young.ts";
 import { interpretCall } from "./interpreter.ts";
 import { Op } from "./op.ts";
 import type { RubyFrame } from "./ruby-frame.ts";
@@ -52,7 +53,9 @@ export class Code implements MethodBody {
     this.scope = scope;
     this.method = method;
     this.parent = parent;
-    this.entry = this.interpret = (self, block, depth, ...slots) => interpretCall(this, self, block, depth, slots);
+    this.entry = this.interpret = young<Entry>((self, block, depth, ...slots) =>
+      interpretCall(this, self, block, depth, slots),
+    );
   }
 
   get ops(): Op[] {

@@ -9,10 +9,11 @@ import type { Allocator, RClass, RModule } from "../object/module.ts";
 import type { Outcome } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
 import { classes, world } from "../object/world.ts";
+import { young } from "../object/young.ts";
 import { PreludeMethod, aliasedBodies } from "./method-bodies.ts";
 import { type NativeBody, NativeMethod } from "./native-method.ts";
 import type { ArgumentsOf, Parameter } from "./parameters.ts";
-import { perVM } from "./state.ts";
+import { perVM, vm } from "./state.ts";
 
 type Names = string | readonly string[];
 type Parameters = readonly Parameter<unknown>[];
@@ -24,6 +25,8 @@ interface MethodDeclaration {
   readonly parameters: Parameters;
   /** A function, a prelude method's JSON, or null to undefine. */
   readonly body: NativeBody | string | null;
+  /** Disposable VMs, which have a process to themselves, share one. */
+  reusable?: NativeMethod;
 }
 
 export interface ModuleOptions {
@@ -223,11 +226,14 @@ export const builtinIntegerMethods = perVM(() => new Map<string, MethodEntry>())
 
 function addMethods(owner: RModule, prefix: string, declarations: readonly MethodDeclaration[], lazily: boolean): void {
   const forEachRow = (add: (name: string, row: MethodRow) => void): void => {
-    for (const { names, visibility, parameters, body } of declarations) {
+    for (const declaration of declarations) {
+      const { names, visibility, parameters, body } = declaration;
       const all = typeof names === "string" ? [names] : names;
       let shared: MethodBody | null = null;
       if (typeof body === "string") shared = new PreludeMethod(body, { owner, name: all[0], occurrence: 0 });
-      else if (body !== null) shared = new NativeMethod(prefix + all[0], all[0], parameters, body);
+      else if (body !== null)
+        shared = declaration.reusable ?? new NativeMethod(prefix + all[0], all[0], parameters, body);
+      if (vm.options.disposable && shared instanceof NativeMethod) declaration.reusable = shared;
       if (shared !== null && all[1] === all[0]) aliasedBodies.add(shared);
       for (const name of all) {
         const effective = ALWAYS_PRIVATE.has(name) ? "private" : visibility;
@@ -244,13 +250,14 @@ function addMethods(owner: RModule, prefix: string, declarations: readonly Metho
     forEachRow((name, row) => applyChange({ kind: "method", target: owner, name, row }));
     return;
   }
-  owner.populate = (table) =>
+  owner.populate = young((table) =>
     forEachRow((name, row) => {
       table.set(name, row);
       if (typeof row.body !== "object") return;
       if (row.body.usesCell) world.cellMethodNames.add(name);
       if (owner === classes.Integer && !/\w/.test(name)) builtinIntegerMethods().set(name, row as MethodEntry);
-    });
+    }),
+  );
 }
 
 /** The classes that every program has. */

@@ -7,6 +7,7 @@ import { RClass, RModule } from "../object/module.ts";
 import { Signature } from "../object/signature.ts";
 import type { Value } from "../object/value.ts";
 import { world } from "../object/world.ts";
+import { young } from "../object/young.ts";
 import { callProc } from "./call.ts";
 import { Code, type MethodContext } from "./code.ts";
 import { NativeMethod } from "./native-method.ts";
@@ -36,10 +37,10 @@ export class Attribute implements MethodBody {
     this.writes = writes;
     this.position = position;
     this.signature = writes ? WRITER : READER;
-    this.entry = (self, _block, _depth, value) => {
+    this.entry = young<Entry>((self, _block, _depth, value) => {
       vm.watcher?.attribute(self, variable, writes);
       return writes ? site.write(self, value as Value) : site.read(self);
-    };
+    });
   }
 
   rebound(): this {
@@ -67,7 +68,7 @@ export class ProcMethod implements MethodBody {
       const code = proc.code;
       this.context = { ...proc.context, method };
       this.signature = code.signature;
-      this.entry = (self, block, depth, ...slots) => code.entry(this.bind(self), block, depth, ...slots);
+      this.entry = young<Entry>((self, block, depth, ...slots) => code.entry(this.bind(self), block, depth, ...slots));
     } else {
       this.signature = ANYTHING;
       this.entry = (_self, block, depth, args, keywords) => {

@@ -2,6 +2,7 @@ import { singletonClassOf } from "../../object/class-of.ts";
 import type { RClass } from "../../object/module.ts";
 import { newString } from "../../object/string.ts";
 import { classes, moduleNamed } from "../../object/world.ts";
+import { young } from "../../object/young.ts";
 import { sendWith } from "../../vm/call.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
@@ -25,10 +26,10 @@ for (const name of ["include", "public", "private", "define_method", "ruby2_keyw
 
 /** Gives one object's new singleton class the methods that were declared on a hidden module. */
 export function adoptMethods(owner: RClass, declaredOn: string): void {
-  owner.populate = (table) => {
+  owner.populate = young((table) => {
     for (const [name, row] of moduleNamed(declaredOn).methods)
       table.set(name, "owner" in row ? { ...row, owner } : row);
-  };
+  });
 }
 
 core.setup(() => adoptMethods(singletonClassOf(vm.main), "main"));
