@@ -6,7 +6,7 @@ import type { Closure } from "../vm/proc.ts";
 import { perVM } from "../vm/state.ts";
 import { Gauge } from "./cluster.ts";
 import { type Birth, Terms } from "./life.ts";
-import { node } from "./node.ts";
+import { node, poolOptions } from "./node.ts";
 import { betterWorker, familyOf, leastLoaded } from "./placement.ts";
 import { startWorker } from "./pool.ts";
 import { Signal } from "./protocol.ts";
@@ -46,7 +46,7 @@ class Offer {
     ractor.family!.count(host, 1);
     here.cluster.add(host, Gauge.Residents, 1);
     here.cluster.add(host, Gauge.Arriving, 1);
-    if (here.cluster.claimStart(host)) startWorker(host);
+    if (host !== here.index && here.cluster.claimStart(host)) startWorker(host);
     const code = entities().idOf(block.code);
     const scope = entities().idOf(block.context?.scope ?? scopeOf(block.env));
     const birth: Birth = [serial, facts[1], classIdOf(ractor), code, scope, Number(block.isLambda), terms];
@@ -104,14 +104,15 @@ export function spawn(shape: Shape, block: Closure, name: string | null, args: P
   const family = familyOf(block.code);
   // Waking a second worker takes longer than a brief Ractor lives (bench/ractors/spawn_many).
   const isBrief = family.briefOn !== null && !cluster.isDead(family.briefOn);
-  const host = isBrief ? family.briefOn! : leastLoaded(cluster, family);
+  const { staysLocal } = poolOptions();
+  const host = staysLocal ? here.index : isBrief ? family.briefOn! : leastLoaded(cluster, family);
   const serial = cluster.takeSerials(Serial.Count);
   const ractor = new RRactor(shape, [serial, cluster.nextRactorNumber(), host, here.index, name, family.place]);
   ractor.family = family;
   ractor.watched = true;
   directory().kept.set(serial, ractor);
   const offer = new Offer(ractor, block, args);
-  offer.post(isBrief ? Terms.Queued : Terms.Offered);
-  offers().push(offer);
+  offer.post(staysLocal ? Terms.Final : isBrief ? Terms.Queued : Terms.Offered);
+  if (!staysLocal) offers().push(offer);
   return ractor;
 }

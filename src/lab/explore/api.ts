@@ -10,7 +10,7 @@ import type { Task } from "../../object/result.ts";
 import { newString } from "../../object/string.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
-import { directory } from "../../ractor/ractor.ts";
+import { type Resident, currentResident, directory } from "../../ractor/ractor.ts";
 import { closeFiberScheduler, terminateOtherThreads } from "../../scheduler/lifecycle.ts";
 import { waitFor } from "../../scheduler/wait.ts";
 import { callProc } from "../../vm/call.ts";
@@ -43,6 +43,8 @@ class BlockStage implements Stage {
   /** What ended the latest run. */
   error: RException | null = null;
   private readonly vm: VM = vm;
+  /** Each run stands in for the main Ractor. */
+  private readonly resident: Resident = currentResident();
   private readonly block: RProc;
 
   constructor(block: RProc) {
@@ -69,7 +71,6 @@ class BlockStage implements Stage {
   /** The JIT is off meanwhile, since compiled code has too few switch points. */
   async during<T>(work: () => Promise<T>): Promise<T> {
     const shared = explorations();
-    const residents = new Map(directory().residents);
     if (shared.count++ === 0) [shared.compiler, vm.compiler] = [vm.compiler, NO_COMPILER];
     vm.untraced.invalidate();
     try {
@@ -78,7 +79,7 @@ class BlockStage implements Stage {
       return await work();
     } finally {
       enterVM(this.vm);
-      directory().residents = residents;
+      directory().residents.set(this.resident.ractor.serial, this.resident);
       if (--shared.count === 0) {
         vm.compiler = shared.compiler;
         for (const method of shared.wrapped) method.invalidate();
