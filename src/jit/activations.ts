@@ -15,9 +15,6 @@ import { ANY, INTEGER, Tag, type Type, laidOut, layoutOf, tagged } from "./types
 import { type Val, VirtualBlock } from "./values.ts";
 import { walk } from "./walker.ts";
 
-/** What a compiled function calls itself, so that recursion is a direct call. */
-export const ROOT_FUNCTION = "compiled";
-
 // Sizes are in instructions. An iterator is worth more, since calling it would put its caller's locals on the heap.
 const MAX_METHOD_SIZE = 70;
 const MAX_ITERATOR_SIZE = 160;

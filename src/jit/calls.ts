@@ -13,7 +13,7 @@ import { NativeMethod } from "../vm/native-method.ts";
 import { replaceResult } from "../vm/results.ts";
 import { vm } from "../vm/state.ts";
 import { MAX_SHAPES } from "../vm/variable-site.ts";
-import { ROOT_FUNCTION, calleeKey, inline, shouldInline } from "./activations.ts";
+import { calleeKey, inline, shouldInline } from "./activations.ts";
 import { bind, fits } from "./binding.ts";
 import type { Builder } from "./builder.ts";
 import { guardShapes, testShapes } from "./guards.ts";
@@ -188,7 +188,7 @@ function callBody(b: Builder, call: Call, body: MethodBody): void {
     code === null || body instanceof ProcMethod
       ? b.ref(body instanceof NativeMethod ? body.hotEntry : body.entry)
       : isRecursion
-        ? ROOT_FUNCTION
+        ? b.unit.functionName
         : `${b.ref(code)}.entry`;
   const expression = `${callee}(${b.boxAll([receiver, block])}, d, ${b.boxAll(slots)})`;
   if (constructed === undefined) return b.push(b.call(expression));

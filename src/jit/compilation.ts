@@ -3,7 +3,7 @@ import { type Continuation, type Level, Reentry, type StackLayout } from "../vm/
 import type { RubyFrame } from "../vm/ruby-frame.ts";
 import { DEPTH_BUDGET, vm } from "../vm/state.ts";
 import { pollOftenForAWhile } from "../vm/unwind.ts";
-import { ROOT_FUNCTION, runActivation, selfTypeOf } from "./activations.ts";
+import { runActivation, selfTypeOf } from "./activations.ts";
 import { Builder, Hints, Unsupported } from "./builder.ts";
 import { Restorer } from "./continuations.ts";
 import { type Listing, jitWatch } from "./observer.ts";
@@ -62,7 +62,7 @@ function sourceOf(b: Builder, { parameters, prologue }: Header, lines: readonly 
     ...variables.filter((name) => !parameters.includes(name)),
   ];
   const body = `${prologue}\nvar ${declared.join(", ")};\n${b.exits.wrap(lines.join("\n"), b.unit.code)}`;
-  return `function ${ROOT_FUNCTION}(${parameters.join(", ")}) {\n${body}\n}`;
+  return `function ${b.unit.functionName}(${parameters.join(", ")}) {\n${body}\n}`;
 }
 
 function listingOf(b: Builder, header: Header): Listing {

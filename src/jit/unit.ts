@@ -1,4 +1,5 @@
 import type { Assumption, Dependent } from "../object/assumption.ts";
+import { labelOf } from "../vm/backtrace.ts";
 import type { Code } from "../vm/code.ts";
 import type { Op } from "../vm/op.ts";
 import { vm } from "../vm/state.ts";
@@ -60,6 +61,11 @@ export class Unit implements Dependent, Subject {
     this.code = code;
     this.history = historyOf(subject);
     this.uninstall = uninstall;
+  }
+
+  /** For recursion, and for V8's profilers. Only letters and digits of the Ruby name get through. */
+  get functionName(): string {
+    return `${this.kind}_${labelOf(this.code).replace(/\W+/g, "_").slice(0, 60)}_${Math.abs(this.code.sequence.line)}`;
   }
 
   /** Something it assumed has changed, so it must not run another instruction. */
