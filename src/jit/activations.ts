@@ -4,6 +4,7 @@ import { classes } from "../object/world.ts";
 import type { Code } from "../vm/code.ts";
 import { Env } from "../vm/env.ts";
 import { escape } from "../vm/proc.ts";
+import { vm } from "../vm/state.ts";
 import type { Builder } from "./builder.ts";
 import { ExitTable } from "./exit-table.ts";
 import { testTags } from "./guards.ts";
@@ -21,6 +22,7 @@ const MAX_ITERATOR_SIZE = 160;
 const MAX_BLOCK_SIZE = 500;
 /** Accessors and the like cost less inlined than called, whatever has been spent. */
 const TRIVIAL_SIZE = 12;
+const SMALL_RECURSION_SIZE = 40;
 const METHOD_BUDGET = 500;
 const BLOCK_BUDGET = 1500;
 const MAX_LEVELS = 14;
@@ -31,9 +33,10 @@ export function shouldInline(b: Builder, code: Code, withBlock: boolean): boolea
   const size = code.sequence.instructions.length;
   const isBlock = code.parent !== null;
   if (frames.length >= MAX_LEVELS) return false;
-  // Nested loops use one iterator several times. A method that calls itself is unrolled once.
+  // Nested loops use one iterator several times. A method that calls itself is unrolled, and a small one twice.
   const copies = frames.filter((frame) => frame.activation.code === code).length;
-  if (copies > (code.sequence.builtin ? 3 : withBlock || frames.length > 1 ? 0 : 1)) return false;
+  const unrolled = withBlock || copies < frames.length ? 0 : size <= SMALL_RECURSION_SIZE ? 2 : 1;
+  if (copies > (code.sequence.builtin ? 3 : unrolled)) return false;
   if (isBlock || withBlock)
     return size <= (isBlock ? MAX_BLOCK_SIZE : MAX_ITERATOR_SIZE) && b.inlinedSize < BLOCK_BUDGET;
   return size <= MAX_METHOD_SIZE && b.inlinedSize < (size <= TRIVIAL_SIZE ? BLOCK_BUDGET : METHOD_BUDGET);
@@ -121,7 +124,9 @@ function keywordRest(b: Builder, activation: Activation, given: Val): Val {
 export function returnFrom(b: Builder, activation: Activation, value: Val): void {
   if (activation.exit !== null)
     return unwindTo(b, activation.level - 1, activation.constructed ?? value, activation.exit);
-  b.emit(ExitTable.returning(b.box(value)));
+  // A method that has called nothing cannot go on for ever. A builtin that loops counts on its block to poll.
+  const polls = b.state!.hasCalled || b.unit.kind !== "entry" || activation.closure !== null || vm.sampler !== null;
+  b.emit(polls ? ExitTable.returning(b.box(value)) : `return ${b.box(value)};`);
   b.state = null;
 }
 

@@ -2,15 +2,16 @@ import type { Assumption } from "../object/assumption.ts";
 import { RFloat } from "../object/float.ts";
 import { UNWIND } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
+import { Kind } from "../vm/call-site.ts";
 import type { Op } from "../vm/op.ts";
 import { vm } from "../vm/state.ts";
 import { ExitTable } from "./exit-table.ts";
 import { Exit, type ExitReason } from "./exits.ts";
-import type { LoopVariable } from "./joins.ts";
+import type { LoopVariable } from "./loops.ts";
 import { LineMarks } from "./line-marks.ts";
 import { ConstantPool } from "./linker.ts";
 import { type Activation, type FrameState, State } from "./state.ts";
-import { ANY, Tag, type Type, withoutShapes } from "./types.ts";
+import { ANY, Tag, type Type, rangeOfKinds, withoutShapes } from "./types.ts";
 import type { Unit } from "./unit.ts";
 import { Constant, Double, MaybeDouble, Val, Virtual, VirtualBlock, literalOf } from "./values.ts";
 
@@ -51,6 +52,8 @@ export class Builder {
   state: State | null = new State([], new Map());
   mustRetry: boolean = false;
   makesCalls: boolean = false;
+  /** How many calls and loops there have been. */
+  detours: number = 0;
   variableCount: number = 0;
   inlinedSize: number = 0;
   readonly nil: Constant;
@@ -219,6 +222,18 @@ export class Builder {
     if (condition !== "true") this.emit(`if (!(${condition})) ${this.exit("guess", why)}`);
   }
 
+  /** The same for a guess about an Integer's size. */
+  guardSize(condition: string): void {
+    const { narrowing } = this.activation;
+    if (narrowing === null) this.guard(condition, "an Integer outside the range seen so far");
+    else this.when(condition === "true" ? "false" : `!(${condition})`, narrowing);
+  }
+
+  /** The Fixnums to expect where a profile has seen `kinds`. */
+  expectedRange(kinds: number): Type {
+    return rangeOfKinds(this.activation.narrowing === null ? kinds : kinds & ~(Kind.Unsigned | Kind.Wide));
+  }
+
   /** Lets the interpreter run the current instruction, and ends this path. */
   leave(reason: ExitReason, why?: string): void {
     this.emit(this.exit(reason, why));
@@ -229,17 +244,30 @@ export class Builder {
   call(expression: string, type: Type = ANY): Val {
     this.lineMarks?.end();
     const name = this.temporary(expression);
-    this.makesCalls = true;
+    this.makesCalls = this.state!.hasCalled = true;
+    this.detours++;
     this.emit(`if (${name} === ${this.ref(UNWIND)}) ${this.exit("unwind")}`);
-    this.state!.forgetShapes();
+    this.forgetShapes();
     return new Val(name, type);
+  }
+
+  /** Any Ruby code may add a variable to an object, freeze it or give it a singleton class, though few shapes see that. */
+  forgetShapes(): void {
+    const { facts } = this.state!;
+    for (const [value, type] of facts) {
+      if (type.shapes === null) continue;
+      if (type.shapes.every((shape) => shape.permanence !== null))
+        type.shapes.forEach((shape) => this.assume(shape.permanence!));
+      else facts.set(value, withoutShapes(type));
+    }
   }
 
   /** Generates `body` for when `condition` holds. It must end its path, and the code after it is the other case. */
   when(condition: string, body: () => void): void {
     if (condition === "false") return;
     if (condition === "true") return body();
-    const otherwise = this.state!.clone();
+    const otherwise = this.state!;
+    this.state = otherwise.clone();
     this.emit(`if (${condition}) {`);
     body();
     this.emit("}");

@@ -5,18 +5,18 @@ import { RClass } from "../object/module.ts";
 import { Refinement } from "../object/refinement.ts";
 import { RSymbol } from "../object/symbol.ts";
 import { classes, world } from "../object/world.ts";
-import type { CallSite } from "../vm/call-site.ts";
+import { type CallSite, hasExactly } from "../vm/call-site.ts";
 import { dispatchSend, dispatchSuper, dispatchYield, superMethod } from "../vm/dispatch.ts";
 import { isBuiltin } from "../vm/method-bodies.ts";
 import { symbolProc } from "../vm/symbol-proc.ts";
-import { MAX_SHAPES } from "../vm/variable-site.ts";
+import { MAX_SHAPES } from "../vm/shape-cache.ts";
 import { callBlock } from "./blocks.ts";
 import type { Builder } from "./builder.ts";
 import { type Arguments, type Call, compileCall } from "./calls.ts";
-import { negate, testLayout, testTags } from "./guards.ts";
+import { guardLayout, negate, testLayout, testTags } from "./guards.ts";
 import { Join } from "./joins.ts";
 import { booleanOf, homeBlock, homePlace, passCell } from "./locals.ts";
-import { newBlock } from "./objects.ts";
+import { MAX_VIRTUAL_SIZE, newBlock } from "./objects.ts";
 import { skipIfUnused } from "./operations.ts";
 import { BLOCK, Tag, is } from "./types.ts";
 import { Constant, type Keywords, type Val, VirtualArray, VirtualHash } from "./values.ts";
@@ -68,11 +68,7 @@ export function compileSuper(b: Builder): void {
     if (context === null || args === null) return generic();
     const resolve: Call["resolve"] = (shape) => {
       const fits = !(context.owner instanceof RClass) || shape.klass.inherits(context.owner);
-      return {
-        shape,
-        lookup: lookup(shape.klass, context.name),
-        method: fits ? superMethod(shape.klass, context) : null,
-      };
+      return site.target(shape, lookup(shape.klass, context.name), fits ? superMethod(shape.klass, context) : null);
     };
     compileCall(b, { ...args, site, receiver, operandCount, generic, resolve });
   });
@@ -118,7 +114,10 @@ function readOperands(
 function unpack(b: Builder, site: CallSite, operands: readonly Val[], blockValue: Val): Arguments | null {
   const args = operands.slice();
   let keywords: Keywords | null = { keys: site.keywords, values: args.splice(args.length - site.keywords.length) };
-  if (site.flags & CallFlag.KW_SPLAT) keywords = keywordsIn(b, args.pop()!);
+  if (site.flags & CallFlag.KW_SPLAT) {
+    const hash = args.pop()!;
+    keywords = keywordsIn(b, hash) ?? usualKeywords(b, site, hash);
+  }
   if (keywords === null) return null;
   if (site.flags & CallFlag.ARGS_SPLAT) {
     const array = args.pop();
@@ -145,6 +144,13 @@ export function keywordsIn(b: Builder, hash: Val): Keywords | null {
   return keys.every((key) => key instanceof RSymbol)
     ? { keys, values: keys.map((key) => b.constant(known.getSymbol(key))) }
     : null;
+}
+
+/** The entries of a Hash that has had the same keys at every call. */
+function usualKeywords(b: Builder, { keysSeen: keys }: CallSite, hash: Val): Keywords | null {
+  if (!keys || keys.length > MAX_VIRTUAL_SIZE || b.cautious || !guardLayout(b, hash, "Hash")) return null;
+  b.guard(`${b.ref(hasExactly)}(${hash.js}, ${b.ref(keys)})`, "other keywords");
+  return { keys, values: keys.map((_, at) => b.value(`${hash.js}.valueAt(${at})`)) };
 }
 
 /** Null if it may need `to_proc`. */

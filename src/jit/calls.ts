@@ -12,17 +12,18 @@ import { Attribute, PreludeMethod, ProcMethod, codeOf } from "../vm/method-bodie
 import { NativeMethod } from "../vm/native-method.ts";
 import { replaceResult } from "../vm/results.ts";
 import { vm } from "../vm/state.ts";
-import { MAX_SHAPES } from "../vm/variable-site.ts";
+import { MAX_SHAPES } from "../vm/shape-cache.ts";
+import { VariableSite } from "../vm/variable-site.ts";
 import { calleeKey, inline, shouldInline } from "./activations.ts";
 import { bind, fits } from "./binding.ts";
 import type { Builder } from "./builder.ts";
-import { guardShapes, testShapes } from "./guards.ts";
+import { guardShapes, shapeExpression, testShapes } from "./guards.ts";
 import { canRead, canWrite, readVariable, writeVariable } from "./instance-variables.ts";
 import { intrinsicFor } from "./intrinsics/index.ts";
 import { DONE, finish } from "./intrinsics/intrinsic.ts";
 import { Join } from "./joins.ts";
 import { evaluated, homePlace, passCell } from "./locals.ts";
-import { DYNAMIC_SENDS, sendDynamically } from "./runtime.ts";
+import { sendDynamically } from "./runtime.ts";
 import { Tag, admits, ofShapes, shapesOf, tagOf } from "./types.ts";
 import { Constant, type Keywords, KnownBlock, type Val, literalOf } from "./values.ts";
 
@@ -88,9 +89,44 @@ export function compileCall(b: Builder, call: Call): void {
         run();
       }
     }
-    if (b.state !== null) callGenerically(b, call);
+    if (b.state !== null) callAnyReceiver(b, call, megamorphic ? sharedMethods(site) : [], end);
     end.arrive();
   });
+}
+
+/** The methods that many of the objects seen at a site have in common. */
+function sharedMethods({ targets }: CallSite): MethodEntry[] {
+  const current = targets.filter(({ shape, lookup: found }) => found.valid && tagOf(shape) === Tag.Object);
+  const firsts = current.filter(({ direct }, index) => current.findIndex((other) => other.direct === direct) === index);
+  return firsts
+    .filter(({ direct }) => direct && current.filter((other) => other.direct === direct).length * 3 >= current.length)
+    .map(({ method }) => method!);
+}
+
+/** Asks the site's cache for the method. Those that are `likely` can still be inlined. */
+function callAnyReceiver(b: Builder, call: Call, likely: readonly MethodEntry[], end: Join): void {
+  const { site, receiver, generic, resolve } = call;
+  if (generic !== undefined || resolve !== undefined || site.countBit === 0) return callGenerically(b, call);
+  const body = b.temporary(`${b.ref(site)}.targetOf(${shapeExpression(b, receiver)}).direct`);
+  for (const method of likely) {
+    b.when(`${body} === ${b.ref(method.body)}`, () => {
+      callMethod(b, call, method);
+      end.arrive();
+    });
+  }
+  b.drop(call.operandCount);
+  if (world.cellMethodNames.has(site.name)) passCell(b);
+  b.push(b.call(`${body} !== null ? ${enterBody(b, body, call)} : ${generalSend(b, call)}`));
+}
+
+/** An expression that calls the body in a variable, which takes the arguments as they are. */
+export function enterBody(b: Builder, body: string, { receiver, block, args }: Call): string {
+  return `${body}.entry(${b.boxAll([receiver, block])}, d, ${b.boxAll(args)})`;
+}
+
+function generalSend(b: Builder, { site, receiver, args, block }: Call): string {
+  const subjects = b.boxAll([site.flags & CallFlag.FCALL ? b.nil : b.activation.self, receiver, block]);
+  return `${b.ref(sendDynamically)}(${b.ref(site)}, ${subjects}, d, [${b.boxAll(args)}])`;
 }
 
 /** An object with a singleton class keeps that class for good. */
@@ -137,14 +173,11 @@ function callMissing(b: Builder, call: Call): boolean {
   return true;
 }
 
-function callGenerically(b: Builder, { generic, site, receiver, args, block, operandCount }: Call): void {
-  if (generic !== undefined) return generic();
-  b.drop(operandCount);
-  if (world.cellMethodNames.has(site.name)) passCell(b);
-  const subjects = b.boxAll([site.flags & CallFlag.FCALL ? b.nil : b.activation.self, receiver, block]);
-  const fixed = DYNAMIC_SENDS[args.length] as (typeof DYNAMIC_SENDS)[number] | undefined;
-  const rest = fixed === undefined ? `[${b.boxAll(args)}]` : b.boxAll(args);
-  b.push(b.call(`${b.ref(fixed ?? sendDynamically)}(${b.ref(site)}, ${subjects}, d, ${rest})`));
+function callGenerically(b: Builder, call: Call): void {
+  if (call.generic !== undefined) return call.generic();
+  b.drop(call.operandCount);
+  if (world.cellMethodNames.has(call.site.name)) passCell(b);
+  b.push(b.call(generalSend(b, call)));
 }
 
 /** Calls a method that is known to be the right one for the receiver. */
@@ -198,6 +231,9 @@ function callBody(b: Builder, call: Call, body: MethodBody): void {
 
 function accessAttribute(b: Builder, { receiver, args }: Call, { variable, writes }: Attribute): Val | undefined {
   const possible = shapesOf(b.typeOf(receiver));
+  if (possible === null && !writes && vm.isolation === null) {
+    return b.value(`${b.ref(new VariableSite(variable))}.read(${b.box(receiver)}, ${shapeExpression(b, receiver)})`);
+  }
   if (possible === null || possible.length === 0) return undefined;
   if (!writes) return canRead(possible, variable) ? readVariable(b, receiver, variable, possible) : undefined;
   if (args.length !== 1 || !canWrite(possible)) return undefined;

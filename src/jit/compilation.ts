@@ -18,6 +18,12 @@ const MAX_SOURCE_LENGTH = 400_000;
 /** The words of a JavaScript frame apart from its variables. */
 const FRAME_OVERHEAD = 24;
 
+/**
+ * Loops that never turn. V8 enters optimized code in mid-loop later the deeper that loop is. If it does so for a short
+ * loop, as a recursion's old frames would make it, Node 20 stops counting the function's work and never optimizes it again.
+ */
+const OSR_DELAY = "for (;;) for (;;) for (;;) ";
+
 /** What a pass gives: the function's parameters and its first lines. */
 interface Header {
   readonly parameters: readonly string[];
@@ -50,7 +56,8 @@ function runPasses(unit: Unit, pass: (b: Builder) => Header): { b: Builder; head
   for (let passes = 0; passes < MAX_PASSES; passes++) {
     const b = new Builder(unit, hints);
     const header = pass(b);
-    if (!b.mustRetry) return { b, header };
+    // Giving an object a new variable ends the permanence of its shape, which this very pass may have assumed.
+    if (!b.mustRetry && [...b.assumptions].every(({ valid }) => valid)) return { b, header };
   }
   throw new Unsupported("too many passes");
 }
@@ -61,7 +68,8 @@ function sourceOf(b: Builder, { parameters, prologue }: Header, lines: readonly 
     `d = depth + ${FRAME_OVERHEAD + b.variableCount}`,
     ...variables.filter((name) => !parameters.includes(name)),
   ];
-  const body = `${prologue}\nvar ${declared.join(", ")};\n${b.exits.wrap(lines.join("\n"), b.unit.code)}`;
+  const delay = b.unit.kind === "entry" && b.makesCalls && b.hints.loops.size > 0 ? OSR_DELAY : "";
+  const body = `${prologue}\nvar ${declared.join(", ")};\n${delay}{\n${b.exits.wrap(lines.join("\n"), b.unit.code)}\n}`;
   return `function ${b.unit.functionName}(${parameters.join(", ")}) {\n${body}\n}`;
 }
 

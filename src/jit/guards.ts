@@ -1,4 +1,5 @@
 import { RArray } from "../object/array.ts";
+import { shapeOf } from "../object/class-of.ts";
 import { RFloat } from "../object/float.ts";
 import { RHash } from "../object/hash.ts";
 import { RRange } from "../object/range.ts";
@@ -12,7 +13,6 @@ import { is, isWithin, laidOut, ofShapes, shapesOf, tagOf, tagged } from "./type
 import { MaybeDouble, type Val } from "./values.ts";
 
 export const NEW_TYPE = "a new type";
-export const NEW_RANGE = "an Integer outside the range seen so far";
 
 // Each test is a JavaScript condition, or "true" or "false" where the answer is known already.
 
@@ -51,6 +51,11 @@ export function guardTags(b: Builder, value: Val, tags: number): void {
 
 export function testTruthy(b: Builder, value: Val): string {
   return b.typeOf(value).tags === Tag.Boolean ? value.js : negate(testTags(b, value, Tag.Falsy));
+}
+
+/** An expression for any value's shape. */
+export function shapeExpression(b: Builder, value: Val): string {
+  return `(${b.property(value, "shape")} ?? ${b.ref(shapeOf)}(${b.box(value)}))`;
 }
 
 export function testShapes(b: Builder, value: Val, wanted: readonly Shape[]): string {
@@ -106,7 +111,7 @@ export function testRange(js: string, known: Pick<Type, "min" | "max">, wanted: 
 export function guardRange(b: Builder, value: Val, wanted: Type): void {
   const type = b.typeOf(value);
   if (isWithin(type, wanted.min, wanted.max)) return;
-  const tests = [testTags(b, value, Tag.Fixnum), testRange(value.js, type, wanted)];
-  b.guard(tests.filter((test) => test !== "true").join(" && "), NEW_RANGE);
+  b.guard(testTags(b, value, Tag.Fixnum), NEW_TYPE);
+  b.guardSize(testRange(value.js, type, wanted));
   b.state!.learn(value, wanted);
 }

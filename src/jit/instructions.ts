@@ -5,7 +5,7 @@ import { vm } from "../vm/state.ts";
 import { returnFrom } from "./activations.ts";
 import type { Builder } from "./builder.ts";
 import { compileBlockGiven, compileSend, compileSuper, compileYield } from "./call-instructions.ts";
-import { guardLayout } from "./guards.ts";
+import { guardLayout, shapeExpression } from "./guards.ts";
 import { canRead, canWrite, expectShapes, readVariable, writeVariable } from "./instance-variables.ts";
 import { compileThrow } from "./jumps.ts";
 import { checkKeyword, evaluated, getLocal, setLocal } from "./locals.ts";
@@ -77,7 +77,7 @@ function getVariable(b: Builder): void {
   const possible = expectShapes(b, self, site);
   if (possible !== null && canRead(possible, site.name)) return b.push(readVariable(b, self, site.name, possible));
   if (skipIfUnused(b, site.shapes.length === 0)) return;
-  const read = `${b.ref(site)}.read(${b.box(self)})`;
+  const read = `${b.ref(site)}.read(${b.box(self)}, ${shapeExpression(b, self)})`;
   b.push(vm.isolation === null ? b.value(read) : b.call(read));
 }
 
@@ -87,7 +87,7 @@ function setVariable(b: Builder): void {
   const possible = expectShapes(b, self, site);
   if (possible !== null && canWrite(possible)) writeVariable(b, self, site.name, possible, b.pop());
   else if (!skipIfUnused(b, site.shapes.length === 0))
-    b.call(`${b.ref(site)}.write(${b.box(self)}, ${b.box(b.pop())})`);
+    b.call(`${b.ref(site)}.write(${b.box(self)}, ${b.box(b.pop())}, ${shapeExpression(b, self)})`);
 }
 
 function expandArray(b: Builder, { count, splat, post }: InstructionOf<"expandarray">): void {

@@ -1,15 +1,17 @@
 import type { InstructionOf, Opcode } from "../bytecode/instruction.ts";
 import type { Literal } from "../bytecode/literal.ts";
+import { constantAssumption } from "../object/constant-entry.ts";
 import { lookup } from "../object/method-lookup.ts";
 import { RClass } from "../object/module.ts";
 import { RRange } from "../object/range.ts";
 import { Traits } from "../object/string.ts";
 import { classes, shapes } from "../object/world.ts";
+import { findConstant, lexicalTables } from "../vm/constants.ts";
 import { globalNamed } from "../vm/globals.ts";
 import { frozenLiteral, simpleLiteral } from "../vm/literals.ts";
 import { isBuiltin } from "../vm/method-bodies.ts";
 import { VARIES } from "../vm/op.ts";
-import { NEEDS_CELL, NEEDS_ENV, perform } from "../vm/operations.ts";
+import { NEEDS_CELL, NEEDS_ENV, cachedConstant, perform } from "../vm/operations.ts";
 import { vm } from "../vm/state.ts";
 import type { Builder } from "./builder.ts";
 import { compileCall, plainCall } from "./calls.ts";
@@ -86,6 +88,12 @@ const FAST_PATHS: { readonly [Name in Opcode]?: FastPath<Name> } = {
     b.emit(`${b.ref(global)}.variable.value = ${b.box(value)};`);
     return value;
   },
+  getconstant(b, _instruction, [base]) {
+    const known = base instanceof Constant ? cachedConstant(b.op, base.value!) : undefined;
+    if (known === undefined) return undefined;
+    b.assume(b.op.scopedConstants!.assumption);
+    return b.constant(known);
+  },
   definedivar(b, { name }) {
     const self = b.activation.self;
     const possible = expectShapes(b, self, b.op.variable!);
@@ -102,7 +110,13 @@ const FAST_PATHS: { readonly [Name in Opcode]?: FastPath<Name> } = {
       ? kindOf(b, target, pattern)
       : undefined;
   },
-  defined(b, { kind }) {
+  defined(b, { kind, name }) {
+    if (kind === "const") {
+      const tables = lexicalTables(b.activation.code.scope);
+      if (tables.some(({ constants }) => constants.get(name)?.pending)) return undefined;
+      b.assume(constantAssumption(name));
+      return b.constant(findConstant(tables, name) === null ? null : true);
+    }
     return kind === "yield"
       ? b.value(`${testTags(b, homeBlock(b), Tag.Nil)} ? null : true`, tagged(Tag.True | Tag.Nil))
       : undefined;

@@ -1,10 +1,13 @@
 import type { RHash } from "../object/hash.ts";
-import type { Entry } from "../object/method-entry.ts";
+import type { MethodBody } from "../object/method-entry.ts";
 import type { Result } from "../object/result.ts";
+import type { Shape } from "../object/shape.ts";
+import { RSymbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
 import type { CallSite } from "../vm/call-site.ts";
 import { callProc } from "../vm/call.ts";
 import { dispatchSend } from "../vm/dispatch.ts";
+import { NativeMethod, isUnsupported } from "../vm/native-method.ts";
 import type { RProc } from "../vm/proc.ts";
 import { vm } from "../vm/state.ts";
 
@@ -21,28 +24,18 @@ export function sendDynamically(
   return dispatchSend(site, self, receiver, args, block, depth);
 }
 
-function directEntry(site: CallSite, receiver: Value): Entry | null {
-  const body = site.resolve(receiver)?.body;
-  return body !== undefined && (body.signature.directCounts & site.countBit) !== 0 ? body.entry : null;
+/** The body that `send` would call with the rest of its arguments as they are, or null. */
+export function sentBody(site: CallSite, name: Value, shape: Shape): MethodBody | null {
+  const body = name instanceof RSymbol ? (site.sending(name)?.targetOf(shape).direct ?? null) : null;
+  return body === null || body.usesCell ? null : body;
 }
 
-/** By the number of arguments. These allocate nothing. */
-export const DYNAMIC_SENDS = [
-  (site: CallSite, self: Value, receiver: Value, block: RProc | null, depth: number): Result => {
-    const entry = directEntry(site, receiver);
-    return entry === null ? dispatchSend(site, self, receiver, [], block, depth) : entry(receiver, block, depth);
-  },
-  (site: CallSite, self: Value, receiver: Value, block: RProc | null, depth: number, a: Value): Result => {
-    const entry = directEntry(site, receiver);
-    return entry === null ? dispatchSend(site, self, receiver, [a], block, depth) : entry(receiver, block, depth, a);
-  },
-  (site: CallSite, self: Value, receiver: Value, block: RProc | null, depth: number, a: Value, b: Value): Result => {
-    const entry = directEntry(site, receiver);
-    return entry === null
-      ? dispatchSend(site, self, receiver, [a, b], block, depth)
-      : entry(receiver, block, depth, a, b);
-  },
-] as const;
+/** What `respond_to?` gives, or undefined if that takes a call. `fallback` finds `respond_to_missing?`. */
+export function quicklyResponds(probe: CallSite, fallback: CallSite, shape: Shape): boolean | undefined {
+  const { method } = probe.targetOf(shape);
+  if (method !== null) return method.body instanceof NativeMethod ? !isUnsupported(method) : true;
+  return fallback.targetOf(shape).direct instanceof NativeMethod ? false : undefined;
+}
 
 export function callProcAt(
   proc: RProc | null,

@@ -1,6 +1,6 @@
 import type { Code } from "../vm/code.ts";
 import type { Join } from "./joins.ts";
-import { type Type, intersect, withoutShapes } from "./types.ts";
+import { type Type, intersect } from "./types.ts";
 import { type Val, Virtual } from "./values.ts";
 
 /** One method or block within a compilation: the root, or something inlined into it. */
@@ -21,6 +21,8 @@ export class Activation {
   call: Join | null = null;
   /** For an `initialize`, the object that its caller receives in place of its value. */
   constructed: Val | null = null;
+  /** In the 32-bit copy of a loop: ends the path by starting the current instruction again in the general copy. */
+  narrowing: (() => void) | null = null;
 
   constructor(key: string, code: Code, self: Val, block: Val, closure: Val | null, level: number) {
     this.key = key;
@@ -58,6 +60,8 @@ export class State {
   /** Outermost first. */
   readonly frames: FrameState[];
   readonly facts: Map<Val, Type>;
+  /** Whether the way here, outside any loop's earlier turns, has made a call. */
+  hasCalled: boolean = false;
 
   constructor(frames: FrameState[], facts: Map<Val, Type>) {
     this.frames = frames;
@@ -69,7 +73,9 @@ export class State {
   }
 
   clone(): State {
-    return new State(this.cloneFrames(), new Map(this.facts));
+    const copy = new State(this.cloneFrames(), new Map(this.facts));
+    copy.hasCalled = this.hasCalled;
+    return copy;
   }
 
   typeOf(value: Val): Type {
@@ -78,10 +84,5 @@ export class State {
 
   learn(value: Val, type: Type): void {
     if (!(value instanceof Virtual)) this.facts.set(value, intersect(this.typeOf(value), type));
-  }
-
-  /** Any Ruby code may add a variable to an object, freeze it or give it a singleton class. */
-  forgetShapes(): void {
-    for (const [value, type] of this.facts) if (type.shapes !== null) this.facts.set(value, withoutShapes(type));
   }
 }

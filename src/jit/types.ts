@@ -62,6 +62,7 @@ export function between(min: number, max: number): Type {
   return makeType(Tag.Fixnum, Math.max(min, -MAX), Math.min(max, MAX), null, null);
 }
 
+export const INT32 = between(INT32_MIN, INT32_MAX);
 export const LENGTH = between(0, INT32_MAX);
 
 export function laidOut(layout: Layout): Type {

@@ -4,7 +4,10 @@ import { OpKind } from "../vm/op.ts";
 import { type Builder, Unsupported } from "./builder.ts";
 import { negate, testTags, testTruthy } from "./guards.ts";
 import { compileInstruction } from "./instructions.ts";
-import { Join, Loop, emitPoll } from "./joins.ts";
+import { Join } from "./joins.ts";
+import { Loop, pollStatement } from "./loops.ts";
+import { isMostlyNarrow } from "./narrow-loops.ts";
+import type { Activation } from "./state.ts";
 import { Tag, tagged } from "./types.ts";
 
 /** A stretch of instructions in which the blocks of forward jumps open: a loop's body, or the whole. */
@@ -25,25 +28,29 @@ interface Region {
 export function walk(b: Builder, start: number, prologue: (goTo: (target: number) => void) => void): void {
   const sweeps = new Map<number, Join>();
   const opening = b.reserve();
-  new Sweep(b, start, sweeps).run(prologue);
+  new Sweep(b, start, sweeps, true).run(prologue);
   while (sweeps.size > 0) {
     const next = Math.max(...sweeps.keys());
     sweeps.get(next)!.land(opening);
     sweeps.delete(next);
-    new Sweep(b, next, sweeps).run(() => {});
+    new Sweep(b, next, sweeps, false).run(() => {});
   }
 }
 
 class Sweep {
   private readonly b: Builder;
+  private readonly activation: Activation;
   private readonly start: number;
   private readonly laterSweeps: Map<number, Join>;
   private readonly joins: Map<number, { join: Join; firstFrom: number }> = new Map();
   private readonly regions: Region[];
+  private readonly isFirst: boolean;
   private pc: number;
 
-  constructor(b: Builder, start: number, laterSweeps: Map<number, Join>) {
+  constructor(b: Builder, start: number, laterSweeps: Map<number, Join>, isFirst: boolean) {
+    this.isFirst = isFirst;
     this.b = b;
+    this.activation = b.activation;
     this.start = start;
     this.laterSweeps = laterSweeps;
     this.pc = start - 1;
@@ -52,13 +59,13 @@ class Sweep {
 
   run(prologue: (goTo: (target: number) => void) => void): void {
     const { b, regions } = this;
-    const { code, key } = b.activation;
+    const { code, key } = this.activation;
     const loopEnds = loopsFrom(code.sequence, this.start);
     prologue((target) => this.goTo(target));
     for (let pc = this.start; pc < code.ops.length && (b.state !== null || this.joins.size > 0); pc++) {
       while (regions[regions.length - 1].end < pc) {
         if (b.state !== null) this.goTo(pc);
-        regions.pop()!.loop!.close();
+        this.closeLoop();
       }
       this.pc = pc;
       this.land();
@@ -67,13 +74,30 @@ class Sweep {
       const end = loopEnds.get(pc);
       if (end !== undefined) {
         b.lineMarks?.beforeLoop();
-        regions.push({ loop: new Loop(b, `${key}/${this.start}/${pc}`), start: pc, end, opening: b.reserve() });
+        const narrows = this.isFirst && regions.length === 1 && isMostlyNarrow(code, pc, end);
+        if (narrows) this.activation.narrowing = () => this.sweepLaterFrom(this.pc);
+        regions.push({
+          loop: new Loop(b, `${key}/${this.start}/${pc}/${narrows}`),
+          start: pc,
+          end,
+          opening: b.reserve(),
+        });
       }
       b.lineMarks?.step();
       this.step();
     }
     b.lineMarks?.end();
-    while (regions.length > 1) regions.pop()!.loop!.close();
+    while (regions.length > 1) this.closeLoop();
+  }
+
+  private closeLoop(): void {
+    this.activation.narrowing = null;
+    this.regions.pop()!.loop!.close();
+  }
+
+  private sweepLaterFrom(pc: number): void {
+    if (!this.laterSweeps.has(pc)) this.laterSweeps.set(pc, new Join(this.b));
+    this.laterSweeps.get(pc)!.arrive();
   }
 
   private land(): void {
@@ -113,9 +137,8 @@ class Sweep {
     b.frame.pc = target;
     if (target < this.start) {
       // A `retry` can go round by this jump alone, leaving compiled code at each raise.
-      emitPoll(b);
-      if (!this.laterSweeps.has(target)) this.laterSweeps.set(target, new Join(b));
-      return this.laterSweeps.get(target)!.arrive();
+      b.emit(pollStatement(b));
+      return this.sweepLaterFrom(target);
     }
     const loop = this.regions.find((region) => region.start === target)?.loop;
     if (!loop) throw new Unsupported("a jump into a loop");

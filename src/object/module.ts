@@ -49,7 +49,11 @@ export class RModule extends RBasic {
 
   /** Whether `other` is this module or one of its ancestors. */
   inherits(other: RModule): boolean {
-    return this.ancestors.includes(other);
+    const ours = this.ancestors;
+    if (!(other instanceof RClass) || other.chain[0] !== other) return ours.includes(other);
+    // A class's ancestors are the last of any heir's.
+    const index = ours.length - other.ancestors.length;
+    return index >= 0 && ours[index] === other;
   }
 
   /** The subclasses of a class, singleton classes too, or whatever has a module in its chain. Oldest first. */

@@ -8,8 +8,8 @@ type SlotName = `s${number}`;
 /** An instance of a class written in Ruby. It comes in several sizes, and its shape says which. */
 export abstract class RObject extends RBasic {}
 
-/** V8 slows down at a site that has seen more than four kinds of object. */
-const SIZES = [2, 4, 8, 16];
+/** V8 slows down at a site that has seen more than four kinds of object. Few classes need the sizes after those. */
+const SIZES = [2, 4, 8, 16, 32, 64, 128];
 
 export function inlineSlotsFor(variableCount: number): number {
   return SIZES.find((size) => size >= variableCount) ?? SIZES[SIZES.length - 1];
@@ -34,27 +34,64 @@ function generateConstructor(inlineSlots: number): Constructor {
 
 type Slots = RBasic & Record<SlotName, Value>;
 
-const SLOT_NAMES = Array.from({ length: 16 }, (_, index) => `s${index}` as SlotName);
+const SLOT_NAMES = Array.from({ length: SIZES[SIZES.length - 1] }, (_, index) => `s${index}` as SlotName);
 
-export function readSlot(object: RBasic, index: number): Value {
-  const inline = object.shape.inlineSlots;
+// A named property is several times faster to reach than a computed one. A caller that knows the shape passes `inline`.
+
+export function readSlot(object: RBasic, index: number, inline: number = object.shape.inlineSlots): Value {
   if (index >= inline) return object.spilled![index - inline];
-  // A named property is several times faster to reach than a computed one.
   const slots = object as Slots;
-  if (index < 4) return index === 0 ? slots.s0 : index === 1 ? slots.s1 : index === 2 ? slots.s2 : slots.s3;
-  return slots[SLOT_NAMES[index]];
+  switch (index) {
+    case 0:
+      return slots.s0;
+    case 1:
+      return slots.s1;
+    case 2:
+      return slots.s2;
+    case 3:
+      return slots.s3;
+    case 4:
+      return slots.s4;
+    case 5:
+      return slots.s5;
+    case 6:
+      return slots.s6;
+    case 7:
+      return slots.s7;
+    default:
+      return slots[SLOT_NAMES[index]];
+  }
 }
 
-export function writeSlot(object: RBasic, index: number, value: Value): void {
-  const inline = object.shape.inlineSlots;
-  const slots = object as Slots;
-  if (index === 0 && inline > 0) slots.s0 = value;
-  else if (index === 1 && inline > 0) slots.s1 = value;
-  else if (index === 2 && inline > 2) slots.s2 = value;
-  else if (index === 3 && inline > 2) slots.s3 = value;
-  else if (index < inline) slots[SLOT_NAMES[index]] = value;
+export function writeSlot(
+  object: RBasic,
+  index: number,
+  value: Value,
+  inline: number = object.shape.inlineSlots,
+): void {
   // Starting from a nil keeps V8 from storing the numbers that follow as raw doubles.
-  else (object.spilled ??= [null])[index - inline] = value;
+  if (index >= inline) return void ((object.spilled ??= [null])[index - inline] = value);
+  const slots = object as Slots;
+  switch (index) {
+    case 0:
+      return void (slots.s0 = value);
+    case 1:
+      return void (slots.s1 = value);
+    case 2:
+      return void (slots.s2 = value);
+    case 3:
+      return void (slots.s3 = value);
+    case 4:
+      return void (slots.s4 = value);
+    case 5:
+      return void (slots.s5 = value);
+    case 6:
+      return void (slots.s6 = value);
+    case 7:
+      return void (slots.s7 = value);
+    default:
+      slots[SLOT_NAMES[index]] = value;
+  }
 }
 
 /** Stores without any check, adding the variable if need be. */

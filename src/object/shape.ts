@@ -1,3 +1,4 @@
+import { Assumption } from "./assumption.ts";
 import type { RClass } from "./module.ts";
 
 let nextShapeId = 0;
@@ -21,6 +22,7 @@ export class Shape {
   private readonly indexes: Map<string, number> | null;
   private children: Map<string, Shape> | null = null;
   private frozenChild: Shape | null = null;
+  private knownPermanence: Assumption | null | undefined = undefined;
 
   constructor(
     klass: RClass,
@@ -34,6 +36,19 @@ export class Shape {
     this.frozen = frozen;
     this.count = count;
     this.indexes = indexes;
+  }
+
+  /** Holds while no object has exchanged this shape for another. Only plain objects' shapes are followed. */
+  get permanence(): Assumption | null {
+    if (this.knownPermanence === undefined)
+      this.knownPermanence = this.inlineSlots > 0 ? new Assumption("an object's shape") : null;
+    return this.knownPermanence;
+  }
+
+  /** Call before an object takes a shape that no method here gave. */
+  abandon(): void {
+    this.knownPermanence?.invalidate();
+    this.knownPermanence = null;
   }
 
   /** The variable's position, or -1. */
@@ -51,6 +66,7 @@ export class Shape {
     this.children ??= new Map();
     let child = this.children.get(name);
     if (child === undefined) {
+      this.abandon();
       const indexes =
         this.indexes?.size === this.count ? this.indexes : new Map(this.names().map((known, index) => [known, index]));
       indexes.set(name, this.count);
@@ -62,6 +78,7 @@ export class Shape {
 
   /** A large layout leaves the tree, where each removal would add a branch as long as itself. */
   withoutVariable(name: string): Shape {
+    this.abandon();
     const kept = this.names().filter((other) => other !== name);
     if (kept.length <= MAX_REBUILT_VARIABLES) return this.transplant(this.klass, kept);
     const indexes = new Map<string, number>();
@@ -71,11 +88,13 @@ export class Shape {
 
   asFrozen(): Shape {
     if (this.frozen) return this;
+    if (this.frozenChild === null) this.abandon();
     return (this.frozenChild ??= new Shape(this.klass, this.inlineSlots, true, this.count, this.indexes));
   }
 
   /** A shape of the same size and frozenness in the tree of `klass`. */
   transplant(klass: RClass, names: readonly string[] = this.names()): Shape {
+    this.abandon();
     let shape = klass.rootShape(this.inlineSlots);
     for (const name of names) shape = shape.withVariable(name);
     return this.frozen ? shape.asFrozen() : shape;

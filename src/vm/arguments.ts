@@ -39,6 +39,15 @@ export function bindArguments(
     if (args.length > most) args.length = most;
   }
 
+  if (!rest && post === 0) {
+    const inPlace: Argument[] = args;
+    while (inPlace.length < lead + optional) inPlace.push(undefined);
+    if (signature.takesKeywords) bindKeywords(signature, keywords, inPlace);
+    return inPlace;
+  }
+  if (rest && required + optional === 0 && !signature.takesKeywords)
+    return [signature.native ? args : new RArray(args)];
+
   const slots: Argument[] = [];
   const restEnd = args.length - post;
   const restStart = Math.min(lead + optional, restEnd);
@@ -53,15 +62,17 @@ export function bindArguments(
 }
 
 function bindKeywords(signature: Signature, keywords: RHash | undefined, slots: Argument[]): void {
-  const missing = missingKeywords(signature, keywords);
-  if (missing.length > 0) throw keywordError("missing", missing);
-  for (const name of signature.keywords) {
-    const value = keywords?.getSymbol(name);
+  const names = signature.keywords;
+  let unused = keywords?.size ?? 0;
+  for (let index = 0; index < names.length; index++) {
+    const value = keywords?.getSymbol(names[index]);
+    if (value !== undefined) unused--;
+    else if (index < signature.requiredKeywords) throw keywordError("missing", missingKeywords(signature, keywords));
     slots.push(value);
-    if (value !== undefined) keywords!.deleteSymbol(name);
   }
-  if (signature.keywordRest === "collected") slots.push(keywords);
-  else if (keywords !== undefined && keywords.size > 0) throw keywordError("unknown", keywords.keys());
+  if (unused > 0) for (const name of names) keywords!.deleteSymbol(name);
+  if (signature.keywordRest === "collected") slots.push(unused > 0 ? keywords : undefined);
+  else if (unused > 0) throw keywordError("unknown", keywords!.keys());
 }
 
 function missingKeywords(signature: Signature, keywords: RHash | undefined): RSymbol[] {

@@ -1,18 +1,19 @@
 import { type CallData, CallFlag } from "../bytecode/instruction.ts";
 import { shapeOf } from "../object/class-of.ts";
 import { RFloat } from "../object/float.ts";
-import type { MethodEntry } from "../object/method-entry.ts";
+import type { RHash } from "../object/hash.ts";
+import type { MethodBody, MethodEntry } from "../object/method-entry.ts";
 import { type Lookup, lookup } from "../object/method-lookup.ts";
 import type { RClass } from "../object/module.ts";
 import type { Shape } from "../object/shape.ts";
 import { MAX_DIRECT_ARGUMENTS } from "../object/signature.ts";
-import { type RSymbol, symbol } from "../object/symbol.ts";
+import { RSymbol, symbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
 import { classes, world } from "../object/world.ts";
 import type { Code } from "./code.ts";
 import { builtinIntegerMethods } from "./library.ts";
 import { type CodePosition, refinedMethod, refinementsAt } from "./refinements.ts";
-import { MAX_SHAPES } from "./variable-site.ts";
+import { MAX_SHAPES, type ShapeTable, binOf, newShapeTable } from "./shape-cache.ts";
 
 /** The sorts of value that the JIT tells apart, as bits. */
 export const enum Kind {
@@ -44,10 +45,23 @@ export interface Target {
   readonly shape: Shape;
   readonly lookup: Lookup;
   readonly method: MethodEntry | null;
+  /** The method's body, if it takes the call's arguments as they are. */
+  readonly direct: MethodBody | null;
 }
 
-/** A prime, since the shapes of similar classes have ids a fixed step apart. */
-const TABLE_SIZE = 61;
+/** How many of the names given to `send` at one place have a cache of their own. */
+const MAX_SENT_NAMES = 64;
+
+/** Whether these are the Hash's keys, at its first positions. */
+export function hasExactly(hash: RHash, keys: readonly RSymbol[]): boolean {
+  if (hash.size !== keys.length) return false;
+  for (let at = 0; at < keys.length; at++) if (hash.keyAt(at) !== keys[at]) return false;
+  return true;
+}
+
+function sendFlagsOf(name: string): number {
+  return name === "send" || name === "__send__" ? CallFlag.FCALL : name === "public_send" ? 0 : -1;
+}
 
 /** One call in the program, with a cache that is also the JIT's profile. */
 export class CallSite {
@@ -67,9 +81,14 @@ export class CallSite {
   resultKinds: number = 0;
   /** The one block that `yield` or `Proc#call` ran here, false after a second, and null before any. */
   blockSeen: Code | false | null = null;
+  /** The keys of every Hash that `**` has passed here, false if they vary, and null before any. */
+  keysSeen: readonly RSymbol[] | false | null = null;
   private last: Target | null = null;
-  /** The cache of a site that has seen too many shapes to list, by shape id. */
-  private table: (Target | null)[] | null = null;
+  private table: ShapeTable<Target> | null = null;
+  /** For a call of `send`, the call that each name has made of it. */
+  sent: Map<RSymbol, CallSite> | null = null;
+  /** The flags of those calls, or -1 if this is not a plain call of `send` or its kin. */
+  readonly sendFlags: number;
   readonly inPrelude: boolean;
 
   constructor(call: CallData, position: CodePosition | null) {
@@ -81,13 +100,29 @@ export class CallSite {
     this.inPrelude = position?.code.sequence.builtin ?? false;
     const plain = (call.flags & (CallFlag.ARGS_SPLAT | CallFlag.KW_SPLAT)) === 0 && call.keywords.length === 0;
     this.countBit = plain && call.argc <= MAX_DIRECT_ARGUMENTS ? 1 << call.argc : 0;
+    this.sendFlags = this.countBit > 1 ? sendFlagsOf(call.name) : -1;
   }
 
   /** The method, if it can be called with no further check. */
   resolve(receiver: Value): MethodEntry | null {
-    const shape = shapeOf(receiver);
-    const known = this.table === null ? this.last : this.table[shape.id % TABLE_SIZE];
-    return known !== null && known.shape === shape && known.lookup.valid ? known.method : this.learn(shape).method;
+    return this.targetOf(shapeOf(receiver)).method;
+  }
+
+  targetOf(shape: Shape): Target {
+    const known = this.table === null ? this.last : this.table[binOf(shape)];
+    return known !== null && known.shape === shape && known.lookup.valid ? known : this.learn(shape);
+  }
+
+  /** The call that this `send` makes of `name`, without its first argument. Null after too many names. */
+  sending(name: RSymbol): CallSite | null {
+    const known = (this.sent ??= new Map()).get(name);
+    if (known !== undefined || this.sent.size >= MAX_SENT_NAMES) return known ?? null;
+    const site = new CallSite(
+      { name: name.name, argc: this.argc - 1, flags: this.sendFlags, keywords: [] },
+      this.position,
+    );
+    this.sent.set(name, site);
+    return site;
   }
 
   /** The same search without the cache. */
@@ -95,7 +130,12 @@ export class CallSite {
     const found = lookup(shape.klass, this.name);
     const method = this.methodIn(shape.klass) ?? found.method;
     const visible = method?.visibility === "public" || (this.flags & CallFlag.FCALL) !== 0;
-    return { shape, lookup: found, method: visible ? method : null };
+    return this.target(shape, found, visible ? method : null);
+  }
+
+  target(shape: Shape, found: Lookup, method: MethodEntry | null): Target {
+    const fits = method !== null && (method.body.signature.directCounts & this.countBit) !== 0;
+    return { shape, lookup: found, method, direct: fits ? method.body : null };
   }
 
   /** The method that this call finds in place of the class's own, whatever its visibility. */
@@ -110,11 +150,19 @@ export class CallSite {
     if (this.blockSeen !== code) this.blockSeen = this.blockSeen === null ? code : false;
   }
 
+  sawKeywords(hash: RHash): void {
+    if (this.keysSeen === null) {
+      const keys = hash.keys();
+      this.keysSeen = keys.every((key) => key instanceof RSymbol) && keys;
+    } else if (this.keysSeen && !hasExactly(hash, this.keysSeen)) {
+      this.keysSeen = false;
+    }
+  }
+
   private learn(shape: Shape): Target {
     const targets = this.targets;
     if (targets.length > MAX_SHAPES) {
-      this.table ??= Array.from({ length: TABLE_SIZE }, () => null);
-      return (this.table[shape.id % TABLE_SIZE] = this.targetFor(shape));
+      return ((this.table ??= newShapeTable())[binOf(shape)] = this.targetFor(shape));
     }
     let index = 0;
     while (index < targets.length && targets[index].shape !== shape) index++;

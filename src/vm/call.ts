@@ -26,9 +26,9 @@ export function send(receiver: Value, name: string, ...args: Value[]): Result {
   return pollAfter(sendWith(receiver, name, args, undefined, null));
 }
 
-/** The switch point after a call that may have run only builtins, which have none of their own. */
+/** The switch point after a call that may have run only builtins or compiled leaves, which have none of their own. */
 function pollAfter(result: Result): Result {
-  return vm.ticks < 0 && result !== UNWIND ? pollOnReturn(result, null) : result;
+  return --vm.ticks < 0 && result !== UNWIND ? pollOnReturn(result, null) : result;
 }
 
 export function sendWith(
@@ -111,6 +111,8 @@ export function callEntry(
       return body.entry(self, block, depth, slots[start], slots[start + 1]);
     case 3:
       return body.entry(self, block, depth, slots[start], slots[start + 1], slots[start + 2]);
+    case 4:
+      return body.entry(self, block, depth, slots[start], slots[start + 1], slots[start + 2], slots[start + 3]);
     default:
       return body.entry(self, block, depth, ...slots.slice(start, start + count));
   }
@@ -164,7 +166,6 @@ function callNative(proc: NativeProc, args: Value[], keywords: RHash | undefined
   const depth = vm.depth;
   vm.depth = depth + BUILTIN_WEIGHT;
   try {
-    vm.ticks--;
     return pollAfter(runOutcome(proc.body(args, keywords?.size === 0 ? undefined : keywords, block)));
   } catch (caught) {
     return raiseCaught(caught);

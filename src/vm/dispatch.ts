@@ -154,6 +154,7 @@ function unpack(site: CallSite, operands: Value[]): RHash | undefined {
   const count = site.keywords.length;
   if (count > 0) return symbolHash(site.keywords, operands.splice(operands.length - count, count));
   const given = site.flags & CallFlag.KW_SPLAT ? (operands.pop() as RHash | null) : undefined;
+  if (given) site.sawKeywords(given);
   if (site.flags & CallFlag.ARGS_SPLAT) {
     const { elements } = operands.pop() as RArray;
     for (let index = 0; index < elements.length; index++) operands.push(elements[index]);

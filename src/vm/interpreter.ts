@@ -1,10 +1,11 @@
 import { CallFlag, type InstructionOf } from "../bytecode/instruction.ts";
 import { RArray } from "../object/array.ts";
 import type { RBasic } from "../object/basic.ts";
+import { shapeOf } from "../object/class-of.ts";
 import { RHash } from "../object/hash.ts";
 import type { Argument } from "../object/method-entry.ts";
 import { type Result, UNWIND } from "../object/result.ts";
-import { symbol } from "../object/symbol.ts";
+import { RSymbol, symbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
 import { world } from "../object/world.ts";
 import { type CallSite, kindOf } from "./call-site.ts";
@@ -237,11 +238,12 @@ function capture(block: Code, env: Env): Closure {
 /** The receiver is `stack[base]`, with the arguments above it. */
 function call(site: CallSite, env: Env, stack: Value[], base: number, block: Value, depth: number): Result {
   const receiver = stack[base];
-  const method = site.resolve(receiver);
+  const { method, direct } = site.targetOf(shapeOf(receiver));
   const argc = site.argc;
   site.receiverKinds |= kindOf(receiver);
   site.argumentKinds |= kindOf(stack[base + argc]);
   if (receiver instanceof Closure) site.sawBlock(receiver.code);
+  if (site.sendFlags >= 0 && stack[base + 1] instanceof RSymbol) site.sending(stack[base + 1] as RSymbol);
   if (method === null ? world.cellMethodNames.has(site.name) : method.body.usesCell) vm.cell = cellOf(env);
 
   if (block !== null && method !== null && warnsOfUnusedBlocks() && ignoresBlock(site, method)) {
@@ -251,8 +253,8 @@ function call(site: CallSite, env: Env, stack: Value[], base: number, block: Val
 
   const isProc = block === null || block instanceof Closure;
   const result =
-    method !== null && isProc && (method.body.signature.directCounts & site.countBit) !== 0
-      ? callEntry(method.body, receiver, block, depth, stack, base + 1, argc)
+    direct !== null && isProc
+      ? callEntry(direct, receiver, block, depth, stack, base + 1, argc)
       : dispatchSend(site, env.self, receiver, stack.slice(base + 1, base + 1 + argc), block, depth);
   if (result !== UNWIND) site.resultKinds |= kindOf(result);
   return result;

@@ -7,7 +7,7 @@ import { Cell } from "./env.ts";
 import type { Parameter } from "./parameters.ts";
 import { BUILTIN_WEIGHT, vm } from "./state.ts";
 import { runTask } from "./task.ts";
-import { raiseCaught, sampleOnReturn, saveLeftBuiltin } from "./unwind.ts";
+import { raiseCaught, returnPastStaleCode, sampleOnReturn, saveLeftBuiltin } from "./unwind.ts";
 
 export type NativeBody = (self: Value, ...args: unknown[]) => Outcome;
 
@@ -96,6 +96,7 @@ const SUPPORT = {
   isTask,
   runTask,
   raiseCaught,
+  returnPastStaleCode,
   begin(depth: number): void {
     vm.depth = depth + BUILTIN_WEIGHT;
     vm.ticks -= BUILTIN_TICKS;
@@ -154,7 +155,7 @@ function generateWrapper(method: NativeMethod, label: string = method.label): En
   if (sampling === null) vm.unsampled.addDependent(method);
   if (vm.watcher === null) vm.unwatched.addDependent(method);
   const bindings = { ...SUPPORT, ...accepts, ...sampling, method, body: method.body };
-  const outcome = `result === UNWIND ? method.unwinding() : typeof result === "object" && isTask(result) ? runTask(result, method) : result`;
+  const outcome = `result === UNWIND ? method.unwinding() : typeof result === "object" && isTask(result) ? runTask(result, method) : returnPastStaleCode(result)`;
   const source = `return (function ${label.replace(/\W/g, "_")}(${["self", "block", "depth", ...slots].join(", ")}) {
     // ${label}
     let ${locals};

@@ -1,6 +1,7 @@
 import { CallFlag, type Instruction } from "../bytecode/instruction.ts";
 import { stackEffect } from "../bytecode/stack-effect.ts";
 import type { Assumption } from "../object/assumption.ts";
+import type { RModule } from "../object/module.ts";
 import type { Value } from "../object/value.ts";
 import { CallSite } from "./call-site.ts";
 import { Code, type ResumePoint } from "./code.ts";
@@ -53,6 +54,8 @@ export class Op {
   /** The result of an Operation that is known already: a literal, or a constant while `assumptions` hold. */
   value: Value | undefined = undefined;
   assumptions: readonly Assumption[] | null = null;
+  /** What `getconstant` has found in each module. */
+  scopedConstants: { readonly assumption: Assumption; readonly values: WeakMap<RModule, Value> } | null = null;
   site: CallSite | null = null;
   variable: VariableSite | null = null;
   block: Code | null = null;

@@ -15,7 +15,15 @@ import { type Value, isTruthy } from "../object/value.ts";
 import { classes } from "../object/world.ts";
 import { callProc, send, sendWith, invoke } from "./call.ts";
 import { classVariableBase, getClassVariable, setClassVariable } from "./class-variables.ts";
-import { checkModule, constantValue, lexicalTables, loadConstant, scopedTables, setConstant } from "./constants.ts";
+import {
+  type LoadedConstant,
+  checkModule,
+  constantValue,
+  lexicalTables,
+  loadConstant,
+  scopedTables,
+  setConstant,
+} from "./constants.ts";
 import { mayConvert, splat, symbolFromString, tryArray } from "./conversion.ts";
 import { isDefined, matchPart } from "./defined.ts";
 import { defineClass, defineMethod } from "./definitions.ts";
@@ -127,12 +135,8 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
     return null;
   },
   opt_getconstant_path: ({ path }, _operands, op) => resolveConstantPath(path, op),
-  *getconstant({ name }, [base, allowNil], op) {
-    const isLexical = base === null && allowNil === true;
-    const module = isLexical ? op.owner.scope.lexical.module : checkModule(base);
-    const tables = isLexical ? lexicalTables(op.owner.scope) : scopedTables(module);
-    return yield* constantValue(module, name, yield* loadConstant(tables, name), !isLexical);
-  },
+  getconstant: ({ name }, [base, allowNil], op) =>
+    cachedConstant(op, base) ?? resolveConstant(name, base, allowNil, op),
   *setconstant({ name, line }, [value, module], op) {
     yield* setConstant(checkModule(module), name, value, { path: op.owner.sequence.path, line });
     return null;
@@ -227,6 +231,29 @@ function classVariableModule(op: Op): RModule {
   return module;
 }
 
+/** Whether the same search will find it again, with no warning, until a constant of that name changes. */
+function isSettled(found: LoadedConstant | null, scoped: boolean): boolean {
+  return found?.entry.pending === null && !found.entry.deprecated && !(scoped && found.entry.isPrivate);
+}
+
+/** What `base::NAME` gave here before, if that still holds. */
+export function cachedConstant(op: Op, base: Value): Value | undefined {
+  const known = op.scopedConstants;
+  return known?.assumption.valid && base instanceof RModule ? known.values.get(base) : undefined;
+}
+
+function* resolveConstant(name: string, base: Value, allowNil: Value, op: Op): Task {
+  const isLexical = base === null && allowNil === true;
+  const module = isLexical ? op.owner.scope.lexical.module : checkModule(base);
+  const assumption = constantAssumption(name);
+  const found = yield* loadConstant(isLexical ? lexicalTables(op.owner.scope) : scopedTables(module), name);
+  if (!isLexical && isSettled(found, true)) {
+    if (op.scopedConstants?.assumption !== assumption) op.scopedConstants = { assumption, values: new WeakMap() };
+    op.scopedConstants.values.set(module, found!.value);
+  }
+  return yield* constantValue(module, name, found, !isLexical);
+}
+
 function* resolveConstantPath(path: readonly string[], op: Op): Task {
   const scope = op.owner.scope;
   const assumptions = path.map(constantAssumption);
@@ -239,7 +266,7 @@ function* resolveConstantPath(path: readonly string[], op: Op): Task {
       loadConstant(index === 0 ? lexicalTables(scope) : scopedTables(module), name);
     // An autoload may have defined the constant somewhere that the first search had passed.
     const found = (yield* search()) ?? (yield* search());
-    cacheable &&= found?.entry.pending === null && !found.entry.deprecated && !(index > 0 && found.entry.isPrivate);
+    cacheable &&= isSettled(found, index > 0);
     value = yield* constantValue(module, name, found, index > 0);
   }
   if (cacheable) {

@@ -3,14 +3,17 @@ import { instanceShapeOf } from "../../object/allocation.ts";
 import { lookup } from "../../object/method-lookup.ts";
 import { RClass } from "../../object/module.ts";
 import { objectConstructor } from "../../object/object.ts";
-import { RSymbol } from "../../object/symbol.ts";
+import type { RSymbol } from "../../object/symbol.ts";
 import { CallSite } from "../../vm/call-site.ts";
 import { fits } from "../binding.ts";
 import { callBlock } from "../blocks.ts";
 import type { Builder } from "../builder.ts";
-import { type Call, callMethod, compileCall } from "../calls.ts";
+import { type Call, callMethod, compileCall, enterBody } from "../calls.ts";
+import { shapeExpression } from "../guards.ts";
+import { Join } from "../joins.ts";
+import { sentBody } from "../runtime.ts";
 import { ofShapes, shapesOf } from "../types.ts";
-import { Constant } from "../values.ts";
+import { Constant, symbolOf } from "../values.ts";
 import { DONE, type Intrinsic, type Intrinsics } from "./intrinsic.ts";
 
 // The builtins that only pass a call on.
@@ -32,22 +35,54 @@ const construct: Intrinsic = (b, call) => {
   const make =
     klass.allocator === "object" ? `new ${b.ref(objectConstructor(shape.inlineSlots))}` : b.ref(klass.allocator);
   const object = b.value(`${make}(${b.ref(shape)})`, ofShapes([shape]));
-  if (klass.allocator !== "object") b.state!.forgetShapes();
+  if (klass.allocator !== "object") b.forgetShapes();
   callMethod(b, { ...call, receiver: object, constructed: object }, initializer.method);
   return DONE;
 };
 
+/** How many of the names that a `send` has been given are each worth a test and inlined code. */
+const MAX_INLINED_NAMES = 4;
+
+/** The call that `send` makes of a name, if every possible receiver has such a method. */
+function sentCall(b: Builder, call: Call, name: RSymbol, flags: number): Call | null {
+  const [original, args] = [call.site, call.args.slice(1)];
+  const site = new CallSite({ name: name.name, argc: args.length, flags, keywords: [] }, original.position);
+  site.targets.push(...original.targets.map(({ shape }) => site.targetFor(shape)));
+  site.receiverKinds = original.receiverKinds;
+  site.argumentKinds = original.argumentKinds;
+  const exists = shapesOf(b.typeOf(call.receiver))?.every((shape) => site.targetFor(shape).method !== null);
+  return exists ? { ...call, site, args, resolve: undefined, generic: undefined } : null;
+}
+
 function sender(flags: number): Intrinsic {
-  return (b, call) => {
-    const [name, ...args] = call.args;
-    if (!(name instanceof Constant && name.value instanceof RSymbol) || call.keywords.keys.length > 0) return undefined;
-    const original = call.site;
-    const site = new CallSite({ name: name.value.name, argc: args.length, flags, keywords: [] }, original.position);
-    site.targets.push(...original.targets.map(({ shape }) => site.targetFor(shape)));
-    site.receiverKinds = original.receiverKinds;
-    site.argumentKinds = original.argumentKinds;
-    if (!shapesOf(b.typeOf(call.receiver))?.every((shape) => site.targetFor(shape).method !== null)) return undefined;
-    compileCall(b, { ...call, site, args, resolve: undefined, generic: undefined });
+  return (b, call, callBuiltin) => {
+    const { site, receiver, args, keywords, constructed } = call;
+    if (args.length === 0 || keywords.keys.length > 0 || constructed !== undefined) return undefined;
+    const literal = symbolOf(args[0]);
+    const seen = literal === null ? [...(site.sent?.keys() ?? [])] : [literal];
+    Join.around(b, (end) => {
+      for (const name of seen.length > MAX_INLINED_NAMES ? [] : seen) {
+        const sent = b.state && sentCall(b, call, name, flags);
+        if (sent === null) continue;
+        b.when(literal === null ? `${b.box(args[0])} === ${b.ref(name)}` : "true", () => {
+          compileCall(b, sent);
+          end.arrive();
+        });
+      }
+      if (b.state === null) return;
+      if (site.sendFlags === flags) {
+        const body = b.temporary(
+          `${b.ref(sentBody)}(${b.ref(site)}, ${b.box(args[0])}, ${shapeExpression(b, receiver)})`,
+        );
+        b.when(`${body} !== null`, () => {
+          b.drop(call.operandCount);
+          b.push(b.call(enterBody(b, body, { ...call, args: args.slice(1) })));
+          end.arrive();
+        });
+      }
+      callBuiltin();
+      end.arrive();
+    });
     return DONE;
   };
 }

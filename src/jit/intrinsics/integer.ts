@@ -1,20 +1,8 @@
 import { divide, modulo, shiftLeft } from "../../object/integer.ts";
 import { type CallSite, Kind } from "../../vm/call-site.ts";
 import type { Builder } from "../builder.ts";
-import { NEW_RANGE, guardRange, testRange } from "../guards.ts";
-import {
-  FIXNUM,
-  INT32_MAX,
-  INT32_MIN,
-  INTEGER,
-  MAX,
-  type Type,
-  UINT32_MAX,
-  between,
-  isInt32,
-  isWithin,
-  rangeOfKinds,
-} from "../types.ts";
+import { guardRange, testRange } from "../guards.ts";
+import { FIXNUM, INT32_MAX, INT32, INTEGER, MAX, type Type, UINT32_MAX, between, isInt32, isWithin } from "../types.ts";
 import { Constant, type Val } from "../values.ts";
 import {
   GENERAL,
@@ -28,17 +16,17 @@ import {
 
 /** Narrows a Fixnum to the range that the site has seen. */
 function expectRange(b: Builder, value: Val, kinds: number): Type {
-  if (!b.cautious && kinds & Kind.Fixnum && !(value instanceof Constant)) guardRange(b, value, rangeOfKinds(kinds));
+  if (!b.cautious && kinds & Kind.Fixnum && !(value instanceof Constant)) guardRange(b, value, b.expectedRange(kinds));
   return b.typeOf(value);
 }
 
 /** The result of exact arithmetic that lies in [min, max] mathematically, guarded to be what the site has seen. */
 function checked(b: Builder, expression: string, min: number, max: number, site: CallSite): Val {
-  const seen = site.resultKinds & Kind.Fixnum ? rangeOfKinds(site.resultKinds) : FIXNUM;
+  const seen = site.resultKinds & Kind.Fixnum ? b.expectedRange(site.resultKinds) : FIXNUM;
   // V8 checks 32-bit overflow anyway, so knowing that much is free.
-  const wanted = !b.cautious && isInt32(seen) ? between(INT32_MIN, INT32_MAX) : FIXNUM;
+  const wanted = !b.cautious && isInt32(seen) ? INT32 : FIXNUM;
   const result = b.value(expression, between(Math.max(min, wanted.min), Math.min(max, wanted.max)));
-  b.guard(testRange(result.js, { min, max }, wanted), NEW_RANGE);
+  b.guardSize(testRange(result.js, { min, max }, wanted));
   return result;
 }
 
@@ -50,6 +38,12 @@ export function fixnumOperation(
   right: Val,
   site: CallSite,
 ): Val | undefined {
+  const factor = constantOf(right) ?? 0;
+  if (operator === "*" && factor > 1 && b.activation.narrowing !== null) {
+    // V8 multiplies in floating point for good once it has seen a product overflow.
+    const limit = Math.floor(INT32_MAX / factor);
+    guardRange(b, left, between(-limit, limit));
+  }
   const [x, y] = [b.typeOf(left), b.typeOf(right)];
   const exact = (expression: string, bounds: number[]): Val | undefined => {
     const [min, max] = [Math.min(...bounds), Math.max(...bounds)];
@@ -101,6 +95,9 @@ function division(b: Builder, operator: "/" | "%", left: Val, right: Val, site: 
   }
 
   const type = between(0, y.max - 1);
+  const fixed = constantOf(right);
+  if (fixed !== undefined && fixed <= 2 ** 32 && (fixed & (fixed - 1)) === 0)
+    return masked(b, dividend, b.constant(fixed - 1));
   if (small) {
     const remainder = b.temporary(`((${dividend} | 0) % (${divisor} | 0)) | 0`);
     return b.value(x.min >= 0 ? remainder : `(${remainder} + (${remainder} >> 31 & ${divisor})) | 0`, type);
@@ -170,7 +167,7 @@ function bitwise(b: Builder, operator: "&" | "|" | "^", left: Val, right: Val, s
   const native = `${left.js} ${operator} ${right.js}`;
   const natural = x.min >= 0 && y.min >= 0;
   const ceiling = 2 ** Math.max(x.max, y.max, 0).toString(2).length - 1;
-  if (isInt32(x) && isInt32(y)) return b.value(native, natural ? between(0, ceiling) : between(INT32_MIN, INT32_MAX));
+  if (isInt32(x) && isInt32(y)) return b.value(native, natural ? between(0, ceiling) : INT32);
   if (natural && ceiling <= UINT32_MAX) return b.value(`(${native}) >>> 0`, between(0, ceiling));
   return b.value(`${b.ref(GENERAL[operator])}(${left.js}, ${right.js})`, natural ? between(0, ceiling) : INTEGER);
 }

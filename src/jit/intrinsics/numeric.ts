@@ -1,14 +1,16 @@
 import { Kind } from "../../vm/call-site.ts";
 import type { Builder } from "../builder.ts";
 import type { Call } from "../calls.ts";
-import { NEW_TYPE, guardTags, testTags } from "../guards.ts";
+import { NEW_TYPE, guardRange, guardTags, testTags } from "../guards.ts";
 import { Join } from "../joins.ts";
 import { booleanOf, evaluated } from "../locals.ts";
-import { FIXNUM, MAX, Tag, between, is, tagged } from "../types.ts";
+import { newArray } from "../objects.ts";
+import { FIXNUM, INT32, INT32_MAX, MAX, Tag, between, is, isInt32, tagged, union } from "../types.ts";
 import { type Val, WideInteger } from "../values.ts";
+import { folded } from "./folding.ts";
 import { fixnumOperation } from "./integer.ts";
 import { DONE, type Intrinsic, type Intrinsics, expectedTags, finish, integerOrder } from "./intrinsic.ts";
-import { type IntegerOperator, wideOperation } from "./wide-integer.ts";
+import { type IntegerOperator, constantOf, wideOperation } from "./wide-integer.ts";
 
 /** Inline code for operands with these tags. Undefined calls the builtin. */
 type Variant = readonly [left: number, right: number, compile: (left: Val, right: Val) => Val | undefined];
@@ -75,6 +77,8 @@ function floatOperator(operator: string): Intrinsic {
 function integerComparison(operator: string): Intrinsic {
   return (b, call, callBuiltin) => {
     const compile = (left: Val, right: Val): Val => floatOperation(b, operator, left, right);
+    if (constantOf(call.receiver) !== undefined && constantOf(call.args[0]) !== undefined)
+      return folded(b, operator, call);
     const operands = { ...call, receiver: evaluated(b, call.receiver), args: [evaluated(b, call.args[0])] };
     // JavaScript compares a number with a BigInt exactly, and no Integer has both forms.
     const variants: Variant[] = [
@@ -97,6 +101,8 @@ function operandTags(b: Builder, { receiver, args, site }: Call): [Tag, Tag] {
 
 function integerOperator(operator: IntegerOperator): Intrinsic {
   return (b, call, callBuiltin) => {
+    const known = folded(b, operator, call);
+    if (known !== undefined) return known;
     const tags = operandTags(b, call);
     const operation = tags.includes(Tag.Integer) ? wideOperation : fixnumOperation;
     const variants: Variant[] = [[...tags, (left, right) => operation(b, operator, left, right, call.site)]];
@@ -108,7 +114,7 @@ function integerOperator(operator: IntegerOperator): Intrinsic {
 }
 
 /** A method of Integer without arguments, inlined for Fixnums. */
-function onFixnum(compile: (b: Builder, js: string, value: Val) => Val): Intrinsic {
+function onFixnum(compile: (b: Builder, js: string, value: Val) => Val | undefined): Intrinsic {
   return (b, { receiver, site, args }) => {
     if (args.length > 0 || receiver instanceof WideInteger) return undefined;
     if (!is(b.typeOf(receiver), Tag.Fixnum) && (b.cautious || site.receiverKinds & Kind.Bignum)) return undefined;
@@ -134,6 +140,10 @@ function squaring(compile: (b: Builder, call: Call) => Val | undefined): Intrins
   return (b, call) => (call.args[0] === b.constant(2) ? compile(b, call) : undefined);
 }
 
+const squareFixnum = squaring((b, { receiver, site }) =>
+  is(b.typeOf(receiver), Tag.Fixnum) ? fixnumOperation(b, "*", receiver, receiver, site) : undefined,
+);
+
 const squareRoot: Intrinsic = (b, { args: [argument], site }) => {
   const tag = expectedTags(b, argument, site.argumentKinds);
   if (b.cautious || (tag !== Tag.Float && tag !== Tag.Fixnum) || argument instanceof WideInteger) return undefined;
@@ -158,9 +168,47 @@ export function numericIntrinsics(): Intrinsics {
       const order = (left: Val, right: Val): Val => integerOrder(b, left.js, right.js);
       return compileVariants(b, call, [[...operandTags(b, call), order]], callBuiltin);
     },
-    "Integer#**": squaring((b, { receiver, site }) =>
-      is(b.typeOf(receiver), Tag.Fixnum) ? fixnumOperation(b, "*", receiver, receiver, site) : undefined,
-    ),
+    "Integer#**": (b, call, callBuiltin) => folded(b, "**", call) ?? squareFixnum(b, call, callBuiltin),
+    "Integer#~": onFixnum((b, js, value) => (isInt32(b.typeOf(value)) ? b.value(`~${js}`, INT32) : undefined)),
+    "Integer#[]"(b, { receiver, args, site }) {
+      if (args.length !== 1 || b.cautious || site.argumentKinds !== Kind.Small) return undefined;
+      if (
+        receiver instanceof WideInteger ||
+        args[0] instanceof WideInteger ||
+        site.receiverKinds & ~(Kind.Small | Kind.Negative)
+      )
+        return undefined;
+      guardRange(b, receiver, INT32);
+      guardRange(b, args[0], between(0, INT32_MAX));
+      return b.value(`${receiver.js} >> (${args[0].js} < 31 ? ${args[0].js} : 31) & 1`, between(0, 1));
+    },
+    "Integer#divmod"(b, { receiver, args: [divisor], site }) {
+      if (b.cautious || site.argumentKinds !== Kind.Small || site.receiverKinds & Kind.Bignum) return undefined;
+      if (
+        receiver instanceof WideInteger ||
+        testTags(b, divisor, Tag.Fixnum) === "false" ||
+        divisor instanceof WideInteger
+      )
+        return undefined;
+      guardTags(b, receiver, Tag.Fixnum);
+      guardRange(b, divisor, between(1, INT32_MAX));
+      const parts = (["/", "%"] as const).map((operator) => fixnumOperation(b, operator, receiver, divisor, site)!);
+      return newArray(b, b.position, parts);
+    },
+    "Float#<=>"(b, call, callBuiltin) {
+      const order = (left: Val, right: Val): Val => {
+        const [x, y] = [b.unbox(left), b.unbox(right)];
+        return b.value(
+          `${x} < ${y} ? -1 : ${x} > ${y} ? 1 : ${x} === ${y} ? 0 : null`,
+          union(between(-1, 1), tagged(Tag.Nil)),
+        );
+      };
+      return compileVariants(b, call, [[Tag.Float, Tag.Float, order]], callBuiltin);
+    },
+    "Float#zero?": onFloat((b, js) => booleanOf(b, `${js} === 0`)),
+    "Float#positive?": onFloat((b, js) => booleanOf(b, `${js} > 0`)),
+    "Float#negative?": onFloat((b, js) => booleanOf(b, `${js} < 0`)),
+    "Float#nan?": onFloat((b, js) => booleanOf(b, `${js} !== ${js}`)),
     "Float#**": squaring((b, { receiver }) => floatOperation(b, "*", receiver, receiver)),
     "Integer#to_f": onFixnum((b, js) => b.double(`+${js}`)),
     "Integer#to_i": onFixnum((_b, _js, value) => value),

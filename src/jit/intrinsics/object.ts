@@ -1,17 +1,20 @@
+import { CallFlag } from "../../bytecode/instruction.ts";
 import { ANCESTRY } from "../../object/class-change.ts";
-import { isIdentical, isKindOf, realClassOf } from "../../object/class-of.ts";
+import { isIdentical, realClassOf } from "../../object/class-of.ts";
 import { lookup } from "../../object/method-lookup.ts";
 import { RClass, RModule } from "../../object/module.ts";
-import { RSymbol } from "../../object/symbol.ts";
+import { RSymbol, symbol } from "../../object/symbol.ts";
 import { classes, world } from "../../object/world.ts";
+import { CallSite } from "../../vm/call-site.ts";
 import { isBuiltin } from "../../vm/method-bodies.ts";
 import { NativeMethod, isUnsupported } from "../../vm/native-method.ts";
 import type { Builder } from "../builder.ts";
-import { guardTags, negate, testLayout, testTags, testTruthy } from "../guards.ts";
-import { booleanOf, evaluated, homeBlock } from "../locals.ts";
+import { guardTags, negate, shapeExpression, testLayout, testTags, testTruthy } from "../guards.ts";
+import { booleanOf, evaluated, homeBlock, homePlace } from "../locals.ts";
+import { quicklyResponds } from "../runtime.ts";
 import { Tag, is, layoutOf, shapesOf } from "../types.ts";
 import { Constant, type Val } from "../values.ts";
-import { type Intrinsic, type Intrinsics, expectedTags } from "./intrinsic.ts";
+import { type Intrinsic, type Intrinsics, either, expectedTags } from "./intrinsic.ts";
 
 function identical(b: Builder, left: Val, right: Val): Val {
   const shared = b.typeOf(left).tags & b.typeOf(right).tags;
@@ -43,11 +46,12 @@ export function kindOf(b: Builder, given: Val, module: Val): Val | undefined {
   if (tags !== 0) return booleanOf(b, testTags(b, value, tags));
   const layout = target instanceof RClass ? layoutOf(target) : null;
   if (layout !== null && classes[layout] === target) return booleanOf(b, testLayout(b, value, layout));
-  return booleanOf(b, `${b.ref(isKindOf)}(${b.box(value)}, ${module.js})`);
+  return booleanOf(b, `${shapeExpression(b, value)}.klass.inherits(${module.js})`);
 }
 
-/** Answers for a literal name when the receiver's possible classes agree. */
-const respondsTo: Intrinsic = (b, { receiver, args }) => {
+/** For a literal name. It is a constant when the receiver's possible classes agree. */
+const respondsTo: Intrinsic = (b, call, callBuiltin) => {
+  const { receiver, args } = call;
   const name = args.length === 1 && args[0] instanceof Constant ? args[0].value : null;
   if (!(name instanceof RSymbol) || world.refinedNames.has(name.name)) return undefined;
   const answers = shapesOf(b.typeOf(receiver))?.map(({ klass }) => {
@@ -58,7 +62,13 @@ const respondsTo: Intrinsic = (b, { receiver, args }) => {
     return isBuiltin(fallback.method) ? false : undefined;
   });
   const answer = answers?.[0];
-  return answer !== undefined && answers!.every((other) => other === answer) ? b.constant(answer) : undefined;
+  if (answer !== undefined && answers!.every((other) => other === answer)) return b.constant(answer);
+  const probe = new CallSite({ name: name.name, argc: 0, flags: 0, keywords: [] }, null);
+  const fallback = new CallSite({ name: "respond_to_missing?", argc: 2, flags: CallFlag.FCALL, keywords: [] }, null);
+  const known = b.temporary(
+    `${b.ref(quicklyResponds)}(${b.ref(probe)}, ${b.ref(fallback)}, ${shapeExpression(b, receiver)})`,
+  );
+  return either(b, call, `${known} !== undefined`, () => booleanOf(b, known), callBuiltin);
 };
 
 /** The builtins whose `==` is identity, at least for an argument with these tags. */
@@ -117,6 +127,13 @@ export function objectIntrinsics(): Intrinsics {
     "Module#===": (b, { receiver, args }) => kindOf(b, args[0], receiver),
     "Kernel#block_given?": (b) => booleanOf(b, negate(testTags(b, homeBlock(b), Tag.Nil))),
     "Kernel#respond_to?": respondsTo,
+    "Kernel#__method__"(b) {
+      // A block from outside the compilation might be running as the body of a `define_method`.
+      const { method, sequence } = b.activation.code;
+      return typeof homePlace(b) === "string" || method === null || sequence.builtin
+        ? undefined
+        : b.constant(symbol(method.name));
+    },
     "Kernel#itself": (_b, { receiver }) => receiver,
     "Kernel#class"(b, { receiver }) {
       const [only, other] = new Set(shapesOf(b.typeOf(receiver))?.map((shape) => shape.klass));

@@ -10,6 +10,7 @@ import {
   shiftLeft,
   subtract,
 } from "../../object/integer.ts";
+import type { Integer } from "../../object/value.ts";
 import { type CallSite, Kind } from "../../vm/call-site.ts";
 import type { Builder } from "../builder.ts";
 import { guardRange } from "../guards.ts";
@@ -48,6 +49,10 @@ function estimateOf(b: Builder, value: Val): string | null {
 
 function wideDivision(b: Builder, operator: "/" | "%", left: Val, right: Val, site: CallSite): Val | undefined {
   if (right instanceof WideInteger) return undefined;
+  const power = right instanceof Constant ? BigInt(right.value as Integer) : 0n;
+  if (operator === "%" && power > UINT32_MAX && (power & (power - 1n)) === 0n) {
+    return wideOperation(b, "&", left, b.constant(normalize(power - 1n)), site);
+  }
   if (site.argumentKinds === Kind.Small && !b.cautious) guardRange(b, right, between(1, INT32_MAX));
   const divisor = b.typeOf(right);
   if (!isWithin(divisor, 1, MAX)) return undefined;
@@ -57,7 +62,7 @@ function wideDivision(b: Builder, operator: "/" | "%", left: Val, right: Val, si
   const exact = `${b.ref(modulo)}(${left.js}, ${right.js})`;
   const [low32, estimate] = [low32Of(b, left), estimateOf(b, left)];
   const bits = Math.log2(constantOf(right) ?? NaN);
-  if (low32 !== null && Number.isInteger(bits) && bits <= 32) return masked(b, low32, b.constant(2 ** bits - 1));
+  if (low32 !== null && Number.isInteger(bits) && bits < 32) return masked(b, low32, b.constant(2 ** bits - 1));
   if (low32 === null || estimate === null || !isInt32(divisor)) return b.value(exact, type);
   // It is scaled down by more than the estimate's few roundings can add, and by less than one while it is under 2**44.
   const quotient = b.temporary(`${estimate} / ${right.js} * ${1 - 2 ** -46}`);

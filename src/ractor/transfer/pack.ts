@@ -339,6 +339,7 @@ export function packMove(value: Value): Parcel {
   const parcel = packer.finish();
   const moved = classNamed("Ractor::MovedObject");
   for (const object of packer.objects as RBasic[]) {
+    object.shape.abandon();
     object.shape = moved.rootShape(object.shape.inlineSlots);
     // Builtins know a String or an Array by its JavaScript class.
     if (!(object instanceof RObject)) Object.setPrototypeOf(object, RBasic.prototype);
