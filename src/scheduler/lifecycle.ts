@@ -68,6 +68,8 @@ function retire(thread: RThread): Result {
 }
 
 function* windUp(thread: RThread, error: RException | null): Task {
+  // A fiber scheduler reads `$!` to decide whether to finish its work.
+  vm.context.baseException = error;
   try {
     yield* closeFiberScheduler();
   } catch (thrown) {

@@ -64,7 +64,7 @@ export class Cursor {
   private resume(): Result {
     // After an exception, the next read starts again.
     if (this.fiber === null || this.fiber.state === FiberState.Terminated) {
-      return resumeFiber((this.fiber = newFiber(new NativeProc(() => this.run()), true)), []);
+      return resumeFiber((this.fiber = newFiber(new NativeProc(() => this.run()), false)), []);
     }
     const fed = this.fed ?? null;
     this.fed = undefined;

@@ -62,8 +62,8 @@ core.module("Kernel").moduleFunction("select", selectParams, select);
 function* waitForEvents(self: RIO, events: number, given: Value): Task {
   descriptorOf(self);
   if ((events & READABLE) !== 0 && self.input !== "") return true;
+  if (currentFiberScheduler() !== null) return (yield* waitInScheduler(self, events, given)) || null;
   const timeout = given ?? self.timeout;
-  if (currentFiberScheduler() !== null) return (yield* waitInScheduler(self, events, timeout)) || null;
   const interest = { io: self, events };
   yield* awaitAny([interest], yield* toInterval(timeout));
   return readyEvents(interest) || null;
