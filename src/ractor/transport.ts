@@ -1,4 +1,5 @@
 import { OutgoingPacket, type Packet, Ring } from "../host/ring.ts";
+import { young } from "../object/young.ts";
 import { Deque } from "../scheduler/deque.ts";
 import type { Cluster } from "./cluster.ts";
 import { Signal, handlers } from "./protocol.ts";
@@ -133,7 +134,7 @@ export class Transport {
     if (this.backlog.size > 0 || !this.peer(to).ring.write(this.self, packet)) this.backlog.push({ to, packet });
   }
 
-  private readonly receive = (sender: number, packet: Packet): void => {
+  private readonly receive = young((sender: number, packet: Packet): void => {
     const { words, start } = packet;
     const signal: Signal = words[start];
     const args = numbersAt(words, start + HEAD_WORDS, words[start + 1]);
@@ -152,7 +153,7 @@ export class Transport {
       if (links !== NO_LINKS) this.peer(sender).recent.length = 0;
       handlers[signal](sender, args, parcel);
     }
-  };
+  });
 }
 
 function numbersAt(words: Int32Array, at: number, count: number): number[] {

@@ -5,6 +5,7 @@ import type { Outcome, Task } from "../object/result.ts";
 import type { Shape } from "../object/shape.ts";
 import type { Value } from "../object/value.ts";
 import { classNamed } from "../object/world.ts";
+import { young } from "../object/young.ts";
 import { CallSite } from "../vm/call-site.ts";
 import { Ending, drive } from "../vm/drive.ts";
 import { ActionFrame } from "../vm/frame.ts";
@@ -246,7 +247,7 @@ export class Scheduler implements Poller {
     this.loop.soon(this.run);
   }
 
-  private readonly run = (): void => {
+  private readonly run = young((): void => {
     enterVM(this.vm);
     this.awake = true;
     this.turnIsDue = false;
@@ -259,7 +260,7 @@ export class Scheduler implements Poller {
       else if (this.fallAsleep()) return;
     }
     this.loop.cancel();
-  };
+  });
 
   private nextThread(): RThread | null {
     let gvl = this.gvl;

@@ -154,7 +154,7 @@ export class Library {
     const split = name.lastIndexOf("::");
     const shortName = split < 0 ? name : name.slice(split + 2);
     // The library's Ruby half may have opened the module already.
-    let target = world.builtins.get(name) ?? programModule(name);
+    let target = world.builtins.get(name) ?? (this === core ? undefined : programModule(name));
     if (target === undefined) {
       const base = declaration.kind === "class" ? this.installModule(superclass ?? "Object", installed) : null;
       target = base === null ? newModule() : newClass(base as RClass);
