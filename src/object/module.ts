@@ -85,7 +85,7 @@ export class RClass extends RModule {
   /** Where a Struct or Data class keeps its members, once src/core/struct has worked that out. */
   memberLayout: object | null = null;
   readonly lookups: Map<string, Lookup> = new Map();
-  private readonly rootShapes: Shape[] = [];
+  readonly rootShapes: Shape[] = [];
 
   get isSingleton(): boolean {
     return this.attached !== undefined;

@@ -61,6 +61,12 @@ export class Shape {
     return this.indexes === null ? [] : [...this.indexes.keys()].slice(0, this.count);
   }
 
+  /** The shapes that have grown from this one. A null name is the edge that freezes. */
+  get edges(): [name: string | null, child: Shape][] {
+    const added = [...(this.children ?? [])];
+    return this.frozenChild === null ? added : [...added, [null, this.frozenChild]];
+  }
+
   withVariable(name: string): Shape {
     if (this.frozen) return this.transplant(this.klass, [...this.names(), name]);
     this.children ??= new Map();

@@ -19,7 +19,6 @@ for (const name of ["setsid", "setpgid", "setpgrp"])
   core.module("Process").moduleFunction(name, [param.rest], unsupported(name));
 core.class("Dir").singletonMethod("chroot", [param.value], unsupported("chroot"));
 for (const name of [
-  "compact",
   "auto_compact",
   "auto_compact=",
   "latest_compact_info",

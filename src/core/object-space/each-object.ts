@@ -4,11 +4,11 @@ import { checkFrozen, rangeError, typeError } from "../../object/errors.ts";
 import { RHash } from "../../object/hash.ts";
 import { normalize } from "../../object/integer.ts";
 import { RClass, RModule } from "../../object/module.ts";
+import type { Task } from "../../object/result.ts";
 import { symbol } from "../../object/symbol.ts";
 import { classNamed, classes } from "../../object/world.ts";
 import { yieldValue } from "../../vm/call.ts";
 import { Jump } from "../../vm/frame.ts";
-import type { Frame } from "../../vm/frame.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { savedFrames } from "../../vm/stack.ts";
@@ -18,21 +18,22 @@ import { objectId } from "../basic-object/index.ts";
 import { enumeratorFor } from "../enumerator/create.ts";
 
 /** What a JavaScript object of the runtime's refers to. Compiled sequences are large and hold no Ruby object. */
-function referents(holder: object): Iterable<unknown> {
+export function referents(holder: object): Iterable<unknown> {
   if (holder instanceof Map) return [...holder.keys(), ...holder.values()];
   if (holder instanceof Set || Array.isArray(holder)) return holder;
   if (holder instanceof WeakRef) return [holder.deref()];
   return ArrayBuffer.isView(holder) || "instructions" in holder ? [] : Object.values(holder);
 }
 
-function isInternal(object: RBasic): boolean {
+export function isInternal(object: RBasic): boolean {
   const subject = object instanceof RClass && object.attached instanceof RBasic ? object.attached : object;
   const module = subject instanceof RModule ? subject : subject.klass;
   return object instanceof Jump || (module.hasPermanentName && /^(%|\$|main$)/.test(module.name!));
 }
 
-/** V8 does not list its heap, so this finds what the VM can reach. The frames must be on the heap. */
-function reachableObjects(frames: Frame | null): RBasic[] {
+/** V8 does not list its heap, so this finds what the VM can reach. */
+export function* reachableObjects(): Task<RBasic[]> {
+  const frames = yield* savedFrames();
   const seen = new Set<object>([vm, frames ?? vm]);
   for (const holder of seen) {
     for (const referent of referents(holder)) if (typeof referent === "object" && referent !== null) seen.add(referent);
@@ -48,7 +49,7 @@ objectSpace.moduleFunction(
   function* (self, kind = classes.BasicObject, block) {
     if (block === null) return enumeratorFor(self, "each_object", [kind]);
     if (!(kind instanceof RModule)) throw typeError("class or module required");
-    const matches = reachableObjects(yield* savedFrames()).filter((object) => isKindOf(object, kind));
+    const matches = (yield* reachableObjects()).filter((object) => isKindOf(object, kind));
     for (const object of matches) yield yieldValue(block, object);
     return matches.length;
   },
@@ -56,14 +57,19 @@ objectSpace.moduleFunction(
 
 const TYPE_NAMES = ["Class", "Module", "String", "Regexp", "Array", "Hash", "Struct", "Complex", "Rational"];
 
+/** As in CRuby's `T_` constants. */
+export function typeNameOf(object: RBasic): string {
+  return (TYPE_NAMES.find((name) => isKindOf(object, classNamed(name))) ?? "Object").toUpperCase();
+}
+
 objectSpace.moduleFunction("count_objects", [param.optional(param.hash)], function* (_, counts = new RHash()) {
   checkFrozen(counts);
-  const objects = reachableObjects(yield* savedFrames());
-  const types = objects.map((object) => TYPE_NAMES.find((name) => isKindOf(object, classNamed(name))) ?? "Object");
+  const objects = (yield* reachableObjects());
+  const types = objects.map(typeNameOf);
   counts.setSymbol(symbol("TOTAL"), objects.length);
   counts.setSymbol(symbol("FREE"), 0);
-  for (const name of ["Object", ...TYPE_NAMES]) {
-    counts.setSymbol(symbol(`T_${name.toUpperCase()}`), types.filter((type) => type === name).length);
+  for (const name of ["Object", ...TYPE_NAMES].map((type) => type.toUpperCase())) {
+    counts.setSymbol(symbol(`T_${name}`), types.filter((type) => type === name).length);
   }
   return counts;
 });
@@ -71,7 +77,7 @@ objectSpace.moduleFunction("count_objects", [param.optional(param.hash)], functi
 objectSpace.moduleFunction("_id2ref", [param.integer], function* (_, id) {
   yield* warn("ObjectSpace._id2ref is deprecated", "deprecated");
   if (BigInt(id) % 2n !== 0n) return normalize(BigInt(id) >> 1n);
-  const candidates = [null, true, false, ...reachableObjects(yield* savedFrames())];
+  const candidates = [null, true, false, ...(yield* reachableObjects())];
   const found = candidates.find((object) => objectId(object) === id);
   if (found === undefined) throw rangeError(`${id} is not id value`);
   return found;
