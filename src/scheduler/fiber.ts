@@ -110,6 +110,7 @@ function enter(fiber: RFiber): void {
   fiber.thread.fiber = fiber;
   vm.context = fiber.context;
   scheduler().observer?.enterFiber(fiber);
+  vm.tracer?.switchedFiber?.();
   if (!fiber.doomed) return;
   fiber.doomed = false;
   fiber.context.thrown = new Jump(null, null, fiber);

@@ -1,4 +1,5 @@
-import { collectGarbage, heapFullness } from "../host/memory.ts";
+import { collectGarbage } from "../host/collector.ts";
+import { heapFullness } from "../host/memory.ts";
 import { rubyError } from "../object/errors.ts";
 import type { RException } from "../object/exception.ts";
 

@@ -76,6 +76,8 @@ export interface Tracer {
   run(frame: RubyFrame, depth: number): Result;
   abort(frame: RubyFrame, thrown: Thrown, depth: number): Result;
   startFiber(body: () => Result): Result;
+  /** Another fiber of the running thread is about to go on. It runs no Ruby. */
+  switchedFiber?(): void;
   /** `source` is an eval's, or nil for a file. */
   compiled(source: Value): Task;
 }

@@ -64,7 +64,7 @@ export function typeNameOf(object: RBasic): string {
 
 objectSpace.moduleFunction("count_objects", [param.optional(param.hash)], function* (_, counts = new RHash()) {
   checkFrozen(counts);
-  const objects = (yield* reachableObjects());
+  const objects = yield* reachableObjects();
   const types = objects.map(typeNameOf);
   counts.setSymbol(symbol("TOTAL"), objects.length);
   counts.setSymbol(symbol("FREE"), 0);

@@ -19,6 +19,7 @@ export const EVENT_NAMES = [
   "rescue",
   "thread_begin",
   "thread_end",
+  "fiber_switch",
   "script_compiled",
 ] as const;
 

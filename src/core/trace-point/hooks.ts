@@ -45,3 +45,21 @@ export function* report(events: readonly TraceEvent[]): Task {
   }
   return null;
 }
+
+/** A switch can run no Ruby, so it is reported at the thread's next step in the program's own code. */
+const unreportedSwitches = new WeakMap<RThread, number>();
+
+export function noteFiberSwitch(): void {
+  if (reporting.has(vm.context) || !hooks().some((hook) => hook.events.has("fiber_switch"))) return;
+  const thread = currentThread();
+  unreportedSwitches.set(thread, (unreportedSwitches.get(thread) ?? 0) + 1);
+}
+
+/** `place` is where the running fiber had stopped. */
+export function takeFiberSwitches(place: Pick<TraceEvent, "env" | "line" | "builtin">): TraceEvent[] {
+  const self = currentThread();
+  const length = unreportedSwitches.get(self);
+  if (length === undefined) return [];
+  unreportedSwitches.delete(self);
+  return Array.from({ length }, () => ({ ...place, name: "fiber_switch", self }));
+}

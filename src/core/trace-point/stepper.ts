@@ -14,7 +14,7 @@ import { INTERPRETER_WEIGHT, vm } from "../../vm/state.ts";
 import { runTask } from "../../vm/task.ts";
 import { jump, saveFrame } from "../../vm/unwind.ts";
 import type { EventName, TraceEvent } from "./event.ts";
-import { isWanted, report, reporting } from "./hooks.ts";
+import { isWanted, report, reporting, takeFiberSwitches } from "./hooks.ts";
 
 // While a hook is enabled, the interpreter runs the program's frames one instruction at a time. It is given a copy of
 // the Ops in which every other instruction is a pause, and events are reported between the steps.
@@ -101,11 +101,16 @@ function builtinCall(frame: RubyFrame): TraceEvent | null {
   return builtin.owner.name === "TracePoint" ? null : eventIn(frame, "c_call", { self, builtin });
 }
 
+function afterCall({ env, place }: RubyFrame, call: TraceEvent | null, value: TraceEvent["value"]): TraceEvent[] {
+  const switches = takeFiberSwitches(call ?? { env, line: place.instruction.line });
+  return call === null ? switches : [...switches, { ...call, name: "c_return", value }];
+}
+
 function eventsBeforeStep(frame: RubyFrame, activation: Activation): TraceEvent[] {
   const { sequence } = frame.env.code;
   const { call, previous } = activation;
   const top = frame.stack[frame.sp - 1];
-  const events: TraceEvent[] = call === null ? [] : [{ ...call, name: "c_return", value: top }];
+  const events = afterCall(frame, call, top);
   const body = sequence.parameters.optionalEntries.at(-1) ?? 0;
   if (!activation.started && frame.pc === body) {
     activation.started = true;
@@ -167,7 +172,7 @@ function eventsOfThrow(frame: RubyFrame, activation: Activation, thrown: Thrown)
   if (arrived?.block && frame.place.block === arrived.block) return [];
   activation.call = activation.previous = null;
   activation.reported = false;
-  const events: TraceEvent[] = call === null ? [] : [{ ...call, name: "c_return", value: null }];
+  const events = afterCall(frame, call, null);
   if (isException && !inFlight.has(thrown)) {
     inFlight.add(thrown);
     events.push(eventIn(frame, "raise", { value: thrown }));

@@ -1,7 +1,7 @@
 import type { Sequence } from "../../bytecode/sequence.ts";
 import { RBasic } from "../../object/basic.ts";
 import { typeName } from "../../object/describe.ts";
-import { argumentError, notImplementedError, runtimeError, typeError } from "../../object/errors.ts";
+import { argumentError, runtimeError, typeError } from "../../object/errors.ts";
 import type { RHash } from "../../object/hash.ts";
 import type { RClass } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
@@ -45,7 +45,6 @@ const RETURNS: readonly EventName[] = ["return", "b_return", "c_return"];
 function* eventsNamed(given: Value): Task<readonly EventName[]> {
   const { name } = yield* convert(given, "to_sym", "Symbol", (value) => value instanceof RSymbol);
   if (name === "a_call" || name === "a_return") return name === "a_call" ? CALLS : RETURNS;
-  if (name === "fiber_switch") throw notImplementedError("the fiber_switch event is not supported");
   if (!EVENT_NAMES.includes(name as EventName)) throw argumentError(`unknown event: ${name}`);
   return [name as EventName];
 }
@@ -192,6 +191,7 @@ tracePoint.method("inspect", [], function* (self) {
   const event = reporting.get(vm.context);
   if (event === undefined) return newString(`#<TracePoint:${self.hook === null ? "disabled" : "enabled"}>`);
   const { name, env, line } = event;
+  if (env === null && name === "fiber_switch") return newString(`#<TracePoint:${name} :0>`);
   if (env === null) return newString(`#<TracePoint:${name} ${(yield* inspect(event.self)).text}>`);
   const method = /^(c_)?(call|return)$/.test(name) ? ` '${methodOfEvent(event)!.name}'` : "";
   return newString(`#<TracePoint:${name}${method} ${env.code.sequence.path}:${line}>`);

@@ -6,7 +6,7 @@ import { type Compiler, Stop, type Tracer, perVM, vm } from "../../vm/state.ts";
 import { runTask } from "../../vm/task.ts";
 import { unwind } from "../../vm/unwind.ts";
 import type { TraceEvent } from "./event.ts";
-import { type Hook, hooks, report } from "./hooks.ts";
+import { type Hook, hooks, noteFiberSwitch, report, takeFiberSwitches } from "./hooks.ts";
 import { abortTraced, runTraced } from "./stepper.ts";
 
 /** Stands in for the JIT, and makes code that gets hot start counting again. */
@@ -28,6 +28,11 @@ function* traceThread(body: () => Result): Task {
   }
 }
 
+function* traceFiber(body: () => Result): Task {
+  yield* report(takeFiberSwitches({ env: null, line: 0 }));
+  return yield body();
+}
+
 function* traceCompiled(source: Value): Task {
   if (!hooks().some((hook) => hook.events.has("script_compiled"))) return null;
   const frame = yield* callerFrame();
@@ -46,7 +51,9 @@ function* traceCompiled(source: Value): Task {
 const TRACER: Tracer = {
   run: runTraced,
   abort: abortTraced,
-  startFiber: (body) => (currentThread().rootFiber.context === vm.context ? runTask(traceThread(body)) : body()),
+  startFiber: (body) =>
+    currentThread().rootFiber.context === vm.context ? runTask(traceThread(body)) : runTask(traceFiber(body)),
+  switchedFiber: noteFiberSwitch,
   compiled: traceCompiled,
 };
 
