@@ -15,7 +15,7 @@ log.each { p it }
 
 count = 0
 counter = TracePoint.new(:fiber_switch) { count += 1 }
-counter.enable { [1, 2].each.then { |items| 2.times { items.next } } }
+counter.enable { Enumerator.new { it << 1 << 2 }.then { |items| 2.times { items.next } } }
 p count
 counter.enable { Fiber.new { main.transfer }.transfer }
 p count
