@@ -1,12 +1,11 @@
 import { ByteBuffer } from "./byte-buffer.ts";
 import type { CharIndex } from "./char-index.ts";
-import type { ByteString } from "./text.ts";
+import { type ByteString, flatten } from "./text.ts";
 
 /** Appended pieces are copied together once they make this many bytes, as V8 spends 32 on each until then. */
 const RUN = 16384;
 /** After edits and partial reads have alternated this often, the bytes move to a buffer. */
 const COPIES_BEFORE_BUFFER = 4;
-const ANYTHING = /(?:)/;
 
 /**
  * The bytes of a String that a bare JavaScript string would serve badly. V8 joins strings without copying, but then
@@ -72,9 +71,7 @@ export class LongBytes {
   }
 
   private endRun(): void {
-    // A search makes V8 copy the pieces together, and unlike a read it is never optimized away.
-    ANYTHING.test(this.tail);
-    this.head += this.tail;
+    this.head += flatten(this.tail);
     this.tail = "";
   }
 

@@ -68,3 +68,25 @@ export function decodeUtf8(bytes: ByteString): string {
   if (isAscii(bytes)) return bytes;
   return loadScratch(bytes).toString("utf8", 0, bytes.length);
 }
+
+const RUN = 128;
+const runs: ByteString[] = [];
+
+/** `count` copies of one byte. Cutting them off a long run is several times faster than making them. */
+export function runOf(byte: ByteString, count: number): ByteString {
+  if (count <= 0) return "";
+  return count > RUN ? byte.repeat(count) : (runs[byte.charCodeAt(0)] ??= byte.repeat(RUN)).slice(0, count);
+}
+
+const ANYTHING = /(?:)/;
+
+/** Makes V8 copy joined pieces together. A search does that, and unlike a read it is never optimized away. */
+export function flatten(bytes: ByteString): ByteString {
+  ANYTHING.test(bytes);
+  return bytes;
+}
+
+/** A copy of a slice, which would otherwise keep all that it was cut from alive. */
+export function detach(bytes: ByteString): ByteString {
+  return flatten(bytes.slice(0, 1) + bytes.slice(1));
+}

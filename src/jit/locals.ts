@@ -81,7 +81,7 @@ export function passCell(b: Builder): void {
   b.emit(`${b.ref(vm)}.cell = ${cellExpression(b, b.activation)};`);
 }
 
-function cellExpression(b: Builder, activation: Activation): string {
+export function cellExpression(b: Builder, activation: Activation): string {
   const { closure, env, level } = activation;
   if (closure !== null) {
     const outer = enclosing(b, activation);

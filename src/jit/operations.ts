@@ -20,7 +20,7 @@ import { canRead, expectShapes } from "./instance-variables.ts";
 import { kindOf } from "./intrinsics/object.ts";
 import { concatenate, copyLiteral } from "./intrinsics/string.ts";
 import { Join } from "./joins.ts";
-import { booleanOf, homeBlock, passCell } from "./locals.ts";
+import { booleanOf, homeBlock, passCell, cellExpression } from "./locals.ts";
 import { MAX_VIRTUAL_SIZE, newArray, newHash } from "./objects.ts";
 import { Tag, laidOut, ofShapes, tagged } from "./types.ts";
 import { Constant, type Val, VirtualArray, VirtualHash, symbolEntries } from "./values.ts";
@@ -93,6 +93,12 @@ const FAST_PATHS: { readonly [Name in Opcode]?: FastPath<Name> } = {
     if (known === undefined) return undefined;
     b.assume(b.op.scopedConstants!.assumption);
     return b.constant(known);
+  },
+  getspecial(b, { key, part }) {
+    if (key > 1 || typeof part === "string") return undefined;
+    const cell = cellExpression(b, b.activation);
+    if (key === 0) return b.value(`${cell}.lastLine`);
+    return b.value(part === null ? `${cell}.lastMatch` : `${cell}.lastMatch?.group(${part}) ?? null`);
   },
   definedivar(b, { name }) {
     const self = b.activation.self;

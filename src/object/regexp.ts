@@ -4,6 +4,7 @@ import type { Match } from "../regexp/match.ts";
 import type { Pattern } from "../regexp/pattern.ts";
 import { RBasic } from "./basic.ts";
 import { typeError } from "./errors.ts";
+import { inheritFlatly } from "./flat.ts";
 import type { Shape } from "./shape.ts";
 import { RString } from "./string.ts";
 
@@ -28,7 +29,7 @@ export class RRegexp extends RBasic {
 }
 
 /** A match keeps the bytes that it was made on, so making one copies nothing. */
-export class RMatchData extends RBasic {
+export class RMatchData {
   /** Null if the pattern was a String. */
   regexp: RRegexp | null;
   match: Match;
@@ -36,7 +37,7 @@ export class RMatchData extends RBasic {
   private encoding: Encoding;
 
   constructor(shape: Shape, regexp: RRegexp | null, string: RString, match: Match) {
-    super(shape);
+    this.shape = shape;
     this.regexp = regexp;
     this.match = match;
     this.string = string;
@@ -67,7 +68,7 @@ export class RMatchData extends RBasic {
 
   groups(from: number): (RString | null)[] {
     const groups: (RString | null)[] = [];
-    for (let index = from, size = this.size; index < size; index++) groups.push(this.group(index));
+    for (let index = from, size = this.size; index < size; index++) groups[index - from] = this.group(index);
     return groups;
   }
 
@@ -79,3 +80,5 @@ export class RMatchData extends RBasic {
     return this.subject.substring(this.match.end, this.match.subject.length);
   }
 }
+export interface RMatchData extends RBasic {}
+inheritFlatly(RMatchData, RBasic);

@@ -2,7 +2,7 @@ import type { Encoding } from "../encoding/encoding.ts";
 import type { ByteString } from "../encoding/text.ts";
 import { compile } from "./compiler.ts";
 import { worstCaseSteps } from "./cost.ts";
-import { ANY_BYTE, FirstBytes } from "./first-bytes.ts";
+import { ANY_BYTE, FirstBytes, maskToTable } from "./first-bytes.ts";
 import { Match, type Rematcher } from "./match.ts";
 import { Matcher } from "./matcher.ts";
 import type { Program } from "./program.ts";
@@ -52,6 +52,8 @@ export class Engine implements Rematcher {
   private readonly source: string | null;
   private readonly searching = new NativeMode("g");
   private readonly sticky = new NativeMode("y");
+  /** For each byte, whether a match can start with it. */
+  private starts: Uint8Array | null = null;
   private withIndices: RegExp | null = null;
   private program: Program | null = null;
   private idleMatcher: Matcher | null = null;
@@ -99,6 +101,11 @@ export class Engine implements Rematcher {
     return result instanceof PausedSearch ? result : result !== null;
   }
 
+  /** A lexer tries many patterns at each place, and this rules out most of them. */
+  mayStartWith(byte: number): boolean {
+    return (this.starts ??= maskToTable(this.firstBytes.of(this.tree.root, ANY_BYTE)))[byte] !== 0;
+  }
+
   /** The match that starts exactly at `at`. */
   matchAt(subject: ByteString, at: number): SearchResult {
     const regexp = this.native(this.sticky, subject.length - at);
@@ -127,7 +134,9 @@ export class Engine implements Rematcher {
   offsetsAt(subject: ByteString, start: number): readonly number[] {
     const regexp = (this.withIndices ??= new RegExp(this.source!, "dy"));
     regexp.lastIndex = start;
-    return regexp.exec(subject)!.indices!.flatMap((bounds) => bounds ?? [-1, -1]);
+    const offsets: number[] = [];
+    for (const bounds of regexp.exec(subject)!.indices!) offsets.push(bounds?.[0] ?? -1, bounds?.[1] ?? -1);
+    return offsets;
   }
 
   /** Runs the Matcher on each start from `from` to `lastStart`. */

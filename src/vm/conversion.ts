@@ -157,6 +157,7 @@ export function* toDouble(value: Value): Task<number> {
 }
 
 export function symbolFromString(string: RString): RSymbol {
+  if (string.isAscii) return symbol(string.bytes);
   if (string.isValid) return symbol(nameFromBytes(string.bytes, string.encoding.name));
   throw withInspected(rubyError("EncodingError", `invalid symbol in encoding ${string.encoding.name} :`), string);
 }

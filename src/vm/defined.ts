@@ -1,6 +1,7 @@
 import type { InstructionOf } from "../bytecode/instruction.ts";
 import { classOf, isKindOf, methodOf } from "../object/class-of.ts";
 import { RModule } from "../object/module.ts";
+import type { RMatchData } from "../object/regexp.ts";
 import type { Task } from "../object/result.ts";
 import { symbol } from "../object/symbol.ts";
 import { type Value, isTruthy } from "../object/value.ts";
@@ -53,7 +54,8 @@ function* respondsToMissing(receiver: Value, name: string, includePrivate: boole
 
 /** `$1`, `$&` and their kin. */
 export function matchPart(match: Value, part: number | string): ReturnType<typeof send> {
-  return match === null
-    ? null
-    : send(vm.core, "core#match_part", match, typeof part === "number" ? part : symbol(part));
+  if (match === null) return null;
+  return typeof part === "number"
+    ? (match as RMatchData).group(part)
+    : send(vm.core, "core#match_part", match, symbol(part));
 }

@@ -4,18 +4,17 @@ import { argumentError } from "../../object/errors.ts";
 import type { Task } from "../../object/result.ts";
 import { RString, asciiString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
-import { builtinFinder } from "../../vm/builtin-finder.ts";
 import { asString, toStr, tryArray, tryString } from "../../vm/conversion.ts";
 import { getGlobal } from "../../vm/globals.ts";
 import * as param from "../../vm/parameters.ts";
 import { settle } from "../../object/result.ts";
 import { warn } from "../../vm/warnings.ts";
 import { guardInspect, inspectList } from "../collection/inspect.ts";
+import { separators } from "../io/globals.ts";
+import { plainText } from "../string/plain-text.ts";
 import { array } from "./storage.ts";
 
 array.method(["inspect", "to_s"], [], (self) => guardInspect(self, "[...]", inspectList("[", self.elements, "]")));
-
-const hasBuiltinToS = builtinFinder("to_s", { "Integer#to_s": true });
 
 /** The text of a `join`, which takes the encoding of its first part. */
 class Joined {
@@ -26,17 +25,23 @@ class Joined {
     else this.text.append(part);
   }
 
-  /** Adds the Strings and Integers from `start` on, and gives the index of the first element that is neither. */
+  /** Adds the elements from `start` on, and gives the index of the first whose text takes a call. */
   addPlain(elements: readonly Value[], start: number, separator: RString | null): number {
     for (let index = start; index < elements.length; index++) {
       const element = elements[index];
       if (index > 0 && separator !== null) this.add(separator);
-      if (element instanceof RString) this.add(element);
-      else if (typeof element === "number" && hasBuiltinToS(element)) this.add(asciiString(String(element)));
-      else return index;
+      const text = plainText(element);
+      if (text === undefined) return index;
+      this.add(text);
     }
     return elements.length;
   }
+}
+
+/** Undefined if some element is not plain. */
+function joinPlain(elements: readonly Value[], separator: RString | null): RString | undefined {
+  const joined = new Joined();
+  return joined.addPlain(elements, 0, separator) < elements.length ? undefined : (joined.text ?? undefined);
 }
 
 export function* join(root: RArray, separator: RString | null): Task<RString> {
@@ -71,7 +76,9 @@ function* convertForJoin(value: Value): Task<RString | RArray> {
 }
 
 array.method("join", [param.optionalValue], (self, separator = null) =>
-  separator instanceof RString ? join(self, separator) : convertAndJoin(self, separator),
+  separator instanceof RString || (separator === null && separators().field === null)
+    ? (joinPlain(self.elements, separator) ?? join(self, separator))
+    : convertAndJoin(self, separator),
 );
 
 function* convertAndJoin(self: RArray, separator: Value): Task {

@@ -79,7 +79,7 @@ export function* transcodeString(
   let input = string;
   if (typeof source !== "string" && typeof destination !== "string") {
     if (source === destination) {
-      input = new RString(string.bytes, source);
+      input = source === string.encoding ? string.copy() : new RString(string.bytes, source);
       if (options.replaceInvalid) input = yield* scrubString(input, options.replacement, null);
       if (!decorates) return input;
       if (!source.asciiCompatible) {

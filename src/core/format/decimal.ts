@@ -1,9 +1,9 @@
+import { POWERS_OF_TEN } from "../numeric/decimal-value.ts";
+
 // The digits of Floats for `%f`, `%e`, `%g` and `%a`. Every function takes a finite number that is not negative.
 
 /** CRuby's quick conversion handles this many digits. */
 const QUICK_DIGITS = 14;
-
-const POWERS_OF_TEN = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 
 /** `value` is exactly `mantissa * 2 ** exponent`. */
 function decompose(value: number): { mantissa: bigint; exponent: number } {
@@ -19,13 +19,18 @@ function divideToEven(dividend: bigint, divisor: bigint): bigint {
   return excess > 0n || (excess === 0n && quotient % 2n === 1n) ? quotient + 1n : quotient;
 }
 
+/** V8 is quicker if it knows that the number is a small integer. */
+function wholeDigits(whole: number): string {
+  return whole < 2 ** 31 ? `${whole | 0}` : `${whole}`;
+}
+
 /** The digits of `value * 10 ** places`, rounded to a whole number. */
 function scaledDigits(value: number, places: number): string {
   const scaled = places >= 0 ? value * POWERS_OF_TEN[places] : value / POWERS_OF_TEN[-places];
   if (scaled >= 1 && scaled < POWERS_OF_TEN[QUICK_DIGITS]) {
     const whole = Math.floor(scaled);
     const aboveHalf = scaled - whole - 0.5;
-    if (Math.abs(aboveHalf) > scaled * 1e-14) return String(aboveHalf > 0 ? whole + 1 : whole);
+    if (Math.abs(aboveHalf) > scaled * 1e-14) return wholeDigits(aboveHalf > 0 ? whole + 1 : whole);
     // Within its own error bound, CRuby takes the value for a tie: 5.015 and 5.025 both print as 5.02.
     const tolerance = (2 * scaled + 7 * POWERS_OF_TEN[String(whole).length - 1]) * Number.EPSILON;
     return String(whole + (Math.abs(aboveHalf) <= tolerance ? whole % 2 : aboveHalf > 0 ? 1 : 0));
@@ -43,7 +48,7 @@ function scaledDigits(value: number, places: number): string {
 /** Puts a decimal point before the last `places` digits. */
 export function placePoint(digits: string, places: number, keepPoint: boolean): string {
   if (places === 0) return keepPoint ? `${digits}.` : digits;
-  const padded = digits.padStart(places + 1, "0");
+  const padded = digits.length > places ? digits : digits.padStart(places + 1, "0");
   return `${padded.slice(0, -places)}.${padded.slice(-places)}`;
 }
 
@@ -54,7 +59,9 @@ export function fixed(value: number, places: number, keepPoint: boolean): string
 /** `count` significant digits, and the power of ten of the first. */
 function significant(value: number, count: number): { digits: string; exponent: number } {
   if (value === 0) return { digits: "0".repeat(count), exponent: 0 };
-  const exponent = Number(value.toExponential(20).split("e")[1]);
+  const logarithm = Math.log10(value);
+  const isNearPower = Math.abs(logarithm - Math.round(logarithm)) < 1e-9;
+  const exponent = isNearPower ? Number(value.toExponential(20).split("e")[1]) : Math.floor(logarithm);
   const digits = scaledDigits(value, count - 1 - exponent);
   return { digits: digits.slice(0, count), exponent: exponent + digits.length - count };
 }

@@ -1,11 +1,11 @@
 import { BINARY, type Encoding, US_ASCII } from "../../encoding/encoding.ts";
-import type { ByteString } from "../../encoding/text.ts";
+import { type ByteString, runOf } from "../../encoding/text.ts";
 import { RArray } from "../../object/array.ts";
 import { argumentError, rangeError, rubyError } from "../../object/errors.ts";
 import { RFloat } from "../../object/float.ts";
 import { RHash } from "../../object/hash.ts";
 import { settle, type Task } from "../../object/result.ts";
-import { commonEncoding, RString } from "../../object/string.ts";
+import { commonEncoding, RString, asciiBytes } from "../../object/string.ts";
 import { isInteger, isTruthy, type Value } from "../../object/value.ts";
 import { send } from "../../vm/call.ts";
 import {
@@ -27,8 +27,9 @@ import { convertToFloat, convertToInteger } from "../numeric/kernel.ts";
 import { isRational } from "../rational/value.ts";
 import { checkAsciiCompatible, checkSize } from "../string/characters.ts";
 import { stringClass } from "../string/class.ts";
+import { plainText } from "../string/plain-text.ts";
 import { formatFloat, formatFraction, formatInteger } from "./numbers.ts";
-import { Field, templates } from "./template.ts";
+import { Field, templates, type Template } from "./template.ts";
 
 function argumentAt(args: readonly Value[], position: number): Value {
   if (position >= args.length) throw argumentError("too few arguments");
@@ -64,13 +65,24 @@ function* resolveStars(field: Field, args: readonly Value[]): Task<Field> {
 /** The result so far. It stays bare bytes for as long as no argument brings another encoding. */
 class Output {
   bytes: ByteString = "";
+  encoding: Encoding;
+  private isAscii: boolean;
 
-  constructor(public encoding: Encoding) {}
+  constructor(source: RString) {
+    this.encoding = source.encoding;
+    this.isAscii = source.isAscii;
+  }
+
+  finish(source: RString, tail: ByteString): RString {
+    const { encoding } = this;
+    if (encoding !== source.encoding) commonEncoding(new RString(this.bytes, encoding), source);
+    return this.isAscii ? asciiBytes(this.bytes + tail, encoding) : new RString(this.bytes + tail, encoding);
+  }
 
   addString(string: RString, field: Field, precision: number = field.precision): void {
-    if (string.encoding !== this.encoding && !string.isAscii) this.adopt(string);
+    if (!string.isAscii) this.adopt(string);
     const cut = precision < 0 ? string : string.substring(0, string.byteOffset(precision));
-    const padding = field.width === 0 ? "" : " ".repeat(Math.max(0, field.width - cut.length));
+    const padding = field.width === 0 ? "" : runOf(" ", field.width - cut.length);
     this.bytes += field.leftAligned ? cut.bytes + padding : padding + cut.bytes;
   }
 
@@ -78,11 +90,14 @@ class Output {
   addDirectly(value: Value, field: Field): boolean {
     const { conversion } = field;
     if (conversion === "s") {
-      if (!(value instanceof RString)) return false;
-      this.addString(value, field);
+      const text = plainText(value);
+      if (text === undefined) return false;
+      this.addString(text, field);
     } else if (field.radix !== 0) {
       if (!isInteger(value)) return false;
       this.bytes += formatInteger(value, field);
+    } else if (conversion === "f" && isInteger(value)) {
+      this.bytes += formatFraction(value, 1, field);
     } else {
       if (!(value instanceof RFloat) || conversion === "p" || conversion === "c") return false;
       this.bytes += formatFloat(value.value, field);
@@ -95,7 +110,6 @@ class Output {
     if (conversion === "s") this.addString(yield* asString(value), field);
     else if (conversion === "p") this.addString(yield* inspect(value), field);
     else if (conversion === "c") this.addString(yield* this.character(value), field, 1);
-    else if (conversion === "f" && isInteger(value)) this.bytes += formatFraction(value, 1, field);
     else if (conversion === "f" && isRational(value)) this.bytes += formatFraction(value.s0, value.s1, field);
     else if (field.radix !== 0) this.addDirectly(yield* convertToInteger(value), field);
     else this.addDirectly(yield* convertToFloat(value), field);
@@ -114,16 +128,41 @@ class Output {
   }
 
   private adopt(string: RString): void {
-    this.encoding = commonEncoding(new RString(this.bytes, this.encoding), string);
+    this.isAscii = false;
+    if (string.encoding !== this.encoding)
+      this.encoding = commonEncoding(new RString(this.bytes, this.encoding), string);
   }
 }
 
-/** `Kernel#format`. */
-export function* formatString(source: RString, args: readonly Value[]): Task<RString> {
+/** `Kernel#format`. It takes no Task while each argument is what its field wants. */
+function formatString(source: RString, args: readonly Value[]): RString | Task<RString> {
   checkAsciiCompatible(source);
-  const { fields, tail, arity } = templates.get(source.bytes);
-  const output = new Output(source.encoding);
-  for (let i = 0; i < fields.length; i++) {
+  const template = templates.get(source.bytes);
+  const { fields } = template;
+  const output = new Output(source);
+  for (let index = 0; index < fields.length; index++) {
+    const field = fields[index];
+    const { argument } = field;
+    const before = output.bytes;
+    output.bytes += field.before;
+    const isPlain =
+      typeof argument === "number" && argument < args.length && field.widthFrom < 0 && field.precisionFrom < 0;
+    if (isPlain && output.addDirectly(args[argument], field)) continue;
+    output.bytes = before;
+    return formatFrom(index, source, template, args, output);
+  }
+  if (template.arity < args.length) return formatFrom(fields.length, source, template, args, output);
+  return output.finish(source, template.tail);
+}
+
+function* formatFrom(
+  first: number,
+  source: RString,
+  { fields, tail, arity }: Template,
+  args: readonly Value[],
+  output: Output,
+): Task<RString> {
+  for (let i = first; i < fields.length; i++) {
     let field = fields[i];
     output.bytes += field.before;
     if (field.widthFrom >= 0 || field.precisionFrom >= 0) field = yield* resolveStars(field, args);
@@ -139,21 +178,26 @@ export function* formatString(source: RString, args: readonly Value[]): Task<RSt
     if (isTruthy(yield* settle(getGlobal("$DEBUG")))) throw argumentError(complaint);
     yield* warn(complaint, "verbose");
   }
-  if (output.encoding !== source.encoding) commonEncoding(new RString(output.bytes, output.encoding), source);
-  return new RString(output.bytes + tail, output.encoding);
+  return output.finish(source, tail);
 }
 
-function* formatConverted([source, ...args]: Value[]): Task {
-  return yield* formatString(yield* toStr(source), args);
+function* formatConverted(source: Value, args: Value[]): Task {
+  return yield* settle(formatString(yield* toStr(source), args));
 }
 
-core.module("Kernel").moduleFunction(["sprintf", "format"], [param.rest], (_self, args) => {
-  if (args.length === 0) throw argumentError("too few arguments");
-  return args[0] instanceof RString ? formatString(args[0], args.slice(1)) : formatConverted(args);
-});
+export function format(source: Value, args: Value[]): RString | Task {
+  return source instanceof RString ? formatString(source, args) : formatConverted(source, args);
+}
+
+core
+  .module("Kernel")
+  .moduleFunction(["sprintf", "format"], [param.optionalValue, param.rest], (_self, source, args) => {
+    if (source === undefined) throw argumentError("too few arguments");
+    return format(source, args);
+  });
 
 function* formatObject(source: RString, value: Value): Task {
-  return yield* formatString(source, (yield* tryArray(value))?.elements ?? [value]);
+  return yield* settle(formatString(source, (yield* tryArray(value))?.elements ?? [value]));
 }
 
 stringClass.method("%", [param.value], (self, value) => {

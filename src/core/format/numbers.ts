@@ -1,3 +1,4 @@
+import { runOf } from "../../encoding/text.ts";
 import type { Integer } from "../../object/value.ts";
 import { fixed, general, hexadecimal, placePoint, scientific } from "./decimal.ts";
 import type { Field } from "./template.ts";
@@ -8,13 +9,16 @@ function signOf(negative: boolean, field: Field): string {
 
 function padWithSpaces(text: string, field: Field): string {
   if (text.length >= field.width) return text;
-  return field.leftAligned ? text.padEnd(field.width) : text.padStart(field.width);
+  const padding = runOf(" ", field.width - text.length);
+  return field.leftAligned ? text + padding : padding + text;
 }
 
 /** Zeros go between the sign and the digits; spaces go outside both. */
 function pad(prefix: string, digits: string, field: Field): string {
   const zeros = field.zeroPadded && !field.leftAligned;
-  return zeros ? prefix + digits.padStart(field.width - prefix.length, "0") : padWithSpaces(prefix + digits, field);
+  return zeros
+    ? prefix + runOf("0", field.width - prefix.length - digits.length) + digits
+    : padWithSpaces(prefix + digits, field);
 }
 
 /** The digits of a negative number's two's complement, starting with one of its endless leading digits. */
@@ -49,7 +53,7 @@ export function formatInteger(value: Integer, field: Field): string {
 
   const fillsWidth = field.zeroPadded && !field.leftAligned && precision < 0;
   const length = fillsWidth ? field.width - prefix.length : complemented ? precision - 2 : precision;
-  if (length > digits.length) digits = digits.padStart(length, filler);
+  if (length > digits.length) digits = runOf(filler, length - digits.length) + digits;
   return padWithSpaces(prefix + (conversion === "X" ? digits.toUpperCase() : digits), field);
 }
 
@@ -76,9 +80,12 @@ export function formatFloat(value: number, field: Field): string {
 /** `%f` of an Integer or a Rational, which is exact and rounds a half up. */
 export function formatFraction(numerator: Integer, denominator: Integer, field: Field): string {
   const places = field.precision < 0 ? 6 : field.precision;
+  if (denominator === 1) {
+    const digits = `${numerator < 0 ? -numerator : numerator}`;
+    return pad(signOf(numerator < 0, field), places === 0 ? digits : `${digits}.${runOf("0", places)}`, field);
+  }
   const magnitude = BigInt(numerator < 0 ? -numerator : numerator);
   const divisor = BigInt(denominator);
-  const digits =
-    divisor === 1n ? magnitude + "0".repeat(places) : (magnitude * 10n ** BigInt(places) + divisor / 2n) / divisor;
+  const digits = (magnitude * 10n ** BigInt(places) + divisor / 2n) / divisor;
   return pad(signOf(numerator < 0, field), placePoint(digits.toString(), places, false), field);
 }

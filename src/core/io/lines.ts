@@ -1,5 +1,5 @@
 import type { Encoding } from "../../encoding/encoding.ts";
-import type { ByteString } from "../../encoding/text.ts";
+import { type ByteString, detach } from "../../encoding/text.ts";
 import { argumentError } from "../../object/errors.ts";
 import type { RHash } from "../../object/hash.ts";
 import type { Task } from "../../object/result.ts";
@@ -23,10 +23,26 @@ export interface LineRequest {
 /** How far past its limit a line may go to finish a character. */
 const LIMIT_SLACK = 16;
 
+/**
+ * A line that shares the bytes of its chunk keeps them all alive, and so does any part of it. Later lines than this
+ * are copied out, or a program that keeps a word from here and there would keep the whole of a large file.
+ */
+const SHARING_LINES = 20_000;
+
 const CHOMP = symbol("chomp");
 
 export function asksToChomp(options: RHash | undefined): boolean {
   return options !== undefined && isTruthy(options.getSymbol(CHOMP) ?? null);
+}
+
+/** Undefined if the arguments need `lineRequest`. */
+export function plainLineRequest(
+  first: Value | undefined,
+  second: Value | undefined,
+  options?: RHash,
+): LineRequest | undefined {
+  if (second !== undefined || (first !== undefined && !(first instanceof RString))) return undefined;
+  return { separator: first ?? separators().input, limit: Infinity, chomp: asksToChomp(options) };
 }
 
 export function* lineRequest(first: Value | undefined, second: Value | undefined, options?: RHash): Task<LineRequest> {
@@ -87,16 +103,25 @@ function chomped(line: ByteString, ending: ByteString): ByteString {
 }
 
 /** The usual case, which needs no Task: a whole line is in the buffer, and nothing has to be converted. */
-export function bufferedLine(io: RIO, separator: Value, chomp: boolean): RString | undefined {
+export function bufferedLine(
+  io: RIO,
+  separator: Value,
+  chomp: boolean,
+  mayOutliveOthers: boolean,
+): RString | undefined {
   if (!(separator instanceof RString) || separator.byteLength === 0 || !separator.isAscii) return undefined;
   if (!isReadyToRead(io) || needsDecoding(io)) return undefined;
   const encoding = externalEncodingOf(io);
   const ending = separator.bytes;
   const index = encoding.utf8 || encoding.singleByte ? io.input.indexOf(ending) : -1;
   if (index < 0) return undefined;
-  const line = take(io, index + ending.length);
+  const { input } = io;
+  const after = index + ending.length;
+  const dropsReturn = chomp && index > 0 && ending === "\n" && input.charCodeAt(index - 1) === 0x0d;
+  const line = input.slice(0, dropsReturn ? index - 1 : chomp ? index : after);
+  io.input = input.slice(after);
   lastLineNumber().value = ++io.lineNumber;
-  return new RString(chomp ? chomped(line, ending) : line, encoding);
+  return new RString(mayOutliveOthers && io.lineNumber > SHARING_LINES ? detach(line) : line, encoding);
 }
 
 /** Null at the end of the stream. */

@@ -1,17 +1,20 @@
+import type { ByteString } from "../../encoding/text.ts";
 import { RArray } from "../../object/array.ts";
+import { RBasic } from "../../object/basic.ts";
 import type { Outcome, Task } from "../../object/result.ts";
 import { RString, binaryString, newString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { methodOf } from "../../object/class-of.ts";
+import { builtinFinder } from "../../vm/builtin-finder.ts";
 import { send } from "../../vm/call.ts";
-import { asString, mayConvert, toInt, toStr, tryArray } from "../../vm/conversion.ts";
+import { asString, mayConvert, toInt, tryArray } from "../../vm/conversion.ts";
 import type { Cell } from "../../vm/env.ts";
-import { hasBuiltin } from "../../vm/method-bodies.ts";
 import { warn } from "../../vm/warnings.ts";
-import { formatString } from "../format/format.ts";
+import { format } from "../format/format.ts";
+import { plainText } from "../string/plain-text.ts";
 import { needsEncoding } from "./format.ts";
 import { separators } from "./globals.ts";
-import { RIO } from "./io.ts";
+import type { RIO } from "./io.ts";
 import { beginWrite, checkWritable } from "./output.ts";
 
 // The printing methods of anything that has `write`.
@@ -35,8 +38,45 @@ export function* writeLine(target: Value, line: RString, addsNewline: boolean = 
   else for (const part of [line, newline]) yield send(target, "write", part);
 }
 
+/** Whatever has a builtin `write` that would do no more than pass these bytes on. */
+export interface DirectOutput {
+  /** The rest of the job if it has to wait, or null. Undefined, with nothing written, if the text needs `write`. */
+  writeDirectly(text: RString, ending: ByteString): Task<void> | null | undefined;
+}
+
+const writesDirectly = builtinFinder("write", { "IO#write": writeToIO, "StringIO#write": writeToOther });
+
+function writeToIO(target: Value, text: RString, ending: ByteString): Task<void> | null | undefined {
+  if (text.byteLength === 0 && ending === "") return null;
+  const writer = checkWritable(target as RIO);
+  if (needsEncoding(writer, text) || writer.format.external?.asciiCompatible === false) return undefined;
+  return beginWrite(writer, text.bytes + ending);
+}
+
+function writeToOther(target: Value, text: RString, ending: ByteString): Task<void> | null | undefined {
+  return (target as unknown as DirectOutput).writeDirectly(text, ending);
+}
+
+/** Writes as many values as need no call and no wait, and leaves the others to `goOn`. */
+function writeEach(target: Value, values: readonly Value[], asLines: boolean, goOn: (rest: Value[]) => Task): Outcome {
+  const write = writesDirectly(target);
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index];
+    const text = write && plainText(value);
+    const isPlain = text !== undefined && (!asLines || text === value || !mayConvert(value, "to_ary"));
+    const waiting = isPlain ? write!(target, text, asLines && !endsLine(text) ? "\n" : "") : undefined;
+    if (waiting === undefined) return goOn(values.slice(index));
+    if (waiting !== null) return finishThen(waiting, values.slice(index + 1), goOn);
+  }
+  return null;
+}
+
+function* finishThen(waiting: Task<void>, rest: Value[], goOn: (rest: Value[]) => Task): Task {
+  yield* waiting;
+  return yield* goOn(rest);
+}
+
 function* putsEach(target: Value, args: Value[]): Task {
-  if (args.length === 0) yield send(target, "write", separators().newline);
   const open = new Set<Value>();
   const stack = [{ owner: null as Value, list: new RArray(args), index: 0 }];
   for (let top = stack.at(-1); top !== undefined; top = stack.at(-1)) {
@@ -60,32 +100,51 @@ function* putsEach(target: Value, args: Value[]): Task {
 }
 
 export function puts(target: Value, args: Value[]): Outcome {
-  const line = args[0];
-  if (args.length === 1 && line instanceof RString && target instanceof RIO && hasBuiltin(target, "write")) {
-    const writer = checkWritable(target);
-    if (writer.format.external === null && !needsEncoding(writer, line)) {
-      const rest = beginWrite(writer, endsLine(line) ? line.bytes : `${line.bytes}\n`);
-      return rest === null ? null : thenGive(rest, null);
-    }
-  }
-  return putsEach(target, args);
+  const first = args[0];
+  if (args.length === 0) return writeAll(target, [separators().newline]);
+  const isList =
+    args.length === 1 &&
+    first instanceof RArray &&
+    first.elements.every((item) => !(item instanceof RBasic) || item instanceof RString);
+  return writeEach(target, isList ? first.elements : args, true, (rest) => putsEach(target, rest));
 }
 
-export function* print(target: Value, args: Value[], cell: Cell): Task {
+function* sendEach(target: Value, values: readonly Value[]): Task {
+  for (const value of values) yield send(target, "write", value);
+  return null;
+}
+
+/** Calls `write` with each value. */
+function writeAll(target: Value, values: readonly Value[]): Outcome {
+  return writeEach(target, values, false, (rest) => sendEach(target, rest));
+}
+
+export function print(target: Value, args: Value[], cell: Cell): Outcome {
   const { field, output } = separators();
-  if (args.length > 1 && field !== null) yield* warn("$, is set to non-nil value", "deprecated");
   const items = args.length === 0 ? [cell.lastLine] : args;
-  for (let index = 0; index < items.length; index++) {
-    if (index > 0 && field !== null) yield send(target, "write", field);
-    yield send(target, "write", items[index]);
-  }
-  if (output !== null) yield send(target, "write", output);
-  return null;
+  return field === null && output === null ? writeAll(target, items) : printSeparated(target, items, field, output);
 }
 
-export function* printf(target: Value, args: Value[]): Task {
-  if (args.length > 0) yield send(target, "write", yield* formatString(yield* toStr(args[0]), args.slice(1)));
-  return null;
+function* printSeparated(target: Value, items: Value[], field: Value, output: Value): Task {
+  if (items.length > 1 && field !== null) yield* warn("$, is set to non-nil value", "deprecated");
+  const parts = field === null ? items : items.flatMap((item) => [field, item]).slice(1);
+  return yield* sendEach(target, output === null ? parts : [...parts, output]);
+}
+
+/** `<<` */
+export function writeOne(target: Value, value: Value): Outcome {
+  const outcome = writeAll(target, [value]);
+  return outcome === null ? target : thenGive(outcome as Task, target);
+}
+
+export function printf(target: Value, args: Value[]): Outcome {
+  if (args.length === 0) return null;
+  const text = format(args[0], args.slice(1));
+  return text instanceof RString ? writeAll(target, [text]) : writeFormatted(target, text);
+}
+
+function* writeFormatted(target: Value, formatting: Task): Task {
+  return yield* sendEach(target, [yield* formatting]);
 }
 
 export function* putc(target: Value, char: Value): Task {

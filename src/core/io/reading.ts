@@ -5,7 +5,7 @@ import { FileDescriptor } from "../../host/descriptor/file.ts";
 import { RArray } from "../../object/array.ts";
 import { argumentError, checkFrozen, rangeError, withInspected } from "../../object/errors.ts";
 import type { RHash } from "../../object/hash.ts";
-import type { Outcome, Task } from "../../object/result.ts";
+import { type Outcome, type Task, UNWIND } from "../../object/result.ts";
 import { RString, binaryString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
 import { type Value, isInteger } from "../../object/value.ts";
@@ -16,6 +16,7 @@ import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { enumeratorFor } from "../enumerator/create.ts";
 import { systemError } from "../errno/system-error.ts";
+import { addPiece } from "../string/characters.ts";
 import { decodeInput, externalEncodingOf, needsDecoding, transcode } from "./format.ts";
 import { lastLineNumber, separators } from "./globals.ts";
 import { hasSchedulerHook, readThroughScheduler } from "./hooks.ts";
@@ -177,6 +178,13 @@ function* getCharacter(self: RIO): Task<RString | null> {
   return needsDecoding(self) ? yield* decodeInput(self, bytes) : new RString(bytes, externalEncodingOf(self));
 }
 
+function bufferedCharacter(self: RIO): RString | undefined {
+  if (!isReadyToRead(self) || self.input === "" || needsDecoding(self)) return undefined;
+  const encoding = externalEncodingOf(self);
+  const length = encoding.validLengthAt(self.input, 0);
+  return length > 0 ? new RString(take(self, length), encoding) : undefined;
+}
+
 function bufferedByte(self: RIO): Value {
   return self.input === "" ? null : take(self, 1).charCodeAt(0);
 }
@@ -186,7 +194,7 @@ io.method("getbyte", [], (self): Outcome => {
   return canRefill(self) ? refill(self, CHUNK_SIZE, () => bufferedByte(self)) : getByte(self);
 });
 io.method("readbyte", [], (self) => orEnd(getByte(self)));
-io.method("getc", [], getCharacter);
+io.method("getc", [], (self) => bufferedCharacter(self) ?? getCharacter(self));
 io.method("readchar", [], (self) => orEnd(getCharacter(self)));
 
 function* getCodePoint(self: RIO): Task {
@@ -196,22 +204,25 @@ function* getCodePoint(self: RIO): Task {
   return codePoint;
 }
 
-for (const [name, next] of [
-  ["each_byte", getByte],
-  ["each_char", getCharacter],
-  ["each_codepoint", getCodePoint],
+for (const [name, quickly, next] of [
+  ["each_byte", (self: RIO) => (isReadyToRead(self) ? bufferedByte(self) : null), getByte],
+  ["each_char", bufferedCharacter, getCharacter],
+  ["each_codepoint", () => null, getCodePoint],
 ] as const) {
   io.method(name, [param.block], function* (self, block) {
     if (block === null) return enumeratorFor(self, name, []);
-    for (let item; (item = yield* next(self)) !== null;) yield yieldValue(block, item);
+    for (let item; (item = quickly(self) ?? (yield* next(self))) !== null;)
+      if (yieldValue(block, item) === UNWIND) yield UNWIND;
     return self;
   });
 }
 
-io.method(["eof?", "eof"], [], function* (self) {
+function* isAtEnd(self: RIO): Task {
   yield* prepareToRead(self);
   return self.input === "" && !(yield* fill(self));
-});
+}
+
+io.method(["eof?", "eof"], [], (self) => (!isReadyToRead(self) || self.input === "") && isAtEnd(self));
 
 io.method("ungetbyte", [param.value], function* (self, byte) {
   yield* prepareToRead(self);
@@ -242,8 +253,8 @@ function* countedLine(self: RIO, request: LineRequest): Task<RString | null> {
   return line;
 }
 
-function quickLine(self: RIO, { separator, limit, chomp }: LineRequest): RString | undefined {
-  return limit === Infinity ? bufferedLine(self, separator, chomp) : undefined;
+function quickLine(self: RIO, { separator, limit, chomp }: LineRequest, isStreaming: boolean): RString | undefined {
+  return limit === Infinity ? bufferedLine(self, separator, chomp, isStreaming) : undefined;
 }
 
 const lineParams = [param.optionalValue, param.optionalValue, param.keywords] as const;
@@ -259,7 +270,7 @@ function* gets(
 }
 
 function getsFromBuffer(self: RIO, first: Value | undefined, options: RHash | undefined, cell: Cell): Outcome {
-  const line = bufferedLine(self, first === undefined ? separators().input : first, asksToChomp(options));
+  const line = bufferedLine(self, first === undefined ? separators().input : first, asksToChomp(options), true);
   return line === undefined ? gets(self, first, undefined, options, cell) : (cell.lastLine = line);
 }
 
@@ -282,7 +293,8 @@ io.method("readlines", lineParams, function* (self, first, second, options) {
   const request = yield* lineRequest(first, second, options);
   if (request.limit === 0) throw argumentError("invalid limit: 0 for readlines");
   const lines: Value[] = [];
-  for (let line; (line = quickLine(self, request) ?? (yield* countedLine(self, request))) !== null;) lines.push(line);
+  for (let line; (line = quickLine(self, request, false) ?? (yield* countedLine(self, request))) !== null;)
+    addPiece(lines, line);
   return new RArray(lines);
 });
 
@@ -298,8 +310,8 @@ io.method(["each_line", "each"], [...lineParams, param.block], function* (self, 
   }
   const request = yield* lineRequest(first, second, options);
   if (request.limit === 0) throw argumentError("invalid limit: 0 for each_line");
-  for (let line; (line = quickLine(self, request) ?? (yield* countedLine(self, request))) !== null;)
-    yield yieldValue(block, line);
+  for (let line; (line = quickLine(self, request, true) ?? (yield* countedLine(self, request))) !== null;)
+    if (yieldValue(block, line) === UNWIND) yield UNWIND;
   return self;
 });
 

@@ -3,7 +3,6 @@ import { synchronize } from "../../host/file-system.ts";
 import type { Outcome, Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
-import { send } from "../../vm/call.ts";
 import { asString } from "../../vm/conversion.ts";
 import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
@@ -15,7 +14,7 @@ import { isReadyToRead } from "./input.ts";
 import { RIO, descriptorOf, ioParam, onDescriptor, writerOf } from "./io.ts";
 import { booleanOption } from "./mode.ts";
 import { beginWrite, checkWritable, flush, giveBackInput, writeSome, writeStrings } from "./output.ts";
-import { print, printf, putc, puts, thenGive } from "./print.ts";
+import { print, printf, putc, puts, thenGive, writeOne } from "./print.ts";
 import { noteNonblockingCall, onFile, wouldBlock } from "./reading.ts";
 import { awaitReady } from "./wait.ts";
 
@@ -38,11 +37,7 @@ io.method("write", [param.rest], (self, args): Outcome => {
   return rest === null ? bytes.length : thenGive(rest, bytes.length);
 });
 
-io.method("<<", [param.value], function* (self, item) {
-  yield send(self, "write", item);
-  return self;
-});
-
+io.method("<<", [param.value], writeOne);
 io.method("puts", [param.rest], puts);
 io.method("print", [param.rest, param.cell], print);
 io.method("printf", [param.rest], printf);

@@ -1,5 +1,6 @@
 import { normalize } from "../../object/integer.ts";
 import type { Integer } from "../../object/value.ts";
+import { EXACT_DIGITS, decimalValue } from "./decimal-value.ts";
 
 // The number syntaxes of `Integer()`, `Float()`, `String#to_i` and `String#to_f`, over a String's bytes.
 
@@ -112,10 +113,29 @@ function hexadecimalValue({ whole, fraction = "", exponent = "0" }: Numeral): nu
   );
 }
 
+/** The value of a text that is only digits and perhaps a point between them, or NaN. */
+function plainDecimal(text: string): number {
+  let high = 0;
+  let low = 0;
+  let count = 0;
+  let point = -1;
+  for (let index = 0; index < text.length; index++) {
+    const digit = text.charCodeAt(index) - 0x30;
+    if (digit === -2 && point < 0) point = index;
+    else if (digit < 0 || digit > 9) return NaN;
+    else if (count++ < EXACT_DIGITS) high = high * 10 + digit;
+    else low = low * 10 + digit;
+  }
+  if (count === 0 || point === 0 || point === count) return NaN;
+  return decimalValue(high, low, Math.max(0, count - EXACT_DIGITS), point < 0 ? 0 : count - point);
+}
+
 /** Only a strict parse reads hexadecimal, and it gives undefined for anything but one whole number. */
 export function parseFloat(text: string, strict: false): number;
 export function parseFloat(text: string, strict: boolean): number | undefined;
 export function parseFloat(text: string, strict: boolean): number | undefined {
+  const plain = plainDecimal(text);
+  if (!Number.isNaN(plain)) return plain;
   let index = skipSpace(text, 0);
   const sign = text[index] === "-" ? -1 : 1;
   if (sign < 0 || text[index] === "+") index++;

@@ -1,5 +1,5 @@
 import { upperHex } from "../../encoding/escape.ts";
-import type { ByteString } from "../../encoding/text.ts";
+import { type ByteString, bytesFromBuffer, loadScratch, scratchBuffer } from "../../encoding/text.ts";
 import { argumentError } from "../../object/errors.ts";
 
 // The directives that spell bytes in ASCII: bits, hexadecimal, Base64, uuencoding and quoted-printable.
@@ -7,11 +7,12 @@ import { argumentError } from "../../object/errors.ts";
 const BASE64_ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 function toBase64(bytes: ByteString): string {
-  return Buffer.from(bytes, "latin1").toString("base64");
+  return loadScratch(bytes).toString("base64", 0, bytes.length);
 }
 
 function fromBase64(text: string): ByteString {
-  return Buffer.from(text, "base64").toString("latin1");
+  const buffer = scratchBuffer(text.length);
+  return bytesFromBuffer(buffer, 0, buffer.write(text, "base64"));
 }
 
 /** Packs `count` digits of `bits` bits each. Digits that are missing add zero bytes, by CRuby's own arithmetic. */
@@ -31,7 +32,7 @@ export function packDigits(digits: ByteString, count: number, bits: 1 | 4, highF
 }
 
 export function unpackDigits(bytes: ByteString, bits: 1 | 4, highFirst: boolean): string {
-  if (bits === 4 && highFirst) return Buffer.from(bytes, "latin1").toString("hex");
+  if (bits === 4 && highFirst) return loadScratch(bytes).toString("hex", 0, bytes.length);
   let digits = "";
   for (let i = 0; i < bytes.length; i++) {
     for (let shift = 0; shift < 8; shift += bits) {

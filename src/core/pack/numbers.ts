@@ -7,9 +7,13 @@ import type { NumberLayout } from "./template.ts";
 const scratch = new DataView(new ArrayBuffer(8));
 
 function fromScratch(size: number): ByteString {
-  let bytes = "";
-  for (let i = 0; i < size; i++) bytes += String.fromCharCode(scratch.getUint8(i));
-  return bytes;
+  const first = scratch.getInt32(0, true);
+  if (size === 2) return String.fromCharCode(first & 0xff, (first >> 8) & 0xff);
+  return size === 4 ? bytesOfWord(first) : bytesOfWord(first) + bytesOfWord(scratch.getInt32(4, true));
+}
+
+function bytesOfWord(word: number): ByteString {
+  return String.fromCharCode(word & 0xff, (word >> 8) & 0xff, (word >> 16) & 0xff, word >>> 24);
 }
 
 function toScratch(bytes: ByteString, offset: number, size: number): void {

@@ -1,9 +1,10 @@
 import { BINARY, type Encoding, US_ASCII, UTF_8 } from "../../encoding/encoding.ts";
-import type { ByteString } from "../../encoding/text.ts";
+import { type ByteString, bytesFromBuffer, scratchBuffer } from "../../encoding/text.ts";
 import type { RArray } from "../../object/array.ts";
 import { className } from "../../object/describe.ts";
 import { argumentError, typeError } from "../../object/errors.ts";
 import { RFloat } from "../../object/float.ts";
+import type { RHash } from "../../object/hash.ts";
 import type { Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import { isInteger, type Value } from "../../object/value.ts";
@@ -29,6 +30,27 @@ class Packer {
     private readonly template: ByteString,
     public bytes: ByteString,
   ) {}
+
+  /** Runs a directive for fixed-size numbers if they need no conversion. False, with nothing done, otherwise. */
+  runQuickly({ count, layout }: Directive): boolean {
+    const { elements } = this.array;
+    const end = count === "*" ? elements.length : this.index + (count ?? 1);
+    if (layout === undefined || end > elements.length) return false;
+    const isMany = layout.size === 1 && end - this.index > 8;
+    const buffer = scratchBuffer(isMany ? end - this.index : 0);
+    let bytes = "";
+    for (let index = this.index; index < end; index++) {
+      const value = elements[index];
+      if (layout.kind === "float" && value instanceof RFloat) bytes += packFloat(value.value, layout);
+      else if (layout.kind === "float" || typeof value !== "number") return false;
+      else if (isMany) buffer[index - this.index] = value;
+      else bytes += packInteger(value, layout);
+    }
+    this.bytes += isMany ? bytesFromBuffer(buffer, 0, end - this.index) : bytes;
+    this.index = end;
+    this.encoding = BINARY;
+    return true;
+  }
 
   *run({ type, count, layout }: Directive): Task<void> {
     if (!"UmMu".includes(type)) this.encoding = BINARY;
@@ -84,7 +106,24 @@ function packField(type: string, bytes: ByteString, count: number | "*"): ByteSt
   return packDigits(bytes, length, "bB".includes(type) ? 1 : 4, type < "a");
 }
 
-core.class<RArray>("Array").method("pack", [param.string, param.keywords], function* (self, template, keywords) {
+core.class<RArray>("Array").method("pack", [param.string, param.keywords], (self, template, keywords) => {
+  if (keywords !== undefined) return packInto(self, template, keywords);
+  checkAsciiCompatible(template);
+  const directives = packTemplates.get(template.bytes);
+  const packer = new Packer(self, template.bytes, "");
+  let done = 0;
+  while (done < directives.length && packer.runQuickly(directives[done])) done++;
+  return done === directives.length ? new RString(packer.bytes, packer.encoding) : packRest(packer, directives, done);
+});
+
+function* packRest(packer: Packer, directives: readonly Directive[], first: number): Task<RString> {
+  for (let index = first; index < directives.length; index++) {
+    if (!packer.runQuickly(directives[index])) yield* packer.run(directives[index]);
+  }
+  return withPointees(new RString(packer.bytes, packer.encoding), packer.pointees);
+}
+
+function* packInto(self: RArray, template: RString, keywords: RHash): Task {
   const buffer = takeKeywords(keywords, "buffer")[0] ?? null;
   if (buffer !== null && !(buffer instanceof RString))
     throw typeError(`buffer must be String, not ${className(buffer)}`);
@@ -93,11 +132,11 @@ core.class<RArray>("Array").method("pack", [param.string, param.keywords], funct
   // Only a directive that moves needs the bytes already in the buffer, which may be many.
   const rewrites = directives.some(({ type }) => type === "@" || type === "X");
   const packer = new Packer(self, template.bytes, buffer !== null && rewrites ? buffer.bytes : "");
-  for (const directive of directives) yield* packer.run(directive);
-  if (buffer === null) return withPointees(new RString(packer.bytes, packer.encoding), packer.pointees);
+  const packed = yield* packRest(packer, directives, 0);
+  if (buffer === null) return packed;
   yield* prepareChange(buffer);
   if (rewrites) buffer.bytes = packer.bytes;
   else buffer.appendBytes(packer.bytes);
   if (packer.encoding !== BINARY) buffer.encoding = packer.encoding;
   return withPointees(buffer, packer.pointees);
-});
+}

@@ -5,13 +5,13 @@ import { argumentError } from "../../object/errors.ts";
 import { RFloat } from "../../object/float.ts";
 import type { RHash } from "../../object/hash.ts";
 import { type Outcome, settle, type Task } from "../../object/result.ts";
-import { asciiString, binaryString, RString } from "../../object/string.ts";
+import { binaryString, RString, asciiBytes } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { yieldValue } from "../../vm/call.ts";
 import { toLong } from "../../vm/conversion.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
-import { checkAsciiCompatible } from "../string/characters.ts";
+import { checkAsciiCompatible, addPiece } from "../string/characters.ts";
 import { stringClass } from "../string/class.ts";
 import { takeKeywords } from "../string/keywords.ts";
 import { unpackBase64, unpackDigits, unpackQuotedPrintable, unpackUuencoded } from "./armor.ts";
@@ -63,7 +63,8 @@ class Unpacker {
     const present = Math.min(wanted, Math.floor(this.remaining / layout.size));
     for (let i = 0; i < present; i++, this.offset += layout.size) {
       const { offset } = this;
-      values.push(
+      addPiece(
+        values,
         layout.kind === "float" ? new RFloat(unpackFloat(bytes, offset, layout)) : unpackInteger(bytes, offset, layout),
       );
     }
@@ -76,7 +77,7 @@ class Unpacker {
     for (let i = 0; i < count && i < this.limit && this.remaining > 0; i++) {
       const number = read(this.bytes, this.offset);
       this.offset = number?.end ?? this.bytes.length;
-      if (number !== undefined) this.values.push(number.value);
+      if (number !== undefined) addPiece(this.values, number.value);
     }
   }
 
@@ -113,10 +114,10 @@ class Unpacker {
       }
       case "b":
       case "B":
-        return asciiString(unpackDigits(this.take(Math.ceil(count / 8)), 1, type === "B").slice(0, count));
+        return asciiBytes(unpackDigits(this.take(Math.ceil(count / 8)), 1, type === "B").slice(0, count));
       case "h":
       case "H":
-        return asciiString(unpackDigits(this.take(Math.ceil(count / 2)), 4, type === "H").slice(0, count));
+        return asciiBytes(unpackDigits(this.take(Math.ceil(count / 2)), 4, type === "H").slice(0, count));
       case "m":
         return binaryString(unpackBase64(this.take(Infinity), count === 0));
       case "M": {

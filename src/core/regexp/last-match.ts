@@ -9,10 +9,9 @@ import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { acceptGroupKey, groupIndex, toGroupKey } from "./groups.ts";
 
-/** `$1`, `$&` and the rest, by what follows the dollar sign. */
-function partOf(data: Value, part: number | string): Value {
+/** `$&` and its kin, by what follows the dollar sign. */
+function partOf(data: Value, part: string): Value {
   if (!(data instanceof RMatchData)) return null;
-  if (typeof part === "number") return data.group(part);
   if (part === "+") return data.groups(1).findLast((group) => group !== null) ?? null;
   return part === "`" ? data.preMatch : part === "'" ? data.postMatch : data.group(0);
 }
@@ -23,7 +22,7 @@ function setLastMatch(cell: Cell, value: Value): Value {
 }
 
 primitives.method("core#match_part", [param.value, param.value], (_, data, part) =>
-  partOf(data, typeof part === "number" ? part : (part as RSymbol).name),
+  partOf(data, (part as RSymbol).name),
 );
 
 primitives.method("core#set_last_match", [param.value, param.cell], (_, value, cell) => setLastMatch(cell, value));

@@ -1,28 +1,44 @@
 import { splitChars } from "../../encoding/ctype.ts";
-import type { Encoding } from "../../encoding/encoding.ts";
+import { type Encoding, UTF_8 } from "../../encoding/encoding.ts";
 import { type ByteString, isAscii } from "../../encoding/text.ts";
 import { runtimeError } from "../../object/errors.ts";
 import type { RRegexp } from "../../object/regexp.ts";
-import { commonEncoding, RString } from "../../object/string.ts";
+import { commonEncoding, RString, asciiBytes } from "../../object/string.ts";
 import type { Match } from "../../regexp/match.ts";
-import { checkSize } from "../string/characters.ts";
+import { Memo } from "../string/memo.ts";
 import { namedGroup, namesOf } from "./groups.ts";
 
 /** Joins pieces in different encodings by the rules of `String#<<`. */
 export class Output {
-  bytes: ByteString = "";
-  encoding: Encoding;
+  private bytes: ByteString = "";
+  private encoding: Encoding;
+  private isAscii: boolean;
 
-  constructor(encoding: Encoding) {
-    this.encoding = encoding;
+  constructor(private readonly subject: RString) {
+    this.encoding = subject.encoding;
+    this.isAscii = subject.isKnownAscii;
   }
 
-  add(bytes: ByteString, encoding: Encoding): void {
+  /** Adds bytes that come from `source`. */
+  add(bytes: ByteString, source: RString): void {
+    if (!this.isAscii || !source.isKnownAscii) this.admit(bytes, source);
+    this.bytes += bytes;
+  }
+
+  addFromSubject(start: number, end: number): void {
+    if (end > start) this.add(this.subject.bytes.slice(start, end), this.subject);
+  }
+
+  finish(): RString {
+    return this.isAscii ? asciiBytes(this.bytes, this.encoding) : new RString(this.bytes, this.encoding);
+  }
+
+  private admit(bytes: ByteString, source: RString): void {
+    const { encoding } = source;
+    this.isAscii &&= source.isAscii;
     const fits =
       encoding === this.encoding || (encoding.asciiCompatible && this.encoding.asciiCompatible && isAscii(bytes));
     if (!fits) this.encoding = commonEncoding(new RString(this.bytes, this.encoding), new RString(bytes, encoding));
-    checkSize(this.bytes.length + bytes.length);
-    this.bytes += bytes;
   }
 }
 
@@ -31,23 +47,28 @@ type Piece = ByteString | number | { readonly name: ByteString } | { readonly pa
 
 /** The replacement of `sub` and `gsub`, with its backslash sequences read once. */
 export class Template {
-  readonly isAscii: boolean;
-  private readonly pieces: readonly Piece[];
-  private readonly encoding: Encoding;
-  private readonly regexp: RRegexp | null;
+  private readonly pieces: readonly Piece[] | null;
 
-  constructor(replacement: RString, regexp: RRegexp | null) {
-    const { bytes, encoding } = replacement;
-    this.pieces = bytes.includes("\\") ? parseTemplate(bytes, encoding, namesOf(regexp).size > 0) : [bytes];
-    this.encoding = encoding;
-    this.regexp = regexp;
-    this.isAscii = replacement.isAscii;
+  constructor(
+    private readonly source: RString,
+    private readonly regexp: RRegexp | null,
+  ) {
+    const { bytes, encoding } = source;
+    const hasNames = regexp !== null && namesOf(regexp).size > 0;
+    if (!bytes.includes("\\")) this.pieces = null;
+    else
+      this.pieces = source.isUtf8
+        ? recentTemplates[Number(hasNames)].get(bytes)
+        : parseTemplate(bytes, encoding, hasNames);
   }
 
-  expand(match: Match, subjectEncoding: Encoding, output: Output): void {
-    for (const piece of this.pieces) {
-      if (typeof piece === "string") output.add(piece, this.encoding);
-      else output.add(this.textOf(piece, match) ?? "", subjectEncoding);
+  expand(match: Match, subject: RString, output: Output): void {
+    const { pieces, source } = this;
+    if (pieces === null) return output.add(source.bytes, source);
+    for (let index = 0; index < pieces.length; index++) {
+      const piece = pieces[index];
+      if (typeof piece === "string") output.add(piece, source);
+      else output.add(this.textOf(piece, match) ?? "", subject);
     }
   }
 
@@ -61,6 +82,8 @@ export class Template {
     return index === 0 ? undefined : match.group(index);
   }
 }
+
+const recentTemplates = [false, true].map((hasNames) => new Memo((bytes) => parseTemplate(bytes, UTF_8, hasNames)));
 
 function parseTemplate(bytes: ByteString, encoding: Encoding, hasNames: boolean): Piece[] {
   const chars = encoding.singleByte || encoding.utf8 ? bytes.split("") : splitChars(bytes, encoding);

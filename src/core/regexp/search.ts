@@ -47,7 +47,12 @@ export const needleParameter = param.converted(acceptNeedle, toNeedle);
 
 /** Raises unless the Regexp can be matched against the String. */
 export function engineFor(regexp: RRegexp, string: RString): Engine {
-  if (string.isAscii && regexp.encoding.asciiCompatible) return regexp.pattern.asciiEngine;
+  return string.isAscii && regexp.encoding.asciiCompatible
+    ? regexp.pattern.asciiEngine
+    : otherEngineFor(regexp, string);
+}
+
+function otherEngineFor(regexp: RRegexp, string: RString): Engine {
   const { encoding } = string;
   if (!string.isValid) throw invalidBytesError(encoding);
   const { pattern } = regexp;

@@ -6,16 +6,17 @@ import { RString } from "../../object/string.ts";
 import type { RSymbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import type { Match } from "../../regexp/match.ts";
+import { builtinFinder } from "../../vm/builtin-finder.ts";
 import { send, sendWith, yieldValue } from "../../vm/call.ts";
 import type { Cell } from "../../vm/env.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { vm } from "../../vm/state.ts";
-import { invalidBytesError } from "../string/characters.ts";
+import { invalidBytesError, addPiece } from "../string/characters.ts";
 import { symbolString } from "../string/symbol-string.ts";
 import { newRegexp } from "./creation.ts";
-import { matches, matchPosition } from "./regexp.ts";
+import { matches, matchPosition, match as matchRegexp } from "./regexp.ts";
 import { checkUnchanged, find, isFinished, matchDataOf, type Needle, needleParameter, resumeAfter } from "./search.ts";
 
 const string = core.class<RString>("String");
@@ -32,8 +33,11 @@ function matchOperator(self: RString, other: Value, cell: Cell): Outcome {
   return send(other, "=~", self);
 }
 
+const hasBuiltinMatch = builtinFinder("match", { "Regexp#match": true });
+
 function match(self: RString, needle: Needle, position: Value | undefined, block: RProc | null, cell: Cell): Outcome {
   const regexp = asRegexp(needle);
+  if (position === undefined && hasBuiltinMatch(regexp)) return matchRegexp(regexp, self, undefined, block, cell);
   vm.cell = cell;
   return sendWith(regexp, "match", position === undefined ? [self] : [self, position], undefined, block);
 }
@@ -55,7 +59,7 @@ function scanned(match: Match, groupCount: number, subject: RString): Value {
   const groups: Value[] = [];
   for (let index = 1; index < groupCount; index++) {
     const bytes = match.group(index);
-    groups.push(bytes === undefined ? null : subject.derive(bytes));
+    groups[index - 1] = bytes === undefined ? null : subject.derive(bytes);
   }
   return new RArray(groups);
 }
@@ -72,7 +76,7 @@ string.method("scan", [needleParameter, param.block, param.cell], function* (sel
     if (found === null) break;
     last = found;
     if (block === null) {
-      results.push(scanned(found, groupCount, subject));
+      addPiece(results, scanned(found, groupCount, subject));
       continue;
     }
     cell.lastMatch = matchDataOf(needle, subject, found);

@@ -2,14 +2,15 @@ import { isSpace } from "../../encoding/ctype.ts";
 import { RArray } from "../../object/array.ts";
 import { RRegexp } from "../../object/regexp.ts";
 import { type Outcome, settle, type Task } from "../../object/result.ts";
-import { commonEncoding, type RString } from "../../object/string.ts";
+import { commonEncoding, RString, asciiBytes } from "../../object/string.ts";
+import type { Value } from "../../object/value.ts";
 import { yieldValue } from "../../vm/call.ts";
-import { getGlobal } from "../../vm/globals.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { warn } from "../../vm/warnings.ts";
-import { invalidBytesError } from "../string/characters.ts";
+import { separators } from "../io/globals.ts";
+import { invalidBytesError, addPiece } from "../string/characters.ts";
 import { findBytes } from "../string/search.ts";
 import { find, isFinished, type Needle, needleParameter, toNeedle } from "./search.ts";
 
@@ -17,17 +18,31 @@ import { find, isFinished, type Needle, needleParameter, toNeedle } from "./sear
 
 function splitAtBlanks(string: RString, cuts: number): RString[] {
   const { bytes, encoding } = string;
+  if (encoding.minLength > 1) return splitAtWideBlanks(string, cuts);
+  // In these encodings no byte of a multibyte character is a blank.
   const fields: RString[] = [];
-  // In the other encodings no byte of a multibyte character is a blank.
-  const wide = encoding.minLength > 1;
-  const blankAt = (offset: number): boolean =>
-    isSpace(wide ? encoding.codePointAt(bytes, offset) : bytes.charCodeAt(offset));
+  const end = bytes.length;
   for (let offset = 0; ; cuts--) {
-    while (offset < bytes.length && blankAt(offset)) offset += encoding.minLength;
+    while (offset < end && isSpace(bytes.charCodeAt(offset))) offset++;
+    const start = offset;
+    let union = 0;
+    for (let byte; cuts > 0 && offset < end && !isSpace((byte = bytes.charCodeAt(offset))); offset++) union |= byte;
+    if (cuts === 0) return addPiece(fields, string.derive(bytes.slice(start)));
+    const field = bytes.slice(start, offset);
+    addPiece(fields, union < 0x80 && !encoding.dummy ? asciiBytes(field, encoding) : new RString(field, encoding));
+    if (offset >= end) return fields;
+  }
+}
+
+function splitAtWideBlanks(string: RString, cuts: number): RString[] {
+  const { bytes, encoding } = string;
+  const fields: RString[] = [];
+  for (let offset = 0; ; cuts--) {
+    while (offset < bytes.length && isSpace(encoding.codePointAt(bytes, offset))) offset += encoding.minLength;
     const start = offset;
     if (cuts === 0) offset = bytes.length;
-    while (offset < bytes.length && !blankAt(offset)) offset += encoding.minLength;
-    fields.push(string.derive(bytes.slice(start, offset)));
+    while (offset < bytes.length && !isSpace(encoding.codePointAt(bytes, offset))) offset += encoding.minLength;
+    addPiece(fields, string.derive(bytes.slice(start, offset)));
     if (offset >= bytes.length) return fields;
   }
 }
@@ -38,17 +53,27 @@ function splitAtString(string: RString, separator: RString, cuts: number): RStri
   const width = mark.length;
   // Both are valid, so in these encodings equal bytes are equal characters.
   const isPlain = encoding.utf8 || string.isSingleByte;
+  if (cuts === 1 && isPlain && width > 0) return splitOnce(string, bytes.indexOf(mark), width);
   const fields: RString[] = [];
   let start = 0;
   for (; cuts > 0 && start < bytes.length; cuts--) {
-    const found = isPlain ? bytes.indexOf(mark, start) : findBytes(string, mark, start);
-    const end = width === 0 ? start + encoding.charLengthAt(bytes, start) : found;
+    const end =
+      width === 0
+        ? start + encoding.charLengthAt(bytes, start)
+        : isPlain
+          ? bytes.indexOf(mark, start)
+          : findBytes(string, mark, start);
     if (end < 0) break;
-    fields.push(string.derive(bytes.slice(start, end)));
+    addPiece(fields, string.derive(bytes.slice(start, end)));
     start = end + width;
   }
-  fields.push(string.derive(bytes.slice(start)));
-  return fields;
+  return addPiece(fields, string.derive(bytes.slice(start)));
+}
+
+/** An array that grows from nothing takes room for seventeen. */
+function splitOnce(string: RString, at: number, width: number): RString[] {
+  const { bytes } = string;
+  return at < 0 ? [string.copy()] : [string.derive(bytes.slice(0, at)), string.derive(bytes.slice(at + width))];
 }
 
 function* splitAtRegexp(self: RString, separator: RRegexp, limit: number, block: RProc | null): Task {
@@ -66,15 +91,15 @@ function* splitAtRegexp(self: RString, separator: RRegexp, limit: number, block:
       from = start + (start < bytes.length ? encoding.charLengthAt(bytes, start) : 1);
       continue;
     }
-    fields.push(string.derive(bytes.slice(start, match.start)));
+    addPiece(fields, string.derive(bytes.slice(start, match.start)));
     for (let index = 1; index < groupCount; index++) {
       const group = match.group(index);
-      if (group !== undefined) fields.push(string.derive(group));
+      if (group !== undefined) addPiece(fields, string.derive(group));
     }
     from = start = match.end;
     cuts--;
   }
-  fields.push(string.derive(bytes.slice(start)));
+  addPiece(fields, string.derive(bytes.slice(start)));
   return yield* settle(deliver(self, fields, limit, block));
 }
 
@@ -110,10 +135,9 @@ function split(self: RString, separator: Needle | null, limit: number, block: RP
   return deliver(self, fields, limit, block);
 }
 
-function* splitAtDefault(self: RString, given: Outcome, limit: number, block: RProc | null): Task {
-  const separator = yield* settle(given);
-  if (separator !== null) yield* warn("$; is set to non-nil value", "deprecated");
-  return yield* settle(split(self, separator === null ? null : yield* toNeedle(separator), limit, block));
+function* splitAtDefault(self: RString, separator: Value, limit: number, block: RProc | null): Task {
+  yield* warn("$; is set to non-nil value", "deprecated");
+  return yield* settle(split(self, yield* toNeedle(separator), limit, block));
 }
 
 core
@@ -123,7 +147,7 @@ core
     [param.optional(param.nullable(needleParameter)), param.optional(param.int), param.block],
     (self, separator, limit = 0, block) => {
       if (separator !== undefined && separator !== null) return split(self, separator, limit, block);
-      const fallback = getGlobal("$;");
+      const fallback = separators().split;
       return fallback === null ? split(self, null, limit, block) : splitAtDefault(self, fallback, limit, block);
     },
   );

@@ -1,7 +1,7 @@
 import { arityError, checkFrozen } from "../../object/errors.ts";
 import { RHash } from "../../object/hash.ts";
 import { RRegexp } from "../../object/regexp.ts";
-import { type Outcome, type Task, UNWIND } from "../../object/result.ts";
+import { type Outcome, type Task, UNWIND, settle } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import type { Match } from "../../regexp/match.ts";
@@ -13,10 +13,27 @@ import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { enumeratorFor } from "../enumerator/create.ts";
 import { prepareChange } from "../string/class.ts";
+import { plainText } from "../string/plain-text.ts";
 import { Output, Template } from "./replacement.ts";
-import { acceptNeedle, checkUnchanged, find, isFinished, matchDataOf, resumeAfter, toNeedle } from "./search.ts";
+import {
+  acceptNeedle,
+  checkUnchanged,
+  find,
+  isFinished,
+  matchDataOf,
+  resumeAfter,
+  toNeedle,
+  type Finding,
+  type Found,
+  type Needle,
+} from "./search.ts";
 
 type Replacement = RString | RHash;
+
+interface Mode {
+  readonly global: boolean;
+  readonly inPlace: boolean;
+}
 
 const replacementParameter = param.converted<Replacement>(
   (value) => (value instanceof RString || value instanceof RHash ? value : undefined),
@@ -25,61 +42,109 @@ const replacementParameter = param.converted<Replacement>(
   },
 );
 
-function* substitute(
+/** One call of `sub`, `gsub` or their bang forms, from its first search on. */
+class Substitution {
+  private readonly subject: RString;
+  private readonly template: Template | null;
+  private readonly output: Output;
+  private last: Match | null = null;
+
+  constructor(
+    private readonly self: RString,
+    private readonly needle: Needle,
+    private readonly replacement: Replacement | RProc,
+    private readonly mode: Mode,
+    private readonly cell: Cell,
+    private search: Finding,
+  ) {
+    this.subject = self.copy();
+    this.output = new Output(this.subject);
+    const regexp = needle instanceof RRegexp ? needle : null;
+    this.template = replacement instanceof RString ? new Template(replacement.copy(), regexp) : null;
+  }
+
+  run(): Outcome {
+    return this.goOnWithoutCalls() ? this.finish() : this.goOn();
+  }
+
+  /** True at the end. False at a search that has paused, or at a match whose replacement takes a call. */
+  private goOnWithoutCalls(): boolean {
+    const { template, replacement, subject, output } = this;
+    for (let match = this.search; match !== null; match = this.search) {
+      if (!isFinished(match)) return false;
+      const found = replacement instanceof RHash ? replacement.get(subject.derive(match.group(0)!)) : undefined;
+      if (template === null && !(found instanceof RString)) return false;
+      this.copyUpTo(match.start);
+      if (found instanceof RString) output.add(found.bytes, found);
+      else template!.expand(match, subject, output);
+      this.searchAfter(match);
+    }
+    return true;
+  }
+
+  private *goOn(): Task {
+    const { replacement, subject, mode } = this;
+    const hasBlock = this.template === null && !(replacement instanceof RHash);
+    while (this.search !== null) {
+      const match: Match | Task<Found> = this.search;
+      if (!isFinished(match)) this.search = yield* match;
+      else {
+        this.copyUpTo(match.start);
+        this.cell.lastMatch = matchDataOf(this.needle, subject, match);
+        const text = subject.derive(match.group(0)!);
+        let value = hasBlock ? yieldValue(replacement as RProc, text) : send(replacement, "[]", text);
+        if (value === UNWIND) value = yield value;
+        const piece = plainText(value) ?? (yield* asString(value));
+        this.output.add(piece.bytes, piece);
+        if (mode.inPlace || mode.global) checkUnchanged(this.self, subject);
+        this.searchAfter(match);
+      }
+      if (!hasBlock) this.goOnWithoutCalls();
+    }
+    return this.finish();
+  }
+
+  private copyUpTo(offset: number): void {
+    this.output.addFromSubject(this.last === null ? 0 : this.last.end, offset);
+  }
+
+  private searchAfter(match: Match): void {
+    this.last = match;
+    this.search = this.mode.global ? find(this.needle, this.subject, resumeAfter(match, this.subject)) : null;
+  }
+
+  private finish(): Value {
+    const { self, subject, last } = this;
+    this.cell.lastMatch = matchDataOf(this.needle, subject, last);
+    this.copyUpTo(subject.byteLength);
+    if (!this.mode.inPlace) return this.output.finish();
+    if (last === null) return null;
+    checkFrozen(self);
+    self.replace(this.output.finish());
+    return self;
+  }
+}
+
+function substitute(self: RString, needle: Needle, replacement: Replacement | RProc, mode: Mode, cell: Cell): Outcome {
+  const search = find(needle, self, 0);
+  if (search !== null) return new Substitution(self, needle, replacement, mode, cell, search).run();
+  cell.lastMatch = null;
+  return mode.inPlace ? null : self.copy();
+}
+
+function* prepareAndSubstitute(
   self: RString,
   pattern: Value,
   replacement: Replacement | RProc,
-  global: boolean,
-  inPlace: boolean,
+  mode: Mode,
   cell: Cell,
 ): Task {
-  if (inPlace) yield* prepareChange(self);
-  const needle = acceptNeedle(pattern) ?? (yield* toNeedle(pattern));
-  let search = find(needle, self, 0);
-  if (search === null) {
-    cell.lastMatch = null;
-    return inPlace ? null : self.copy();
-  }
-  const subject = self.copy();
-  const { bytes, encoding } = subject;
-  const template =
-    replacement instanceof RString ? new Template(replacement, needle instanceof RRegexp ? needle : null) : null;
-  const output = new Output(encoding);
-  let last: Match | null = null;
-  let copied = 0;
-  for (;;) {
-    const match: Match | null = isFinished(search) ? search : yield* search;
-    if (match === null) break;
-    output.add(bytes.slice(copied, match.start), encoding);
-    if (template !== null) template.expand(match, encoding, output);
-    else {
-      cell.lastMatch = matchDataOf(needle, subject, match);
-      const text = subject.derive(match.group(0)!);
-      let value = replacement instanceof RHash ? send(replacement, "[]", text) : yieldValue(replacement as RProc, text);
-      if (value === UNWIND) value = yield value;
-      const piece = value instanceof RString ? value : yield* asString(value);
-      output.add(piece.bytes, piece.encoding);
-      checkUnchanged(inPlace || global ? self : subject, subject);
-    }
-    last = match;
-    copied = match.end;
-    search = global ? find(needle, subject, resumeAfter(match, subject)) : null;
-  }
-  cell.lastMatch = matchDataOf(needle, subject, last);
-  output.add(bytes.slice(copied), encoding);
-  const result =
-    output.encoding === encoding && template?.isAscii
-      ? subject.derive(output.bytes)
-      : new RString(output.bytes, output.encoding);
-  if (!inPlace) return result;
-  if (last === null) return null;
-  checkFrozen(self);
-  self.replace(result);
-  return self;
+  if (mode.inPlace) yield* prepareChange(self);
+  return yield* settle(substitute(self, yield* toNeedle(pattern), replacement, mode, cell));
 }
 
 for (const name of ["sub", "sub!", "gsub", "gsub!"]) {
-  const [global, inPlace] = [name.startsWith("g"), name.endsWith("!")];
+  const mode: Mode = { global: name.startsWith("g"), inPlace: name.endsWith("!") };
   core
     .class<RString>("String")
     .method(
@@ -87,10 +152,15 @@ for (const name of ["sub", "sub!", "gsub", "gsub!"]) {
       [param.value, param.optional(replacementParameter), param.block, param.cell],
       (self, pattern, replacement, block, cell): Outcome => {
         const source = replacement ?? block;
-        if (source !== null) return substitute(self, pattern, source, global, inPlace, cell);
-        if (!global) throw arityError(1, 2, 2);
-        if (inPlace) checkFrozen(self);
-        return enumeratorFor(self, name, [pattern]);
+        if (source === null) {
+          if (!mode.global) throw arityError(1, 2, 2);
+          if (mode.inPlace) checkFrozen(self);
+          return enumeratorFor(self, name, [pattern]);
+        }
+        const needle = mode.inPlace && (self.frozen || self.chilled) ? undefined : acceptNeedle(pattern);
+        return needle
+          ? substitute(self, needle, source, mode, cell)
+          : prepareAndSubstitute(self, pattern, source, mode, cell);
       },
     );
 }

@@ -1,6 +1,6 @@
 import { splitChars } from "../../encoding/ctype.ts";
 import { dumpBytes } from "../../encoding/escape.ts";
-import { bytesFromBuffer, scratchBuffer } from "../../encoding/text.ts";
+import { bytesFromBuffer, scratchBuffer, runOf } from "../../encoding/text.ts";
 import { utf8LengthFor } from "../../encoding/utf8.ts";
 import { realClassOf } from "../../object/class-of.ts";
 import { argumentError, checkFrozen } from "../../object/errors.ts";
@@ -98,7 +98,8 @@ stringClass.method("*", [param.long], (self, times) => {
   if (times < 0) throw argumentError("negative argument");
   if (self.byteLength * times >= 2 ** 63) throw argumentError("argument too big");
   checkSize(self.byteLength * times);
-  return self.derive(self.byteLength === 0 ? "" : self.bytes.repeat(times));
+  const { bytes } = self;
+  return self.derive(bytes.length === 0 ? "" : bytes.length === 1 ? runOf(bytes, times) : bytes.repeat(times));
 });
 
 function reverse(string: RString): RString {

@@ -4,13 +4,27 @@ import type { ByteString } from "../../encoding/text.ts";
 import { argumentError, indexError, rangeError, rubyError } from "../../object/errors.ts";
 import type { RException } from "../../object/exception.ts";
 import type { RString } from "../../object/string.ts";
-import { noMemoryError } from "../../vm/heap-limit.ts";
+import { noMemoryError, reserveMemory } from "../../vm/heap-limit.ts";
 
 /** V8's limit on a string, which is therefore the limit on a String's bytes. */
 const MAX_STRING_BYTES = 2 ** 29 - 24;
 
 export function checkSize(byteLength: number): void {
   if (byteLength > MAX_STRING_BYTES) throw noMemoryError();
+}
+
+/** What a piece of a String takes of the heap, with its place in an array. */
+const PIECE_BYTES = 128;
+const PIECES_BETWEEN_CHECKS = 0x10000;
+
+/** Adds to a list that may grow to millions in one call, during which nothing else looks at the heap. */
+export function addPiece<T>(pieces: T[], piece: T): T[] {
+  const count = pieces.length;
+  if ((count & (PIECES_BETWEEN_CHECKS - 1)) === PIECES_BETWEEN_CHECKS - 1)
+    reserveMemory(PIECES_BETWEEN_CHECKS * PIECE_BYTES + 12 * count);
+  // V8 calls `push` out of line once it has seen several kinds of array.
+  pieces[count] = piece;
+  return pieces;
 }
 
 export function invalidBytesError(encoding: Encoding): RException {

@@ -1,4 +1,4 @@
-import type { ByteString } from "../../encoding/text.ts";
+import { type ByteString, runOf } from "../../encoding/text.ts";
 import { argumentError } from "../../object/errors.ts";
 import { commonEncoding, RString } from "../../object/string.ts";
 import * as param from "../../vm/parameters.ts";
@@ -13,23 +13,19 @@ function padding(pad: RString, count: number): ByteString {
   return pad.bytes.repeat(Math.floor(count / length)) + pad.byteSlice(0, pad.byteOffset(count % length));
 }
 
-const SPACIOUS = 128;
-const paddings: ByteString[] = [];
-
-/** Cutting a piece off a long run is several times faster than making a short one. */
 function justifyPlainly(string: RString, width: number, pad: ByteString, leftShare: number): RString {
   const missing = width - string.length;
   if (missing <= 0) return string.copy();
-  const run = (paddings[pad.charCodeAt(0)] ??= pad.repeat(SPACIOUS));
+  checkSize(width);
   const left = (missing * leftShare) | 0;
-  return string.withAsciiChanged(run.slice(0, left) + string.bytes + run.slice(left, missing));
+  return string.withAsciiChanged(runOf(pad, left) + string.bytes + runOf(pad, missing - left));
 }
 
 /** `leftShare` is how much of the padding goes before the text. */
 function declareJustify(name: string, leftShare: number): void {
   stringClass.method(name, [param.long, param.optional(param.string)], (self, width, given) => {
     const isPlain = given === undefined || (given.byteLength === 1 && given.isAscii);
-    if (isPlain && self.isUtf8 && width < SPACIOUS) return justifyPlainly(self, width, given?.bytes ?? " ", leftShare);
+    if (isPlain && self.isUtf8) return justifyPlainly(self, width, given?.bytes ?? " ", leftShare);
     const pad = given ?? self.derive(self.encoding.fromAscii(" "));
     const encoding = commonEncoding(self, pad);
     if (pad.byteLength === 0) throw argumentError("zero width padding");

@@ -7,13 +7,14 @@ import { type Outcome, type Task, UNWIND } from "../../object/result.ts";
 import { commonEncoding, type RString } from "../../object/string.ts";
 import { isTruthy, type Value } from "../../object/value.ts";
 import { yieldValue } from "../../vm/call.ts";
+import { reserveMemory } from "../../vm/heap-limit.ts";
 import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { NO_CONVERSION_OPTIONS } from "../encoding/options.ts";
 import { requirePath } from "../encoding/transcode.ts";
 import { enumeratorFor } from "../enumerator/create.ts";
-import { codePointAt } from "./characters.ts";
+import { codePointAt, addPiece } from "./characters.ts";
 import { recordSeparator, stringClass } from "./class.ts";
 import { takeKeywords } from "./keywords.ts";
 import { findBytes } from "./search.ts";
@@ -22,6 +23,7 @@ import { dropNewline } from "./trim.ts";
 // A String as a sequence of bytes, characters, code points, grapheme clusters or lines.
 
 function bytesOf({ bytes }: RString): Value[] {
+  reserveMemory(20 * bytes.length);
   const values: Value[] = [];
   for (let offset = 0; offset < bytes.length; offset++) values[offset] = bytes.charCodeAt(offset);
   return values;
@@ -29,8 +31,10 @@ function bytesOf({ bytes }: RString): Value[] {
 
 function charsOf(string: RString): Value[] {
   const chars: RString[] = [];
-  for (let offset = 0, count = 0, end = string.byteLength; offset < end; count++) {
-    offset += (chars[count] = string.charAt(offset)).byteLength;
+  for (let offset = 0, end = string.byteLength; offset < end;) {
+    const char = string.charAt(offset);
+    addPiece(chars, char);
+    offset += char.byteLength;
   }
   return chars;
 }
@@ -40,7 +44,7 @@ function codePointsOf(string: RString): Value[] {
   const { bytes, encoding } = string;
   const codes: Value[] = [];
   for (let offset = 0; offset < bytes.length; offset += encoding.charLengthAt(bytes, offset)) {
-    codes[codes.length] = codePointAt(bytes, offset, encoding);
+    addPiece(codes, codePointAt(bytes, offset, encoding));
   }
   return codes;
 }
@@ -50,7 +54,7 @@ function graphemeClustersOf(string: RString): Value[] {
   if (!encoding.unicode) return charsOf(string);
   const clusters: Value[] = [];
   for (let offset = 0; offset < bytes.length;) {
-    clusters.push(string.derive(bytes.slice(offset, (offset = graphemeEnd(bytes, offset, encoding)))));
+    addPiece(clusters, string.derive(bytes.slice(offset, (offset = graphemeEnd(bytes, offset, encoding)))));
   }
   return clusters;
 }
@@ -76,7 +80,7 @@ function linesOf(string: RString, given: RString | null | undefined, keywords: R
         ? findParagraphEnd(string, start)
         : findLineEnd(string, isNewline ? newline : separator.bytes, start);
     const chompedEnd = isNewline && end < after ? Math.max(start, dropNewline(string, after)) : end;
-    lines.push(string.substring(start, chomps ? chompedEnd : after));
+    addPiece(lines, string.substring(start, chomps ? chompedEnd : after));
     start = next;
   }
   return lines;
@@ -89,9 +93,8 @@ function splitAtNewlines(string: RString, chomps: boolean): Value[] {
   string.scanned();
   for (let start = 0, after; start < bytes.length; start = after) {
     after = bytes.indexOf("\n", start) + 1 || bytes.length;
-    lines[lines.length] = string.derive(
-      bytes.slice(start, chomps ? Math.max(start, dropNewline(string, after)) : after),
-    );
+    const end = chomps ? Math.max(start, dropNewline(string, after)) : after;
+    addPiece(lines, string.derive(bytes.slice(start, end)));
   }
   return lines;
 }

@@ -1,5 +1,5 @@
 import { UTF_8 } from "../../encoding/encoding.ts";
-import type { ByteString } from "../../encoding/text.ts";
+import { type ByteString, detach } from "../../encoding/text.ts";
 import { RHash } from "../../object/hash.ts";
 import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
@@ -42,8 +42,7 @@ export class Layout {
     let next = this.successors?.get(bytes);
     if (next === undefined) {
       if (this.tree.size >= MAX_LAYOUTS || this.keys.length >= MAX_KEYS || bytes.length > MAX_KEY_BYTES) return null;
-      // A slice would keep the whole document alive.
-      const own = bytes.split("").join("");
+      const own = detach(bytes);
       const key = keyFor(own, this.tree.symbolize);
       if (this.keys.some((other) => other === key || (other instanceof RString && other.bytes === own))) return null;
       (this.successors ??= new Map()).set(own, (next = new Layout(this.tree, [...this.keys, key], own)));

@@ -9,13 +9,14 @@ import { moduleName } from "../../object/describe.ts";
 import { checkFrozen, notImplementedError, rubyError } from "../../object/errors.ts";
 import type { RHash } from "../../object/hash.ts";
 import type { RClass } from "../../object/module.ts";
-import type { Task } from "../../object/result.ts";
+import type { Outcome, Result, Task } from "../../object/result.ts";
 import { newString, RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { sendWith, yieldValue } from "../../vm/call.ts";
 import { convert, toStr } from "../../vm/conversion.ts";
 import type { ModuleDeclaration } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
+import { replaceResult } from "../../vm/results.ts";
 import { warn } from "../../vm/warnings.ts";
 import { RStringIO, Stream } from "./string-io.ts";
 
@@ -29,7 +30,24 @@ function readByteOrderMark(stream: Stream): Encoding | null {
   return (stream.chosenEncoding = marked ?? null);
 }
 
-function* open(self: RStringIO, source: Value | undefined, mode: Value | undefined, options: RHash | undefined): Task {
+function open(
+  self: RStringIO,
+  source: Value | undefined,
+  mode: Value | undefined,
+  options: RHash | undefined,
+): Outcome {
+  if (mode !== undefined || options !== undefined) return openAsAsked(self, source, mode, options);
+  if (source !== undefined && !(source instanceof RString)) return openAsAsked(self, source, mode, options);
+  const string = source ?? new RString("", defaultEncodings().external);
+  return attach(self, new Stream(string, true, !string.frozen, false));
+}
+
+function* openAsAsked(
+  self: RStringIO,
+  source: Value | undefined,
+  mode: Value | undefined,
+  options: RHash | undefined,
+): Task {
   const { flags, format, bom } = yield* parseMode(mode ?? null, options);
   const string =
     source === undefined ? new RString("", defaultEncodings().external) : source === null ? null : yield* toStr(source);
@@ -59,24 +77,27 @@ function* share(self: RStringIO, value: Value): Task {
   return attach(self, other.stream, other);
 }
 
-function* instantiate(klass: RClass, args: Value[], options: RHash | undefined): Task<RStringIO> {
-  const io = allocate(klass) as RStringIO;
-  yield sendWith(io, "initialize", args, options, null);
-  return io;
+function instantiate(klass: RClass, args: Value[], options: RHash | undefined): Result {
+  const io = allocate(klass);
+  return replaceResult(sendWith(io, "initialize", args, options, null), io);
+}
+
+function* warnAndInstantiate(klass: RClass, args: Value[], options: RHash | undefined): Task {
+  const name = moduleName(klass);
+  yield* warn(`${name}::new() does not take block; use ${name}::open() instead`);
+  return yield instantiate(klass, args, options);
 }
 
 function declareOpening(stringIO: ModuleDeclaration<RStringIO>): void {
   stringIO.method("initialize", [param.optionalValue, param.optionalValue, param.keywords], open);
   stringIO.method("initialize_copy", [param.value], share);
 
-  stringIO.singletonMethod("new", [param.rest, param.keywords, param.block], function* (klass, args, options, block) {
-    const name = moduleName(klass);
-    if (block !== null) yield* warn(`${name}::new() does not take block; use ${name}::open() instead`);
-    return yield* instantiate(klass, args, options);
-  });
+  stringIO.singletonMethod("new", [param.rest, param.keywords, param.block], (klass, args, options, block) =>
+    block === null ? instantiate(klass, args, options) : warnAndInstantiate(klass, args, options),
+  );
 
   stringIO.singletonMethod("open", [param.rest, param.keywords, param.block], function* (klass, args, options, block) {
-    const io = yield* instantiate(klass, args, options);
+    const io = (yield instantiate(klass, args, options)) as RStringIO;
     if (block === null) return io;
     try {
       return yield yieldValue(block, io);
@@ -92,7 +113,7 @@ function declareOpening(stringIO: ModuleDeclaration<RStringIO>): void {
       checkFrozen(self);
       if (source === undefined) attach(self, self.stream);
       else if (mode === undefined && !(source instanceof RString)) yield* share(self, source);
-      else yield* open(self, source, mode, options);
+      else yield* openAsAsked(self, source, mode, options);
       self.stream.position = self.stream.lineNumber = 0;
       return self;
     },

@@ -1,7 +1,7 @@
 import { enumeratorFor } from "../../core/enumerator/create.ts";
 import { systemError } from "../../core/errno/system-error.ts";
-import { type LineRequest, lineRequest } from "../../core/io/lines.ts";
-import { bytesOfCodePoint, codePointAt } from "../../core/string/characters.ts";
+import { type LineRequest, lineRequest, plainLineRequest } from "../../core/io/lines.ts";
+import { bytesOfCodePoint, codePointAt, addPiece } from "../../core/string/characters.ts";
 import { prepareChange } from "../../core/string/class.ts";
 import { BINARY, type Encoding } from "../../encoding/encoding.ts";
 import type { ByteString } from "../../encoding/text.ts";
@@ -10,12 +10,13 @@ import { argumentError, rubyError } from "../../object/errors.ts";
 import type { RException } from "../../object/exception.ts";
 import type { RHash } from "../../object/hash.ts";
 import { bitAnd } from "../../object/integer.ts";
-import type { Task } from "../../object/result.ts";
+import { type Task, UNWIND } from "../../object/result.ts";
 import { binaryString, RString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
 import { isInteger, type Value } from "../../object/value.ts";
 import { send, sendWith, yieldValue } from "../../vm/call.ts";
 import { toInt, toStr } from "../../vm/conversion.ts";
+import type { Cell } from "../../vm/env.ts";
 import type { ModuleDeclaration } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { vm } from "../../vm/state.ts";
@@ -88,11 +89,18 @@ function* requestLines(
   return request;
 }
 
+function* convertAndGet(stream: Stream, request: Task<LineRequest>, cell: Cell): Task {
+  return (cell.lastLine = readLine(stream, yield* request));
+}
+
 function declareLines(stringIO: ModuleDeclaration<RStringIO>): void {
   const request = [param.optionalValue, param.optionalValue, param.keywords] as const;
 
-  stringIO.method("gets", [...request, param.cell], function* ({ reader }, first, second, options, cell) {
-    return (cell.lastLine = readLine(reader, yield* lineRequest(first, second, options)));
+  stringIO.method("gets", [...request, param.cell], ({ reader }, first, second, options, cell) => {
+    const wanted = plainLineRequest(first, second, options);
+    return wanted
+      ? (cell.lastLine = readLine(reader, wanted))
+      : convertAndGet(reader, lineRequest(first, second, options), cell);
   });
 
   stringIO.method("readline", [param.rest, param.keywords, param.cell], function* (self, args, options, cell) {
@@ -106,7 +114,7 @@ function declareLines(stringIO: ModuleDeclaration<RStringIO>): void {
   stringIO.method("readlines", request, function* ({ reader }, first, second, options) {
     const wanted = yield* requestLines("readlines", first, second, options);
     const lines: Value[] = [];
-    for (let line; (line = readLine(reader, wanted)) !== null;) lines.push(line);
+    for (let line; (line = readLine(reader, wanted)) !== null;) addPiece(lines, line);
     return new RArray(lines);
   });
 
@@ -114,7 +122,8 @@ function declareLines(stringIO: ModuleDeclaration<RStringIO>): void {
     const args = [first, second].filter((arg) => arg !== undefined);
     if (block === null) return enumeratorFor(self, "each_line", args, null, options);
     const wanted = yield* requestLines("each_line", first, second, options);
-    for (let line; (line = readLine(self.reader, wanted)) !== null;) yield yieldValue(block, line);
+    for (let line; (line = readLine(self.reader, wanted)) !== null;)
+      if (yieldValue(block, line) === UNWIND) yield UNWIND;
     return self;
   });
 }
@@ -146,9 +155,9 @@ function declareUnits(stringIO: ModuleDeclaration<RStringIO>): void {
     each_codepoint: takeCodePoint,
   };
   for (const [name, take] of Object.entries(iterators)) {
-    stringIO.method(name, [param.block], function* (self, block) {
+    stringIO.method(name, [param.block], function* (self, block): Task {
       if (block === null) return enumeratorFor(self, name, []);
-      for (let unit; (unit = take(self.reader)) !== null;) yield yieldValue(block, unit);
+      for (let unit; (unit = take(self.reader)) !== null;) if (yieldValue(block, unit) === UNWIND) yield UNWIND;
       return self;
     });
   }
@@ -186,7 +195,10 @@ function* read({ reader }: RStringIO, length?: number | null, buffer?: RString |
 }
 
 function declareBlocks(stringIO: ModuleDeclaration<RStringIO>): void {
-  stringIO.method("read", [param.optional(param.nullable(param.long)), target], read);
+  stringIO.method("read", [param.optional(param.nullable(param.long)), target], (self, length, buffer) => {
+    if (!length || length < 0 || buffer) return read(self, length, buffer);
+    return self.reader.atEnd ? null : binaryString(self.reader.take(length));
+  });
 
   stringIO.method(["sysread", "readpartial"], [param.rest], function* (self, args) {
     const string = yield send(self, "read", ...args.slice(0, 3));

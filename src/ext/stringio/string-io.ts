@@ -1,9 +1,10 @@
+import type { DirectOutput } from "../../core/io/print.ts";
 import { checkSize } from "../../core/string/characters.ts";
 import { BINARY, type Encoding, encodingAt } from "../../encoding/encoding.ts";
 import type { ByteString } from "../../encoding/text.ts";
 import { RBasic } from "../../object/basic.ts";
 import { rubyError } from "../../object/errors.ts";
-import { RString } from "../../object/string.ts";
+import { RString, compatibleEncoding, asciiBytes } from "../../object/string.ts";
 import { declarePortable } from "../../ractor/transfer/portable.ts";
 
 /** What a StringIO shares with its copies. */
@@ -56,13 +57,18 @@ export class Stream {
     else if (size < this.size) string?.splice(size, this.size, "");
   }
 
-  write(bytes: ByteString): void {
+  /** At the end this is `String#<<`, which may change the encoding, unless either side is only bytes. */
+  write(text: RString): void {
     const string = this.modifiable();
     if (string === null) return;
+    const { bytes } = text;
     if (this.appends) this.position = this.size;
     if (this.position > this.size) this.resize(this.position);
-    if (this.position === this.size) string.appendBytes(bytes);
-    else string.splice(this.position, Math.min(this.position + bytes.length, this.size), bytes);
+    if (this.position < this.size)
+      string.splice(this.position, Math.min(this.position + bytes.length, this.size), bytes);
+    else if (text.encoding !== BINARY && string.encoding !== BINARY && compatibleEncoding(string, text))
+      string.append(text);
+    else string.appendBytes(bytes);
     this.position += bytes.length;
   }
 
@@ -80,7 +86,7 @@ export class Stream {
   }
 }
 
-export class RStringIO extends RBasic {
+export class RStringIO extends RBasic implements DirectOutput {
   opened: Stream | null = null;
   readClosed: boolean = false;
   writeClosed: boolean = false;
@@ -106,6 +112,14 @@ export class RStringIO extends RBasic {
   get writer(): Stream {
     if (!this.canWrite) throw rubyError("IOError", "not opened for writing");
     return this.stream;
+  }
+
+  writeDirectly(text: RString, ending: ByteString): null | undefined {
+    const { writer } = this;
+    if (!writer.encoding.asciiCompatible || !(text.isAscii || text.encoding === writer.encoding)) return undefined;
+    if (text.byteLength > 0) writer.write(text);
+    if (ending !== "") writer.write(asciiBytes(ending));
+    return null;
   }
 }
 

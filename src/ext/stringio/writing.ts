@@ -1,6 +1,6 @@
 import { bytesIn } from "../../core/encoding/transcode.ts";
 import { systemError } from "../../core/errno/system-error.ts";
-import { print, printf, putc, puts } from "../../core/io/print.ts";
+import { print, printf, putc, puts, writeOne } from "../../core/io/print.ts";
 import { BINARY, US_ASCII } from "../../encoding/encoding.ts";
 import type { ByteString } from "../../encoding/text.ts";
 import { isError } from "../../object/errors.ts";
@@ -27,7 +27,7 @@ export function bytesFor({ encoding }: Stream, string: RString): ByteString {
 
 function writeString(stream: Stream, string: RString): number {
   const bytes = bytesFor(stream, string);
-  if (bytes !== "") stream.write(bytes);
+  if (bytes !== "") stream.write(bytes === string.bytes ? string : new RString(bytes, stream.encoding));
   return stream.string === null ? 0 : bytes.length;
 }
 
@@ -42,11 +42,7 @@ export function declareWriting(stringIO: ModuleDeclaration<RStringIO>): void {
     values.length === 1 && values[0] instanceof RString ? writeString(self.writer, values[0]) : writeAll(self, values),
   );
 
-  stringIO.method("<<", [param.value], function* (self, value) {
-    yield send(self, "write", value);
-    return self;
-  });
-
+  stringIO.method("<<", [param.value], writeOne);
   stringIO.method("syswrite", [param.value], (self, value) => send(self, "write", value));
   stringIO.method("write_nonblock", [param.value, param.keywords], (self, value) => send(self, "write", value));
   stringIO.method("puts", [param.rest], puts);

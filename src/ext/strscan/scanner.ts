@@ -5,7 +5,8 @@ import type { Outcome, Task } from "../../object/result.ts";
 import { commonEncoding, type RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { engineFor, finding, type Found, isFinished, type Needle } from "../../core/regexp/search.ts";
-import { indexOf } from "../../core/string/search.ts";
+import { indexOf, holdsAt } from "../../core/string/search.ts";
+import type { Engine } from "../../regexp/engine.ts";
 import { type Match, plainMatch } from "../../regexp/match.ts";
 
 /** What a scanning method gives: the text from the pointer to the end of the match, or its length. */
@@ -64,24 +65,39 @@ export class RScanner extends RBasic {
 
   scan(needle: Needle, mode: ScanMode): Outcome {
     const { string, position } = this;
-    const bytes = string.bytes;
-    if (position > bytes.length) return this.record(null, null, 0, mode);
-    if (!(needle instanceof RRegexp)) {
-      commonEncoding(string, needle);
-      const start = !mode.anchored
-        ? indexOf(string, needle, position)
-        : bytes.startsWith(needle.bytes, position)
-          ? position
-          : -1;
-      return this.record(start < 0 ? null : plainMatch(bytes, start, start + needle.byteLength), null, 0, mode);
-    }
-    // Only a pattern that looks back can tell that the text before the pointer is hidden from it.
+    if (!(needle instanceof RRegexp)) return this.scanText(needle, mode);
+    const { byteLength } = string;
+    if (position > byteLength) return this.miss(null);
     const engine = engineFor(needle, string);
-    const base = needle.pattern.looksBack && !this.fixedAnchor ? position : 0;
-    const subject = base === 0 ? bytes : bytes.slice(base);
+    if (mode.anchored && position < byteLength && !engine.mayStartWith(string.byteAt(position)))
+      return this.miss(needle);
+    return this.scanPattern(needle, engine, mode);
+  }
+
+  private miss(regexp: RRegexp | null): null {
+    this.regexp = regexp;
+    return (this.match = null);
+  }
+
+  private scanText(text: RString, mode: ScanMode): Value {
+    const { string, position } = this;
+    if (position > string.byteLength) return this.miss(null);
+    commonEncoding(string, text);
+    const isHere = mode.anchored && text.byteLength <= this.restSize && holdsAt(string, text.bytes, position);
+    const start = isHere ? position : mode.anchored ? -1 : indexOf(string, text, position);
+    return start < 0
+      ? this.miss(null)
+      : this.record(plainMatch(string.bytes, start, start + text.byteLength), null, 0, mode);
+  }
+
+  private scanPattern(regexp: RRegexp, engine: Engine, mode: ScanMode): Outcome {
+    const { string, position } = this;
+    // Only a pattern that looks back can tell that the text before the pointer is hidden from it.
+    const base = regexp.pattern.looksBack && !this.fixedAnchor ? position : 0;
+    const subject = base === 0 ? string.bytes : string.bytes.slice(base);
     const result = mode.anchored ? engine.matchAt(subject, position - base) : engine.search(subject, position - base);
-    const search = finding(needle, string, result);
-    return isFinished(search) ? this.record(search, needle, base, mode) : this.recordLater(search, needle, base, mode);
+    const search = finding(regexp, string, result);
+    return isFinished(search) ? this.record(search, regexp, base, mode) : this.recordLater(search, regexp, base, mode);
   }
 
   private *recordLater(search: Task<Found>, regexp: RRegexp, base: number, mode: ScanMode): Task {
