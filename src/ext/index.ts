@@ -9,6 +9,7 @@ import "./io/index.ts";
 import "./json/index.ts";
 import "./monitor/index.ts";
 import "./prism/index.ts";
+import "./openssl/index.ts";
 import "./psych/index.ts";
 import "./puma/index.ts";
 import "./rbconfig/index.ts";

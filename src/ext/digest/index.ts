@@ -1,4 +1,4 @@
-import { createDigest, type Digest } from "../../host/digest.ts";
+import { createDigest, type Digest } from "../../host/crypto/digest.ts";
 import { RBasic } from "../../object/basic.ts";
 import { typeName } from "../../object/describe.ts";
 import { checkFrozen, typeError } from "../../object/errors.ts";

@@ -1,0 +1,27 @@
+import type { ByteString } from "../../encoding/text.ts";
+
+/** It loads on first use, so that other programs start without it. */
+export function nodeCrypto(): typeof import("node:crypto") {
+  return process.getBuiltinModule("node:crypto");
+}
+
+export function toBuffer(bytes: ByteString): Buffer {
+  return Buffer.from(bytes, "latin1");
+}
+
+export function fromBuffer(buffer: Buffer): ByteString {
+  return buffer.toString("latin1");
+}
+
+export function openSslVersion(): string {
+  return process.versions.openssl;
+}
+
+/** OpenSSL's own words for an error, where Node passes them on. */
+export function reasonOf(error: Error): string {
+  return (error as { reason?: string }).reason ?? error.message;
+}
+
+export function equalInConstantTime(left: ByteString, right: ByteString): boolean {
+  return nodeCrypto().timingSafeEqual(toBuffer(left), toBuffer(right));
+}
