@@ -74,11 +74,11 @@ export function declareTls(library: Library): void {
   tls.method("ended?", [], ({ engine }) => engine.hasEnded);
   tls.method("failure", [], ({ engine }) => textOrNil(engine.failure));
 
-  // The version, the cipher, the protocol, the server's name, the peer's certificates, and OpenSSL's verdict on them.
+  // The version, the cipher, the protocol, the peer's certificates, and OpenSSL's verdict on them.
   tls.method("agreement", [], ({ engine }) => {
     const { socket } = engine;
     const error = engine.verificationError();
-    const names = [socket.getProtocol(), socket.getCipher().name, socket.alpnProtocol, engine.serverName];
+    const names = [socket.getProtocol(), socket.getCipher().name, socket.alpnProtocol];
     const verdict = error && new RArray([newString(error.code), newString(error.message)]);
     return new RArray([...names.map(textOrNil), new RArray(engine.peerCertificates().map(binaryString)), verdict]);
   });

@@ -78,11 +78,6 @@ export class TlsEngine {
     this.socket.on("error", fail).on("_tlsError", fail);
   }
 
-  /** The name that the client asked for. */
-  get serverName(): unknown {
-    return (this.socket as { servername?: unknown }).servername;
-  }
-
   receive(records: ByteString): void {
     this.isStirring = true;
     this.wire.push(toBuffer(records));

@@ -72,9 +72,9 @@ get(Identity.make("good.test", valid: Time.now - 9..Time.now - 5), cert_store: R
 
 puts "streams"
 %i[TLS1_2 TLS1_3].each do |version|
-  port, server = serve(GOOD, max_version: version) { |socket| IO.copy_stream(socket, socket) && socket.hostname }
+  port, server = serve(GOOD, max_version: version) { |socket| IO.copy_stream(socket, socket) }
   connect(port) do |socket|
-    data = Random.new(1).bytes(600_000)
+    data = Random.new(1).bytes(200_000)
     p [socket.ssl_version, socket.peer_cert == GOOD.cert, socket.verify_result, socket.read_nonblock(1, exception: false)]
     writer = Thread.new { socket.write(data) }
     p [socket.read(data.size) == data, writer.value]

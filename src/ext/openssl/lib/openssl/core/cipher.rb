@@ -20,7 +20,7 @@ module OpenSSL
       raise NotImplementedError, "a Cipher cannot be copied in the middle of a message" if @run
     end
 
-    def name = @name.start_with?("id-") ? @name.sub(/(gcm|ccm)\z/, &:upcase) : @name.upcase.sub("CHACHA20", "ChaCha20").sub("POLY", "Poly")
+    def name = @name.sub(/\Aid-aes/, "aes-").upcase.sub("CHACHA20", "ChaCha20").sub("POLY", "Poly")
     def inspect = Native.address(self)
     def authenticated? = %w[gcm ccm ocb].include?(@mode) || @name == "chacha20-poly1305"
 

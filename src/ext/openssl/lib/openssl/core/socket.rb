@@ -115,8 +115,7 @@ module OpenSSL
 
       # It runs before the handshake's last records go out, so a peer that fails it learns nothing more.
       def verify_peer(server, call)
-        @version, @cipher, @alpn_protocol, asked_name, chain, verdict = @engine.agreement
-        @hostname = asked_name if server
+        @version, @cipher, @alpn_protocol, chain, verdict = @engine.agreement
         @peer_chain = chain.map { X509::Certificate.new(it) }
         mode = context.verify_mode || VERIFY_NONE
         if peer_cert
