@@ -19,7 +19,7 @@ import { booleanOf, homeBlock, homePlace, passCell } from "./locals.ts";
 import { MAX_VIRTUAL_SIZE, newBlock } from "./objects.ts";
 import { skipIfUnused } from "./operations.ts";
 import { BLOCK, Tag, is } from "./types.ts";
-import { Constant, type Keywords, type Val, VirtualArray, VirtualHash } from "./values.ts";
+import { Constant, type Keywords, type Val, Virtual, VirtualArray, VirtualHash } from "./values.ts";
 
 // The three call instructions. Each turns its operands into Arguments, or else calls the VM's general dispatch.
 
@@ -33,10 +33,32 @@ export function compileSend(b: Builder): void {
     const subjects = b.boxAll([site.flags & CallFlag.FCALL ? receiver : b.activation.self, receiver]);
     b.push(b.call(`${b.ref(dispatchSend)}(${b.ref(site)}, ${subjects}, [${b.boxAll(operands)}], ${b.box(block)}, d)`));
   };
-  withBreakTarget(b, () => {
-    const args = unpack(b, site, operands, block);
-    if (args === null) generic();
-    else compileCall(b, { ...args, site, receiver, operandCount, generic: site.countBit === 0 ? generic : undefined });
+  withBreakTarget(b, () =>
+    forEachSplatLength(b, site, operands, (spread) => {
+      const args = unpack(b, site, spread, block);
+      if (args === null) generic();
+      else
+        compileCall(b, { ...args, site, receiver, operandCount, generic: site.countBit === 0 ? generic : undefined });
+    }),
+  );
+}
+
+/** Compiles a call once for each length that its splat usually has, with the elements known, and once for any other. */
+function forEachSplatLength(b: Builder, site: CallSite, operands: Val[], compile: (operands: Val[]) => void): void {
+  const index = operands.length - (site.flags & CallFlag.KW_SPLAT ? 2 : 1);
+  const array = operands[index];
+  if (site.lengthsSeen === 0 || array instanceof Virtual) return compile(operands);
+  const lengths = [0, 1, 2, 3, 4].filter((length) => site.lengthsSeen & (1 << length));
+  Join.around(b, (end) => {
+    for (const length of lengths) {
+      b.when(`${array.js}.elements.length === ${length}`, () => {
+        const elements = Array.from({ length }, (_, at) => b.value(`${array.js}.elements[${at}]`));
+        compile(operands.with(index, new VirtualArray(b.position, elements)));
+        end.arrive();
+      });
+    }
+    compile(operands);
+    end.arrive();
   });
 }
 
@@ -79,10 +101,12 @@ export function compileYield(b: Builder): void {
   if (skipIfUnused(b, site.blockSeen === null)) return;
   const operands = b.peek(site.argc);
   const proc = homeBlock(b);
-  const args = unpack(b, site, operands, b.nil);
-  if (args !== null) return callBlock(b, proc, { ...args, site, operandCount: site.argc });
-  b.drop(site.argc);
-  b.push(b.call(`${b.ref(dispatchYield)}(${b.ref(site)}, ${b.box(proc)}, [${b.boxAll(operands)}], d)`));
+  forEachSplatLength(b, site, operands, (spread) => {
+    const args = unpack(b, site, spread, b.nil);
+    if (args !== null) return callBlock(b, proc, { ...args, site, operandCount: site.argc });
+    b.drop(site.argc);
+    b.push(b.call(`${b.ref(dispatchYield)}(${b.ref(site)}, ${b.box(proc)}, [${b.boxAll(operands)}], d)`));
+  });
 }
 
 function withBreakTarget(b: Builder, body: () => void): void {

@@ -1,5 +1,5 @@
 import type { Code } from "../vm/code.ts";
-import { type Continuation, type Level, Reentry, type StackLayout } from "../vm/packed-frame.ts";
+import { type Continuation, type Level, Reentry, type StackLayout } from "../vm/stack-layout.ts";
 import type { RubyFrame } from "../vm/ruby-frame.ts";
 import { DEPTH_BUDGET, vm } from "../vm/state.ts";
 import { pollOftenForAWhile } from "../vm/unwind.ts";
@@ -146,7 +146,8 @@ export function compileResumeFunction<T>(unit: Unit, frame: RubyFrame, inlinedBl
 export function compileContinuationFunction(unit: Unit, layout: StackLayout, reentry: Reentry): Continuation | null {
   return compile<Continuation>(unit, (b) => {
     const value = new Val(b.variable(), ANY);
+    b.exits.restored = { count: layout.valueCount, expressions: [] };
     new Restorer(b, layout.levels, reentry, (index) => `values[${index}]`).compile(reentry.pushes ? value : null);
-    return { parameters: ["values", value.js, "depth"], prologue: "" };
+    return { parameters: ["packed", value.js, "depth"], prologue: "const values = packed.values;" };
   });
 }

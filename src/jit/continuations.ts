@@ -1,12 +1,12 @@
 import type { Code } from "../vm/code.ts";
-import type { BlockSlot, Level, Reentry, Slot } from "../vm/packed-frame.ts";
+import type { BlockSlot, Level, Reentry, Slot } from "../vm/stack-layout.ts";
 import { allocateEnv, selfTypeOf } from "./activations.ts";
 import { type Builder, Unsupported } from "./builder.ts";
 import { Join } from "./joins.ts";
 import { blockFor } from "./objects.ts";
 import { Activation, FrameState } from "./state.ts";
 import { ANY, BLOCK, Tag, type Type, laidOut, tagged } from "./types.ts";
-import { KnownBlock, PendingJump, type Val } from "./values.ts";
+import { KnownBlock, PendingJump, Val } from "./values.ts";
 import { walk } from "./walker.ts";
 
 const RESTORED_JUMP = "restored jump";
@@ -49,6 +49,7 @@ export class Restorer {
     const restoredClosure = closure === null ? null : this.value(closure, laidOut("Proc"));
     const home = typeof closure === "object" && closure !== null && "home" in closure ? closure.home : null;
     const restoredSelf = home === null ? this.value(self, selfTypeOf(code)) : this.activations[home.level].self;
+    this.note(self, restoredSelf.js);
     const activation = new Activation(`${level}`, code, restoredSelf, this.value(block, BLOCK), restoredClosure, level);
     this.activations.push(activation);
     activation.exit = exit;
@@ -57,7 +58,9 @@ export class Restorer {
     const restoreVariables = (): Val[] => variables.map((slot) => this.value(slot, localTypeOf(code)));
     let slots: Val[] = [];
     if (env !== null) {
-      activation.env = b.temporary(this.read(env));
+      activation.env = this.load(env);
+      for (const [field, slot] of Object.entries({ self, block, closure }))
+        this.note(slot, `${activation.env}.${field}`);
       b.emit(`${activation.env}.captured = true;`);
     } else if (b.hints.environments.has(activation.key)) {
       // A local may hold a block of this very Env.
@@ -79,9 +82,20 @@ export class Restorer {
     return activation;
   }
 
+  private load(index: number): string {
+    const name = this.b.temporary(this.read(index));
+    this.note(index, name);
+    return name;
+  }
+
+  private note(slot: Slot | null, expression: string): void {
+    const { restored } = this.b.exits;
+    if (restored !== null && typeof slot === "number") restored.expressions[slot] = expression;
+  }
+
   private value(slot: Slot, type: Type = ANY): Val {
     const b = this.b;
-    if (typeof slot === "number") return b.value(this.read(slot), type);
+    if (typeof slot === "number") return new Val(this.load(slot), type);
     if ("constant" in slot) return b.constant(slot.constant);
     if ("target" in slot) {
       if (b.hints.allocated.has(RESTORED_JUMP)) throw new Unsupported("an ensure that keeps its jump");
@@ -94,7 +108,7 @@ export class Restorer {
   private block({ code, index, home, escaped }: BlockSlot): Val {
     const activation = home === null ? undefined : this.activations[home.level];
     const literal = activation === undefined ? null : { code, home: activation, pc: home!.pc, escaped };
-    if (index !== null) return new KnownBlock(this.b.temporary(this.read(index)), code, literal);
+    if (index !== null) return new KnownBlock(this.load(index), code, literal);
     if (literal === null) throw new Unsupported("a block without its home");
     return blockFor(this.b, literal);
   }

@@ -5,6 +5,12 @@ import { pollOnReturn } from "../vm/unwind.ts";
 import type { Exit } from "./exits.ts";
 import type { ConstantPool } from "./linker.ts";
 
+/** How many values a continuation's frame holds, and the expressions that are known to equal them. */
+export interface Restored {
+  readonly count: number;
+  readonly expressions: (string | undefined)[];
+}
+
 type Stub = (...values: unknown[]) => Result;
 
 /**
@@ -19,6 +25,7 @@ export class ExitTable {
   /** Each is generated on first use. */
   private readonly stubs: Stub[] = [];
   private readonly dispatch: (index: number, ...values: unknown[]) => Result;
+  restored: Restored | null = null;
   private sharedWidth: number = -1;
 
   constructor(pool: ConstantPool) {
@@ -61,6 +68,6 @@ export class ExitTable {
     const returning = `var result;\nRETURN: {\n${body}\n}\n${unmark}return ${this.pollIsDue} ? ${ref(pollOnReturn)}(result, ${ref(code)}) : result;`;
     if (this.sharedWidth < 0) return returning;
     const saved = Array.from({ length: this.sharedWidth }, (_, position) => `, x${position}`).join("");
-    return `var exit${saved};\nEXIT: {\n${returning}\n}\nreturn ${ref(this.stubs)}[exit](d${saved});`;
+    return `var exit${saved};\nEXIT: {\n${returning}\n}\nreturn ${ref(this.stubs)}[exit](d${this.restored === null ? "" : ", packed"}${saved});`;
   }
 }

@@ -2,9 +2,11 @@ import { RArray } from "../object/array.ts";
 import { symbolHash } from "../object/hash.ts";
 import type { Result } from "../object/result.ts";
 import type { Code } from "../vm/code.ts";
-import { type BlockSlot, type Level, type Slot, StackLayout } from "../vm/packed-frame.ts";
+import { PackedFrame } from "../vm/packed-frame.ts";
+import { type BlockSlot, type Level, type Slot, StackLayout } from "../vm/stack-layout.ts";
 import { serialOf } from "./serial.ts";
 import type { Builder } from "./builder.ts";
+import type { Restored } from "./exit-table.ts";
 import { jitWatch } from "./observer.ts";
 import type { FrameState } from "./state.ts";
 import type { Guess } from "./unit.ts";
@@ -67,20 +69,31 @@ export class Exit {
   compile(): (...values: unknown[]) => Result {
     const { b, reason, guess } = this;
     const packer = new Packer(b, this.frames);
-    const layout = b.ref(packer.layout());
+    const layout = packer.layout();
     // The nil keeps V8 from storing the values as raw numbers.
     const values = `[${[...packer.values, "null"].join(", ")}]`;
     const lines = packer.lines;
     const { observer } = jitWatch();
     if (reason === "guess") lines.push(`${b.ref(b.unit)}.guessFailed(${b.ref(guess)});`);
     else if (reason === "rare" && observer) lines.push(`${b.ref(() => observer.exited(guess.op, guess.why))}();`);
-    lines.push(
-      reason === "unwind"
-        ? `return ${layout}.leave(${values}, d);`
-        : `return ${layout}.giveUp(${values}, d, ${reason === "poll"});`,
-    );
-    return b.pool.link(`function exit(d, ${this.variables.join(", ")}) {\n${lines.join("\n")}\n}`);
+    const restored = reason === "guess" ? null : b.exits.restored;
+    if (reason !== "unwind") lines.push(`return ${b.ref(layout)}.giveUp(${values}, d, ${reason === "poll"});`);
+    else if (restored === null) lines.push(`return new ${b.ref(PackedFrame)}(${b.ref(layout)}, ${values}).leave(d);`);
+    else {
+      lines.push(`if (packed.layout !== ${b.ref(layout)}) packed.layout = ${b.ref(layout)};`);
+      lines.push(layout.valueCount > restored.count ? `packed.values = ${values};` : updates(packer.values, restored));
+      lines.push("return packed.leave(d);");
+    }
+    const parameters = ["d", ...(restored === null ? [] : ["packed"]), ...this.variables];
+    return b.pool.link(`function exit(${parameters.join(", ")}) {\n${lines.join("\n")}\n}`);
   }
+}
+
+/** Statements that store what has changed since a continuation was restored, and clear what is left over. */
+function updates(values: readonly string[], { count, expressions }: Restored): string {
+  const all = Array.from({ length: count }, (_, index) => values[index] ?? "null");
+  const stores = all.map((value, index) => (value === expressions[index] ? "" : `values[${index}] = ${value}; `));
+  return `const values = packed.values; ${stores.join("")}`;
 }
 
 const layouts = new WeakMap<Code, Map<string, StackLayout>>();
@@ -109,7 +122,7 @@ class Packer {
     );
     const known = layouts.get(levels[0].code) ?? new Map<string, StackLayout>();
     layouts.set(levels[0].code, known);
-    if (!known.has(signature)) known.set(signature, new StackLayout(levels));
+    if (!known.has(signature)) known.set(signature, new StackLayout(levels, this.values.length));
     return known.get(signature)!;
   }
 

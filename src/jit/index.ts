@@ -1,6 +1,6 @@
 import type { Entry } from "../object/method-entry.ts";
 import type { Code, ResumePoint } from "../vm/code.ts";
-import type { Reentry, StackLayout } from "../vm/packed-frame.ts";
+import type { Reentry, StackLayout } from "../vm/stack-layout.ts";
 import { Closure } from "../vm/proc.ts";
 import type { RubyFrame } from "../vm/ruby-frame.ts";
 import { vm } from "../vm/state.ts";

@@ -92,8 +92,7 @@ function setVariable(b: Builder): void {
 
 function expandArray(b: Builder, { count, splat, post }: InstructionOf<"expandarray">): void {
   const [operand] = b.peek(1);
-  const hasConverted = b.op.hasRun;
-  const isArray = operand instanceof VirtualArray || (!hasConverted && guardLayout(b, operand, "Array"));
+  const isArray = operand instanceof VirtualArray || (!b.op.hasConverted && guardLayout(b, operand, "Array"));
   b.drop(1);
   const array = isArray
     ? operand

@@ -1,6 +1,7 @@
 import type { InstructionOf, Opcode } from "../bytecode/instruction.ts";
 import type { Literal } from "../bytecode/literal.ts";
 import { constantAssumption } from "../object/constant-entry.ts";
+import { RArray } from "../object/array.ts";
 import { lookup } from "../object/method-lookup.ts";
 import { RClass } from "../object/module.ts";
 import { RRange } from "../object/range.ts";
@@ -61,7 +62,9 @@ const FAST_PATHS: { readonly [Name in Opcode]?: FastPath<Name> } = {
   splatarray(b, { copy }, [value]) {
     if (value instanceof VirtualArray && !copy) return value;
     const elements = b.hints.allocated.has(b.position) ? undefined : spread(b, value);
-    return elements && newArray(b, b.position, elements);
+    if (elements !== undefined) return newArray(b, b.position, elements);
+    if (!b.op.hasRun || b.op.hasConverted || !guardLayout(b, value, "Array")) return undefined;
+    return copy ? b.value(`new ${b.ref(RArray)}(${b.box(value)}.elements.slice())`, ofShapes([shapes.array])) : value;
   },
   concattoarray: (b, _instruction, [array, value]) =>
     array instanceof VirtualArray ? extend(b, array, spread(b, value)) : undefined,

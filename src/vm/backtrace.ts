@@ -4,7 +4,8 @@ import { Code } from "./code.ts";
 import type { Frame, Place } from "./frame.ts";
 import type { NativeMethod } from "./native-method.ts";
 import { Op } from "./op.ts";
-import { PackedFrame, type StackLayout } from "./packed-frame.ts";
+import { PackedFrame } from "./packed-frame.ts";
+import type { StackLayout } from "./stack-layout.ts";
 
 type Origin = Code | NativeMethod;
 

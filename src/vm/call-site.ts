@@ -83,6 +83,8 @@ export class CallSite {
   blockSeen: Code | false | null = null;
   /** The keys of every Hash that `**` has passed here, false if they vary, and null before any. */
   keysSeen: readonly RSymbol[] | false | null = null;
+  /** The lengths of the Arrays that `*` has passed here, as bits. */
+  lengthsSeen: number = 0;
   private last: Target | null = null;
   private table: ShapeTable<Target> | null = null;
   /** For a call of `send`, the call that each name has made of it. */

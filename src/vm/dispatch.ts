@@ -157,6 +157,7 @@ function unpack(site: CallSite, operands: Value[]): RHash | undefined {
   if (given) site.sawKeywords(given);
   if (site.flags & CallFlag.ARGS_SPLAT) {
     const { elements } = operands.pop() as RArray;
+    site.lengthsSeen |= 1 << Math.min(elements.length, 30);
     for (let index = 0; index < elements.length; index++) operands.push(elements[index]);
     const last = operands[operands.length - 1];
     if (given === undefined && last instanceof RHash && last.isRuby2Keywords) return (operands.pop() as RHash).copy();

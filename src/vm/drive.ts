@@ -4,12 +4,13 @@ import type { RException } from "../object/exception.ts";
 import { type Result, type Task, UNWIND } from "../object/result.ts";
 import { type RString, newString } from "../object/string.ts";
 import { captureBacktrace } from "./backtrace.ts";
+import { builtinFinderByShape } from "./builtin-finder.ts";
 import { send } from "./call.ts";
 import { checkSend, inspect } from "./conversion.ts";
 import { ActionFrame, type Context, type Frame, ValueFrame } from "./frame.ts";
-import { hasBuiltin } from "./method-bodies.ts";
 import { guardRecursion } from "./recursion.ts";
 import { PackedFrame } from "./packed-frame.ts";
+import { mapResult } from "./results.ts";
 import { handledException } from "./stack.ts";
 import { MAX_FRAMES, Stop, vm } from "./state.ts";
 import { runTask } from "./task.ts";
@@ -124,9 +125,11 @@ function isTooDeep(top: Frame | null): boolean {
   return count > MAX_FRAMES;
 }
 
+const keepsBacktraceLazily = builtinFinderByShape("set_backtrace", { "Exception#set_backtrace": true });
+
 /** Gives an exception its backtrace and cause. Null means that a frame was pushed to throw it later. */
 function completeException(context: Context, exception: RException): RException | null {
-  const wantsBacktrace = exception.trace === null && !exception.backtrace && !hasBuiltin(exception, "set_backtrace");
+  const wantsBacktrace = exception.trace === null && !exception.backtrace && !keepsBacktraceLazily(exception.shape);
   if (!exception.backtrace) {
     exception.trace ??= captureBacktrace(context.top);
     exception.backtrace = undefined;
@@ -136,7 +139,9 @@ function completeException(context: Context, exception: RException): RException 
     exception.cause = isCausedBy(cause, exception) ? null : cause;
   }
   if (exception.unfinished === null && !wantsBacktrace) return exception;
-  context.push(new ActionFrame(() => runTask(finishAndThrow(exception, wantsBacktrace))));
+  context.push(
+    new ActionFrame(() => mapResult(runTask(finishRaising(exception, wantsBacktrace)), () => jump(exception))),
+  );
   return null;
 }
 
@@ -146,7 +151,7 @@ function isCausedBy(effect: RException | null, exception: RException): boolean {
 }
 
 /** The part of raising that calls Ruby: `inspect` for the message, and an override of `set_backtrace`. */
-function* finishAndThrow(exception: RException, wantsBacktrace: boolean): Task {
+function* finishRaising(exception: RException, wantsBacktrace: boolean): Task {
   const parts = exception.unfinished ?? [];
   exception.unfinished = null;
   const message = exception.message as RString;
@@ -158,7 +163,7 @@ function* finishAndThrow(exception: RException, wantsBacktrace: boolean): Task {
     message.append(newString(after));
   }
   if (wantsBacktrace) yield* checkSend(exception, "set_backtrace", yield send(exception, "backtrace"));
-  return yield jump(exception);
+  return null;
 }
 
 /** Makes a stopped fiber run `action` first. If that returns, the fiber goes on as it would have. */

@@ -7,7 +7,7 @@ import type { Code } from "./code.ts";
 import type { Env } from "./env.ts";
 import type { NativeMethod } from "./native-method.ts";
 import type { Op } from "./op.ts";
-import type { StackLayout } from "./packed-frame.ts";
+import type { StackLayout } from "./stack-layout.ts";
 import { vm } from "./state.ts";
 
 /** A `break`, `return` or `throw` on its way to its frame, or the end of a fiber. Only `ensure` sees it pass. */

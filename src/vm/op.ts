@@ -65,6 +65,8 @@ export class Op {
   resumePoints: ResumePoint | null = null;
   /** Whether an Operation has been performed. */
   hasRun: boolean = false;
+  /** Whether a splat or a multiple assignment has met something other than an Array. */
+  hasConverted: boolean = false;
   /** The length of every Array that has been splatted here. */
   splatLength: number | null = null;
 

@@ -100,6 +100,7 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
   splatarray({ copy }, [value], op) {
     noteLength(op, value);
     if (value instanceof RArray) return copy ? new RArray(value.elements.slice()) : value;
+    op.hasConverted = true;
     return appendSplat(new RArray([]), value);
   },
   concattoarray(_instruction, [array, value], op) {
@@ -174,10 +175,10 @@ export function perform(op: Op, operands: Value[], self: Value, env: Env | null,
   }
 }
 
-/** The Array that `expandarray` takes apart. The Op counts as run once it has had to convert. */
+/** The Array that `expandarray` takes apart. */
 export function destructure(op: Op, value: Value, depth: number): Result {
   if (value instanceof RArray) return value;
-  op.hasRun = true;
+  op.hasConverted = true;
   vm.depth = depth;
   return mayConvert(value, "to_ary") ? runTask(convertForDestructuring(value)) : new RArray([value]);
 }

@@ -13,7 +13,7 @@ import type { Context, Frame, Thrown } from "./frame.ts";
 import type { GlobalName } from "./globals.ts";
 import type { NativeMethod } from "./native-method.ts";
 import type { Op } from "./op.ts";
-import type { Reentry, StackLayout } from "./packed-frame.ts";
+import type { Reentry, StackLayout } from "./stack-layout.ts";
 import type { RubyFrame } from "./ruby-frame.ts";
 import type { Scope } from "./scope.ts";
 

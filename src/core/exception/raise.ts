@@ -1,5 +1,4 @@
 import { allocate } from "../../object/allocation.ts";
-import { methodOf } from "../../object/class-of.ts";
 import { argumentError, arityError, runtimeError, typeError } from "../../object/errors.ts";
 import { RException } from "../../object/exception.ts";
 import type { RHash } from "../../object/hash.ts";
@@ -8,12 +7,13 @@ import type { Outcome, Result, Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
-import { classNamed, classes } from "../../object/world.ts";
+import { classNamed } from "../../object/world.ts";
+import { builtinFinderByShape } from "../../vm/builtin-finder.ts";
 import { send, sendWith } from "../../vm/call.ts";
 import { checkSend, tryString } from "../../vm/conversion.ts";
 import { defineGlobal } from "../../vm/globals.ts";
 import { core, primitives } from "../../vm/library.ts";
-import { hasBuiltin, isBuiltin } from "../../vm/method-bodies.ts";
+import { hasBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
 import { mapResult } from "../../vm/results.ts";
 import { savedFrames, handledException } from "../../vm/stack.ts";
@@ -26,17 +26,18 @@ export function* currentException(): Task<RException | null> {
   return handledException(yield* savedFrames());
 }
 
+const hasOrdinaryException = builtinFinderByShape("exception", { "Exception.exception": true });
+const hasOrdinaryNew = builtinFinderByShape("new", { "Class#new": true });
+const hasOrdinaryInitialize = builtinFinderByShape("initialize", { "Exception#initialize": true });
+
 /** Whether `klass.exception` is sure to be `Class#new`. */
 function isOrdinaryExceptionClass(klass: Value): klass is RClass {
-  if (!(klass instanceof RClass && hasBuiltin(klass, "exception"))) return false;
-  const construct = methodOf(klass, "new");
-  return construct?.owner === classes.Class && isBuiltin(construct) && klass.inherits(classes.Exception);
+  return klass instanceof RClass && hasOrdinaryException(klass.shape) === true && hasOrdinaryNew(klass.shape) === true;
 }
 
 function raiseNew(klass: RClass, args: Value[]): Result {
   const error = allocate(klass) as RException;
-  const initialize = methodOf(error, "initialize");
-  if (initialize?.owner !== classes.Exception || !isBuiltin(initialize)) {
+  if (!hasOrdinaryInitialize(error.shape)) {
     return mapResult(sendWith(error, "initialize", args, undefined, null), () => raise(error));
   }
   error.message = args[0] ?? null;
