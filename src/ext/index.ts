@@ -8,6 +8,7 @@ import "./fcntl/index.ts";
 import "./io/index.ts";
 import "./json/index.ts";
 import "./monitor/index.ts";
+import "./objspace/index.ts";
 import "./prism/index.ts";
 import "./openssl/index.ts";
 import "./psych/index.ts";
