@@ -45,7 +45,7 @@ test("memsize_of agrees with V8's heap snapshot", async () => {
   const printed = await ruby(
     `class Box; def initialize(*items) = (@a, @b, @c = items); end
     100.times { Box.new }
-    $box = Box.new("a marker that is long enough".upcase, [1, :two, nil], 1.5)
+    $box = Box.new("a marker that is long enough".upcase, [1, :two, nil].dup, 1.5)
     puts JSON.generate([$box, *%i[@a @b].map { $box.instance_variable_get(it) }].map { ObjectSpace.memsize_of(it) })`,
     { NODE_OPTIONS: "--require ./hook.cjs" },
   );
