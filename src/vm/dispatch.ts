@@ -21,7 +21,7 @@ import { isBuiltin } from "./method-bodies.ts";
 import { callMissing } from "./method-missing.ts";
 import { Closure, type NativeProc, RProc } from "./proc.ts";
 import { methodBehind, refinedMethod, refinementsAt } from "./refinements.ts";
-import { vm } from "./state.ts";
+import { perVM, vm } from "./state.ts";
 import { symbolProc, SymbolProc } from "./symbol-proc.ts";
 import { runTask } from "./task.ts";
 import { raise } from "./unwind.ts";
@@ -103,13 +103,13 @@ export function dispatchSuper(site: CallSite, env: Env, operands: Value[], block
   return invoke(method.body, self, operands, keywords, proc);
 }
 
-const superMethods = new WeakMap<Lookup, Map<MethodContext, MethodEntry | null>>();
+const superMethods = perVM(() => new WeakMap<Lookup, Map<MethodContext, MethodEntry | null>>());
 
 /** Stays right for as long as the class's Lookup of the method's name does. */
 export function superMethod(klass: RClass, context: MethodContext): MethodEntry | null {
   const assumption = lookup(klass, context.name);
-  let known = superMethods.get(assumption);
-  if (known === undefined) superMethods.set(assumption, (known = new Map()));
+  let known = superMethods().get(assumption);
+  if (known === undefined) superMethods().set(assumption, (known = new Map()));
   let method = known.get(context);
   if (method === undefined)
     known.set(context, (method = searchSuperMethod(klass, context.owner, context.name, context.occurrence)));

@@ -1,7 +1,7 @@
 import type { Task } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
 import type { Context } from "./frame.ts";
-import { vm } from "./state.ts";
+import { perVM, vm } from "./state.ts";
 
 /** Up to this depth the objects are searched one by one, which is far cheaper than keeping them in a Map. */
 const SHALLOW = 16;
@@ -42,11 +42,11 @@ class Visits {
   }
 }
 
-const visits = new WeakMap<Context, Map<string, Visits>>();
+const visits = perVM(() => new WeakMap<Context, Map<string, Visits>>());
 
 function visitsOf(operation: string): Visits {
-  let operations = visits.get(vm.context);
-  if (operations === undefined) visits.set(vm.context, (operations = new Map()));
+  let operations = visits().get(vm.context);
+  if (operations === undefined) visits().set(vm.context, (operations = new Map()));
   let found = operations.get(operation);
   if (found === undefined) operations.set(operation, (found = new Visits()));
   return found;

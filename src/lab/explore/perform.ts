@@ -108,11 +108,11 @@ export function newCursor(): Int32Array {
 /** Takes the round's jobs in order until none is left, and gives each one's index and outcome. */
 export async function performShare(
   stage: Stage,
-  { jobs, conflicts, deadline }: Round,
+  { jobs, conflicts, approaches, deadline }: Round,
   cursor: Int32Array,
   echo: Echo | null = null,
 ): Promise<[number, Outcome | undefined][]> {
-  const setting = { conflicts: new Set(conflicts), deadline, echo };
+  const setting = { conflicts: new Set(conflicts), approaches: new Set(approaches), deadline, echo };
   const done: [number, Outcome | undefined][] = [];
   let lastTurn = Date.now();
   for (let index = Atomics.add(cursor, 0, 1); index < jobs.length; index = Atomics.add(cursor, 0, 1)) {

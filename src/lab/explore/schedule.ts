@@ -20,6 +20,13 @@ export interface Schedule {
   readonly races: boolean;
 }
 
+/** A thread's time with the GVL, which ends when it waits, or when it has passed `until` switch points in all. */
+export interface Stint {
+  readonly thread: number;
+  readonly until: number;
+  readonly firesTimer: boolean;
+}
+
 export type Strategy =
   /** Follows the switches and does no more. */
   | { readonly kind: "follow" }
@@ -27,6 +34,8 @@ export type Strategy =
   | { readonly kind: "narrate" }
   /** Also lists the choices after the last switch, of those that need at most `preemptions` more. */
   | { readonly kind: "branch"; readonly preemptions: number }
+  /** Keeps to the stints, in place of any switches. */
+  | { readonly kind: "imitate"; readonly stints: readonly Stint[] }
   /** Chooses at random. `length` is about how many choices to expect. */
   | { readonly kind: "random"; readonly preemptions: number; readonly length: number };
 
@@ -40,6 +49,8 @@ export interface Round {
   readonly jobs: readonly Job[];
   /** The sites at which threads have been seen to affect one another. */
   readonly conflicts: readonly number[];
+  /** The switch points that have been seen to lead to one of those. */
+  readonly approaches: readonly number[];
   /** By `Date.now`. */
   readonly deadline: number;
 }
@@ -78,6 +89,8 @@ export interface Outcome {
   readonly isCutShort: boolean;
   /** The switches that were made. */
   readonly switches: Switch[];
+  /** The same as far as the last of them, for a run that failed. */
+  readonly stints: Stint[];
   readonly preemptions: number;
   /** Every change of the running thread, those of the default schedule too. */
   readonly switchCount: number;
@@ -85,6 +98,7 @@ export interface Outcome {
   readonly choices: number;
   readonly threads: number;
   readonly newConflicts: number[];
+  readonly newApproaches: number[];
   readonly branches: Branch[];
   /** Some choice was left out: for needing more preemptions, for being one too many, or for too long a stall. */
   readonly omits: { readonly costly: boolean; readonly surplus: boolean; readonly timers: boolean };

@@ -21,7 +21,7 @@ class Widget
   end
 
   def call(event) = @lock.synchronize { @seen << event }
-  def dispose = @lock.synchronize { @bus.unsubscribe(self) }
+  def dispose = @lock.synchronize { @seen.clear && @bus.unsubscribe(self) }
 end
 
 bus = Bus.new

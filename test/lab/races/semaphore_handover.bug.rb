@@ -1,5 +1,5 @@
 # Jobs share two permits, with a busy monitor thread beside them.
-# Bug: a permit is checked and taken in separate steps. It takes three preemptions for three jobs to hold one.
+# Bug: a permit is checked and taken in separate steps.
 class Permits
   def initialize(count)
     @free = count

@@ -110,7 +110,7 @@ export interface Replayed {
 export async function replay(text: string, subject: Subject, runner: Runner): Promise<Replayed> {
   const { schedule, check } = readToken(text, subject);
   const jobs = [{ schedule, strategy: { kind: "narrate" } as const }];
-  const [outcome] = await runner({ jobs, conflicts: [], deadline: Date.now() + REPLAY_MS }, true);
+  const [outcome] = await runner({ jobs, conflicts: [], approaches: [], deadline: Date.now() + REPLAY_MS }, true);
   if (outcome === undefined || outcome.refusal !== null) throw new Refusal(outcome?.refusal ?? "the run did not end");
   const found = outcome.failure && { schedule, outcome, account: outcome.account!, repeats: true };
   return { finding: found && findingOf(found, subject), isFaithful: found !== null && checkOf(outcome) === check };

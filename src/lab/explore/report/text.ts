@@ -109,7 +109,9 @@ export function describePass(result: Exploration): string {
     describeCoverage(result),
     result.skipped_long_timers && "Some timers were too long to fire while other threads could run.",
     result.uses_randomness && "The program's random numbers were only sampled.",
-    !result.races && result.threads > 1 && "Data races that cause no failure were not looked for.",
+    !result.races &&
+      result.threads > 1 &&
+      "Data races and lock-order inversions that cause no failure were not looked for.",
   ];
   return joinLines(sentences.filter((sentence) => sentence !== false));
 }

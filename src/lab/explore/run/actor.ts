@@ -36,6 +36,8 @@ export class Actor {
   isDirty: boolean = false;
   /** Its latest choice, which matters only if it goes on to something that conflicts with another thread. */
   pendingBranch: Branch | null = null;
+  /** Where that choice was, or none if the turn has had none. */
+  pendingPoint: Site = NO_SITE;
   /** How often it has been at each switch point since it last changed anything. */
   readonly repeats: Map<Site, number> = new Map();
 

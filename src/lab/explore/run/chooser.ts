@@ -1,7 +1,8 @@
 import { mix } from "../hashing.ts";
-import { type Branch, OPTION_SIZE, type Switch } from "../schedule.ts";
+import { type Branch, OPTION_SIZE, type Stint, type Switch } from "../schedule.ts";
 import type { Actor } from "./actor.ts";
 import type { ControlledScheduler } from "./scheduler.ts";
+import { isInTimeout } from "./sites.ts";
 
 export const enum Occasion {
   /** The thread could go on. */
@@ -17,24 +18,39 @@ export interface Choice {
   readonly occasion: Occasion;
   /** The default comes first. One that is blocked stands for its timer. */
   readonly options: readonly Actor[];
+  /** False at a switch point that has never been followed by anything that another thread could notice. */
+  readonly isPromising: boolean;
 }
 
-/** In preemptions. */
-export function costOf({ occasion, options }: Choice, option: Actor): number {
-  return option === options[0] || (occasion === Occasion.Stop && option.isReady) ? 0 : 1;
+/** In preemptions. Timeout's thread has to run before it has a timer, and that and the firing count as one. */
+export function costOf({ actor, occasion, options }: Choice, option: Actor): number {
+  const isFree = option.isReady || (option === actor && isInTimeout(actor.site));
+  return option === options[0] || (occasion === Occasion.Stop && isFree) ? 0 : 1;
 }
+
+/** A run that never ends has any number of stints, and only the first tell how it came to that. */
+const MAX_STINTS = 20_000;
+const SPARE_STINTS = 30;
 
 /** Decides who runs next, and keeps the record that repeats its decisions. */
 export abstract class Chooser {
   readonly made: Switch[] = [];
   preemptions: number = 0;
   choices: number = 0;
+  private readonly allStints: Stint[] = [{ thread: 0, until: Infinity, firesTimer: false }];
+  private stintsToLastSwitch: number = 1;
+
+  get stints(): Stint[] {
+    return this.allStints.slice(0, this.stintsToLastSwitch + SPARE_STINTS);
+  }
 
   choose(choice: Choice): Actor {
     const { actor, options } = choice;
     const next = this.pick(choice);
-    if (options.length > 1) this.choices++;
+    if (options.length > 1 && choice.isPromising) this.choices++;
+    if (next !== actor || choice.occasion !== Occasion.Point) this.noteStint(choice, next);
     if (next === options[0]) return next;
+    this.stintsToLastSwitch = this.allStints.length;
     this.made.push([actor.id, actor.step, next.id]);
     this.preemptions += costOf(choice, next);
     return next;
@@ -47,9 +63,16 @@ export abstract class Chooser {
   keep(_actor: Actor): void {}
 
   /** The one that it is about to have does. */
-  keepNext(_actor: Actor): void {}
+  keepNext(): void {}
 
   protected abstract pick(choice: Choice): Actor;
+
+  private noteStint({ actor, occasion }: Choice, next: Actor): void {
+    const stints = this.allStints;
+    if (stints.length > MAX_STINTS) return;
+    if (occasion === Occasion.Point) stints.push({ ...stints.pop()!, until: actor.points });
+    stints.push({ thread: next.id, until: Infinity, firesTimer: next.isBlocked });
+  }
 }
 
 /** Makes the given switches, passing over any that has become impossible, and otherwise takes the default. */

@@ -8,7 +8,7 @@ import type { Value } from "../../../object/value.ts";
 import { mix } from "../hashing.ts";
 import type { Actor, Trace } from "./actor.ts";
 import type { Run } from "./run.ts";
-import { type Site, isInLibrary, peekSite } from "./sites.ts";
+import { NO_SITE, type Site, isInLibrary, peekSite } from "./sites.ts";
 
 /** Races on the first two are reported. A lock that is taken does not count as a change. */
 export type CellKind = "variable" | "contents" | "hidden" | "lock";
@@ -68,6 +68,7 @@ export class History {
   /** Nothing is followed until there is a second thread. */
   isShared: boolean = false;
   readonly newConflicts: Set<Site> = new Set();
+  readonly newApproaches: Set<Site> = new Set();
   readonly races: Race[] = [];
   private readonly run: Run;
   private cells: Map<object, Cell> | WeakMap<object, Cell> = new Map();
@@ -99,6 +100,8 @@ export class History {
   affectOthers(actor: Actor): void {
     actor.isDirty = true;
     this.run.chooser.keep(actor);
+    const point = actor.pendingPoint;
+    if (point !== NO_SITE && !this.run.approaches.has(point)) this.newApproaches.add(point);
   }
 
   /** It starts to wait, or ends, which matters only to a thread that asks for its status. */

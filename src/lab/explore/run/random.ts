@@ -20,6 +20,7 @@ abstract class RandomChooser extends Chooser {
   }
 
   protected override pick(choice: Choice): Actor {
+    if (!choice.isPromising && !this.insists()) return choice.actor;
     const affordable = choice.options.filter((option) => this.preemptions + costOf(choice, option) <= this.budget);
     return affordable.length === 1 ? affordable[0] : this.draw({ ...choice, options: affordable });
   }
@@ -62,6 +63,27 @@ class Priorities extends RandomChooser {
   }
 }
 
+/**
+ * After Yuan et al., "Partial Order Aware Concurrency Sampling". A thread draws a new priority for each thing that it
+ * does, so one that draws a low one stays behind for long, at any number of places in one run.
+ */
+class Sampling extends RandomChooser {
+  private readonly priorities: number[] = [];
+  private readonly redraws: number = [0, 0.03, 0.15][this.dice.below(3)];
+  private readonly timerWeight: number = this.dice.fraction() ** 2;
+
+  protected override draw({ actor, options }: Choice): Actor {
+    const { dice, priorities } = this;
+    let [best, highest] = [options[0], -1];
+    for (const option of options) {
+      if (option === actor || dice.fraction() < this.redraws) priorities[option.id] = dice.fraction();
+      const priority = (priorities[option.id] ??= dice.fraction()) * (option.isBlocked ? this.timerWeight : 1);
+      if (priority > highest) [best, highest] = [option, priority];
+    }
+    return best;
+  }
+}
+
 /** Preempts by chance, and then runs any other thread. */
 class Walk extends RandomChooser {
   private readonly chance: (site: Site) => number;
@@ -98,8 +120,9 @@ export function randomChooser(seed: number, budget: number, length: number): Cho
   const dice = new Dice(~seed);
   const kind = dice.below(10);
   const depth = 1 + dice.below(MAX_DEPTH + 2);
-  if (kind < 5) return new Priorities(dice, budget, length);
-  if (kind < 7) return new Walk(dice, budget, () => depth / length);
+  if (kind < 3) return new Priorities(dice, budget, length);
+  if (kind < 5) return new Sampling(dice, budget);
+  if (kind < 7) return new Walk(dice, budget, () => (kind === 5 ? depth / length : depth / 12));
   if (kind < 9) return new Walk(dice, budget, favouringRareSites(depth / 12));
   return new BlindWalk(dice, budget, favouringRareSites(depth / 40));
 }

@@ -20,6 +20,7 @@ import type { Actor } from "./actor.ts";
 import { RACTORS } from "./builtins.ts";
 import { Brancher, type Chooser, Follower } from "./chooser.ts";
 import { History } from "./history.ts";
+import { Imitator } from "./imitator.ts";
 import { Locks } from "./locks.ts";
 import { type Echo, Outside } from "./outside.ts";
 import { randomChooser } from "./random.ts";
@@ -42,6 +43,7 @@ export interface Fault {
 
 export interface RunSetting {
   readonly conflicts: ReadonlySet<Site>;
+  readonly approaches: ReadonlySet<Site>;
   readonly deadline: number;
   readonly echo: Echo | null;
 }
@@ -55,6 +57,19 @@ function* messageOf(error: RException): Task<string> {
   }
 }
 
+function chooserFor({ schedule, strategy }: Job, scheduler: ControlledScheduler): Chooser {
+  switch (strategy.kind) {
+    case "random":
+      return randomChooser(schedule.seed, strategy.preemptions, strategy.length);
+    case "branch":
+      return new Brancher(schedule.switches, strategy.preemptions, scheduler);
+    case "imitate":
+      return new Imitator(strategy.stints);
+    default:
+      return new Follower(schedule.switches);
+  }
+}
+
 function abandon(thread: RThread): void {
   thread.finished = true;
   thread.wait?.list?.remove(thread.wait);
@@ -65,6 +80,7 @@ function abandon(thread: RThread): void {
 export class Run {
   readonly schedule: Schedule;
   readonly conflicts: ReadonlySet<Site>;
+  readonly approaches: ReadonlySet<Site>;
   readonly deadline: number;
   readonly scheduler: ControlledScheduler = new ControlledScheduler(this);
   readonly history: History = new History(this);
@@ -80,16 +96,14 @@ export class Run {
   private readonly casualties: Actor[] = [];
   private readonly mainGvl: Gvl = this.scheduler.mainThread.gvl;
 
-  constructor({ schedule, strategy }: Job, { conflicts, deadline, echo }: RunSetting) {
-    this.schedule = schedule;
+  constructor(job: Job, { conflicts, approaches, deadline, echo }: RunSetting) {
+    this.schedule = job.schedule;
     this.conflicts = conflicts;
+    this.approaches = approaches;
     this.deadline = deadline;
     this.outside = new Outside(this, echo);
-    this.narrator = strategy.kind === "narrate" ? new Narrator(this) : null;
-    if (strategy.kind === "random") this.chooser = randomChooser(schedule.seed, strategy.preemptions, strategy.length);
-    else if (strategy.kind === "branch")
-      this.chooser = new Brancher(schedule.switches, strategy.preemptions, this.scheduler);
-    else this.chooser = new Follower(schedule.switches);
+    this.narrator = job.strategy.kind === "narrate" ? new Narrator(this) : null;
+    this.chooser = chooserFor(job, this.scheduler);
   }
 
   start(main: () => Task<Ending>): void {
@@ -154,12 +168,14 @@ export class Run {
       refusal: this.refusal,
       isCutShort: this.isCutShort,
       switches: chooser.made,
+      stints: this.fault === null ? [] : chooser.stints,
       preemptions: chooser.preemptions,
       switchCount: scheduler.switchCount,
       steps: scheduler.steps,
       choices: chooser.choices,
       threads: scheduler.actors.length,
       newConflicts: [...this.history.newConflicts],
+      newApproaches: [...this.history.newApproaches],
       branches: brancher?.branches ?? [],
       omits: {
         costly: brancher?.omitsCostly ?? false,

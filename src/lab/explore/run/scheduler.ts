@@ -6,10 +6,10 @@ import { Timers } from "../../../scheduler/timers.ts";
 import type { Wait } from "../../../scheduler/wait.ts";
 import { vm } from "../../../vm/state.ts";
 import { Actor } from "./actor.ts";
-import { type Choice, Occasion } from "./chooser.ts";
+import { Occasion } from "./chooser.ts";
 import { VirtualClock } from "./clock.ts";
 import type { Run } from "./run.ts";
-import { interruptSite, isInLibrary } from "./sites.ts";
+import { NO_SITE, interruptSite, isInLibrary, isInTimeout } from "./sites.ts";
 
 /** The steps after which a thread gives way, so that every schedule is fair to the others. */
 const QUANTUM = 1000;
@@ -253,17 +253,20 @@ export class ControlledScheduler extends Scheduler {
   }
 
   private isWorthAChoice(actor: Actor): boolean {
-    const { chooser, conflicts } = this.owner;
+    const { chooser, conflicts, approaches, history } = this.owner;
     const { site, repeats } = actor;
     // An interrupt may land anywhere, and what it then skips depends on just where.
     const isExposed = !isInLibrary(site) && conflicts.has(interruptSite(actor.origin));
     if (chooser.insists(actor)) return true;
-    if (!actor.isDirty && !isExposed) return false;
+    // Timeout is trusted, or its own locking would be most of what is searched.
+    if ((!actor.isDirty && !isExposed) || isInTimeout(site)) return false;
     const count = (repeats.get(site) ?? 0) + 1;
     repeats.set(site, count);
     if (count > MAX_REPEATS) return false;
     actor.isDirty = false;
-    if (isExposed) chooser.keepNext(actor);
+    actor.pendingPoint = site;
+    if (isExposed) chooser.keepNext();
+    if (isExposed && !approaches.has(site)) history.newApproaches.add(site);
     return true;
   }
 
@@ -272,8 +275,8 @@ export class ControlledScheduler extends Scheduler {
     if (this.isClosing) return ready[0];
     const options = occasion === Occasion.Point ? [actor, ...ready] : ready.slice();
     if (this.deadlines.nextDeadline !== Infinity) this.addSleepers(options);
-    const choice: Choice = { actor, occasion, options };
-    return this.owner.chooser.choose(choice);
+    const isPromising = occasion !== Occasion.Point || this.owner.approaches.has(actor.site);
+    return this.owner.chooser.choose({ actor, occasion, options, isPromising });
   }
 
   /** Choosing one of these holds up the others until its timer fires. */
@@ -297,6 +300,7 @@ export class ControlledScheduler extends Scheduler {
     }
     if (next !== this.actor) this.switchCount++;
     this.actor.pendingBranch = this.chosen = null;
+    this.actor.pendingPoint = NO_SITE;
     this.actor = next;
     this.turnLength = 0;
     this.owesPoint = next.isDirty = false;

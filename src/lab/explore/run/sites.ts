@@ -4,17 +4,28 @@ import { standardLibraryDirectory } from "../../../host/assets.ts";
 import { hashText, mix } from "../hashing.ts";
 
 /**
- * Names an instruction in every run and on every worker. It is odd in the standard library. Two instructions may
+ * Names an instruction in every run and on every worker. Two instructions may
  * share one, which only makes the search try more.
  */
 export type Site = number;
 
 export const NO_SITE: Site = 0;
 /** Stands for `try_lock` and `locked?`, which make it matter when a lock is released. */
-export const LOCK_PEEK: Site = 2;
+export const LOCK_PEEK: Site = 4;
 
-function siteFrom(hash: number, isLibrary: boolean): Site {
-  return ((hash >> 2) << 1) | Number(isLibrary);
+/** A site's lowest bits. */
+const enum Source {
+  Program = 0,
+  Library = 1,
+  Timeout = 3,
+}
+
+function siteFrom(hash: number, source: Source): Site {
+  return ((hash >> 3) << 2) | source;
+}
+
+export function isInTimeout(site: Site): boolean {
+  return (site & 3) === 3;
 }
 
 export function isInLibrary(site: Site): boolean {
@@ -22,17 +33,17 @@ export function isInLibrary(site: Site): boolean {
 }
 
 export function threadSite(creation: Site): Site {
-  return siteFrom(mix(creation, 1), false);
+  return siteFrom(mix(creation, 1), Source.Program);
 }
 
 /** Stands for the threads of one origin having their status read. */
 export function peekSite(origin: Site): Site {
-  return siteFrom(mix(origin, 2), false);
+  return siteFrom(mix(origin, 2), Source.Program);
 }
 
 /** Stands for their being killed, or raised in. */
 export function interruptSite(origin: Site): Site {
-  return siteFrom(mix(origin, 3), false);
+  return siteFrom(mix(origin, 3), Source.Program);
 }
 
 let libraryPrefix: string | undefined;
@@ -77,8 +88,13 @@ export function mapOf(sequence: Sequence): SequenceMap {
   let map = maps.get(sequence);
   if (map === undefined) {
     const { name, path, instructions } = sequence;
-    const [base, isLibrary] = [hashText(name), isLibraryPath(path)];
-    const sites = Int32Array.from(instructions, ({ line }, pc) => siteFrom(mix(mix(base, line), pc), isLibrary));
+    const base = hashText(name);
+    const source = !isLibraryPath(path)
+      ? Source.Program
+      : path.endsWith("/timeout.rb")
+        ? Source.Timeout
+        : Source.Library;
+    const sites = Int32Array.from(instructions, ({ line }, pc) => siteFrom(mix(mix(base, line), pc), source));
     maps.set(sequence, (map = { sites, checks: checksOf(instructions) }));
   }
   return map;

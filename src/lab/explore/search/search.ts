@@ -44,6 +44,7 @@ const SHRINK_MS = 1500;
 const TELLING_MS = 60_000;
 const MAX_MINIMIZING_RUNS = 1500;
 const MAX_BOUND = 200;
+const NARRATE: Strategy = { kind: "narrate" };
 
 /** Alternates between schedules in order of their preemptions and schedules at random, until one fails. */
 export class Search {
@@ -64,6 +65,7 @@ export class Search {
   private readonly runner: Runner;
   private readonly frontier: Frontier = new Frontier();
   private readonly conflicts: Set<number> = new Set();
+  private readonly approaches: Set<number> = new Set();
   private deadline: number;
   private longestRun: number = 0;
   private typicalChoices: number = 1;
@@ -95,9 +97,9 @@ export class Search {
 
   async run(): Promise<Found | null> {
     const schedule = { ...this.scheduleOf([], this.settings.seed), maxSteps: this.settings.maxSteps };
-    const first = await this.perform(schedule, "narrate", this.deadline);
+    const first = await this.perform(schedule, NARRATE, this.deadline);
     if (first === undefined) throw new Refusal("its first run did not end within the time limit");
-    this.learn(first, { kind: "narrate" });
+    this.learn(first, NARRATE);
     if (first.failure !== null) return { schedule, outcome: first, account: first.account!, repeats: true };
     this.frontier.restart(0);
     if (first.threads === 1) this.completeBound();
@@ -135,7 +137,10 @@ export class Search {
 
   private async performAll(jobs: readonly Job[], deadline: number): Promise<(Outcome | undefined)[]> {
     const isSerial = this.effects.length > 0;
-    const outcomes = await this.runner({ jobs, conflicts: [...this.conflicts], deadline }, isSerial);
+    const outcomes = await this.runner(
+      { jobs, conflicts: [...this.conflicts], approaches: [...this.approaches], deadline },
+      isSerial,
+    );
     for (const [index, outcome] of outcomes.entries()) {
       if (outcome?.refusal) throw new Refusal(outcome.refusal);
       for (const effect of outcome?.effects ?? []) this.noteEffect(effect);
@@ -145,12 +150,8 @@ export class Search {
     return isSerial || jobs.length === 1 || this.effects.length === 0 ? outcomes : this.performAll(jobs, deadline);
   }
 
-  private async perform(
-    schedule: Schedule,
-    kind: "follow" | "narrate",
-    deadline: number,
-  ): Promise<Outcome | undefined> {
-    return (await this.performAll([{ schedule, strategy: { kind } }], deadline))[0];
+  private async perform(schedule: Schedule, strategy: Strategy, deadline: number): Promise<Outcome | undefined> {
+    return (await this.performAll([{ schedule, strategy }], deadline))[0];
   }
 
   private noteEffect(effect: Effect): void {
@@ -163,6 +164,7 @@ export class Search {
     if (strategy.kind === "random") this.randomRuns++;
     else this.systematicRuns++;
     for (const site of outcome.newConflicts) this.conflicts.add(site);
+    for (const site of outcome.newApproaches) this.approaches.add(site);
     this.threads = Math.max(this.threads, outcome.threads);
     this.omitsTimers ||= outcome.omits.timers;
     this.usesRandomness ||= outcome.usesRandomness;
@@ -224,12 +226,12 @@ export class Search {
     const isEndless = failed.failure!.kind === "endless";
     const deadline = Date.now() + Math.max(SHRINK_MS, (this.deadline - Date.now()) / 2);
     const shrunk = (outcome: Outcome): Promise<Outcome> =>
-      shrink(outcome, (switches) => this.perform({ ...failing, switches }, "follow", deadline));
+      shrink(outcome, (stints) => this.perform(failing, { kind: "imitate", stints }, deadline));
     let best = await shrunk(failed);
     const simpler = isEndless ? null : await this.findWithFewerPreemptions(best, failing.seed, deadline);
     if (simpler !== null) best = await shrunk(simpler);
     const schedule = { ...failing, switches: best.switches, maxSteps: this.settings.maxSteps };
-    const told = await this.perform(schedule, "narrate", Date.now() + TELLING_MS);
+    const told = await this.perform(schedule, NARRATE, Date.now() + TELLING_MS);
     if (told?.failure) return { schedule, outcome: told, account: told.account!, repeats: true };
     if (isEndless) {
       this.longestRun = Math.max(told?.steps ?? 0, failing.maxSteps);

@@ -1,9 +1,9 @@
-import type { Outcome, Switch } from "../schedule.ts";
+import type { Outcome, Stint } from "../schedule.ts";
 
-/** Gives the outcome of following these switches, or undefined once time is up. */
-export type Trial = (switches: readonly Switch[]) => Promise<Outcome | undefined>;
+/** Gives the outcome of keeping to these stints as nearly as possible, or undefined once time is up. */
+export type Trial = (stints: readonly Stint[]) => Promise<Outcome | undefined>;
 
-const MAX_TRIALS = 1500;
+const MAX_TRIALS = 2000;
 
 function isSimpler(candidate: Outcome, best: Outcome): boolean {
   const order =
@@ -13,32 +13,43 @@ function isSimpler(candidate: Outcome, best: Outcome): boolean {
   return order < 0;
 }
 
-/** Large parts go first, and from the end, where a random run has most of its needless switches. */
-function* simplifications(switches: readonly Switch[]): Generator<Switch[]> {
-  for (let size = switches.length; size > 0; size = size === 1 ? 0 : Math.ceil(size / 2)) {
-    const stride = size <= 3 ? 1 : size;
-    for (let end = switches.length; end > 0; end -= stride) {
-      yield [...switches.slice(0, Math.max(end - size, 0)), ...switches.slice(end)];
-    }
+/** The same work in fewer pieces, as in Jalbert and Sen, "A Trace Simplification Technique for Effective Debugging". */
+function* simplifications(stints: readonly Stint[], start: number): Generator<[at: number, Stint[]]> {
+  // A random run has most of its needless switches in a few long stretches, and at its end.
+  for (let size = stints.length >> 1; size > 2 && start === 0; size >>= 1) {
+    for (let end = stints.length; end > size; end -= size) yield [0, stints.toSpliced(end - size, size)];
   }
-  // Going straight to the thread that the next switch went to.
-  for (let index = 1; index < switches.length; index++) {
-    const [thread, step] = switches[index - 1];
-    yield switches.toSpliced(index - 1, 2, [thread, step, switches[index][2]]);
+  for (let offset = 0; offset < stints.length; offset++) {
+    const index = (start + offset) % stints.length;
+    const { thread, until } = stints[index];
+    const next = stints.findIndex((stint, later) => later > index && stint.thread === thread);
+    // It does this work in its next stint.
+    yield [index, stints.toSpliced(index, 1)];
+    // It does that stint's work now, or all that it can.
+    if (until !== Infinity) yield [index, stints.with(index, { ...stints[index], until: Infinity })];
+    if (next < 0) continue;
+    yield [index, stints.with(index, { ...stints[index], until: stints[next].until }).toSpliced(next, 1)];
+    // Its next stint comes sooner, after those that it may have been waiting for.
+    if (next > index + 2) yield [index, stints.toSpliced(next, 1).toSpliced(next - 1, 0, stints[next])];
+  }
+  for (const thread of new Set(stints.map((stint) => stint.thread))) {
+    const others = stints.filter((stint) => stint.thread !== thread);
+    yield [0, others];
+    yield [0, others.toSpliced(1, 0, { thread, until: Infinity, firesTimer: false })];
   }
 }
 
-/** Removes switches for as long as the run still fails in the same way. */
+/** Joins stints for as long as the run still fails in the same way. */
 export async function shrink(failed: Outcome, trial: Trial): Promise<Outcome> {
   let best = failed;
-  let candidates = simplifications(best.switches);
-  for (let count = 0; count < MAX_TRIALS; count++) {
+  let candidates = simplifications(best.stints, 0);
+  for (let count = 0; count < MAX_TRIALS && best.switches.length > 0; count++) {
     const { done, value } = candidates.next();
-    const outcome = done ? undefined : await trial(value);
+    const outcome = done ? undefined : await trial(value[1]);
     if (outcome === undefined) break;
     if (outcome.failure?.signature !== best.failure!.signature || !isSimpler(outcome, best)) continue;
     best = outcome;
-    candidates = simplifications(best.switches);
+    candidates = simplifications(best.stints, value[0]);
   }
   return best;
 }
