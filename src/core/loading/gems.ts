@@ -10,7 +10,10 @@ import { findFeature, plainDirectories } from "./features.ts";
 // Where loading meets gems. The rest is in `src/ext/rubygems`, which a program that misses no file never loads.
 
 /** What to require after a gem's file whose path ends so. Each tells a gem something that it has no way to detect. */
-const ADAPTERS = [{ after: "/concurrent/utility/engine.rb", feature: "rubygems/adapters/concurrent" }];
+const ADAPTERS = [
+  { after: "/concurrent/utility/engine.rb", feature: "rubygems/adapters/concurrent" },
+  { after: "/active_support/notifications/instrumenter.rb", feature: "rubygems/adapters/active_support" },
+];
 
 /** CRuby's `bundle exec` names its own Bundler in RUBYOPT and RUBYLIB, and that works only with CRuby's RubyGems. */
 const FOREIGN_BUNDLER = /^(?:\/.*\/(?:ruby\/[\d.]+|bundler-[\w.]+\/lib)\/)?(bundler(?:\/setup)?)(?:\.rb)?$/;
