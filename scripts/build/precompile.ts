@@ -10,7 +10,7 @@ const TARGET = join(DIST, "lib/compiled");
 
 /** Large libraries that few programs load. They are compiled when they are required, like any other file. */
 const LEFT_OUT =
-  /^(drb|hoe|mkmf|power_assert|rake|reline|resolv|rexml|rinda|rss|syntax_suggest|test|un|unicode_normalize)(\/|\.rb$)/;
+  /^(drb|hoe|mkmf|power_assert|rake|rdoc|reline|resolv|rexml|rinda|rss|syntax_suggest|test|un|unicode_normalize)(\/|\.rb$)/;
 
 export function removePrecompiledLibrary(): void {
   rmSync(TARGET, { recursive: true, force: true });

@@ -12,7 +12,7 @@ const STAMP = join(DIST, ".stdlib-stamp");
 
 /** Tools that need CRuby's internals or its installation, and the wasm build's own glue. */
 const LEFT_OUT =
-  /^(rubygems|bundler|bundled_gems|rdoc|irb|ripper|repl_type_completor|typeprof|rbconfig|js|ruby_vm)(\/|\.rb$)/;
+  /^(rubygems|bundler|bundled_gems|irb|ripper|repl_type_completor|typeprof|rbconfig|js|ruby_vm)(\/|\.rb$)/;
 
 const KEPT = /^(rubygems\/(dependency|deprecate|platform|requirement|text|version)|ripper\/filter)\.rb$/;
 
@@ -30,6 +30,11 @@ const PATCHES: Readonly<Record<string, readonly [before: string | RegExp, after:
   "prism/ffi.rb": [
     /^require "rbconfig"[^]*?^  private_constant :LibRubyParser$/m,
     'require "prism/wasm"\nmodule Prism',
+  ],
+  // Ruby added this guard after 4.0.0: an ERB that came from Marshal.load must not run, which `result` already checks.
+  "erb.rb": [
+    "def def_method(mod, methodname, fname='(ERB)')",
+    '$&; raise ArgumentError, "not initialized" unless @_init.equal?(self.class.singleton_class)',
   ],
   // Ruby changed this after 4.0.0: under a fiber scheduler too, only the caller of `timeout` may rescue its error.
   "timeout.rb": [
@@ -50,21 +55,20 @@ const COPY_LIBRARY = `
     end
   end`;
 
+function patched(path: string, bytes: Uint8Array): string {
+  const original = Buffer.from(bytes).toString();
+  const text = original.replace(...PATCHES[path]);
+  if (text === original) throw new Error(`the patch for ${path} no longer applies`);
+  return text;
+}
+
 function save(entry: Directory | File, root: string, path: string): void {
   if (LEFT_OUT.test(path) && !KEPT.test(path)) return;
   if ("contents" in entry) {
     for (const [name, child] of entry.contents) save(child as Directory | File, root, join(path, name));
   } else {
     mkdirSync(dirname(join(root, path)), { recursive: true });
-    const patch = Object.hasOwn(PATCHES, path) ? PATCHES[path] : null;
-    writeFileSync(
-      join(root, path),
-      patch
-        ? Buffer.from(entry.data)
-            .toString()
-            .replace(...patch)
-        : entry.data,
-    );
+    writeFileSync(join(root, path), Object.hasOwn(PATCHES, path) ? patched(path, entry.data) : entry.data);
   }
 }
 

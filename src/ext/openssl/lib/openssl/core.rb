@@ -15,6 +15,7 @@ module OpenSSL
   module Native
     def self.bytes(string) = String.new(string).force_encoding(Encoding::BINARY)
     def self.der(object) = bytes(object.respond_to?(:to_der) ? object.to_der : object)
+    def self.decoded(object) = object.is_a?(ASN1::ASN1Data) ? object : ASN1.decode(object)
     def self.pem(label, der) = "-----BEGIN #{label}-----\n#{[der].pack("m48")}-----END #{label}-----\n"
 
     # For the `inspect` of objects that hold secrets.

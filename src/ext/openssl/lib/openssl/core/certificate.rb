@@ -94,7 +94,7 @@ module OpenSSL
       end
 
       def tbs_bytes
-        return @signed_part.dup if @signed_part
+        return @signed_part.to_der if @signed_part
         raise CertificateError, "the certificate is incomplete" unless @algorithm && @key && @not_before && @not_after
 
         validity = [@not_before, @not_after].map { it.year.between?(1950, 2049) ? ASN1.UTCTime(it) : ASN1.GeneralizedTime(it) }
@@ -121,10 +121,10 @@ module OpenSSL
         fields = signed.value.dup
         @version = fields.shift.value[0].value.to_i if fields[0].tag_class == :CONTEXT_SPECIFIC
         serial, _, issuer, validity, subject, key, *optional = fields
-        @serial, @issuer, @subject, @key = serial.value, Name.new(issuer), Name.new(subject), key.to_der
+        @serial, @issuer, @subject, @key = serial.value, Name.new(issuer), Name.new(subject), key
         @not_before, @not_after = validity.value.map(&:value)
         @extensions = optional.select { it.tag == 3 }.flat_map { it.value[0].value }.map { Extension.new(it) }
-        @der, @signed_part, @signature = der, signed.to_der, signature.value
+        @der, @signed_part, @signature = der, signed, signature.value
       end
     end
   end

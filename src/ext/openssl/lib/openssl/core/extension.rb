@@ -20,7 +20,7 @@ module OpenSSL
 
       def initialize(oid, value = nil, critical = false)
         if value.nil?
-          id, *flag, content = ASN1.decode(oid).value
+          id, *flag, content = Native.decoded(oid).value
           oid, value, critical = id.value, content.value, flag.first&.value
         end
         self.oid, self.value, self.critical = oid, value, critical

@@ -26,7 +26,7 @@ module OpenSSL
         @sets = []
         return source.each { |key, value, type| add_entry(key, value, type || template[key]) } if source.is_a?(Array)
 
-        @sets = ASN1.decode(source).value.map { |set| set.value.map { |pair| entry(*pair.value) } }
+        @sets = Native.decoded(source).value.map { |set| set.value.map { |pair| entry(*pair.value) } }
       rescue ASN1::ASN1Error, NoMethodError, ArgumentError
         raise NameError, "invalid name"
       end

@@ -45,8 +45,8 @@ module OpenSSL
       def inspect = Native.address(self)
       def pending = @engine&.pending || 0
       def cert = context.cert
-      def peer_cert = @peer_chain&.first
-      def peer_cert_chain = (@peer_chain.dup if peer_cert)
+      def peer_cert = (@peer_cert ||= X509::Certificate.new(@peer_chain.first) if @peer_chain&.any?)
+      def peer_cert_chain = (@peer_chain.map { X509::Certificate.new(it) } if @peer_chain&.any?)
       def verify_result = @verify_result || X509::V_OK
       def ssl_version = @version || "TLSv1.3"
       def state = @ready ? "SSLOK" : "PINIT"
@@ -115,8 +115,7 @@ module OpenSSL
 
       # It runs before the handshake's last records go out, so a peer that fails it learns nothing more.
       def verify_peer(server, call)
-        @version, @cipher, @alpn_protocol, chain, verdict = @engine.agreement
-        @peer_chain = chain.map { X509::Certificate.new(it) }
+        @version, @cipher, @alpn_protocol, @peer_chain, verdict = @engine.agreement
         mode = context.verify_mode || VERIFY_NONE
         if peer_cert
           check_chain(verdict, server, mode.anybits?(VERIFY_PEER), call)
@@ -134,8 +133,11 @@ module OpenSSL
           faults << [X509::V_ERR_HOSTNAME_MISMATCH, 0] if hostname && !SSL.verify_certificate_identity(peer_cert, hostname)
         end
         store = context.__send__(:store)
-        judge = X509::StoreContext.new(store, peer_cert, @peer_chain.drop(1))
-        accepted = judge.__send__(:judge_handshake, verdict, faults, context.verify_callback || store.verify_callback)
+        callback = context.verify_callback || store.verify_callback
+        return unless verdict || callback || faults.any?
+
+        judge = X509::StoreContext.new(store, peer_cert, peer_cert_chain.drop(1))
+        accepted = judge.__send__(:judge_handshake, verdict, faults, callback)
         @verify_result = judge.error
         fail_with(call, "certificate verify failed (#{judge.error_string})") if required && !accepted
       end
