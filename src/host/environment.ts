@@ -4,9 +4,9 @@ import { type ByteString, decodeUtf8, encodeUtf8 } from "../encoding/text.ts";
 const undecodable = new Map<ByteString, ByteString>();
 
 export function getVariable(name: ByteString): ByteString | undefined {
-  const key = decodeUtf8(name);
-  if (!Object.hasOwn(process.env, key)) return undefined;
-  return undecodable.get(name) ?? encodeUtf8(process.env[key]!);
+  const text: unknown = process.env[decodeUtf8(name)];
+  // A name such as `constructor` finds what every object inherits.
+  return typeof text === "string" ? (undecodable.get(name) ?? encodeUtf8(text)) : undefined;
 }
 
 export function setVariable(name: ByteString, value: ByteString | undefined): void {

@@ -5,7 +5,7 @@ import { isIdentical, realClassOf } from "./class-of.ts";
 import { runtimeError } from "./errors.ts";
 import { RFloat } from "./float.ts";
 import { fixnumCode, identityCode, stringCode, symbolCode } from "./hash-code.ts";
-import { filledList } from "./lists.ts";
+import { filledList, nilList, resizedList } from "./lists.ts";
 import type { Shape } from "./shape.ts";
 import { RString } from "./string.ts";
 import { RSymbol } from "./symbol.ts";
@@ -41,7 +41,8 @@ const NOTHING: Value[] = [null].slice(1);
 /**
  * An ordered table.
  *
- * Entry `i` is `keyList[i]`, `valueList[i]` and `codes[i]`. Entries are only appended, and deleting one leaves an
+ * Entry `i` is `keyList[i]`, `valueList[i]` and `codes[i]`, up to `end`. The lists grow here, and not by `push`, for
+ * which V8 makes room for 17 at once. Entries are only appended, and deleting one leaves an
  * undefined key, so positions hold until a later insertion compacts them. Nothing is inserted during an iteration.
  *
  *   codes   null while every key is a Symbol or a safe Integer, whose code is cheaper to compute than to keep
@@ -61,11 +62,12 @@ export class RHash {
   private bins: Bins | null = null;
   /** No entry comes before this position. */
   private first: number = 0;
+  private end: number;
   private flags: number = SHARES_LAYOUT;
 
   constructor(shape: Shape = shapes.hash, keys: readonly Value[] = NOTHING, values: Value[] = NOTHING) {
     this.shape = shape;
-    this.size = keys.length;
+    this.size = this.end = keys.length;
     this.keyList = keys as Value[];
     this.valueList = values;
     if (keys.length > SMALL) this.rebuild();
@@ -114,14 +116,14 @@ export class RHash {
   /** The first position at or after `position` that has an entry, or -1. */
   next(position: number): number {
     const keys = this.keyList;
-    for (let at = position < this.first ? this.first : position; at < keys.length; at++) {
+    for (let at = position < this.first ? this.first : position; at < this.end; at++) {
       if (keys[at] !== undefined) return at;
     }
     return -1;
   }
 
   holds(position: number): boolean {
-    return this.keyList[position] !== undefined;
+    return position < this.end && this.keyList[position] !== undefined;
   }
 
   keyAt(position: number): Value {
@@ -141,15 +143,15 @@ export class RHash {
   }
 
   keys(): Value[] {
-    const keys = this.keyList;
-    return (keys.length === this.size ? keys.slice() : keys.filter((key) => key !== undefined)) as Value[];
+    return this.present(this.keyList as Value[]);
   }
 
   values(): Value[] {
-    const keys = this.keyList;
-    return keys.length === this.size
-      ? this.valueList.slice()
-      : this.valueList.filter((_, at) => keys[at] !== undefined);
+    return this.present(this.valueList);
+  }
+
+  private present(list: Value[]): Value[] {
+    return this.end === this.size ? list.slice(0, this.end) : list.filter((_, at) => this.holds(at));
   }
 
   entries(): [Value, Value][] {
@@ -179,7 +181,7 @@ export class RHash {
   findSymbol(key: RSymbol): Slot {
     const { keyList, bins } = this;
     if (bins === null) {
-      for (let at = 0; at < keyList.length; at++) if (keyList[at] === key) return at;
+      for (let at = 0; at < this.end; at++) if (keyList[at] === key) return at;
       return absentSlot(symbolCode(key));
     }
     const code = symbolCode(key);
@@ -192,7 +194,7 @@ export class RHash {
   findFixnum(key: number): Slot {
     const { keyList, bins } = this;
     if (bins === null) {
-      for (let at = 0; at < keyList.length; at++) {
+      for (let at = 0; at < this.end; at++) {
         const other = keyList[at];
         if (typeof other === "number" && other === key) return at;
       }
@@ -211,7 +213,7 @@ export class RHash {
     const code = stringCode(key);
     if (codes === null) return absentSlot(code);
     if (bins === null) {
-      for (let at = 0; at < codes.length; at++) if (codes[at] === code && isSameString(key, keyList[at])) return at;
+      for (let at = 0; at < this.end; at++) if (codes[at] === code && isSameString(key, keyList[at])) return at;
       return absentSlot(code);
     }
     for (let mask = bins.length - 1, bin = code & mask; bins[bin] > 0; bin = (bin + 1) & mask) {
@@ -226,8 +228,7 @@ export class RHash {
     const { keyList, codes, bins } = this;
     if (codes === null) return absentSlot(code);
     if (bins === null) {
-      for (let at = 0; at < codes.length; at++)
-        if (codes[at] === code && isSameNumbers(numbers, keyList[at])) return at;
+      for (let at = 0; at < this.end; at++) if (codes[at] === code && isSameNumbers(numbers, keyList[at])) return at;
       return absentSlot(code);
     }
     for (let mask = bins.length - 1, bin = code & mask; bins[bin] > 0; bin = (bin + 1) & mask) {
@@ -247,7 +248,7 @@ export class RHash {
     const mask = bins === null ? 0 : bins.length - 1;
     for (let step = 0; ; step++) {
       const at = bins === null ? step : bins[(code + step) & mask] - 1;
-      if (at < 0 || at >= keyList.length) return absentSlot(code);
+      if (at < 0 || at >= this.end) return absentSlot(code);
       const stored = keyList[at];
       if (stored === undefined || this.codeAt(at) !== code) continue;
       const verdict = matches(key, stored);
@@ -276,29 +277,29 @@ export class RHash {
   /** Adds a key that is known to be absent. */
   append(key: Value, value: Value, code: number): void {
     if (this.isIterating) throw runtimeError("can't add a new key into hash during iteration");
-    if (this.keyList.length >= this.capacity) this.rebuild();
-    else if ((this.flags & SHARES_LAYOUT) !== 0) this.ownLayout();
+    if (this.end === this.valueList.length || (this.flags & SHARES_LAYOUT) !== 0) this.makeRoom();
     if (this.codes === null && typeof key !== "number" && !(key instanceof RSymbol)) this.codes = this.allCodes();
-    const position = this.keyList.push(key) - 1;
-    this.valueList.push(value);
-    this.codes?.push(code);
+    const position = this.end++;
+    this.keyList[position] = key;
+    this.valueList[position] = value;
+    if (this.codes !== null) this.codes[position] = code;
     if (this.bins !== null) this.enterInBins(this.bins, position, code);
     this.size++;
   }
 
   deleteAt(position: number): void {
-    if ((this.flags & SHARES_LAYOUT) !== 0) this.ownLayout();
+    if ((this.flags & SHARES_LAYOUT) !== 0) this.resize(this.end);
     const keys = this.keyList;
     keys[position] = undefined;
     this.valueList[position] = null;
     this.size--;
-    while (this.first < keys.length && keys[this.first] === undefined) this.first++;
+    while (this.first < this.end && keys[this.first] === undefined) this.first++;
     this.shrinkIfSparse();
   }
 
   /** Walking or copying a table costs as much as its positions, so they must not far outnumber its entries. */
   private shrinkIfSparse(): void {
-    if (this.keyList.length > 8 * this.size + 64 && !this.isIterating) this.rebuild();
+    if (this.end > 8 * this.size + 64 && !this.isIterating) this.rebuild();
   }
 
   // `get`, `set` and `delete` take simple keys only, and check nothing for being frozen.
@@ -333,18 +334,19 @@ export class RHash {
   clear(): void {
     this.keyList = this.valueList = NOTHING;
     this.codes = this.bins = null;
-    this.size = this.first = 0;
+    this.size = this.first = this.end = 0;
     this.flags |= SHARES_LAYOUT;
   }
 
   /** Takes the entries of another table, and its way of comparing keys. */
   replaceEntries(other: RHash): void {
-    this.valueList = other.valueList.slice();
+    this.valueList = other.valueList.slice(0, other.end);
     this.keyList = other.keyList;
     this.codes = other.codes;
     this.bins = other.bins;
     this.size = other.size;
     this.first = other.first;
+    this.end = other.end;
     this.flags = (this.flags & ~BY_IDENTITY) | (other.flags & BY_IDENTITY) | SHARES_LAYOUT;
     other.flags |= SHARES_LAYOUT;
   }
@@ -363,7 +365,7 @@ export class RHash {
     hash.valueList = values;
     hash.codes = this.codes;
     hash.bins = this.bins;
-    hash.size = this.size;
+    hash.size = hash.end = this.size;
     this.flags |= SHARES_LAYOUT;
     return hash;
   }
@@ -373,25 +375,38 @@ export class RHash {
   }
 
   private allCodes(): number[] {
-    const codes: number[] = [];
-    for (let at = 0; at < this.keyList.length; at++) codes.push(this.holds(at) ? this.codeAt(at) : 0);
+    const codes = nilList(this.valueList.length) as number[];
+    for (let at = 0; at < this.end; at++) if (this.holds(at)) codes[at] = this.codeAt(at);
     return codes;
   }
 
-  private ownLayout(): void {
-    const isEmpty = this.keyList.length === 0;
-    this.keyList = isEmpty ? [] : this.keyList.slice();
-    if (isEmpty) this.valueList = [];
-    this.codes &&= this.codes.slice();
-    this.bins &&= this.bins.slice();
+  private makeRoom(): void {
+    if (this.end >= this.capacity) this.rebuild();
+    const { end } = this;
+    this.resize(Math.min(end < 4 ? 4 : end < 8 ? 8 : end < EAGER_GROWTH ? 4 * end : 2 * end, this.capacity));
+  }
+
+  /** Gives the table a layout of its own, and lists of that length. */
+  private resize(length: number): void {
+    const { end, codes } = this;
+    const isShared = (this.flags & SHARES_LAYOUT) !== 0;
+    if (isShared || length !== this.valueList.length) {
+      this.keyList = resizedList(this.keyList as Value[], end, length);
+      this.codes = codes && (resizedList(codes, end, length) as number[]);
+    }
+    if (length !== this.valueList.length) this.valueList = resizedList(this.valueList, end, length);
+    if (isShared) this.bins &&= this.bins.slice();
     this.flags &= ~SHARES_LAYOUT;
   }
 
   /** Makes room for `count` more entries, if they would not fit. */
   reserve(count: number): void {
-    if (this.keyList.length + count > this.capacity && !this.isIterating) this.rebuild(this.size + count);
+    if (this.isIterating || this.end + count <= Math.max(this.valueList.length, 4)) return;
+    if (this.end + count > this.capacity) this.rebuild(this.size + count);
+    this.resize(this.end + count);
   }
 
+  /** How many positions the bins can serve. The lists are never longer. */
   private get capacity(): number {
     return this.bins === null ? SMALL : this.bins.length >> 1;
   }
@@ -400,32 +415,36 @@ export class RHash {
   private rebuild(expected: number = 0): void {
     const size = this.size;
     this.bins = null;
-    if ((this.flags & SHARES_LAYOUT) !== 0) this.ownLayout();
-    if (size < this.keyList.length) this.compact();
-    if (size < SMALL && expected <= SMALL) return;
+    if (size < this.end) this.compact();
+    if (size >= SMALL || expected > SMALL) this.bins = this.newBins(expected);
+    if (this.valueList.length > this.capacity) this.resize(this.capacity);
+  }
+
+  private newBins(expected: number): Bins {
+    const { keyList, codes, size } = this;
     const length = 1 << (32 - Math.clz32(expected > 0 ? 2 * expected : size * (size < EAGER_GROWTH ? 4 : 3)));
     const bins = length > MAX_PLAIN_BINS ? new Int32Array(length) : filledList<number>(length, 0);
-    const { keyList, codes } = this;
     for (let at = 0, mask = length - 1; at < size; at++) {
       let bin = (codes === null ? plainCode(keyList[at] as number | RSymbol) : codes[at]) & mask;
       while (bins[bin] > 0) bin = (bin + 1) & mask;
       bins[bin] = at + 1;
     }
-    this.bins = bins;
+    return bins;
   }
 
   private compact(): void {
+    if ((this.flags & SHARES_LAYOUT) !== 0) this.resize(this.end);
     const { keyList, valueList, codes } = this;
     let kept = 0;
-    for (let at = this.first; at < keyList.length; at++) {
+    for (let at = this.first; at < this.end; at++) {
       if (keyList[at] === undefined) continue;
       keyList[kept] = keyList[at];
       valueList[kept] = valueList[at];
       if (codes !== null) codes[kept] = codes[at];
       kept++;
     }
-    keyList.length = valueList.length = kept;
-    if (codes !== null) codes.length = kept;
+    for (let at = kept; at < this.end; at++) keyList[at] = valueList[at] = null;
+    this.end = kept;
     this.first = 0;
   }
 

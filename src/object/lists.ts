@@ -24,3 +24,17 @@ export function filledList<T extends Value>(length: number, filler: T): T[] {
   if (filler !== 0 && filler !== null) for (let index = 0; index < length; index++) list[index] = filler;
   return list as T[];
 }
+
+/** Compiled code allocates a literal itself, where `slice` is a call. */
+export function nilList(length: number): Value[] {
+  if (length === 4) return [null, null, null, null];
+  return length === 8 ? [null, null, null, null, null, null, null, null] : filledList(length, null);
+}
+
+/** The first `kept` of `list`, and then nils up to `length`. */
+export function resizedList(list: readonly Value[], kept: number, length: number): Value[] {
+  if (kept > LONGEST_LOOP) return (kept === list.length ? list : list.slice(0, kept)).concat(nilList(length - kept));
+  const resized = nilList(length);
+  for (let index = 0; index < kept; index++) resized[index] = list[index];
+  return resized;
+}

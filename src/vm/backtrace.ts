@@ -22,7 +22,9 @@ export class CapturedBacktrace implements Backtrace {
 
   /** One for each call, innermost first. */
   private get calls(): Exclude<Place, StackLayout>[] {
-    return this.places.flatMap(callsAt);
+    const calls: Exclude<Place, StackLayout>[] = [];
+    for (const place of this.places) for (const call of callsAt(place)) calls.push(call);
+    return calls;
   }
 
   localNames(): string[] {
@@ -45,7 +47,9 @@ export class CapturedBacktrace implements Backtrace {
         const { path, realPath, line } = origin.sequence;
         place = { path, realPath, line: call instanceof Op ? call.instruction.line : line };
       }
-      if (isShown(origin)) locations.push({ ...place, label: labelOf(origin), baseLabel: baseLabelOf(origin) });
+      const { path, realPath, line } = place;
+      if (isShown(origin))
+        locations.push({ path, realPath, line, label: labelOf(origin), baseLabel: baseLabelOf(origin) });
     }
     return (this.known = locations.reverse());
   }

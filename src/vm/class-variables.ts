@@ -1,6 +1,6 @@
 import { changeClass } from "../object/class-change.ts";
 import { moduleName } from "../object/describe.ts";
-import { checkFrozen, nameError, runtimeError } from "../object/errors.ts";
+import { nameError, runtimeError, frozenError } from "../object/errors.ts";
 import { RClass, RModule } from "../object/module.ts";
 import type { Value } from "../object/value.ts";
 import type { Scope } from "./scope.ts";
@@ -15,18 +15,27 @@ export function classVariableBase(scope: Scope): RModule | null {
   return null;
 }
 
+function searchedModules(module: RModule): readonly RModule[] {
+  const attached = module instanceof RClass ? module.attached : undefined;
+  return attached instanceof RModule ? [module, ...attached.ancestors] : module.ancestors;
+}
+
 /** The modules that hold the variable, nearest first. More than one is an error to use. */
 export function classVariableHolders(module: RModule, name: string): RModule[] {
-  const attached = module instanceof RClass ? module.attached : undefined;
-  const searched = attached instanceof RModule ? [module, ...attached.ancestors] : module.ancestors;
-  return searched.filter((ancestor) => ancestor.classVariables?.has(name));
+  return searchedModules(module).filter((ancestor) => ancestor.classVariables?.has(name));
 }
 
 function soleHolder(module: RModule, name: string): RModule | undefined {
-  const holders = classVariableHolders(module, name);
-  const last = holders[holders.length - 1];
-  if (last === holders[0]) return last;
-  throw runtimeError(`class variable ${name} of ${moduleName(holders[0])} is overtaken by ${moduleName(last)}`);
+  const searched = searchedModules(module);
+  let first: RModule | undefined;
+  let last: RModule | undefined;
+  for (let index = 0; index < searched.length; index++) {
+    if (!searched[index].classVariables?.has(name)) continue;
+    last = searched[index];
+    first ??= last;
+  }
+  if (last === first) return last;
+  throw runtimeError(`class variable ${name} of ${moduleName(first!)} is overtaken by ${moduleName(last!)}`);
 }
 
 export function getClassVariable(module: RModule, name: string): Value {
@@ -39,6 +48,6 @@ export function getClassVariable(module: RModule, name: string): Value {
 
 export function setClassVariable(module: RModule, name: string, value: Value): void {
   const target = soleHolder(module, name) ?? module;
-  checkFrozen(target);
+  if (target.shape.frozen) throw frozenError(target);
   changeClass({ kind: "classVariable", target, name, value });
 }

@@ -218,7 +218,8 @@ function noteLength(op: Op, splatted: Value): void {
 }
 
 function append(array: RArray, values: readonly Value[]): RArray {
-  for (let index = 0; index < values.length; index++) array.elements.push(values[index]);
+  if (values.length > 32 + array.elements.length) array.elements = array.elements.concat(values);
+  else for (let index = 0; index < values.length; index++) array.elements.push(values[index]);
   return array;
 }
 

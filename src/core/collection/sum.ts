@@ -74,17 +74,20 @@ class Sum extends RBasic {
   }
 }
 
-export function sumOf(values: readonly Value[], initial: Value): Value | Task {
-  let index = 0;
-  if (typeof initial === "number") {
-    for (; index < values.length; index++) {
-      const value = values[index];
-      if (typeof value !== "number" || Math.abs(initial + value) > Number.MAX_SAFE_INTEGER) break;
-      initial += value;
-    }
+/** Undefined unless every value, and every total on the way, is a safe Integer. */
+function fixnumTotal(values: readonly Value[], total: number): number | undefined {
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index];
+    if (typeof value !== "number" || Math.abs((total += value)) > Number.MAX_SAFE_INTEGER) return undefined;
   }
-  if (index === values.length) return initial;
+  return total;
+}
+
+export function sumOf(values: readonly Value[], initial: Value): Value | Task {
+  const total = typeof initial === "number" ? fixnumTotal(values, initial) : undefined;
+  if (total !== undefined) return total;
   const sum = new Sum(initial);
+  let index = 0;
   while (index < values.length && sum.add(values[index])) index++;
   return index < values.length ? finishSum(sum, values, index) : sum.result;
 }
@@ -98,13 +101,8 @@ function* finishSum(sum: Sum, values: readonly Value[], start: number): Task {
 /** `inject(:+)` over nothing but Integers, or undefined. */
 export function integerTotal(values: readonly Value[]): Value | undefined {
   if (!hasBuiltinPlus(0)) return undefined;
-  let total: Integer = 0;
-  for (let index = 0; index < values.length; index++) {
-    const value = values[index];
-    if (!isInteger(value)) return undefined;
-    total = add(total, value);
-  }
-  return total;
+  const total = fixnumTotal(values, 0);
+  return total ?? (values.every(isInteger) ? (sumOf(values, 0) as Value) : undefined);
 }
 
 // In the prelude a total is a plain value until it needs a Sum, so that adding Integers allocates nothing.

@@ -66,7 +66,14 @@ function* set(_self: Value, given: Value, value: Value): Task {
   return value;
 }
 
-methods.method("[]", [param.value], get);
+methods.method("[]", [param.value], (self, name) => {
+  const { locale, internal } = defaultEncodings();
+  if (!(name instanceof RString) || !name.isAscii || name.bytes.includes("\0") || internal !== null)
+    return get(self, name);
+  const value = getVariable(name.bytes);
+  return value === undefined ? null : freeze(new RString(value, locale));
+});
+
 methods.method(["[]=", "store"], [param.value, param.value], set);
 primitives.method("environment_get", [param.value], get);
 primitives.method("environment_set", [param.value, param.value], set);

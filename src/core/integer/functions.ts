@@ -7,6 +7,8 @@ import { type Rounding, roundedQuotient } from "../numeric/rounding.ts";
 /** V8's limit on a BigInt. */
 export const MAX_BITS = 2 ** 30;
 
+const INT32_MAX = 2 ** 31 - 1;
+
 export function negate(value: Integer): Integer {
   return value === 0 ? 0 : -value;
 }
@@ -57,26 +59,29 @@ export function power(base: Integer, exponent: Integer): Integer {
   return normalize(BigInt(base) ** BigInt(exponent));
 }
 
-/** For 32-bit operands, in two halves so that no product is rounded. `%` is slow on numbers this wide. */
-function multiplyModulo(left: number, right: number, modulus: number): number {
-  const upper = left * (right >>> 16);
-  const whole = (upper - Math.floor(upper / modulus) * modulus) * 65536 + left * (right & 0xffff);
-  return whole - Math.floor(whole / modulus) * modulus;
+/** For a modulus of up to 31 bits. The quotient need only be close, since the low words give the rest exactly. */
+function multiplyModulo(left: number, right: number, modulus: number, reciprocal: number): number {
+  const rest = (Math.imul(left, right) - Math.imul(left * right * reciprocal + 0.5, modulus)) | 0;
+  return rest + (modulus & (rest >> 31));
+}
+
+function smallModularPower(base: number, exponent: number, modulus: number): number {
+  const reciprocal = 1 / modulus;
+  let result = 1 % modulus;
+  for (; exponent > 0; exponent = Math.floor(exponent / 2)) {
+    if ((exponent & 1) === 1) result = multiplyModulo(result, base, modulus, reciprocal);
+    base = multiplyModulo(base, base, modulus, reciprocal);
+  }
+  return result;
 }
 
 /** The result has the sign of `modulus`, which is not zero. */
 export function modularPower(base: Integer, exponent: Integer, modulus: Integer): Integer {
   const size = absolute(modulus);
-  const bits = exponent.toString(2);
-  if (typeof size === "number" && size <= 2 ** 32) {
-    const factor = modulo(base, size) as number;
-    let small = 1;
-    for (let index = 0; index < bits.length; index++) {
-      small = multiplyModulo(small, small, size);
-      if (bits[index] === "1") small = multiplyModulo(small, factor, size);
-    }
-    return modulo(small, modulus);
+  if (typeof size === "number" && size < 2 ** 31 && typeof exponent === "number") {
+    return modulo(smallModularPower(modulo(base, size) as number, exponent, size), modulus);
   }
+  const bits = exponent.toString(2);
   const divisor = BigInt(size);
   const factor = BigInt(modulo(base, size));
   let result = 1n;
@@ -87,19 +92,51 @@ export function modularPower(base: Integer, exponent: Integer, modulus: Integer)
   return modulo(normalize(result), modulus);
 }
 
+/** Below this, one division costs no more than the four multiplications that stand for several. */
+const LEHMER_BITS = 256;
+const LONG_INTEGER = 1n << BigInt(LEHMER_BITS);
+const LEADING_BITS = 50;
+
+/** Lehmer's method: many of Euclid's steps on the leading bits, and then one on the whole. `large` is not the smaller. */
+function shortenPair(large: bigint, small: bigint): [large: bigint, small: bigint] {
+  for (let bits = bitLength(large); bits > LEHMER_BITS && small > 0n;) {
+    const dropped = BigInt(bits - LEADING_BITS);
+    let [x, y] = [Number(large >> dropped), Number(small >> dropped)];
+    if (bitLength(x) < LEADING_BITS) {
+      bits -= LEADING_BITS - bitLength(x);
+      continue;
+    }
+    let [a, b, c, d] = [1, 0, 0, 1];
+    while (y + c !== 0 && y + d !== 0) {
+      const quotient = Math.floor((x + a) / (y + c));
+      if (quotient !== Math.floor((x + b) / (y + d))) break;
+      [a, b, c, d, x, y] = [c, d, a - quotient * c, b - quotient * d, y, x - quotient * y];
+    }
+    if (b === 0) [large, small] = [small, large % small];
+    else [large, small] = [BigInt(a) * large + BigInt(b) * small, BigInt(c) * large + BigInt(d) * small];
+  }
+  return [large, small];
+}
+
 export function gcd(first: Integer, second: Integer): Integer {
   let left = absolute(first);
   let right = absolute(second);
   if (typeof left === "bigint" || typeof right === "bigint") {
-    let large = BigInt(left);
-    let small = BigInt(right);
+    let [large, small] = left < right ? [BigInt(right), BigInt(left)] : [BigInt(left), BigInt(right)];
+    if (small > LONG_INTEGER) [large, small] = shortenPair(large, small);
     while (small > 9007199254740991n) [large, small] = [small, large % small];
     if (small === 0n) return normalize(large);
     left = Number(small);
     right = Number(large % small);
   }
+  while (right !== 0 && (left > INT32_MAX || right > INT32_MAX)) [left, right] = [right, left % right];
+  return right === 0 ? left : smallGcd(left | 0, right | 0);
+}
+
+/** Apart from `gcd`, so that V8 sees only machine integers at this `%`. */
+function smallGcd(left: number, right: number): number {
   while (right !== 0) {
-    const remainder: number = left % right;
+    const remainder = (left % right) | 0;
     left = right;
     right = remainder;
   }

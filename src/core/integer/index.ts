@@ -69,10 +69,26 @@ integer.method("digits", [param.optional(param.integer)], (self, radix = 10) => 
     return new RArray(Array.from(self.toString(Number(radix)), (digit): Value => parseInt(digit, 36)).reverse());
   }
   const digits: Value[] = [];
-  do digits.push(modulo(self, radix));
-  while ((self = divide(self, radix)) !== 0);
+  const powers = [radix];
+  while (typeof self === "bigint" && 2 * bitLength(powers.at(-1)!) <= bitLength(self) + 1) {
+    powers.push(multiply(powers.at(-1)!, powers.at(-1)!));
+  }
+  appendDigits(digits, self, powers, powers.length - 1);
   return new RArray(digits);
 });
+
+/** Each of `powers` is the square of the one before. Splitting by them keeps the work near that of one division. */
+function appendDigits(digits: Value[], value: Integer, powers: readonly Integer[], level: number): void {
+  for (; level > 0; level--) {
+    if (value < powers[level]) continue;
+    const end = digits.length + 2 ** level;
+    appendDigits(digits, modulo(value, powers[level]), powers, level - 1);
+    while (digits.length < end) digits.push(0);
+    value = divide(value, powers[level]);
+  }
+  do digits.push(modulo(value, powers[0]));
+  while ((value = divide(value, powers[0])) !== 0);
+}
 
 integer.method("chr", [param.optional(encodingParameter)], (self, given) => {
   if (self < 0 || self > 0xffffffff) {

@@ -3,10 +3,12 @@ import { nameToBytes } from "../../encoding/name.ts";
 import { RArray } from "../../object/array.ts";
 import { RString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
+import type { Value } from "../../object/value.ts";
 
 // What the names that reflection is given may look like.
 
 const IDENTIFIER = /^[A-Za-z_\u0080-\uffff][\w\u0080-\uffff]*$/;
+const PLAIN_CONSTANT = /^[A-Z]\w*$/;
 const CAPITAL = /^[\p{Lu}\p{Lt}]/u;
 
 export function nameString(name: string): RString {
@@ -25,7 +27,7 @@ export function isIdentifier(name: string, sigil: string = ""): boolean {
 }
 
 export function isConstantName(name: string): boolean {
-  return isIdentifier(name) && CAPITAL.test(textOf(name));
+  return PLAIN_CONSTANT.test(name) || (isIdentifier(name) && CAPITAL.test(textOf(name)));
 }
 
 export function isLocalName(name: string): boolean {
@@ -33,5 +35,7 @@ export function isLocalName(name: string): boolean {
 }
 
 export function symbolArray(names: Iterable<string>): RArray {
-  return new RArray(Array.from(names, (name) => symbol(name)));
+  const symbols: Value[] = [];
+  for (const name of names) symbols.push(symbol(name));
+  return new RArray(symbols);
 }

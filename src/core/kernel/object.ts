@@ -31,6 +31,7 @@ import { callerRefinedMethod } from "../../vm/refinements.ts";
 import { vm } from "../../vm/state.ts";
 import { objectId } from "../basic-object/index.ts";
 import { mapResult } from "../../vm/results.ts";
+import { quickInspect } from "../collection/inspect.ts";
 
 const kernel = core.module("Kernel");
 
@@ -104,7 +105,8 @@ function* inspectedVariables(object: Value): Task<string[]> {
 function* inspectVariables(object: RBasic, names: string[], text: RString): Task<RString> {
   for (const [index, name] of names.entries()) {
     text.append(newString(`${index === 0 ? "" : ","} ${name}=`));
-    text.append(yield* inspect(getInstanceVariable(object, name) ?? null));
+    const value = getInstanceVariable(object, name) ?? null;
+    text.append(quickInspect(value) ?? (yield* inspect(value)));
   }
   text.append(newString(">"));
   return text;

@@ -1,3 +1,4 @@
+import { RArray } from "../../object/array.ts";
 import { shapeOf } from "../../object/class-of.ts";
 import { anyToString } from "../../object/describe.ts";
 import { checkFrozen, nameError } from "../../object/errors.ts";
@@ -9,6 +10,8 @@ import {
   setInstanceVariable,
 } from "../../object/instance-variables.ts";
 import { RModule } from "../../object/module.ts";
+import { RObject, writeSlot } from "../../object/object.ts";
+import type { Shape } from "../../object/shape.ts";
 import type { Value } from "../../object/value.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
@@ -24,7 +27,15 @@ function read(object: Value, name: string): Value | undefined {
   throw nameError(`'${name}' is not allowed as an instance variable name`, name, object);
 }
 
-kernel.method("instance_variables", [], (self) => symbolArray(instanceVariableNames(self)));
+const namesByShape = new WeakMap<Shape, readonly Value[]>();
+
+kernel.method("instance_variables", [], (self) => {
+  const shape = shapeOf(self);
+  let names = namesByShape.get(shape);
+  if (names === undefined) namesByShape.set(shape, (names = symbolArray(instanceVariableNames(self)).elements));
+  return new RArray(names.slice());
+});
+
 kernel.method("instance_variable_get", [param.name], (self, name) => {
   const isRemote = vm.isolation !== null && isWithheld(shapeOf(self), name);
   return isRemote ? vm.isolation!.withheldVariable(self, name) : (read(self, name) ?? null);
@@ -34,9 +45,14 @@ kernel.method("instance_variable_defined?", [param.name], (self, name) => {
 });
 
 kernel.method("instance_variable_set", [param.name, param.value], (self, name, value) => {
-  if (shapeOf(self).indexOf(WITHHELD) >= 0) return vm.isolation!.withheldVariable(self, name);
-  read(self, name);
-  setInstanceVariable(self, name, value);
+  if (vm.isolation !== null && shapeOf(self).indexOf(WITHHELD) >= 0) return vm.isolation.withheldVariable(self, name);
+  const index = self instanceof RObject && !self.shape.frozen && name[0] === "@" ? self.shape.indexOf(name) : -1;
+  if (index >= 0) {
+    writeSlot(self as RObject, index, value);
+  } else {
+    read(self, name);
+    setInstanceVariable(self, name, value);
+  }
   return value;
 });
 

@@ -28,7 +28,7 @@ import { isStruct, moduleAtPath } from "./paths.ts";
 /** A Float is known by its text. */
 type Linkable = RBasic | Encoding | bigint | string;
 
-const FLUSH_BYTES = 1 << 16;
+const FLUSH_BYTES = 1 << 13;
 
 function mayRespond(object: RBasic, name: string): boolean {
   if (methodOf(object, name) !== null) return true;
@@ -245,10 +245,10 @@ export class Dumper {
       if (object.byIdentity) yield* this.writeClass("C", classes.Hash);
       const fallback = object.fallback;
       this.output += `${fallback === null ? "{" : "}"}${longBytes(object.size)}`;
-      for (const [key, value] of object.entries()) {
-        let nested = this.write(key, depth);
+      const flat = object.keysAndValues();
+      for (let index = 0; index < flat.length; index++) {
+        const nested = this.write(flat[index], depth);
         if (nested !== null) yield nested;
-        if ((nested = this.write(value, depth)) !== null) yield nested;
       }
       if (fallback !== null) yield this.write(fallback, depth);
     } else {

@@ -76,8 +76,9 @@ export class Input {
     const tail = longTail(first);
     if (tail === 0) return first === 0 ? 0 : first < 128 ? first - 5 : first - 251;
     let value = 0;
-    for (let index = 0; index < tail; index++) value += this.byte() * 2 ** (8 * index);
-    return first < 128 ? value : value - 2 ** (8 * tail);
+    let unit = 1;
+    for (let index = 0; index < tail; index++, unit *= 256) value += this.byte() * unit;
+    return first < 128 ? value : value - unit;
   }
 
   /** A count of things that take a byte or more each, so a false one is refused before it costs anything. */

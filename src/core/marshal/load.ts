@@ -13,7 +13,7 @@ import { freeze } from "../../object/instance-variables.ts";
 import { RClass, RModule } from "../../object/module.ts";
 import { RRange } from "../../object/range.ts";
 import { RRegexp } from "../../object/regexp.ts";
-import type { Task } from "../../object/result.ts";
+import { type Task, isTask } from "../../object/result.ts";
 import { RString, binaryString } from "../../object/string.ts";
 import type { RSymbol } from "../../object/symbol.ts";
 import { type Value, isInteger } from "../../object/value.ts";
@@ -112,7 +112,9 @@ export class Loader {
       }
       case "f": {
         const text = input.counted();
-        return this.register(new RFloat(SPECIAL_FLOATS.get(text) ?? parseFloat(text, false)));
+        return this.register(
+          new RFloat((text.length <= 4 ? SPECIAL_FLOATS.get(text) : undefined) ?? parseFloat(text, false)),
+        );
       }
       case "@": {
         const linked = this.objects[input.long()];
@@ -246,7 +248,8 @@ export class Loader {
   private *readVariables(object: Value): Nested<void> {
     for (let left = this.input.count(); left > 0; left--) {
       const { name } = this.readSymbol();
-      const value = yield this.read();
+      let value = this.read();
+      if (isNested(value)) value = yield value;
       const encoding = encodingIn(name, value);
       if (encoding !== undefined) {
         if (!(object instanceof RString))
@@ -272,15 +275,20 @@ export class Loader {
 
   private *readArray(array: RArray): Nested {
     this.register(array);
-    for (let left = this.input.count(); left > 0; left--) array.elements.push(yield this.read());
+    for (let left = this.input.count(); left > 0; left--) {
+      const next = this.read();
+      array.elements.push(isNested(next) ? yield next : next);
+    }
     return array;
   }
 
   private *readHash(hash: RHash, hasDefault: boolean): Nested {
     this.register(hash);
     for (let left = this.input.count(); left > 0; left--) {
-      const key = yield this.read();
-      const value = yield this.read();
+      let key = this.read();
+      if (isNested(key)) key = yield key;
+      let value = this.read();
+      if (isNested(value)) value = yield value;
       const slot = quickSlot(hash, key);
       if (slot === undefined) yield* hashSet(hash, key, value);
       else hash.put(slot, key, value);
@@ -349,6 +357,10 @@ export class Loader {
     yield send(object, "marshal_load", yield this.read());
     return object;
   }
+}
+
+function isNested(read: Value | Nested): read is Nested {
+  return typeof read === "object" && isTask<Value>(read as Value);
 }
 
 function encodingIn(name: string, value: Value): Encoding | undefined {

@@ -108,6 +108,7 @@ export function log2(x: number): number {
 /** As C's `pow`. */
 export function pow(base: number, exponent: number): number {
   if (exponent === 2) return base * base;
+  if (exponent === 0.5 && base > 0) return Math.sqrt(base);
   // JavaScript gives NaN for these.
   if (base === 1 || (base === -1 && Math.abs(exponent) === Infinity)) return 1;
   if (base < 0 && Number.isInteger(exponent)) return (exponent % 2 === 0 ? 1 : -1) * pow(-base, exponent);

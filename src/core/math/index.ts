@@ -34,11 +34,16 @@ function define(name: string, compute: (x: number) => number, min: number = -Inf
 for (const name of ["sinh", "cosh", "tanh", "asinh", "expm1"] as const) {
   define(name, Math[name]);
 }
-for (const [name, compute] of Object.entries({ sin, cos, tan, atan, exp, erf, erfc })) define(name, compute);
+for (const [name, compute] of Object.entries({ tan, atan, erf, erfc })) define(name, compute);
 for (const [name, compute] of Object.entries({ asin, acos, atanh: Math.atanh })) define(name, compute, -1, 1);
 define("cbrt", Math.cbrt);
 define("acosh", Math.acosh, 1);
 define("log1p", Math.log1p, -1);
+
+// The hottest have a function each, so that V8 inlines what they compute and boxes no number on the way.
+math.moduleFunction("sin", [param.double], (_, x) => new RFloat(sin(x)));
+math.moduleFunction("cos", [param.double], (_, x) => new RFloat(cos(x)));
+math.moduleFunction("exp", [param.double], (_, x) => new RFloat(exp(x)));
 
 math.moduleFunction("sqrt", [param.double], (_, x) => {
   if (x < 0) throw domainError("sqrt");
@@ -64,14 +69,10 @@ function logarithm(name: string, compute: (x: number) => number, x: Integer): nu
   return compute(Number(x >> BigInt(excess))) + excess * compute(2);
 }
 
-math.moduleFunction(
-  "log",
-  [logarithmand, param.optional(logarithmand)],
-  (_, x, base) =>
-    new RFloat(
-      base === undefined ? logarithm("log", log, x) : logarithm("log", log2, x) / logarithm("log", log2, base),
-    ),
-);
+math.moduleFunction("log", [logarithmand, param.optional(logarithmand)], (_, x, base) => {
+  if (base !== undefined) return new RFloat(logarithm("log", log2, x) / logarithm("log", log2, base));
+  return new RFloat(typeof x === "number" && x >= 0 ? log(x) : logarithm("log", log, x));
+});
 math.moduleFunction("log2", [logarithmand], (_, x) => new RFloat(logarithm("log2", log2, x)));
 math.moduleFunction("log10", [logarithmand], (_, x) => new RFloat(logarithm("log10", Math.log10, x)));
 

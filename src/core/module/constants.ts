@@ -5,7 +5,7 @@ import { moduleName } from "../../object/describe.ts";
 import { checkFrozen, nameError, typeError, withInspected } from "../../object/errors.ts";
 import { RModule } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
-import { newString } from "../../object/string.ts";
+import { newString, RString } from "../../object/string.ts";
 import { RSymbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { classes } from "../../object/world.ts";
@@ -66,9 +66,24 @@ function* findByPath(start: RModule, path: Value, inherit: Value): Task<FoundCon
   return step && findConstant(step.tables, step.name);
 }
 
+/** Undefined unless each name in the path is a loaded, public constant of the module before it. */
+function ownConstantAt(start: RModule, path: string): Value | undefined {
+  for (let owner: Value | undefined = start, from = 0; owner instanceof RModule;) {
+    const end = path.indexOf("::", from);
+    const entry: ConstantEntry | undefined = owner.constants.get(path.slice(from, end < 0 ? path.length : end));
+    if (entry?.pending !== null || entry.deprecated || (entry.isPrivate && from > 0)) break;
+    if (end < 0) return entry.value;
+    owner = entry.value;
+    from = end + 2;
+  }
+  return undefined;
+}
+
 module.method("const_get", [param.value, param.optionalValue], (self, path, inherit = true) => {
   const own = self.constants.get(param.plainName(path) ?? "");
-  return own?.pending === null && !own.deprecated ? own.value! : getByPath(self, path, inherit);
+  if (own?.pending === null && !own.deprecated) return own.value!;
+  const nested = path instanceof RString && path.isAscii ? ownConstantAt(self, path.bytes) : undefined;
+  return nested === undefined ? getByPath(self, path, inherit) : nested;
 });
 
 function* getByPath(self: RModule, path: Value, inherit: Value): Task {

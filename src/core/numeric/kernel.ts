@@ -97,5 +97,6 @@ kernel.moduleFunction("Integer", [param.value, param.optionalValue, param.keywor
 kernel.moduleFunction("Float", [param.value, param.keywords], (_, value, options) => {
   const raising = raises(options);
   if (value instanceof RString) return stringToFloat(value, raising);
+  if (value instanceof RFloat || isInteger(value)) return value instanceof RFloat ? value : new RFloat(Number(value));
   return raising ? convertToFloat(value) : quietly(convertToFloat(value));
 });

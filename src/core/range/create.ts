@@ -5,9 +5,10 @@ import { type Value, isTruthy } from "../../object/value.ts";
 import { send } from "../../vm/call.ts";
 import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
+import { quickCompare } from "../collection/compare.ts";
 
 function needsCheck(begin: Value, end: Value): boolean {
-  return begin !== null && end !== null && (typeof begin !== "number" || typeof end !== "number");
+  return begin !== null && end !== null && quickCompare(begin, end) === undefined;
 }
 
 export function* checkEnds(begin: Value, end: Value): Task<void> {

@@ -17,7 +17,8 @@ import type { ModuleDeclaration } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { eqlParts, equalParts } from "../collection/equality.ts";
-import { guardInspect } from "../collection/inspect.ts";
+import { guardInspect, quickInspect } from "../collection/inspect.ts";
+import { isIdentifier } from "../kernel/names.ts";
 import { layoutOf, memberValues } from "./layout.ts";
 
 /** The position of the member that a name or an index means, or -1. */
@@ -54,9 +55,10 @@ function* inspectMembers(self: RBasic, opening: string, isNamed: boolean): Task<
   const layout = layoutOf(self.klass);
   const text = newString(opening);
   for (const [index, member] of layout.members.entries()) {
-    const label = /^[\p{L}_][\p{L}\p{N}_]*$/u.test(member.name) ? member.name : (yield* inspect(member)).text;
+    const label = isIdentifier(member.name) ? member.name : (yield* inspect(member)).text;
     text.append(newString(`${index > 0 ? ", " : isNamed ? " " : ""}${label}=`));
-    text.append(yield* inspect(layout.get(self, index)));
+    const value = layout.get(self, index);
+    text.append(quickInspect(value) ?? (yield* inspect(value)));
   }
   return text.plus(newString(">"));
 }

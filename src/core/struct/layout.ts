@@ -52,8 +52,9 @@ export class Layout {
   }
 
   values(object: RBasic): Value[] {
-    const values: Value[] = [];
-    for (let index = 0; index < this.members.length; index++) values.push(this.get(object, index));
+    // Any list of that length will do.
+    const values: Value[] = this.members.slice();
+    for (let index = 0; index < values.length; index++) values[index] = this.get(object, index);
     return values;
   }
 

@@ -67,20 +67,30 @@ struct.method("initialize", [param.rest, param.keywords], (self, args, keywords)
   if (keywords !== undefined) args.push(keywords);
   if (byName === true && args.length > 0) {
     if (args.length > 1 || !(args[0] instanceof RHash)) throw arityError(args.length, 0, 0);
-    return initializeByName(self, layout, args[0]);
+    return fillByName(self, layout, args[0]) ? null : initializeByName(self, layout, args[0]);
   }
   if (args.length > layout.members.length) throw argumentError("struct size differs");
   layout.fill(self, args);
   return null;
 });
 
+/** False unless every key is a member's Symbol. */
+function fillByName(self: RBasic, layout: Layout, given: RHash): boolean {
+  layout.fill(self, []);
+  for (let at = given.next(0); at >= 0; at = given.next(at + 1)) {
+    const index = layout.members.indexOf(given.keyAt(at) as RSymbol);
+    if (index < 0) return false;
+    layout.set(self, index, given.valueAt(at));
+  }
+  return true;
+}
+
 function* initializeByName(self: RBasic, layout: Layout, given: RHash): Task {
   const unknown: string[] = [];
-  layout.fill(self, []);
   for (let at = given.next(0); at >= 0; at = given.next(at + 1)) {
     const key = given.keyAt(at);
     const value = given.valueAt(at);
-    const index = key instanceof RSymbol ? layout.members.indexOf(key) : yield* memberIndex(layout.members, key);
+    const index = yield* memberIndex(layout.members, key);
     if (index >= 0) layout.set(self, index, value);
     else unknown.push((yield* asString(key)).text);
   }

@@ -10,7 +10,7 @@ import { send } from "../../vm/call.ts";
 import { checkSend, respondsTo } from "../../vm/conversion.ts";
 import * as param from "../../vm/parameters.ts";
 import { inverseComparison } from "../comparable/compare.ts";
-import { floatQuotient, power } from "../integer/functions.ts";
+import { power } from "../integer/functions.ts";
 import {
   type Exact,
   addExact,
@@ -75,10 +75,16 @@ function* convertAndShift(self: Time, amount: Value, sign: 1 | -1): Task {
 }
 
 function secondsBetween(seconds: Integer, nanoseconds: Exact, earlier: Exact): RFloat {
-  const whole = multiply(seconds, BILLION);
   if (typeof nanoseconds === "number" && typeof earlier === "number") {
-    return new RFloat(floatQuotient(add(whole, nanoseconds - earlier), BILLION));
+    // CRuby rounds twice too: the count of nanoseconds, and then the quotient.
+    const rest = nanoseconds - earlier;
+    const total =
+      seconds < 2 ** 32 && seconds > -(2 ** 32)
+        ? (seconds as number) * BILLION + rest
+        : Number(add(multiply(seconds, BILLION), rest));
+    return new RFloat(total / BILLION);
   }
+  const whole = multiply(seconds, BILLION);
   return new RFloat(exactToDouble(divideExact(addExact(whole, subtractExact(nanoseconds, earlier)), BILLION)));
 }
 

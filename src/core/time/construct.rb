@@ -59,6 +59,11 @@ class Time
   end
 
   def __set_civil(year, mon, mday, hour, min, sec, usec, zone)
+    wall = usec.nil? && Primitive.plain_civil_seconds(year, mon, mday, hour, min, sec)
+    wall ? __set_wall_clock(wall, 0, zone) : __convert_civil(year, mon, mday, hour, min, sec, usec, zone)
+  end
+
+  def __convert_civil(year, mon, mday, hour, min, sec, usec, zone)
     year = __whole(year)
     mon = mon.nil? ? 1 : __field(__month(mon), 15)
     mday = mday.nil? ? 1 : __field(mday, 31)

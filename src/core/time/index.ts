@@ -1,10 +1,12 @@
+import { UTF_8 } from "../../encoding/encoding.ts";
 import { wallClock } from "../../host/calendar-time.ts";
 import { checkFrozen, argumentError } from "../../object/errors.ts";
 import { add, divide, modulo, multiply, subtract } from "../../object/integer.ts";
 import type { RClass } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
-import { RString, asciiString, newString } from "../../object/string.ts";
+import { RString, asciiString } from "../../object/string.ts";
 import { RSymbol, symbol } from "../../object/symbol.ts";
+import type { Integer, Value } from "../../object/value.ts";
 import { send, sendWith } from "../../vm/call.ts";
 import { asString } from "../../vm/conversion.ts";
 import { primitives } from "../../vm/library.ts";
@@ -51,8 +53,34 @@ primitives.method("time_set", [param.value, param.integer, exact], (_, self, sec
 primitives.method("time_set_now", [param.value], (_, self) => setInstant(self as Time, ...wallClock()));
 
 /** Seconds since the epoch, were these the fields of a UTC time. */
+function civilSeconds(year: Integer, month: number, day: number, second: number): Integer {
+  return add(multiply(daysFromCivil(year, month, day), DAY), second);
+}
+
 primitives.method("civil_seconds", [param.integer, param.long, param.long, param.long], (_, year, month, day, second) =>
-  add(multiply(daysFromCivil(year, month, day), DAY), second),
+  civilSeconds(year, month, day, second),
+);
+
+const LONGEST_MONTH = 31;
+
+function isField(value: Value, least: number, most: number): value is number {
+  return typeof value === "number" && value >= least && value <= most;
+}
+
+/** The same from fields as a program gives them, or nil unless they are ordinary Integers that need no checks. */
+primitives.method(
+  "plain_civil_seconds",
+  [param.value, param.value, param.value, param.value, param.value, param.value],
+  (_, year, month, day, hour, minute, second) => {
+    month ??= 1;
+    day ??= 1;
+    hour ??= 0;
+    minute ??= 0;
+    second ??= 0;
+    if (typeof year !== "number" || !isField(month, 1, 12) || !isField(day, 1, LONGEST_MONTH)) return null;
+    if (!isField(hour, 0, 23) || !isField(minute, 0, 59) || !isField(second, 0, 59)) return null;
+    return civilSeconds(year, month, day, hour * 3600 + minute * 60 + second);
+  },
 );
 
 primitives.method("local_to_utc", [param.integer, param.value], (_, wall, preferLater) =>
@@ -109,9 +137,22 @@ time.method("strftime", [param.string], (self, format) => {
 
 time.method(["ctime", "asctime"], [], (self) => asciiString(strftime("%c", momentOf(self))));
 
+function twoDigits(value: number): string {
+  return value < 10 ? `0${value}` : `${value}`;
+}
+
+/** As `%F` and `%T` give them, which is several times slower. */
+function dateAndTime(moment: Moment, separator: string): string {
+  const { date, secondOfDay } = moment;
+  const year = date.year >= 1000 ? `${date.year}` : strftime("%Y", moment);
+  const minutes = (secondOfDay / 60) | 0;
+  const clock = `${twoDigits((minutes / 60) | 0)}:${twoDigits(minutes % 60)}:${twoDigits(secondOfDay % 60)}`;
+  return `${year}-${twoDigits(date.month)}-${twoDigits(date.day)}${separator}${clock}`;
+}
+
 time.method("to_s", [], (self) => {
   const moment = momentOf(self);
-  return asciiString(strftime(moment.isUtc ? "%Y-%m-%d %H:%M:%S UTC" : "%Y-%m-%d %H:%M:%S %z", moment));
+  return asciiString(`${dateAndTime(moment, " ")} ${moment.isUtc ? "UTC" : strftime("%z", moment)}`);
 });
 
 function subsecondText({ nanoseconds }: Moment): string {
@@ -123,11 +164,11 @@ function subsecondText({ nanoseconds }: Moment): string {
 time.method("inspect", [], (self) => {
   const moment = momentOf(self);
   const zone = moment.isUtc ? "UTC" : strftime(moment.offset % 60 === 0 ? "%z" : "%::z", moment).replaceAll(":", "");
-  return asciiString(`${strftime("%Y-%m-%d %H:%M:%S", moment)}${subsecondText(moment)} ${zone}`);
+  return asciiString(`${dateAndTime(moment, " ")}${subsecondText(moment)} ${zone}`);
 });
 
 time.method(["xmlschema", "iso8601"], [param.optional(param.int)], (self, digits = 0) => {
-  const fraction = digits > 0 ? `.%${digits}N` : "";
   const moment = momentOf(self);
-  return newString(strftime(`%Y-%m-%dT%H:%M:%S${fraction}${moment.isUtc ? "Z" : "%:z"}`, moment));
+  const fraction = digits > 0 ? strftime(`.%${digits}N`, moment) : "";
+  return new RString(dateAndTime(moment, "T") + fraction + (moment.isUtc ? "Z" : strftime("%:z", moment)), UTF_8);
 });

@@ -78,14 +78,19 @@ export function initialized(self: Time): Time {
 
 /** `nanoseconds` may be of any size or sign. */
 export function setInstant(self: Time, seconds: Integer, nanoseconds: Exact): Time {
+  self.s2 = Mode.Local;
+  self.s3 = self.s4 = self.s5 = null;
+  if (typeof nanoseconds === "number" && nanoseconds >= 0 && nanoseconds < BILLION) {
+    self.s0 = seconds;
+    self.s1 = nanoseconds;
+    return self;
+  }
   const carry = divide(roundExact(nanoseconds, "floor"), BILLION);
   self.s0 = add(seconds, carry);
   self.s1 =
     typeof nanoseconds === "object"
       ? simplify(subtractExact(nanoseconds, multiplyExact(carry, BILLION)))
       : modulo(nanoseconds, BILLION);
-  self.s2 = Mode.Local;
-  self.s3 = self.s4 = self.s5 = null;
   return self;
 }
 
@@ -142,12 +147,17 @@ export function wallSeconds(self: Time): Integer {
   return typeof offset === "object" ? roundExact(addExact(secondsOf(self), offset), "floor") : add(self.s0, offset);
 }
 
+/** An offset may have a fraction of a second. */
+function wallNanoseconds(self: Time, wall: Integer): Exact {
+  return simplify(multiplyExact(subtractExact(addExact(secondsOf(self), self.s3!), wall), BILLION));
+}
+
 export function momentOf(self: Time, zoneName?: string): Moment {
   const wall = wallSeconds(self);
   return {
     date: civilFromDays(divide(wall, DAY)),
     secondOfDay: modulo(wall, DAY) as number,
-    nanoseconds: self.s1,
+    nanoseconds: typeof self.s3 === "object" ? wallNanoseconds(self, wall) : self.s1,
     epochSeconds: self.s0,
     offset: roundExact(self.s3!, "up") as number,
     isUtc: self.s2 === Mode.Utc,

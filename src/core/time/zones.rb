@@ -76,7 +76,9 @@ class Time
     return Primitive.time_set(self, wall, nanoseconds).utc if :UTC.equal?(zone)
     zone = __resolve(zone, :local_to_utc)
     if Numeric === zone || :UTC.equal?(zone)
-      Primitive.time_set(self, wall, :UTC.equal?(zone) ? nanoseconds : nanoseconds - zone * 1_000_000_000)
+      offset = :UTC.equal?(zone) ? 0 : zone
+      whole = offset.floor
+      Primitive.time_set(self, wall - whole, nanoseconds - (offset - whole) * 1_000_000_000)
       return __set_offset(zone)
     end
     utc = zone.local_to_utc(__in_utc(wall))
