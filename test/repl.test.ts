@@ -96,6 +96,10 @@ test("history comes back in the next session", async () => {
   await (await start("history")).type(`${UP}${UP}\r`, /=> 42\n>> $/);
 });
 
+test("a closed input ends the session", async () => {
+  expect(await (await start()).statusAfter("STDIN.close\r")).toBe(0);
+});
+
 test("a dash reads the terminal as a script", async () => {
   await new Terminal("", "-").type(`puts 6 * 7\r${CTRL_D}`, /^[^>]*\n42\n$/);
 });

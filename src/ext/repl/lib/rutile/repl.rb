@@ -53,6 +53,8 @@ module Rutile
         source << line << "\n"
         return source unless line.end_with?(" \\") || Terminal.unfinished?(source, @binding.local_variables.map(&:name))
       end
+    rescue IOError, SystemCallError
+      :end
     end
 
     def evaluate(source)
@@ -73,14 +75,17 @@ module Rutile
 
     def report(error)
       return STDERR.puts("\n#{error.class}") if error.is_a?(Interrupt)
-      STDERR.puts without_own_frames(error).full_message(highlight: colour?, order: :top)
+      return STDERR.puts(error.message) if error.is_a?(SyntaxError) && error.path == PATH
+      cause = error
+      cause = drop_own_frames(cause).cause while cause
+      STDERR.puts error.full_message(highlight: colour?, order: :top)
     rescue StandardError
       STDERR.puts error.class
     end
 
-    def without_own_frames(error)
-      frames = error.backtrace_locations&.take_while { it.path != __FILE__ }
-      return error if frames.nil? || error.frozen?
+    def drop_own_frames(error)
+      return error if error.frozen?
+      frames = (error.backtrace || []).take_while { !it.start_with?(__FILE__) }
       error.set_backtrace(frames.empty? ? [PATH] : frames)
       error
     end
