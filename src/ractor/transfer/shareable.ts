@@ -1,7 +1,9 @@
+import { RArray } from "../../object/array.ts";
 import { RBasic } from "../../object/basic.ts";
 import { methodOf } from "../../object/class-of.ts";
 import { rubyError, withInspected } from "../../object/errors.ts";
 import type { RException } from "../../object/exception.ts";
+import { RHash } from "../../object/hash.ts";
 import { freeze } from "../../object/instance-variables.ts";
 import { RModule } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
@@ -41,9 +43,30 @@ export interface ShareabilityMemo {
   readonly unshareable: Set<RBasic>;
 }
 
+/** Walks a graph as if it were a tree, which needs no table. Undefined if that reaches many objects. */
+function judgeSmall(root: RBasic): boolean | undefined {
+  const reached = [root];
+  const reach = (part: Value): void => {
+    if (part instanceof RBasic && !isKnownShareable(part)) reached.push(part);
+  };
+  for (const object of reached) {
+    if (!object.frozen || !isShareableWhenFrozen(object)) return false;
+    if (reached.length >= WORTH_REMEMBERING || partCount(object) > 4 * WORTH_REMEMBERING) return undefined;
+    forEachPart(object, reach);
+  }
+  return true;
+}
+
+function partCount(object: RBasic): number {
+  return object instanceof RArray ? object.elements.length : object instanceof RHash ? object.size : 0;
+}
+
 export function isShareable(value: Value, memo?: ShareabilityMemo): boolean {
   if (!(value instanceof RBasic) || isKnownShareable(value)) return true;
-  if (!value.frozen || memo?.unshareable.has(value)) return false;
+  if (!value.frozen) return false;
+  const verdict = judgeSmall(value);
+  if (verdict !== undefined) return verdict;
+  if (memo?.unshareable.has(value)) return false;
   // Each object, and the one that it was first reached from.
   const holders = new Map<RBasic, RBasic | null>().set(value, null);
   let holder: RBasic;
@@ -65,13 +88,19 @@ export function isShareable(value: Value, memo?: ShareabilityMemo): boolean {
 
 /** `Ractor.make_shareable` */
 export function* makeShareable(value: Value): Task {
-  const reached = new Set<RBasic>();
+  const work: RBasic[] = [];
+  // Freezing marks the others as seen. One that is reached again is walked once more, which costs less than a table.
+  const seenFrozen = new Set<RBasic>();
+  const closures: Closure[] = [];
   const reach = (part: Value): void => {
-    if (part instanceof RBasic && !isKnownShareable(part)) reached.add(part);
+    if (part instanceof RBasic && !isKnownShareable(part)) work.push(part);
   };
+  let count = 0;
   reach(value);
-  for (const object of reached) {
-    if (object instanceof Closure) isolateInPlace(object);
+  for (let object = work.pop(); object !== undefined; object = work.pop(), count++) {
+    if (seenFrozen.has(object)) continue;
+    if (object.frozen || object instanceof Closure) seenFrozen.add(object);
+    if (object instanceof Closure) closures.push(isolateInPlace(object));
     else if (!isShareableWhenFrozen(object))
       throw withInspected(rubyError("Ractor::Error", "can not make shareable object for "), object);
     if (!object.frozen) {
@@ -79,16 +108,21 @@ export function* makeShareable(value: Value): Task {
       else yield send(object, "freeze");
       if (!object.frozen) throw rubyError("Ractor::Error", "#freeze does not freeze object correctly");
     }
+    // The first part is the next to be walked, as in CRuby.
+    const first = work.length;
     forEachPart(object, reach);
+    for (let left = first, right = work.length - 1; left < right; left++, right--) {
+      [work[left], work[right]] = [work[right], work[left]];
+    }
   }
-  for (const object of reached) if (object instanceof Closure) verified.add(object);
-  if (reached.size >= WORTH_REMEMBERING) verified.add(value as RBasic);
+  for (const closure of closures) verified.add(closure);
+  if (count >= WORTH_REMEMBERING) verified.add(value as RBasic);
   return value;
 }
 
-function isolateInPlace(closure: Closure): void {
+function isolateInPlace(closure: Closure): Closure {
   if (!isShareable(closure.self)) throw withInspected(isolationError("Proc's self is not shareable: "), closure);
-  Object.assign(closure, { env: snapshotEnv(closure, closure.self), escaped: true });
+  return Object.assign(closure, { env: snapshotEnv(closure, closure.self), escaped: true });
 }
 
 /** `Ractor.shareable_proc`: a copy with another `self`, which sees the outer variables as they are now. */
