@@ -29,13 +29,12 @@ export class Packet {
 
 export type PacketView = Readonly<Packet>;
 
-/** Up to this many, a loop copies faster than a call into V8 or Node. */
-const SHORT_WORDS = 128;
+/** Up to this length, a loop copies text faster than a call into Node. */
 const SHORT_TEXT = 24;
 
+/** `set` is several times slower than this on shared memory, and for a few words anywhere. */
 export function copyWords(from: Int32Array, start: number, count: number, to: Int32Array, at: number): void {
-  if (count > SHORT_WORDS) to.set(from.subarray(start, start + count), at);
-  else for (let index = 0; index < count; index++) to[at + index] = from[start + index];
+  for (let index = 0; index < count; index++) to[at + index] = from[start + index];
 }
 
 /** A packet on its way into a ring: the words of `head`, and then the words and text of `body`. */

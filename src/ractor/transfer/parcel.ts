@@ -104,6 +104,7 @@ const WIDE = new Float64Array(1);
 const HALVES = new Int32Array(WIDE.buffer);
 
 const SCRATCH_WORDS = 1 << 12;
+const MAX_SPARE_WORDS = 1 << 17;
 const spareScratch: Int32Array[] = [];
 
 export class ParcelWriter {
@@ -152,7 +153,7 @@ export class ParcelWriter {
   finish(links: readonly Group[] = NO_LINKS): Parcel {
     const packet = new Packet(this.size, this.text);
     copyWords(this.scratch, 0, this.size, packet.words, packet.start);
-    if (this.scratch.length === SCRATCH_WORDS) spareScratch.push(this.scratch);
+    if (this.scratch.length <= MAX_SPARE_WORDS) spareScratch.push(this.scratch);
     return parcelOf(packet, links);
   }
 

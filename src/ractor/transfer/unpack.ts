@@ -38,14 +38,17 @@ const SERIAL_WORDS = 3;
 
 let recentSymbols: (RSymbol | null)[] | undefined;
 
-const MAX_KEPT_NILS = 4096;
-const keptNils: Value[] = [null];
+const MAX_KEPT_NILS = 1 << 16;
+let keptNils: Value[] = [null];
 
 /** A slice has no spare room and no holes, unlike an array that was pushed to or made with a length. */
 function nils(length: number): Value[] {
-  const source = length <= MAX_KEPT_NILS ? keptNils : [null];
-  while (source.length < length) source.push(null);
-  return source.slice(0, length);
+  let source = keptNils;
+  while (source.length < length) {
+    source = source.concat(source.length * 2 <= Math.max(length, MAX_KEPT_NILS) ? source : source.slice(0, length - source.length));
+    if (source.length <= MAX_KEPT_NILS) keptNils = source;
+  }
+  return source === keptNils ? source.slice(0, length) : source;
 }
 
 class Unpacker {
