@@ -65,6 +65,7 @@ export interface UdpHandle extends InternetHandle {
     ...rest: [port: number, address: string, notify: false] | [false]
   ): number;
   send6: UdpHandle["send"];
+  open(fd: number): number;
   disconnect(): number;
   recvStart(): number;
   recvStop(): number;

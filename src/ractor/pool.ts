@@ -1,3 +1,4 @@
+import { holderMemory, shareHolders } from "../host/descriptor/holders.ts";
 import { type PoolControl, WorkerPool } from "../host/worker-pool.ts";
 import type { Task } from "../object/result.ts";
 import { type RString, newString } from "../object/string.ts";
@@ -22,6 +23,7 @@ export interface WorkerSetup {
   readonly index: number;
   readonly memory: ClusterMemory;
   readonly options: VMOptions;
+  readonly holders: SharedArrayBuffer;
   readonly recordings: unknown;
 }
 
@@ -42,6 +44,7 @@ class Workers implements PoolControl {
       index,
       memory: node().cluster.memory,
       options: vm.options,
+      holders: holderMemory(),
       recordings: nodeHooks.saveRecordings(),
     };
     this.pool.start(setup).catch((error: unknown) => this.lose(index, error));
@@ -99,9 +102,10 @@ handlers[Signal.Lost] = (_sender, [lost], parcel) => {
 };
 
 /** The main thread of a worker's VM, which belongs to no Ractor and only waits. */
-export function* hostRactors({ index, memory, recordings }: WorkerSetup, control: PoolControl): Task {
+export function* hostRactors({ index, memory, holders, recordings }: WorkerSetup, control: PoolControl): Task {
   const here = becomeNode(index, memory);
   isolateVM();
+  shareHolders(holders);
   nodeHooks.joinRecordings(recordings);
   here.connect(control).catchUp();
   here.cluster.set(index, Gauge.State, NodeState.Running);

@@ -1,14 +1,20 @@
 import { type Encoding, encodingAt } from "../../encoding/encoding.ts";
-import { keepWhenCollected } from "../../host/descriptor/collection.ts";
-import { type Handover, describeHandover, isStandard, takeOver } from "../../host/descriptor/handover.ts";
+import {
+  type Handover,
+  canHandOver,
+  describeHandover,
+  handOver,
+  isStandard,
+  takeOver,
+} from "../../host/descriptor/handover.ts";
 import { className } from "../../object/describe.ts";
 import { rubyError } from "../../object/errors.ts";
 import type { RHash } from "../../object/hash.ts";
 import type { RString } from "../../object/string.ts";
 import { declarePortable } from "../../ractor/transfer/portable.ts";
-import { attach } from "../io/close.ts";
+import { attach, detach } from "../io/close.ts";
 import { RIO, type TextFormat } from "../io/io.ts";
-import { unflushed } from "../io/output.ts";
+import { flushWithoutWaiting, unflushed } from "../io/output.ts";
 
 const SETTINGS = [
   "readable",
@@ -31,10 +37,11 @@ interface State extends Pick<RIO, (typeof SETTINGS)[number] | "output"> {
   readonly newline: TextFormat["newline"];
 }
 
-/** Node has no `dup`, so only the standard streams, which are never closed, can be in two workers at once. */
 function canLeave({ descriptor, pid, watchers }: RIO, isCopy: boolean): boolean {
-  if (!descriptor || isStandard(descriptor)) return true;
-  return !isCopy && descriptor.canSurrender && pid === null && watchers.length === 0;
+  return (
+    !descriptor ||
+    (canHandOver(descriptor) && pid === null && (isCopy || watchers.length === 0 || isStandard(descriptor)))
+  );
 }
 
 declarePortable(RIO, {
@@ -45,10 +52,15 @@ declarePortable(RIO, {
       throw rubyError("Ractor::Error", `can not ${isCopy ? "copy" : "move"} ${className(io)} object.`);
     }
     const { external, internal, newline } = io.format;
+    const { descriptor } = io;
+    // What has been read from a stream cannot be read twice, and what has been written must go out once.
+    const input = isCopy && !descriptor?.isSeekable ? "" : io.input;
+    if (isCopy && descriptor && io.output !== "") flushWithoutWaiting(io);
     const state = {
       ...Object.fromEntries(SETTINGS.map((name) => [name, io[name]])),
-      output: !io.descriptor || isStandard(io.descriptor) ? "" : io.output,
-      handover: io.descriptor ? describeHandover(io.descriptor, io.appends) : null,
+      input,
+      output: isCopy || !descriptor || isStandard(descriptor) ? "" : io.output,
+      handover: descriptor ? describeHandover(descriptor, io.appends, input !== "") : null,
       encodings: [external?.index ?? null, internal?.index ?? null],
       newline,
     };
@@ -63,7 +75,7 @@ declarePortable(RIO, {
     if (handover === null) io.descriptor = null;
     else attach(io, takeOver(handover));
     // Only the one standard output has a buffer, which keeps lines in order.
-    if (handover?.[0] === "standard") io.interactive = true;
+    if (handover?.kind === "standard") io.interactive = true;
     if (io.output !== "") unflushed().add(io);
     return io;
   },
@@ -76,11 +88,9 @@ declarePortable(RIO, {
     io.format = { ...io.format, options: options as RHash | null };
   },
 
-  release(io) {
+  depart(io, isCopy) {
     if (!io.descriptor || isStandard(io.descriptor)) return;
-    unflushed().delete(io);
-    keepWhenCollected(io);
-    io.descriptor.surrender();
-    io.descriptor = null;
+    handOver(io.descriptor);
+    if (!isCopy) detach(io);
   },
 });

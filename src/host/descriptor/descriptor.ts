@@ -82,20 +82,13 @@ export abstract class Descriptor {
     return this.fd;
   }
 
-  /** Whether another worker could take it over. */
-  get canSurrender(): boolean {
+  /** Whether another worker could use it too. */
+  get canLend(): boolean {
     return false;
   }
 
-  /** Leaves it open, and to another worker. */
-  surrender(): void {
-    descriptorTable.delete(this.fd);
-    this.users = 0;
-  }
-
-  protected get hasOneUser(): boolean {
-    return this.users === 1;
-  }
+  /** From now on another worker uses it too. */
+  lend(): void {}
 
   watch(watcher: Watcher): void {
     this.watchers.push(watcher);

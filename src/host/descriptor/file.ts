@@ -2,6 +2,7 @@ import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, writ
 import type { ByteString } from "../../encoding/text.ts";
 import { SystemFailure } from "../errors.ts";
 import { CHUNK_SIZE, Descriptor, READABLE, WRITABLE, descriptorTable, scratchBuffer } from "./descriptor.ts";
+import { leaveToOthers } from "./holders.ts";
 
 /** What Linux tells about an open descriptor, or null on other systems. */
 export function kernelState(fd: number): { position: number; flags: number } | null {
@@ -94,14 +95,22 @@ export class FileDescriptor extends Descriptor {
     return this.channel;
   }
 
-  override get canSurrender(): boolean {
-    return this.hasOneUser && this.channel === this.number;
+  get hasSought(): boolean {
+    return this.sought !== null;
+  }
+
+  override get canLend(): boolean {
+    return this.channel === this.number;
+  }
+
+  override lend(): void {
+    this.shared = true;
   }
 
   protected override dispose(): void {
     descriptorTable.delete(this.number);
     if (this.channel !== this.number) closeSync(this.channel);
-    if (this.number > 2) closeSync(this.number);
+    if (this.number > 2 && !leaveToOthers(this.number)) closeSync(this.number);
   }
 
   private advance(count: number): void {

@@ -106,13 +106,8 @@ class PipeEnd extends Descriptor {
     return this.inKernel().share();
   }
 
-  override get canSurrender(): boolean {
-    return this.hasOneUser && this.inKernel().canSurrender;
-  }
-
-  override surrender(): void {
-    this.inKernel().surrender();
-    super.surrender();
+  override get canLend(): boolean {
+    return this.inKernel().canLend;
   }
 
   override watch(watcher: Watcher): void {

@@ -4,6 +4,7 @@ import { type HandleRequest, type StreamHandle, binding, check, failureOf } from
 import { type SystemFailure, errorCode } from "../errors.ts";
 import { CHUNK_SIZE, Descriptor, READABLE, WRITABLE, type Watcher } from "./descriptor.ts";
 import { descriptorTable, scratchBuffer } from "./descriptor.ts";
+import { leaveToOthers, retire } from "./holders.ts";
 
 /** A pipe that reports itself writable takes this much without waiting, and never splits it. */
 const ATOMIC_WRITE = 4096;
@@ -133,15 +134,9 @@ export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extend
     return this.number;
   }
 
-  override get canSurrender(): boolean {
-    return this.hasOneUser && !this.isDraining;
-  }
-
-  /** libuv cannot let go of a descriptor without closing it, so the idle handle stays for good. */
-  override surrender(): void {
-    super.surrender();
-    this.handle.readStop();
-    this.handle.onread = ignore;
+  /** What another worker wrote could overtake what libuv still holds. */
+  override get canLend(): boolean {
+    return !this.isDraining;
   }
 
   override watch(watcher: Watcher): void {
@@ -181,7 +176,14 @@ export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extend
 
   protected override dispose(): void {
     descriptorTable.delete(this.number);
-    if (!drainingStreams.has(this)) this.closeHandle();
+    if (!drainingStreams.has(this)) this.letGo();
+  }
+
+  private letGo(): void {
+    if (!leaveToOthers(this.number)) return this.closeHandle();
+    this.handle.readStop();
+    this.handle.onread = ignore;
+    retire(this.handle);
   }
 
   protected closeHandle(): void {
@@ -233,7 +235,7 @@ export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extend
     if (status < 0) this.failure = failureOf(status);
     this.writable = true;
     drainingStreams.delete(this);
-    if (this.isClosed) this.closeHandle();
+    if (this.isClosed) this.letGo();
     this.notify(WRITABLE);
   }
 }

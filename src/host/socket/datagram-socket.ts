@@ -1,6 +1,7 @@
 import type { ByteString } from "../../encoding/text.ts";
 import { type UdpHandle, binding, check, failureOf } from "../bindings.ts";
-import { Descriptor, READABLE, WRITABLE, descriptorTable } from "../descriptor/descriptor.ts";
+import { Descriptor, READABLE, WRITABLE, type Watcher, descriptorTable } from "../descriptor/descriptor.ts";
+import { leaveToOthers, retire } from "../descriptor/holders.ts";
 import { SystemFailure } from "../errors.ts";
 import { type Address, type Family, type Socket, type SocketSwitch, bindInternet, internetAddress } from "./socket.ts";
 
@@ -12,6 +13,13 @@ export interface Datagram {
   readonly sender: Address;
 }
 
+export interface DatagramState {
+  readonly family: Family;
+  readonly isConnected: boolean;
+  readonly switches: readonly SocketSwitch[];
+  readonly queue: readonly Datagram[];
+}
+
 /** A UDP socket. libuv receives for it, since a plain read would not tell the sender. */
 export class DatagramSocket extends Descriptor implements Socket {
   readonly family: Family;
@@ -20,6 +28,8 @@ export class DatagramSocket extends Descriptor implements Socket {
   private readonly switches: Set<SocketSwitch> = new Set();
   private failure: SystemFailure | null = null;
   private isConnected: boolean = false;
+  /** Other workers have it too, so this one receives only while it wants to. */
+  private isLent: boolean = false;
 
   constructor(family: Family) {
     super();
@@ -28,7 +38,7 @@ export class DatagramSocket extends Descriptor implements Socket {
     this.handle.onmessage = (status, handle, data, sender) => {
       if (status < 0) this.failure = failureOf(status);
       else this.queue.push({ bytes: data.toString("latin1"), sender: { host: sender.address!, port: sender.port! } });
-      if (this.queue.length >= MOST_QUEUED) handle.recvStop();
+      if (this.queue.length >= MOST_QUEUED || this.isLent) handle.recvStop();
       this.notify(READABLE);
     };
   }
@@ -43,6 +53,46 @@ export class DatagramSocket extends Descriptor implements Socket {
 
   override get needsPolling(): boolean {
     return true;
+  }
+
+  override get canLend(): boolean {
+    return true;
+  }
+
+  get lentState(): DatagramState {
+    return { family: this.family, isConnected: this.isConnected, switches: [...this.switches], queue: this.queue };
+  }
+
+  override lend(): void {
+    this.isLent = true;
+    this.queue.length = 0;
+    if (this.watchers.length === 0) this.handle.recvStop();
+  }
+
+  /** Makes a new socket stand for one that another worker has lent. */
+  open(fd: number, { isConnected, switches }: DatagramState): this {
+    for (const name of switches) this.switches.add(name);
+    if (fd < 0) return this;
+    check(this.handle.open(fd));
+    descriptorTable.set(fd, this);
+    this.isConnected = isConnected;
+    return this;
+  }
+
+  borrow({ queue }: DatagramState): void {
+    this.isLent = this.fd >= 0;
+    for (const datagram of queue) this.queue.push(datagram);
+    if (queue.length > 0) this.notify(READABLE);
+  }
+
+  override watch(watcher: Watcher): void {
+    super.watch(watcher);
+    if (this.isLent && this.queue.length === 0) this.handle.recvStart();
+  }
+
+  override unwatch(watcher: Watcher): void {
+    super.unwatch(watcher);
+    if (this.isLent && this.watchers.length === 0) this.handle.recvStop();
   }
 
   bind(address: Address): void {
@@ -80,7 +130,7 @@ export class DatagramSocket extends Descriptor implements Socket {
   receive(peeks: boolean): Datagram | null {
     const failure = this.takeFailure();
     if (failure !== null) throw failure;
-    if (this.queue.length >= MOST_QUEUED && !peeks) this.handle.recvStart();
+    if (this.isLent ? this.queue.length === 0 : this.queue.length >= MOST_QUEUED && !peeks) this.handle.recvStart();
     return (peeks ? this.queue[0] : this.queue.shift()) ?? null;
   }
 
@@ -113,7 +163,9 @@ export class DatagramSocket extends Descriptor implements Socket {
 
   protected override dispose(): void {
     descriptorTable.delete(this.fd);
-    this.handle.close();
+    if (!leaveToOthers(this.fd)) return this.handle.close();
+    this.handle.recvStop();
+    retire(this.handle);
   }
 
   private bindUnlessBound(): void {

@@ -2,7 +2,8 @@ import { linkSync, unlinkSync } from "node:fs";
 import { type ByteString, decodeUtf8 } from "../../encoding/text.ts";
 import type { HandleRequest, ListeningHandle, TcpHandle, UnixHandle } from "../bindings.ts";
 import { binding, check, failureOf } from "../bindings.ts";
-import { READABLE, WRITABLE } from "../descriptor/descriptor.ts";
+import { READABLE, WRITABLE, type Watcher } from "../descriptor/descriptor.ts";
+import { retire } from "../descriptor/holders.ts";
 import { StreamDescriptor } from "../descriptor/stream.ts";
 import { SystemFailure, errorCode } from "../errors.ts";
 import { anchored } from "../guest.ts";
@@ -10,7 +11,16 @@ import { type Address, type Family, type Socket, type SocketSwitch, bindInternet
 
 type State = "new" | "listening" | "connecting" | "just connected" | "connected";
 
-/** A socket with connections. libuv accepts them as they come, and they queue here. */
+export interface StreamState {
+  readonly family: Family;
+  readonly state: State;
+  readonly backlog: number;
+  /** The numbers of connections that libuv has accepted and nobody has asked for. */
+  readonly arrivals: readonly number[];
+  readonly paths?: UnixSocket["paths"];
+}
+
+/** A socket with connections. libuv accepts them as they come, and they queue here. Once several workers have a listener, each takes a connection only when it wants one. */
 export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHandle>
   extends StreamDescriptor<Handle>
   implements Socket
@@ -18,6 +28,9 @@ export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHan
   readonly family: Family;
   protected state: State;
   private readonly arrivals: Handle[] = [];
+  private backlog: number = 0;
+  private isLent: boolean = false;
+  private canStopAccepting: boolean = false;
   private inputIsShut: boolean = false;
   private outputIsShut: boolean = false;
 
@@ -31,6 +44,7 @@ export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHan
   abstract address(side: "local" | "peer"): Address;
   abstract setSwitch(name: SocketSwitch, on: boolean): void;
   protected abstract startConnecting(address: Address, ended: HandleRequest["oncomplete"]): void;
+  protected abstract newHandle(): Handle;
   protected abstract accepted(handle: Handle): StreamSocket;
 
   override get ready(): number {
@@ -42,18 +56,47 @@ export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHan
     return true;
   }
 
-  /** libuv would go on accepting for a listener. */
-  override get canSurrender(): boolean {
-    return super.canSurrender && (this.state === "connected" || this.state === "just connected");
+  override get canLend(): boolean {
+    return super.canLend && this.state !== "connecting" && (this.state !== "listening" || this.canStopAccepting);
+  }
+
+  get lentState(): StreamState {
+    const { family, state, backlog } = this;
+    return { family, state, backlog, arrivals: this.arrivals.map(({ fd }) => fd) };
+  }
+
+  override lend(): void {
+    this.isLent = true;
+    this.arrivals.splice(0).forEach(retire);
+    if (this.watchers.length === 0) this.stopAccepting();
+  }
+
+  /** Makes a new socket stand for one that another worker has lent. */
+  open(fd: number, { state, backlog }: StreamState): this {
+    if (fd >= 0) check(this.handle.open(fd));
+    this.state = state;
+    this.backlog = backlog;
+    this.canStopAccepting = true;
+    if (state === "listening") this.expectArrivals();
+    this.register();
+    return this;
+  }
+
+  borrow({ arrivals }: StreamState): void {
+    this.isLent = true;
+    for (const fd of arrivals) {
+      const handle = this.newHandle();
+      check(handle.open(fd));
+      this.arrivals.push(handle);
+    }
+    if (arrivals.length > 0) this.notify(READABLE);
   }
 
   listen(backlog: number): void {
-    this.handle.onconnection = (status, client) => {
-      if (status < 0) return;
-      this.arrivals.push(client as Handle);
-      this.notify(READABLE);
-    };
-    check(this.handle.listen(backlog));
+    // Only a handle that has been opened counts as readable, which `stopAccepting` needs.
+    this.canStopAccepting ||= this.handle.fd >= 0 && this.handle.open(this.handle.fd) === 0;
+    this.expectArrivals();
+    check(this.handle.listen((this.backlog = backlog)));
     this.state = "listening";
     this.register();
   }
@@ -62,6 +105,7 @@ export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHan
   accept(): StreamSocket | null {
     if (this.state !== "listening") throw new SystemFailure("EINVAL");
     const handle = this.arrivals.shift();
+    if (handle === undefined && this.isLent) this.handle.listen(this.backlog);
     return handle === undefined ? null : this.accepted(handle);
   }
 
@@ -106,12 +150,35 @@ export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHan
   }
 
   protected override watchInput(): void {
+    if (this.state === "listening" && this.isLent && this.arrivals.length === 0) this.handle.listen(this.backlog);
     if (this.state !== "listening" && this.state !== "connecting") super.watchInput();
   }
 
-  protected override closeHandle(): void {
-    for (const handle of this.arrivals) handle.close();
-    super.closeHandle();
+  override unwatch(watcher: Watcher): void {
+    super.unwatch(watcher);
+    if (this.isLent && this.watchers.length === 0) this.stopAccepting();
+  }
+
+  protected override dispose(): void {
+    if (this.isLent) this.stopAccepting();
+    for (const handle of this.arrivals.splice(0)) handle.close();
+    super.dispose();
+  }
+
+  private expectArrivals(): void {
+    this.handle.onconnection = (status, client) => {
+      if (status < 0) return;
+      this.arrivals.push(client as Handle);
+      if (this.isLent && this.arrivals.length >= this.watchers.length) this.stopAccepting();
+      this.notify(READABLE);
+    };
+  }
+
+  /** libuv has no call for this, but ending a read ends its watch for input of any kind. */
+  private stopAccepting(): void {
+    if (this.state !== "listening") return;
+    this.handle.readStart();
+    this.handle.readStop();
   }
 }
 
@@ -142,6 +209,10 @@ export class TcpSocket extends StreamSocket<TcpHandle> {
   protected override startConnecting({ host, port }: Address, oncomplete: HandleRequest["oncomplete"]): void {
     const request = Object.assign(new (binding("tcp_wrap").TCPConnectWrap)(), { oncomplete });
     check(this.handle[this.family === "inet" ? "connect" : "connect6"](request, host, port));
+  }
+
+  protected override newHandle(): TcpHandle {
+    return new (binding("tcp_wrap").TCP)(0);
   }
 
   protected override accepted(handle: TcpHandle): StreamSocket {
@@ -189,6 +260,19 @@ export class UnixSocket extends StreamSocket<UnixHandle> {
     const request = Object.assign(new (binding("pipe_wrap").PipeConnectWrap)(), { oncomplete });
     check(this.handle.connect(request, decodeUtf8(anchored(host))));
     this.paths.peer = host;
+  }
+
+  override get lentState(): StreamState {
+    return { ...super.lentState, paths: this.paths };
+  }
+
+  override open(fd: number, state: StreamState): this {
+    Object.assign(this.paths, state.paths);
+    return super.open(fd, state);
+  }
+
+  protected override newHandle(): UnixHandle {
+    return new (binding("pipe_wrap").Pipe)(0);
   }
 
   protected override accepted(handle: UnixHandle): StreamSocket {

@@ -82,7 +82,7 @@ class Packer implements ShareabilityMemo {
   /** Nothing is refused from here on. A parcel ends with the serial numbers that its objects keep, and their count. */
   finish(): Parcel {
     const { out, objects } = this;
-    this.resources?.forEach((resource) => portableOf(resource)!.release!(resource));
+    this.resources?.forEach((resource) => portableOf(resource)!.depart!(resource, this.purpose === "copy"));
     this.fresh?.packer.seal(this.fresh.group);
     let count = 0;
     for (let position = 0; this.purpose !== "copy" && position < objects.length; position++) {
@@ -171,7 +171,7 @@ class Packer implements ShareabilityMemo {
     const facts = portable.facts?.(object, this.purpose === "copy") ?? [];
     this.out.tag(Tag.Native, index).word(facts.length);
     for (const fact of facts) this.fact(fact);
-    if (portable.release !== undefined && this.purpose !== "copy") (this.resources ??= []).push(object);
+    if (portable.depart !== undefined) (this.resources ??= []).push(object);
   }
 
   private fact(fact: Fact): void {

@@ -24,8 +24,8 @@ export interface Portable<T extends RBasic = RBasic> {
   parts?(object: T): Value[];
   /** The parts exist, but may not have been filled yet. */
   fill?(object: T, parts: Value[]): void;
-  /** It has been moved away, or was in the value of a Ractor. */
-  release?(object: T): void;
+  /** The parcel is complete. Unless it is a copy, the object has been moved away or was in the value of a Ractor. */
+  depart?(object: T, isCopy: boolean): void;
 }
 
 /** In the order that they were declared, which is the same on every node. */

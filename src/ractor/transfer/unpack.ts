@@ -45,7 +45,9 @@ let keptNils: Value[] = [null];
 function nils(length: number): Value[] {
   let source = keptNils;
   while (source.length < length) {
-    source = source.concat(source.length * 2 <= Math.max(length, MAX_KEPT_NILS) ? source : source.slice(0, length - source.length));
+    source = source.concat(
+      source.length * 2 <= Math.max(length, MAX_KEPT_NILS) ? source : source.slice(0, length - source.length),
+    );
     if (source.length <= MAX_KEPT_NILS) keptNils = source;
   }
   return source === keptNils ? source.slice(0, length) : source;
