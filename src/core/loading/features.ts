@@ -13,6 +13,7 @@ import { perVM } from "../../vm/state.ts";
 // Which file a feature's name means, and whether it has been loaded.
 
 const BUILT_IN = ["enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "ruby2_keywords.rb", "set.rb"];
+const NEEDS_CLEANING = /(^|\/)\.\.?(\/|$)|\/(\/|$)/;
 const NATIVE_SUFFIX = /\.(so|o|bundle)$/;
 
 /** `$LOADED_FEATURES`, with an index. Until a program has seen the Array, nothing can have changed it. */
@@ -73,15 +74,21 @@ export function* pathText(value: Value): Task<string> {
 const realDirectories = perVM(() => new Map<string, string>());
 
 function realDirectory(given: string): string {
-  const path = absolutePath(given);
-  const real = realDirectories().get(path) ?? realPath(path);
-  if (real !== null) realDirectories().set(path, real);
+  const known = realDirectories();
+  const path = known.has(given) ? given : absolutePath(given);
+  const real = known.get(path) ?? realPath(path);
+  if (real !== null) known.set(path, real);
   return real ?? path;
 }
 
-export function* searchDirectories(): Task<string[]> {
+/** The directories in which `name` is looked for. */
+export function* searchDirectories(name: string): Task<string[]> {
   const directories: string[] = [];
-  for (const entry of [...loadPath().elements]) directories.push(realDirectory(yield* pathText(entry)));
+  if (isExplicitPath(name)) return directories;
+  for (const entry of loadPath().elements.slice()) {
+    const text = entry instanceof RString && realDirectories().has(entry.text) ? entry.text : yield* pathText(entry);
+    directories.push(realDirectory(text));
+  }
   return directories;
 }
 
@@ -97,8 +104,11 @@ export function isExplicitPath(name: string): boolean {
 
 /** Every path that `name` could mean. */
 export function candidates(name: string, directories: readonly string[]): string[] {
-  if (isExplicitPath(name)) return [absolutePath(name)];
-  return directories.map((directory) => absolutePath(`${directory}/${name}`));
+  const isClean = !NEEDS_CLEANING.test(name);
+  if (isExplicitPath(name)) return [isClean && name.startsWith("/") ? name : absolutePath(name)];
+  return directories.map((directory) =>
+    isClean && directory !== "/" ? `${directory}/${name}` : absolutePath(`${directory}/${name}`),
+  );
 }
 
 export function isLoadable(path: string): boolean {
@@ -110,6 +120,8 @@ export interface Feature {
   readonly kind: "rb" | "so";
   /** What `$LOADED_FEATURES` has for it. */
   readonly path: string;
+  /** Known for a Ruby file that has yet to be loaded. */
+  readonly realPath?: string;
   readonly isLoaded: boolean;
 }
 
@@ -122,7 +134,10 @@ export function findFeature(name: string, directories: readonly string[]): Featu
     const known = [file, ...paths].find((path) => loaded.has(path));
     if (known !== undefined) return { kind: "rb", path: known, isLoaded: true };
     const path = paths.find(isLoadable);
-    if (path !== undefined) return { kind: "rb", path, isLoaded: loaded.has(realPath(path) ?? path) };
+    if (path !== undefined) {
+      const real = realPath(path) ?? path;
+      return { kind: "rb", path, realPath: real, isLoaded: loaded.has(real) };
+    }
   }
   const stem = name.replace(NATIVE_SUFFIX, "");
   const path = `${stem}.so`;

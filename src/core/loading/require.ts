@@ -57,10 +57,9 @@ function readSource(path: string): Uint8Array {
 }
 
 /** With a `wrapper`, the file's definitions go there, and it runs on a copy of `main`. */
-function* loadFile(path: string, wrapper: RModule | null): Task<void> {
+function* loadFile(path: string, real: string | null, wrapper: RModule | null): Task<void> {
   const { sequence } =
-    (yield* precompiledFile(path)) ??
-    (yield* compileSource(readSource(path), { kind: "top", path, realPath: realPath(path) }));
+    (yield* precompiledFile(path)) ?? (yield* compileSource(readSource(path), { kind: "top", path, realPath: real }));
   if (vm.tracer !== null) yield* vm.tracer.compiled(null);
   const self = wrapper === null ? vm.main : yield* cloneObject(vm.main, null);
   const scope = wrapper === null ? topScope() : new Scope(wrapper, topScope());
@@ -102,19 +101,19 @@ function* loadExtension(name: string): Task<void> {
   installExtension(name);
 }
 
-function* loadFeature({ kind, path }: Feature): Task<boolean> {
+function* loadFeature({ kind, path, realPath: real = path }: Feature): Task<boolean> {
   // The thread that held the lock before may have loaded it.
   if (loadedFeatures().current().has(path)) return false;
   if (kind === "so") yield* loadExtension(path.slice(0, -".so".length));
-  else yield* loadFile(path, null);
-  loadedFeatures().add(path, kind === "so" ? path : (realPath(path) ?? path));
+  else yield* loadFile(path, real, null);
+  loadedFeatures().add(path, real);
   const adapter = adapterAfter(path);
   if (adapter !== undefined) yield* requireFeature(adapter);
   return true;
 }
 
 function* missingFeature(name: string): Task<RException> {
-  const library = candidates(name.replace(/(\.so)?$/, ".so"), yield* searchDirectories()).find(isLoadable);
+  const library = candidates(name.replace(/(\.so)?$/, ".so"), yield* searchDirectories(name)).find(isLoadable);
   const reason = yield* reasonForMissing(name);
   return loadError(name, reason ?? (library && `${library} is a C extension, which rutile cannot load`));
 }
@@ -123,11 +122,11 @@ function* resolveFeature(name: string): Task<Feature> {
   const reserved = reservedFeature(name);
   const feature =
     reserved === undefined
-      ? findFeature(name, yield* searchDirectories())
+      ? findFeature(name, yield* searchDirectories(name))
       : findFeature(reserved, [standardLibraryDirectory()]);
   if (feature !== null) return feature;
   const inGem =
-    !isExplicitPath(name) && (yield* activateGemWith(name)) && findFeature(name, yield* searchDirectories());
+    !isExplicitPath(name) && (yield* activateGemWith(name)) && findFeature(name, yield* searchDirectories(name));
   if (!inGem) throw yield* missingFeature(name);
   return inGem;
 }
@@ -159,18 +158,19 @@ kernel.moduleFunction("require_relative", [param.value], function* (_, name) {
 
 kernel.moduleFunction("load", [param.value, param.optionalValue], function* (_, given, wrap = false) {
   const name = yield* pathText(given);
-  const found = candidates(name, yield* searchDirectories()).find(isLoadable);
+  const found = candidates(name, yield* searchDirectories(name)).find(isLoadable);
   if (found === undefined && !isLoadable(name)) throw loadError(name);
   const isModule = wrap instanceof RModule && !(wrap instanceof RClass);
   const path = found === undefined || /^\.\.?\//.test(name) ? name : found;
-  yield* loadFile(path, isModule ? wrap : isTruthy(wrap) ? newModule() : null);
+  yield* loadFile(path, realPath(path), isModule ? wrap : isTruthy(wrap) ? newModule() : null);
   return true;
 });
 
 core
   .module("$LOAD_PATH", { hidden: true })
-  .method("resolve_feature_path", [param.value], function* (_, name): Task<Value> {
-    const feature = findFeature(yield* pathText(name), yield* searchDirectories());
+  .method("resolve_feature_path", [param.value], function* (_, given): Task<Value> {
+    const name = yield* pathText(given);
+    const feature = findFeature(name, yield* searchDirectories(name));
     return feature && new RArray([symbol(feature.kind), newString(feature.path)]);
   });
 
