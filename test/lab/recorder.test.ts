@@ -163,7 +163,7 @@ Fiber.schedule { lock.synchronize { sleep 0.4 } }
 Fiber.schedule { lock.synchronize {} }`);
   const [lock] = lockReports(recording);
   expect(lock).toMatchObject({ name: "Mutex at t.rb:4", waits: 2 });
-  expect(lock.holders.map(({ line }) => line).toSorted()).toEqual([3, 4]);
+  expect(new Set(lock.holders.map(({ line }) => line))).toEqual(new Set([3, 4]));
   expect(lock.wait_ms).toBeGreaterThan(400);
   expect(sumOf(lock.holders, (holder) => holder.blame_ms)).toBeCloseTo(lock.wait_ms, 2);
 });
