@@ -47,14 +47,14 @@ function headline(
   switch (fault.kind) {
     case "error": {
       const where = fault.actor!.id === 0 ? "" : ` in ${names.thread(fault.actor!)}`;
-      return `Uncaught ${error!.class}${where}: ${error!.message}`;
+      return `Uncaught ${error!.class}${where}${error!.message && `: ${error!.message}`}`;
     }
     case "exit":
       return `The program exits with status ${fault.status}`;
     case "deadlock":
       return cycle.length === 0 ? "Deadlock: every thread waits" : `Deadlock: ${[...cycle, cycle[0]].join(" -> ")}`;
     case "endless":
-      return `The run never ends: it was stopped after ${run.schedule.maxSteps.toLocaleString("en")} steps`;
+      return `The run never ends: it was stopped at the limit of ${run.schedule.maxSteps} steps`;
     case "race":
       return `Data race on ${races[0].on}`;
     case "inversion":
@@ -67,7 +67,10 @@ function withFailure(story: Turn[], run: Run, error: ErrorAccount | null): Turn[
   const { fault, scheduler } = run;
   const last = story.at(-1)!;
   if (fault?.kind === "exit") last.actions.push({ text: `exits with status ${fault.status}`, at: null });
-  if (error === null || fault!.actor!.id !== 0) return story;
+  if (error === null || fault!.actor!.id !== 0) {
+    if (last.actions.length === 0) last.actions.push({ text: scheduler.isClosing ? "ends" : "runs on", at: null });
+    return story;
+  }
   const isPassedOn = scheduler.actors.some(({ thread }) => thread.error === fault!.error);
   last.actions.push({ text: `fails with ${error.class}`, at: isPassedOn ? null : ownPlace(error.backtrace) });
   return story;

@@ -14,7 +14,7 @@ import { ShadowStacks, ownPlace, placesIn, placesOf } from "./stacks.ts";
 /** A story keeps this many turns from each end of the run, and a turn this many events from its end. */
 const TURNS_AT_EACH_END = 12;
 const MAX_EVENTS = 2000;
-const MAX_ACTIONS = 6;
+const MAX_ACTIONS = 8;
 
 interface Event {
   /** It is worded at the end, when threads have their names and contention is known. Null leaves it out. */
@@ -24,12 +24,13 @@ interface Event {
 
 interface Scene {
   readonly actor: Actor;
-  readonly opening: Event | null;
   events: Event[];
   preempted: boolean;
 }
 
 const VERBS: Readonly<Record<string, string | undefined>> = {
+  length: "counts",
+  receive: "receives on",
   push: "pushes to",
   pop: "pops from",
   close: "closes",
@@ -58,13 +59,9 @@ export class Narrator {
   }
 
   get story(): Turn[] {
-    return this.scenes.map(({ actor, opening, events, preempted }) => {
+    return this.scenes.map(({ actor, events, preempted }) => {
       const actions = distinct(events.flatMap(actionOf)).slice(-MAX_ACTIONS);
-      return {
-        thread: this.names.thread(actor),
-        actions: [...(opening ? actionOf(opening) : []), ...actions],
-        preempted,
-      };
+      return { thread: this.names.thread(actor), actions, preempted };
     });
   }
 
@@ -74,9 +71,9 @@ export class Narrator {
   }
 
   beginTurn(actor: Actor, stallMs: number): void {
-    if (this.isClosed || (stallMs === 0 && this.scenes.at(-1)?.actor === actor)) return;
-    const words = (): string => `wakes, as ${seconds(stallMs)} have passed with the others held up`;
-    this.scenes.push({ actor, opening: stallMs > 0 ? { words, where: null } : null, events: [], preempted: false });
+    if (this.isClosed) return;
+    if (this.scenes.at(-1)?.actor !== actor) this.scenes.push({ actor, events: [], preempted: false });
+    if (stallMs > 0) this.tell(() => `wakes after ${seconds(stallMs)} in which the others were held up`, null);
     if (this.scenes.length <= 2 * TURNS_AT_EACH_END) return;
     this.scenes.splice(TURNS_AT_EACH_END, 1);
     this.omittedTurns++;

@@ -13,6 +13,8 @@ export interface Hold {
   readonly trace: Trace;
 }
 
+const MAX_IDLE_VISITS = 4;
+
 /** A thread, as one run follows it. */
 export class Actor {
   readonly id: number;
@@ -38,8 +40,10 @@ export class Actor {
   pendingBranch: Branch | null = null;
   /** Where that choice was, or none if the turn has had none. */
   pendingPoint: Site = NO_SITE;
-  /** How often it has been at each switch point since it last changed anything. */
-  readonly repeats: Map<Site, number> = new Map();
+  /** Whether it keeps coming round to one place while nothing changes. */
+  isSpinning: boolean = false;
+  private readonly visits: Map<Site, number> = new Map();
+  private changesSeen: number = 0;
 
   /** Oldest first. */
   holds: Hold[] = [];
@@ -62,6 +66,15 @@ export class Actor {
 
   get isBlocked(): boolean {
     return this.thread.state === ThreadState.Blocked;
+  }
+
+  /** Counts a visit to its present site. `changes` is how many there have been, by any thread. */
+  visit(changes: number): void {
+    if (changes !== this.changesSeen) this.visits.clear();
+    this.changesSeen = changes;
+    const count = (this.visits.get(this.site) ?? 0) + 1;
+    this.visits.set(this.site, count);
+    this.isSpinning = count > MAX_IDLE_VISITS;
   }
 
   /** Equal for two runs in which it has come equally far by the same causes. */

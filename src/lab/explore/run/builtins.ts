@@ -161,7 +161,7 @@ const interrupt: Role = (run, self, [first], name) => {
 
 const ractor: Role = (run, self, [port], name) => {
   if (name.endsWith("_send")) run.narrator?.call("send", port as Value);
-  else if (!/^(new|current|main\??|default_port)$/.test(name)) run.narrator?.call(name, self);
+  else if (!(self instanceof RModule) && !/^(default_port|join|value)$/.test(name)) run.narrator?.call(name, self);
   return synchronizing(run, RACTORS, true);
 };
 

@@ -156,6 +156,13 @@ export class Brancher extends Follower {
     const branch: Branch = { thread: choice.actor.id, step: choice.actor.step, options: [] };
     for (const option of choice.options) {
       const cost = costOf(choice, option);
+      // Another idle turn of a loop that only waits would change nothing.
+      if (
+        cost > 0 &&
+        ((option.isSpinning && (option.isBlocked || option === choice.actor)) ||
+          (choice.occasion === Occasion.Pass && choice.actor.isSpinning))
+      )
+        continue;
       const key = (mix(high, option.hash) >>> 12) * 2 ** 32 + (mix(low, option.hash) >>> 0);
       if (cost <= this.budget) branch.options.push(option.id, cost, key);
       else this.costly.add(branch);

@@ -67,6 +67,8 @@ function merge(times: number[], other: readonly number[]): void {
 export class History {
   /** Nothing is followed until there is a second thread. */
   isShared: boolean = false;
+  /** Writes to anything that had been used before. */
+  changes: number = 0;
   readonly newConflicts: Set<Site> = new Set();
   readonly newApproaches: Set<Site> = new Set();
   readonly races: Race[] = [];
@@ -169,8 +171,7 @@ export class History {
     actor.hash = mix(actor.hash, cell.writerHash);
     if (writes) {
       for (const reader of readers) this.compare(cell, reader, access);
-      if (cell.kind !== "lock" && (writer !== null || readers.length > 0) && actor.repeats.size > 0)
-        actor.repeats.clear();
+      if (cell.kind !== "lock" && (writer !== null || readers.length > 0)) this.changes++;
       cell.writer = access;
       cell.writerHash = actor.hash = mix(actor.hash, cell.readersHash);
       cell.readersHash = 0;

@@ -180,7 +180,10 @@ const CONSEQUENCES: readonly (readonly [RegExp, Consequence])[] = [
     ({ outside }, [name]) => (name as { text?: string }).text !== "localhost" && outside.note("looks up a host", true),
   ],
   [/^GC\.start$|[#.]garbage_collect$/, noting("depends on garbage collection", true)],
-  [/^%Primitive#environment_set$|^ENV#\[\]=$/, ({ outside }) => outside.restoreLater("environment", saveEnvironment)],
+  [
+    /^%Primitive#environment_set$|^EnvironmentMethods#\[\]=$/,
+    ({ outside }) => outside.restoreLater("environment", saveEnvironment),
+  ],
   [
     /^%Primitive#directory_change$/,
     ({ outside }) => {

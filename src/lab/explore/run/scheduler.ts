@@ -17,8 +17,6 @@ const QUANTUM = 1000;
 const STEPS_PER_STOP = 16;
 const STEPS_PER_LOOK_OUTSIDE = 20_000;
 const TICKS = 1 << 20;
-/** A thread that comes round to one switch point this often without changing anything is only waiting. */
-const MAX_REPEATS = 4;
 /** A wait this short is a way of passing. */
 const BRIEF_WAIT_MS = 0.1;
 /** Programs rely on a sleep being long enough far more than on a timeout's not coming, so it is overtaken less. */
@@ -148,6 +146,7 @@ export class ControlledScheduler extends Scheduler {
 
   override pass(): boolean {
     this.actor.step++;
+    this.actor.visit(this.owner.history.changes);
     this.spend(STEPS_PER_STOP);
     if (this.ready.length > 0) return this.giveWay("passes");
     this.actor.isDirty = true;
@@ -225,6 +224,7 @@ export class ControlledScheduler extends Scheduler {
     else this.owner.narrator?.wait(wait);
     this.owner.history.changeStatus(actor);
     actor.step++;
+    actor.visit(this.owner.history.changes);
     actor.hasWaited = true;
     this.occasion = wait !== null && wait.deadline - this.clock.time < BRIEF_WAIT_MS ? Occasion.Pass : Occasion.Stop;
   }
@@ -254,15 +254,14 @@ export class ControlledScheduler extends Scheduler {
 
   private isWorthAChoice(actor: Actor): boolean {
     const { chooser, conflicts, approaches, history } = this.owner;
-    const { site, repeats } = actor;
+    const { site } = actor;
     // An interrupt may land anywhere, and what it then skips depends on just where.
     const isExposed = !isInLibrary(site) && conflicts.has(interruptSite(actor.origin));
     if (chooser.insists(actor)) return true;
     // Timeout is trusted, or its own locking would be most of what is searched.
     if ((!actor.isDirty && !isExposed) || isInTimeout(site)) return false;
-    const count = (repeats.get(site) ?? 0) + 1;
-    repeats.set(site, count);
-    if (count > MAX_REPEATS) return false;
+    actor.visit(history.changes);
+    if (actor.isSpinning) return false;
     actor.isDirty = false;
     actor.pendingPoint = site;
     if (isExposed) chooser.keepNext();
@@ -298,13 +297,12 @@ export class ControlledScheduler extends Scheduler {
       this.expireTimers(this.clock.time);
       next.hash ^= next.step;
     }
-    if (next !== this.actor) this.switchCount++;
+    if (next !== this.actor && !this.isClosing) this.switchCount++;
     this.actor.pendingBranch = this.chosen = null;
     this.actor.pendingPoint = NO_SITE;
     this.actor = next;
     this.turnLength = 0;
     this.owesPoint = next.isDirty = false;
-    next.repeats.clear();
     this.owner.narrator?.beginTurn(next, stallMs);
     this.transition(next.thread, ThreadState.Running);
   }

@@ -34,8 +34,8 @@ export class Refusal {
 /** The most runs of each kind in a round. It does not depend on the machine, so neither does what is found. */
 const ROUND_SIZE = 128;
 /** Random runs that are made even if the search is exhaustive, for what it cannot see: hidden state, other seeds. */
-const MIN_RANDOM_RUNS = 200;
-const MIN_SEEDS = 1000;
+const MIN_RANDOM_RUNS = 2000;
+const MAX_EXTRA_MS = 2000;
 /** A run is suspected of never ending once it is this much longer than any that has ended. */
 const LENGTH_MARGIN = 10;
 const MIN_STEP_LIMIT = 30_000;
@@ -67,6 +67,7 @@ export class Search {
   private readonly conflicts: Set<number> = new Set();
   private readonly approaches: Set<number> = new Set();
   private deadline: number;
+  private exhaustedAt: number = Infinity;
   private longestRun: number = 0;
   private typicalChoices: number = 1;
   private isSystematic: boolean = true;
@@ -103,16 +104,21 @@ export class Search {
     if (first.failure !== null) return { schedule, outcome: first, account: first.account!, repeats: true };
     this.frontier.restart(0);
     if (first.threads === 1) this.completeBound();
-    while (Date.now() < this.deadline && (this.isSystematic || this.randomRunsLeft > 0)) {
+    while (Date.now() < this.end && (this.isSystematic || this.randomRunsLeft > 0)) {
       const found = await this.runRound();
       if (found !== null) return found;
     }
     return null;
   }
 
+  private get end(): number {
+    return Math.min(this.deadline, this.exhaustedAt + MAX_EXTRA_MS);
+  }
+
   private get randomRunsLeft(): number {
     if (!this.isExhaustive) return Infinity;
-    return (this.usesRandomness ? MIN_SEEDS : this.threads > 1 ? MIN_RANDOM_RUNS : 0) - this.randomRuns;
+    const mayDiffer = this.usesRandomness || (this.threads > 1 && this.effects.length === 0);
+    return mayDiffer ? MIN_RANDOM_RUNS - this.randomRuns : 0;
   }
 
   private get stepLimit(): number {
@@ -183,7 +189,7 @@ export class Search {
       jobs.push(this.randomJob(this.randomRuns + index));
     }
     const knownConflicts = this.conflicts.size;
-    const outcomes = await this.performAll(jobs, this.deadline);
+    const outcomes = await this.performAll(jobs, this.end);
     for (let index = 0; index < jobs.length; index++) {
       const { schedule, strategy } = jobs[index];
       const outcome = outcomes[index];
@@ -211,6 +217,7 @@ export class Search {
     this.coveredBound = -1;
     this.coversAll = false;
     this.isSystematic = true;
+    this.exhaustedAt = Infinity;
   }
 
   private completeBound(): void {
@@ -219,6 +226,7 @@ export class Search {
     this.coversAll = !hasGaps && !omitsCostly;
     this.isSystematic = omitsCostly && bound < Math.min(this.settings.preemptions, MAX_BOUND);
     if (this.isSystematic) this.frontier.restart(bound + 1);
+    this.exhaustedAt = this.isExhaustive ? Date.now() : Infinity;
   }
 
   /** Shrinks a failure and tells its story. Null if it was only a long run. */
