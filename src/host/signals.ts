@@ -1,6 +1,7 @@
 import { SystemFailure } from "./errors.ts";
 import { isGuest } from "./guest.ts";
 import { systemConstants } from "./process.ts";
+import { simulation } from "./simulation.ts";
 
 /** What a signal does: call a function, or what the system does by default. */
 export type Disposition = (() => void) | "default";
@@ -14,6 +15,7 @@ function eventName(signal: number): NodeJS.Signals | undefined {
 
 /** Signals reach only the main thread. */
 export function setDisposition(signal: number, disposition: Disposition): void {
+  if (simulation !== null) return simulation.setSignalHandler(signal, disposition === "default" ? null : disposition);
   const name = eventName(signal);
   if (name === undefined) return;
   const previous = listeners.get(signal);
@@ -30,6 +32,10 @@ export function setDisposition(signal: number, disposition: Disposition): void {
 /** A negative `pid` names a process group. */
 export function sendSignal(pid: number, signal: number): void {
   if (isGuest() && signal !== 0 && (pid === 0 || Math.abs(pid) === process.pid)) throw new SystemFailure("EPERM");
+  if (simulation !== null && signal !== 0) {
+    if (pid === process.pid) return simulation.receiveSignal(signal, listeners.get(signal) ?? null);
+    simulation.signalOthers();
+  }
   process.kill(pid, signal);
 }
 

@@ -7,6 +7,11 @@ export interface Simulation {
   wallClock(): [seconds: number, nanoseconds: number];
   processorSeconds(): number;
   randomWord(): number;
+  /** Null is what the system does by default. */
+  setSignalHandler(signal: number, handler: (() => void) | null): void;
+  /** The program signals itself. `handler` is the one that the process had before the simulation. */
+  receiveSignal(signal: number, handler: (() => void) | null): void;
+  signalOthers(): void;
 }
 
 export let simulation: Simulation | null = null;

@@ -1,5 +1,6 @@
 import type { CompiledProgram } from "../../compiler/compile.ts";
 import { sharedPrograms } from "../../core/loading/compile.ts";
+import { takeOverSignals } from "../../core/signal/trap.ts";
 import type { Stage } from "../../lab/explore/perform.ts";
 import type { Ending, Run } from "../../lab/explore/run/run.ts";
 import { restartSerials } from "../../object/describe.ts";
@@ -39,6 +40,7 @@ export class ScriptStage implements Stage {
 
   *main(run: Run): Task<Ending> {
     becomeNode(MAIN_NODE, clearCluster(this.cluster));
+    takeOverSignals();
     let hasStarted = false;
     const ending = yield* runToTheEnd(optionsFor(this.args), () => {
       hasStarted = true;

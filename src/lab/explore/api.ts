@@ -177,7 +177,6 @@ function* explore(_self: Value, keywords: RHash | undefined, given: RProc | null
     return null;
   }
   if (vm.isolation !== null) throw rubyError("Ractor::IsolationError", "can not explore from non-main Ractors");
-  if (vm.tracer !== null) throw argumentError("can not explore while a TracePoint is enabled");
   const [stage, subject] = [new BlockStage(escape(given)), subjectOf(given)];
   const token = replay === undefined ? tokenFromEnvironment(subject) : (yield* toStr(replay)).text;
   const { Search: Searcher, Refusal } = explorer();

@@ -44,7 +44,7 @@ function captureStreams({ outside }: Run): () => void {
 
 /** Gives the running VM to a run, until the function that it returns is called. */
 function takeOver(run: Run, tracer: Stepper, watcher: BuiltinWatcher): () => void {
-  const { poller, context, isolation } = vm;
+  const { poller, context, isolation, tracer: outerTracer } = vm;
   const pool = poolOptions();
   vm.unwatched.invalidate();
   Object.assign(vm, { poller: run.scheduler, tracer, watcher, heldTicks: 0, eagerPolls: 0 });
@@ -56,7 +56,14 @@ function takeOver(run: Run, tracer: Stepper, watcher: BuiltinWatcher): () => voi
     restoreStreams();
     simulate(null);
     pool.staysLocal = false;
-    Object.assign(vm, { poller: poller ?? run.scheduler, context, isolation, tracer: null, watcher: null, ticks: 0 });
+    Object.assign(vm, {
+      poller: poller ?? run.scheduler,
+      context,
+      isolation,
+      tracer: outerTracer,
+      watcher: null,
+      ticks: 0,
+    });
   };
 }
 

@@ -1,5 +1,6 @@
 import { counted, joinLines, shortened } from "../../report/text.ts";
 import type { Action, HeldLock, Nesting, Place, RaceAccount, ThreadAccount, Turn } from "../account.ts";
+import { isLibraryPath } from "../run/sites.ts";
 import type { Effect } from "../schedule.ts";
 import type { Exploration, Finding } from "./result.ts";
 
@@ -13,8 +14,9 @@ function at(place: Place | null | undefined): string {
 }
 
 function frames(backtrace: readonly Place[]): string[] {
+  const own = backtrace.filter(({ path }) => !isLibraryPath(path));
   // A builtin shows its caller's line, which need not be said twice.
-  const lines = backtrace.filter((place, index) => at(place) !== at(backtrace[index + 1]));
+  const lines = (own.length > 0 ? own : backtrace).filter((place, index, all) => at(place) !== at(all[index + 1]));
   return lines.slice(0, MAX_FRAMES).map((place) => `    at ${at(place)}:in '${place.label}'`);
 }
 

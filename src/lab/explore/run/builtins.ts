@@ -12,10 +12,9 @@ import type { NativeBody, NativeMethod } from "../../../vm/native-method.ts";
 import { ensuring } from "../../../vm/results.ts";
 import { Stop, type Watcher, vm } from "../../../vm/state.ts";
 import { unwind } from "../../../vm/unwind.ts";
-import type { Actor } from "./actor.ts";
 import { effectOf } from "./outside.ts";
 import type { Run } from "./run.ts";
-import { LOCK_PEEK, interruptSite, peekSite } from "./sites.ts";
+import { LOCK_PEEK } from "./sites.ts";
 
 // What each builtin means to the other threads.
 
@@ -126,22 +125,16 @@ const waitForSignal: Role = (run, self, args, name) => {
   };
 };
 
-function peekAt({ history, scheduler: { actor } }: Run, target: Actor | undefined): void {
-  if (target === undefined || target === actor) return;
-  history.learn(peekSite(target.origin));
-  history.order(target, actor);
-  history.affectOthers(actor);
-}
-
 const peekAtThread: Role = (run, self, _args, name) => {
   run.narrator?.call(name, self);
-  peekAt(run, run.scheduler.actorOf(self as RThread));
+  const target = run.scheduler.actorOf(self as RThread);
+  if (target !== undefined) run.history.peekAt(target);
 };
 
 const join: Role = (run, self, [limit]) => {
   const target = run.scheduler.actorOf(self as RThread);
   if (target === undefined) return;
-  if (limit !== undefined && limit !== null) peekAt(run, target);
+  if (limit !== undefined && limit !== null) run.history.peekAt(target);
   return () => {
     if (!target.thread.finished) return;
     target.isJoined = true;
@@ -154,9 +147,8 @@ const interrupt: Role = (run, self, [first], name) => {
   const target = scheduler.actorOf((self instanceof RModule ? first : self) as RThread);
   if (target === undefined || target === scheduler.actor) return;
   narrator?.interrupt(name, target);
-  peekAt(run, target);
-  history.order(scheduler.actor, target);
-  if (name !== "wakeup" && name !== "run") history.learn(interruptSite(target.origin));
+  if (name === "wakeup" || name === "run") history.wake(target);
+  else history.interrupt(target);
 };
 
 const ractor: Role = (run, self, [port], name) => {
@@ -197,7 +189,7 @@ const ROLES: readonly (readonly [RegExp, Role | null])[] = [
   [/^Thread#(join|value)$/, withPoint(join)],
   [/^Thread#(alive\?|stop\?|status|backtrace|backtrace_locations|pending_interrupt\?)$/, withPoint(peekAtThread)],
   [/^Thread#(raise|kill|wakeup|run)$|^Thread\.kill$/, withPoint(interrupt)],
-  [/^Thread\.list$/, (run) => run.scheduler.actors.forEach((actor) => peekAt(run, actor))],
+  [/^Thread\.list$/, (run) => run.scheduler.actors.forEach((actor) => run.history.peekAt(actor))],
   [/^Ractor[#.]\[\]=?$|^Ractor\.(shareable\?|make_shareable|main\?|current)$/, null],
   [/^Ractor(::Port)?[#.]|^%Primitive#(ractor_send|ractor_yield|port_send)$/, ractor],
   [/^(IO|File|Dir|BasicSocket)#|^IO\.select$|^%Primitive#(io_\w+|glob|directory_names)$/, stream],

@@ -8,7 +8,7 @@ import type { Value } from "../../../object/value.ts";
 import { mix } from "../hashing.ts";
 import type { Actor, Trace } from "./actor.ts";
 import type { Run } from "./run.ts";
-import { NO_SITE, type Site, isInLibrary, peekSite } from "./sites.ts";
+import { NO_SITE, type Site, interruptSite, isInLibrary, peekSite } from "./sites.ts";
 
 /** Races on the first two are reported. A lock that is taken does not count as a change. */
 export type CellKind = "variable" | "contents" | "hidden" | "lock";
@@ -109,6 +109,25 @@ export class History {
   /** It starts to wait, or ends, which matters only to a thread that asks for its status. */
   changeStatus(actor: Actor): void {
     if (this.run.conflicts.has(peekSite(actor.origin))) this.affectOthers(actor);
+  }
+
+  /** The running thread learns how far another has come. */
+  peekAt(target: Actor): void {
+    const { actor } = this.run.scheduler;
+    if (target === actor) return;
+    this.learn(peekSite(target.origin));
+    this.order(target, actor);
+    this.affectOthers(actor);
+  }
+
+  wake(target: Actor): void {
+    this.peekAt(target);
+    this.order(this.run.scheduler.actor, target);
+  }
+
+  interrupt(target: Actor): void {
+    this.wake(target);
+    this.learn(interruptSite(target.origin));
   }
 
   accessVariable(object: Value, name: string, writes: boolean): void {

@@ -1,4 +1,5 @@
 import type { RIO } from "../../../core/io/io.ts";
+import { signalName } from "../../../core/signal/names.ts";
 import { type ByteString, decodeUtf8, encodeUtf8 } from "../../../encoding/text.ts";
 import { Descriptor, READABLE, WRITABLE, descriptorTable } from "../../../host/descriptor/descriptor.ts";
 import { FileDescriptor } from "../../../host/descriptor/file.ts";
@@ -17,6 +18,7 @@ import type { Run } from "./run.ts";
 /** 2026-01-01 00:00 UTC, which is when every run starts. */
 const START_SECONDS = 1_767_225_600;
 const KEPT_OUTPUT = 4096;
+const HARMLESS_SIGNALS = ["CHLD", "CONT", "URG", "WINCH"];
 
 let nowhere: Descriptor | undefined;
 
@@ -72,6 +74,7 @@ export class Outside implements Simulation {
   private readonly inherited: ReadonlySet<Descriptor> = new Set(descriptorTable.values());
   private readonly restorers: Map<string, () => void> = new Map();
   private output: ByteString = "";
+  private readonly signalHandlers: Map<number, (() => void) | null> = new Map();
   private dice: Dice | null = null;
 
   constructor(run: Run, echo: Echo | null) {
@@ -105,6 +108,23 @@ export class Outside implements Simulation {
 
   randomWord(): number {
     return (this.dice ??= new Dice(this.run.schedule.seed)).word();
+  }
+
+  setSignalHandler(signal: number, handler: (() => void) | null): void {
+    this.signalHandlers.set(signal, handler);
+  }
+
+  receiveSignal(signal: number, inherited: (() => void) | null): void {
+    const { history, scheduler } = this.run;
+    const [main] = scheduler.actors;
+    const handler = this.signalHandlers.has(signal) ? this.signalHandlers.get(signal) : inherited;
+    if (scheduler.actor !== main) history.interrupt(main);
+    if (handler) handler();
+    else if (!HARMLESS_SIGNALS.includes(signalName(signal) ?? "")) this.run.exit(128 + signal);
+  }
+
+  signalOthers(): void {
+    this.note("signals another process", true);
   }
 
   print(fd: number, bytes: ByteString): void {
@@ -169,7 +189,6 @@ function noting(what: string, wakesThreads: boolean): Consequence {
 
 const CONSEQUENCES: readonly (readonly [RegExp, Consequence])[] = [
   [/^%Primitive#spawn$/, noting("starts a process", true)],
-  [/^Process[#.]kill$/, noting("sends a signal", true)],
   [
     /^File[#.](unlink|rename|link|symlink|l?chmod|l?chown|l?utime|truncate|mkfifo|flock|umask)$|^Dir\.(mkdir|rmdir)$/,
     noting("changes files", false),

@@ -16,6 +16,8 @@ const QUANTUM = 1000;
 /** What giving up the GVL counts as, so that a loop of waits reaches the limit about as soon as any other. */
 const STEPS_PER_STOP = 16;
 const STEPS_PER_LOOK_OUTSIDE = 20_000;
+/** Each has a time for every other, so their memory grows as the square. */
+const MAX_THREADS = 4000;
 const TICKS = 1 << 20;
 /** A wait this short is a way of passing. */
 const BRIEF_WAIT_MS = 0.1;
@@ -204,6 +206,7 @@ export class ControlledScheduler extends Scheduler {
     const creator = this.actors.length === 0 ? null : this.actor;
     // What it took to load the program may differ between machines.
     if (this.actors.length === 1) this.actor.step = this.turnLength = 0;
+    if (this.actors.length === MAX_THREADS) this.owner.refuse(`it starts more than ${MAX_THREADS} threads in one run`);
     const actor = new Actor(this.actors.length, thread, creator);
     this.actor ??= actor;
     this.actors.push(actor);
