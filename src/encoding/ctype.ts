@@ -1,6 +1,8 @@
 import { BINARY, type Encoding, US_ASCII } from "./encoding.ts";
+import { utf8 } from "./scheme.ts";
 import type { ByteString } from "./text.ts";
 import { charsetOf } from "./transcode/charset.ts";
+import { utf8LengthFor } from "./utf8.ts";
 
 const UNPRINTABLE = /[\p{Cc}\p{Cn}\p{Cs}\p{Zl}\p{Zp}]/u;
 const ALPHABETIC = /\p{Alphabetic}/u;
@@ -14,6 +16,22 @@ export function charText(char: ByteString, encoding: Encoding): string {
 
 export function isPrintableText(text: string): boolean {
   return !UNPRINTABLE.test(text);
+}
+
+/** For each code point of the basic plane: 1 once it has been found printable. */
+let printability: Uint8Array | undefined;
+
+/** Whether every character of some valid UTF-8 is ASCII or printable. */
+export function isPrintableBeyondAscii(bytes: ByteString): boolean {
+  const known = (printability ??= new Uint8Array(0x10000));
+  for (let offset = 0, length; offset < bytes.length; offset += length) {
+    if ((length = utf8LengthFor(bytes.charCodeAt(offset))) === 1) continue;
+    const code = utf8.decode(bytes, offset, length);
+    if (length < 4 && known[code] === 1) continue;
+    if (!isPrintableText(String.fromCodePoint(code))) return false;
+    if (length < 4) known[code] = 1;
+  }
+  return true;
 }
 
 export function isPrintable(char: ByteString, encoding: Encoding): boolean {

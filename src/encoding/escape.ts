@@ -1,6 +1,6 @@
-import { isPrintable, isPrintableText } from "./ctype.ts";
+import { isPrintable, isPrintableBeyondAscii } from "./ctype.ts";
 import { type Encoding, UTF_8 } from "./encoding.ts";
-import { type ByteString, decodeUtf8, isAscii } from "./text.ts";
+import { type ByteString } from "./text.ts";
 
 export const NAMED_ESCAPES: Readonly<Record<string, string | undefined>> = {
   "\n": "n",
@@ -39,15 +39,18 @@ function quoteAscii(code: number, nextCode: number): string | undefined {
   return name !== undefined ? `\\${name}` : code >= 0x20 && code < 0x7f ? char : undefined;
 }
 
-/** Whether the bytes are UTF-8 whose characters beyond ASCII can all be shown as they are. */
-function showsAllText(bytes: ByteString, encoding: Encoding, resultEncoding: Encoding): boolean {
-  if (encoding !== UTF_8 || resultEncoding !== UTF_8 || isAscii(bytes)) return false;
-  return UTF_8.isValid(bytes) && isPrintableText(decodeUtf8(bytes.replace(/[^ -~\x80-\xff]+/g, "")));
-}
-
-/** `String#inspect`, as bytes in `resultEncoding`. Only characters already in that encoding are shown as they are. */
-export function inspectBytes(bytes: ByteString, encoding: Encoding, resultEncoding: Encoding): ByteString {
-  const special = showsAllText(bytes, encoding, resultEncoding) ? NEEDS_ESCAPE_IN_TEXT : NEEDS_ESCAPE;
+/**
+ * `String#inspect`, as bytes in `resultEncoding`. Only characters already in that encoding are shown as they are.
+ * `isText` says that the bytes are valid UTF-8 beyond ASCII, which is nearly always printable throughout.
+ */
+export function inspectBytes(
+  bytes: ByteString,
+  encoding: Encoding,
+  resultEncoding: Encoding,
+  isText: boolean = false,
+): ByteString {
+  const special =
+    isText && resultEncoding === UTF_8 && isPrintableBeyondAscii(bytes) ? NEEDS_ESCAPE_IN_TEXT : NEEDS_ESCAPE;
   let result = '"';
   for (let offset = 0; offset < bytes.length;) {
     if (encoding.asciiCompatible) {

@@ -1,10 +1,11 @@
+import { findEncoding } from "../../encoding/encoding.ts";
 import type { RHash } from "../../object/hash.ts";
 import type { Task } from "../../object/result.ts";
-import type { RString } from "../../object/string.ts";
+import { RString, asciiBytes } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import * as param from "../../vm/parameters.ts";
 import { mutator, stringClass } from "../string/class.ts";
-import { defaultEncodings } from "./encoding-object.ts";
+import { defaultEncodings, REncoding } from "./encoding-object.ts";
 import { conversionOptions } from "./options.ts";
 import { toSide, transcodeString } from "./transcode.ts";
 
@@ -28,7 +29,20 @@ function* encode(
 
 const PARAMETERS = [param.optionalValue, param.optionalValue, param.keywords] as const;
 
-stringClass.method("encode", PARAMETERS, encode);
+/** Undefined unless the bytes are sure to stay as they are. */
+function relabel(string: RString, to: Value | undefined): RString | undefined {
+  const destination =
+    to instanceof REncoding ? to.encoding : to instanceof RString ? findEncoding(to.bytes) : undefined;
+  if (destination === string.encoding) return string.copy();
+  return destination?.asciiCompatible && string.isAscii ? asciiBytes(string.bytes, destination) : undefined;
+}
+
+stringClass.method(
+  "encode",
+  PARAMETERS,
+  (self, to, from, keywords) =>
+    (from === undefined && keywords === undefined ? relabel(self, to) : undefined) ?? encode(self, to, from, keywords),
+);
 
 mutator("encode!", PARAMETERS, function* (self, to, from, keywords) {
   self.replace(yield* encode(self, to, from, keywords));

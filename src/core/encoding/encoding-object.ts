@@ -3,6 +3,7 @@ import { RBasic } from "../../object/basic.ts";
 import { argumentError } from "../../object/errors.ts";
 import { nameSerial } from "../../object/name-serial.ts";
 import type { Task } from "../../object/result.ts";
+import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
 import { toStr } from "../../vm/conversion.ts";
@@ -70,6 +71,11 @@ export function* toEncoding(value: Value): Task<Encoding> {
 }
 
 export const encodingParameter = param.converted(
-  (given) => (given instanceof REncoding ? given.encoding : undefined),
+  (given) =>
+    given instanceof REncoding
+      ? given.encoding
+      : given instanceof RString && given.isAscii
+        ? findEncoding(given.bytes)
+        : undefined,
   toEncoding,
 );

@@ -68,7 +68,7 @@ function* checkChoice(value: Value, choices: readonly string[], message: string,
 
 /** Picks out the options that concern conversion. */
 export function* conversionOptions(given: RHash | undefined): Task<Pick<TextFormat, "options" | "newline">> {
-  if (given === undefined) return { options: null, newline: null };
+  if (given === undefined || given.size === 0) return { options: null, newline: null };
   const option = (name: string): Value => given.getSymbol(symbol(name)) ?? null;
   yield* checkChoice(option("invalid"), ["replace"], "unknown value for invalid byte sequence", false);
   yield* checkChoice(option("undef"), ["replace"], "unknown value for undefined character", false);

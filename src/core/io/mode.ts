@@ -1,11 +1,11 @@
 import { BINARY } from "../../encoding/encoding.ts";
 import { OPEN_FLAGS } from "../../host/file-system.ts";
-import { argumentError } from "../../object/errors.ts";
+import { argumentError, withInspected } from "../../object/errors.ts";
 import type { RHash } from "../../object/hash.ts";
 import type { Task } from "../../object/result.ts";
 import { symbol } from "../../object/symbol.ts";
 import { type Value, isInteger, isTruthy } from "../../object/value.ts";
-import { inspect, toInt, toStr, tryConvert, tryString } from "../../vm/conversion.ts";
+import { toInt, toStr, tryConvert, tryString } from "../../vm/conversion.ts";
 import { warn } from "../../vm/warnings.ts";
 import { defaultEncodings, toEncoding } from "../encoding/encoding-object.ts";
 import { type Encodings, chooseEncodings, conversionOptions, parseEncodings, toInternalEncoding } from "./format.ts";
@@ -84,11 +84,13 @@ export function* parseMode(given: Value, options: RHash | undefined): Task<OpenM
   if (option("flags") !== null) flags = (flags ?? 0) | (yield* toInt(option("flags")));
   const fromOptions = options === undefined ? null : yield* encodingOptions(options);
   if (fromOptions !== null && encodings !== null) throw argumentError("encoding specified twice");
-  const { bom, ...chosen } = fromOptions ??
-    encodings ?? { ...chooseEncodings(binary ? BINARY : null, undefined), bom: false };
+  const named = fromOptions ?? encodings;
+  const { external, internal } = named ?? chooseEncodings(binary ? BINARY : null, undefined);
+  const bom = named?.bom ?? false;
   const conversion = yield* conversionOptions(options);
   const reads = ((flags ?? 0) & ACCESS_MODE) !== O_WRONLY;
-  const format = { ...chosen, ...conversion, newline: conversion.newline ?? (text && reads ? "universal" : null) };
+  const newline = conversion.newline ?? (text && reads ? "universal" : null);
+  const format: TextFormat = { external, internal, options: conversion.options, newline };
   checkFormat(format, reads && !bom, binary);
   return { flags, binary, bom, format };
 }
@@ -110,8 +112,11 @@ export function accessFlagsOf(io: RIO): number {
   return (io.writable ? (io.readable ? O_RDWR : O_WRONLY) : O_RDONLY) | (io.appends ? O_APPEND : 0);
 }
 
-export function* booleanOption(options: RHash | undefined, name: string, fallback: boolean): Task<boolean> {
-  const value = options?.getSymbol(symbol(name));
-  if (value === undefined || typeof value === "boolean") return value ?? fallback;
-  throw argumentError(`expected true or false as ${name}: ${(yield* inspect(value)).text}`);
+const EXCEPTION = symbol("exception");
+
+/** The `exception:` option of a non-blocking call. */
+export function raisesOption(options: RHash | undefined): boolean {
+  const value = options?.getSymbol(EXCEPTION);
+  if (value === undefined || typeof value === "boolean") return value ?? true;
+  throw withInspected(argumentError("expected true or false as exception: "), value);
 }

@@ -5,7 +5,7 @@ import { FileDescriptor } from "../../host/descriptor/file.ts";
 import { RArray } from "../../object/array.ts";
 import { argumentError, checkFrozen, rangeError, withInspected } from "../../object/errors.ts";
 import type { RHash } from "../../object/hash.ts";
-import { type Outcome, type Task, UNWIND } from "../../object/result.ts";
+import { type Outcome, type Task, UNWIND, type Result } from "../../object/result.ts";
 import { RString, binaryString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
 import { type Value, isInteger } from "../../object/value.ts";
@@ -14,6 +14,7 @@ import { toInt, toStr } from "../../vm/conversion.ts";
 import type { Cell } from "../../vm/env.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
+import { raise } from "../../vm/unwind.ts";
 import { enumeratorFor } from "../enumerator/create.ts";
 import { systemError } from "../errno/system-error.ts";
 import { addPiece } from "../string/characters.ts";
@@ -34,7 +35,7 @@ import {
 } from "./input.ts";
 import { type RIO, descriptorOf, endOfFile, onDescriptor } from "./io.ts";
 import { type LineRequest, asksToChomp, bufferedLine, lineRequest, readLine } from "./lines.ts";
-import { booleanOption } from "./mode.ts";
+import { raisesOption } from "./mode.ts";
 import { canRefill, refill } from "./refill.ts";
 
 const io = core.class<RIO>("IO");
@@ -71,9 +72,9 @@ export function noteNonblockingCall(self: RIO): void {
 }
 
 /** What a non-blocking call gives or raises when it would block. */
-export function wouldBlock(direction: "Readable" | "Writable", action: string, raises: boolean): Value {
-  if (raises) throw systemError("EAGAIN", `${action} would block`, undefined, `IO::EAGAINWait${direction}`);
-  return symbol(`wait_${direction.toLowerCase()}`);
+export function wouldBlock(direction: "Readable" | "Writable", action: string, raises: boolean): Result {
+  if (raises) return raise(systemError("EAGAIN", `${action} would block`, undefined, `IO::EAGAINWait${direction}`));
+  return symbol(direction === "Readable" ? "wait_readable" : "wait_writable");
 }
 
 io.method("read", [param.optional(param.nullable(param.long)), targetParam], (self, length, target) => {
@@ -116,10 +117,20 @@ function* readPartial(self: RIO, length: number, target: Target): Task {
   return deliverOrEnd(self.input === "" ? yield* readChunk(self, length) : take(self, length), target);
 }
 
-io.method("read_nonblock", [param.long, targetParam, param.keywords], function* (self, length, target, options) {
-  const raises = yield* booleanOption(options, "exception", true);
+io.method("read_nonblock", [param.long, targetParam, param.keywords], (self, length, target, options) => {
+  const raises = raisesOption(options);
   checkRequest(length, target);
-  if (!isReadyToRead(self)) yield* prepareToRead(self);
+  return isReadyToRead(self)
+    ? readAtOnce(self, length, target, raises)
+    : flushAndReadAtOnce(self, length, target, raises);
+});
+
+function* flushAndReadAtOnce(self: RIO, length: number, target: Target, raises: boolean): Task {
+  yield* prepareToRead(self);
+  return yield readAtOnce(self, length, target, raises);
+}
+
+function readAtOnce(self: RIO, length: number, target: Target, raises: boolean): Result {
   if (length === 0) return deliver("", target);
   noteNonblockingCall(self);
   const bytes = self.input === "" ? readSome(self, length) : take(self, length);
@@ -127,7 +138,7 @@ io.method("read_nonblock", [param.long, targetParam, param.keywords], function* 
   if (raises || bytes !== "") return deliverOrEnd(bytes, target);
   deliver("", target);
   return null;
-});
+}
 
 io.method("sysread", [param.long, targetParam], function* (self, length, target) {
   if (length < 0) throw argumentError("negative length");

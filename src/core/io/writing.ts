@@ -1,6 +1,6 @@
 import { WRITABLE } from "../../host/descriptor/descriptor.ts";
 import { synchronize } from "../../host/file-system.ts";
-import type { Outcome, Task } from "../../object/result.ts";
+import type { Outcome, Result, Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { asString } from "../../vm/conversion.ts";
@@ -12,7 +12,7 @@ import { needsEncoding } from "./format.ts";
 import { hasSchedulerHook, writeThroughScheduler } from "./hooks.ts";
 import { isReadyToRead } from "./input.ts";
 import { RIO, descriptorOf, ioParam, onDescriptor, writerOf } from "./io.ts";
-import { booleanOption } from "./mode.ts";
+import { raisesOption } from "./mode.ts";
 import { beginWrite, checkWritable, flush, giveBackInput, writeSome, writeStrings } from "./output.ts";
 import { print, printf, putc, puts, thenGive, writeOne } from "./print.ts";
 import { noteNonblockingCall, onFile, wouldBlock } from "./reading.ts";
@@ -55,13 +55,21 @@ io.method("syswrite", [textParam], function* (self, string) {
   }
 });
 
-io.method("write_nonblock", [textParam, param.keywords], function* (self, string, options) {
-  const raises = yield* booleanOption(options, "exception", true);
-  const writer = checkWritable(self);
-  if (writer.output !== "") yield* flush(writer);
+function writeAtOnce(writer: RIO, { bytes }: RString, raises: boolean): Result {
   noteNonblockingCall(writer);
-  const count = writeSome(writer, string.bytes);
-  return count > 0 || string.byteLength === 0 ? count : wouldBlock("Writable", "write", raises);
+  const count = writeSome(writer, bytes);
+  return count > 0 || bytes === "" ? count : wouldBlock("Writable", "write", raises);
+}
+
+function* flushAndWriteAtOnce(writer: RIO, string: RString, raises: boolean): Task {
+  yield* flush(writer);
+  return yield writeAtOnce(writer, string, raises);
+}
+
+io.method("write_nonblock", [textParam, param.keywords], (self, string, options) => {
+  const raises = raisesOption(options);
+  const writer = checkWritable(self);
+  return writer.output === "" ? writeAtOnce(writer, string, raises) : flushAndWriteAtOnce(writer, string, raises);
 });
 
 io.method("pwrite", [textParam, param.long], function* (self, string, position) {
@@ -70,11 +78,16 @@ io.method("pwrite", [textParam, param.long], function* (self, string, position) 
   return onFile(writer, position, "rb_io_pwrite", (file) => file.writeAt(string.bytes, position));
 });
 
-io.method("flush", [], function* (self) {
-  descriptorOf(writerOf(self));
+function* flushAndGiveBack(self: RIO): Task {
   yield* flush(writerOf(self));
   giveBackInput(writerOf(self));
   return self;
+}
+
+io.method("flush", [], (self) => {
+  const writer = writerOf(self);
+  descriptorOf(writer);
+  return writer.output === "" && writer.input === "" ? self : flushAndGiveBack(self);
 });
 
 io.method(["fsync", "fdatasync"], [], function* (self) {

@@ -8,6 +8,7 @@ import type { Value } from "../../object/value.ts";
 import { convert, mayConvert, splat, tryArray, tryHash, tryString } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
+import { plainText } from "../string/plain-text.ts";
 
 const kernel = core.module("Kernel");
 
@@ -20,8 +21,13 @@ kernel.moduleFunction("Array", [param.value], (_, value) => {
   return mayConvert(value, "to_ary") || mayConvert(value, "to_a") ? coerceToArray(value) : new RArray([value]);
 });
 
-kernel.moduleFunction("String", [param.value], function* (_, value) {
+function* convertToString(value: Value): Task {
   return (yield* tryString(value)) ?? (yield* convert(value, "to_s", "String", (result) => result instanceof RString));
+}
+
+kernel.moduleFunction("String", [param.value], (_, value) => {
+  if (value instanceof RString) return value;
+  return (mayConvert(value, "to_str") ? undefined : plainText(value)?.copy()) ?? convertToString(value);
 });
 
 kernel.moduleFunction("Hash", [param.value], function* (_, value) {

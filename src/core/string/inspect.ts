@@ -1,6 +1,6 @@
 import { type Encoding, US_ASCII } from "../../encoding/encoding.ts";
 import { inspectBytes } from "../../encoding/escape.ts";
-import { RString } from "../../object/string.ts";
+import { RString, asciiBytes } from "../../object/string.ts";
 import { defaultEncodings } from "../encoding/encoding-object.ts";
 
 /** The encoding of what `inspect` methods give. */
@@ -12,5 +12,6 @@ export function inspectEncoding(): Encoding {
 
 export function inspectString(string: RString): RString {
   const encoding = inspectEncoding();
-  return new RString(inspectBytes(string.bytes, string.encoding, encoding), encoding);
+  const bytes = inspectBytes(string.bytes, string.encoding, encoding, string.isUtf8 && !string.isAscii);
+  return string.isAscii ? asciiBytes(bytes, encoding) : new RString(bytes, encoding);
 }

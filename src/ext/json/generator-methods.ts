@@ -13,11 +13,10 @@ import type { Library, ModuleDeclaration } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { perVM } from "../../vm/state.ts";
 import { Generator } from "./generator.ts";
-import { checkType } from "./library.ts";
+import { checkType, METHODS } from "./library.ts";
 import { COUNTS, RState, SWITCHES, TEXTS } from "./state.ts";
 
 const STATE = "JSON::Ext::Generator::State";
-const METHODS = "JSON::Ext::Generator::GeneratorMethods";
 
 const stateShape = perVM(() => instanceShapeOf(classNamed(STATE)));
 

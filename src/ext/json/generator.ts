@@ -1,6 +1,7 @@
+import { plainText } from "../../core/string/plain-text.ts";
 import { symbolString } from "../../core/string/symbol-string.ts";
 import { BINARY, UTF_8 } from "../../encoding/encoding.ts";
-import type { ByteString } from "../../encoding/text.ts";
+import { type ByteString, runOf } from "../../encoding/text.ts";
 import { RArray } from "../../object/array.ts";
 import { classOf } from "../../object/class-of.ts";
 import { className } from "../../object/describe.ts";
@@ -14,13 +15,15 @@ import { asciiString, newString, RString } from "../../object/string.ts";
 import { RSymbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { classes } from "../../object/world.ts";
+import { builtinFinder } from "../../vm/builtin-finder.ts";
 import { send } from "../../vm/call.ts";
 import { asString, respondsTo } from "../../vm/conversion.ts";
 import { MAX_FRAMES } from "../../vm/state.ts";
 import { isWarningOn, warn } from "../../vm/warnings.ts";
-import { checkType, jsonClass, jsonModule } from "./library.ts";
-import { type Name, nameFor } from "./names.ts";
+import { checkType, jsonClass, jsonModule, METHODS } from "./library.ts";
+import { type Name, nameFor, KeyKind } from "./names.ts";
 import { RState } from "./state.ts";
+import { wordsOf } from "./words.ts";
 import { Writer } from "./writer.ts";
 
 /** An Array or a Hash that is being written. */
@@ -32,7 +35,7 @@ class Level {
   position: number = -1;
   /** Whether the member's key has been written but not its value. */
   afterKey: boolean = false;
-  /** One bit for each kind of key seen: String, Symbol or other. */
+  /** The KeyKinds seen. */
   keyKinds: number = 0;
 
   constructor(outer: Level | null, array: RArray | null, hash: RHash | null) {
@@ -48,9 +51,12 @@ function generatorError(message: string, culprit: Value): RException {
   return error;
 }
 
-function isUtf8(string: RString): boolean {
-  return string.isAscii || (string.encoding === UTF_8 && string.isValid);
-}
+const writesAsText = builtinFinder("to_json", {
+  [`${METHODS}::Object#to_json`]: true,
+  [`${METHODS}::String#to_json`]: true,
+});
+
+const [NULL, TRUE, FALSE] = ["null", "true", "false"].map(wordsOf);
 
 /**
  * Writes a document without recursion. `run` goes on for as long as no Ruby code is needed, and `finish`
@@ -62,10 +68,16 @@ export class Generator {
   private level: Level | null = null;
   private lastName: Name | null = null;
   private depth: number;
+  /** Nothing goes between the tokens. */
+  private readonly isCompact: boolean;
+  private readonly indentsBySpaces: boolean;
 
   constructor(state: RState) {
     this.state = state;
     this.depth = state.depth;
+    const { indent, space, space_before, object_nl, array_nl } = state;
+    this.isCompact = indent.length + space.length + space_before.length + object_nl.length + array_nl.length === 0;
+    this.indentsBySpaces = indent === runOf(" ", indent.length);
   }
 
   /** `byType` writes a subclass of Array, Hash or String as one of those, as their own `to_json` must. */
@@ -89,30 +101,37 @@ export class Generator {
   /** Gives the first key or value that it cannot write, or undefined at the end. */
   private run(): Value | undefined {
     for (let level = this.level; level !== null; level = this.level) {
-      const { array, hash } = level;
-      let value: Value;
-      if (array !== null) {
-        if (++level.position >= array.elements.length) {
-          this.close(level, this.state.array_nl, 0x5d);
-          continue;
-        }
-        this.separate(level.position > 0, this.state.array_nl);
-        value = array.elements[level.position];
-      } else {
-        if (!level.afterKey) {
-          const position = hash!.next(level.position + 1);
-          if (position < 0) {
-            this.close(level, this.state.object_nl, 0x7d);
-            continue;
-          }
-          this.separate(level.position >= 0, this.state.object_nl);
-          level.position = position;
-          level.afterKey = true;
-          if (!this.writeKey(level, hash!.keyAt(position))) return hash!.keyAt(position);
-        }
-        level.afterKey = false;
-        value = hash!.valueAt(level.position) ?? null;
+      const pending = level.array !== null ? this.runArray(level, level.array) : this.runHash(level, level.hash!);
+      if (pending !== undefined) return pending;
+    }
+    return undefined;
+  }
+
+  // These two also stop where a member opens another level.
+
+  private runArray(level: Level, { elements }: RArray): Value | undefined {
+    while (++level.position < elements.length) {
+      if (level.position > 0) this.writer.byte(0x2c);
+      if (!this.isCompact) this.startLine(this.state.array_nl);
+      if (!this.write(elements[level.position])) return elements[level.position];
+      if (this.level !== level) return undefined;
+    }
+    return this.close(level, this.state.array_nl, 0x5d);
+  }
+
+  private runHash(level: Level, hash: RHash): Value | undefined {
+    while (this.level === level) {
+      if (!level.afterKey) {
+        const position = hash.next(level.position + 1);
+        if (position < 0) return this.close(level, this.state.object_nl, 0x7d);
+        if (level.position >= 0) this.writer.byte(0x2c);
+        if (!this.isCompact) this.startLine(this.state.object_nl);
+        level.position = position;
+        level.afterKey = true;
+        if (!this.writeKey(level, hash.keyAt(position))) return hash.keyAt(position);
       }
+      level.afterKey = false;
+      const value = hash.valueAt(level.position) ?? null;
       if (!this.write(value)) return value;
     }
     return undefined;
@@ -121,17 +140,27 @@ export class Generator {
   /** False, with nothing written, for a value that needs Ruby code. */
   private write(value: Value): boolean {
     if (typeof value === "number") this.writer.integer(value);
-    else if (typeof value !== "object" || value === null) this.writer.bytes(String(value));
-    else if (value.shape === undefined) return value instanceof RFloat && this.writeFloat(value.value);
+    else if (value === null || value === true) this.writer.words(value ? TRUE : NULL, 4);
+    else if (value === false) this.writer.words(FALSE, 5);
+    else if (typeof value === "bigint") this.writer.bytes(`${value}`);
+    else if (value.shape === undefined)
+      return value instanceof RFloat ? this.writeFloat(value.value) : this.writeSymbol(value);
     else {
       // Comparing classes is both what the json library does and faster than a chain of `instanceof`.
       const klass = value.shape.klass;
-      if (klass === classes.String && isUtf8(value as RString)) this.quote((value as RString).bytes);
+      if (klass === classes.String && (value as RString).isUtf8) this.quote((value as RString).bytes);
       else if (klass === classes.Hash) this.open(null, value as RHash);
       else if (klass === classes.Array) this.open(value as RArray, null);
       else return false;
     }
     return true;
+  }
+
+  private writeSymbol(symbol: RSymbol): boolean {
+    const text = plainText(symbol);
+    const isPlain = text !== undefined && text.isUtf8 && writesAsText(symbol) === true && writesAsText(text) === true;
+    if (isPlain) this.quote(text.bytes);
+    return isPlain;
   }
 
   private writeFloat(value: number): boolean {
@@ -147,18 +176,30 @@ export class Generator {
   }
 
   private writeKey(level: Level, key: Value): boolean {
-    const kind = key instanceof RString ? 1 : 2;
-    if ((level.keyKinds & ~kind) !== 0) return false;
     const previous = this.lastName;
     let name = previous === null ? null : previous.next;
-    if (name === null || name.key !== key) name = nameFor(key);
-    if (name !== null) {
+    if (name === null || name.key !== key) {
+      name = nameFor(key);
+      if (name === null) return this.writeUnnamedKey(level, key);
       if (previous !== null) previous.next = name;
-      this.writer.words(name.words, name.byteCount);
-    } else if (key instanceof RString && key.klass === classes.String && isUtf8(key)) this.quote(key.bytes);
-    else return false;
+    }
+    if ((level.keyKinds & ~name.kind) !== 0) return false;
+    level.keyKinds = name.kind;
     this.lastName = name;
-    level.keyKinds |= kind;
+    this.writer.words(name.words, this.isCompact ? name.byteCount : name.byteCount - 1);
+    if (!this.isCompact) this.writeColon();
+    return true;
+  }
+
+  private writeUnnamedKey(level: Level, key: Value): boolean {
+    const kind = key instanceof RString ? KeyKind.String : KeyKind.Other;
+    const isPlain =
+      key instanceof RString ? key.klass === classes.String : typeof key === "number" && !this.state.strict;
+    const text = isPlain ? plainText(key) : undefined;
+    if (text === undefined || !text.isUtf8 || (level.keyKinds & ~kind) !== 0) return false;
+    level.keyKinds = kind;
+    this.lastName = null;
+    this.quote(text.bytes);
     this.writeColon();
     return true;
   }
@@ -181,16 +222,18 @@ export class Generator {
     this.level = new Level(this.level, array, hash);
   }
 
-  private separate(comma: boolean, newline: ByteString): void {
-    if (comma) this.writer.byte(0x2c);
-    if (newline.length > 0) this.writer.bytes(newline);
-    if (this.state.indent.length > 0) this.writer.repeated(this.state.indent, this.depth);
+  private startLine(newline: ByteString): void {
+    const { indent } = this.state;
+    this.writer.bytes(newline);
+    if (this.depth <= 0) return;
+    if (this.indentsBySpaces) this.writer.spaces(indent.length * this.depth);
+    else this.writer.bytes(indent.repeat(this.depth));
   }
 
-  private close(level: Level, newline: ByteString, bracket: number): void {
+  private close(level: Level, newline: ByteString, bracket: number): undefined {
     const isEmpty = level.position === (level.array !== null ? 0 : -1);
     this.depth--;
-    if (!isEmpty && newline.length > 0) this.separate(false, newline);
+    if (!isEmpty && newline.length > 0) this.startLine(newline);
     this.writer.byte(bracket);
     this.level = level.outer;
   }
@@ -200,7 +243,7 @@ export class Generator {
     const isName = (key: Value): boolean => key instanceof RString || key instanceof RSymbol;
     const key = strict && as_json !== false && !isName(given) ? yield send(as_json, "call", given, true) : given;
     if (strict && !isName(key)) throw generatorError(`${className(key)} not allowed as object key in JSON`, key);
-    const kind = key instanceof RString ? 1 : key instanceof RSymbol ? 2 : 4;
+    const kind = key instanceof RString ? KeyKind.String : key instanceof RSymbol ? KeyKind.Symbol : KeyKind.Other;
     const wasUniform = (level.keyKinds & (level.keyKinds - 1)) === 0;
     const checks = allow_duplicate_key === false || (allow_duplicate_key === null && isWarningOn("deprecated"));
     if (wasUniform && (level.keyKinds & ~kind) !== 0 && checks) {
@@ -243,7 +286,7 @@ export class Generator {
 }
 
 function* utf8Of(string: RString): Task<ByteString> {
-  if (isUtf8(string)) return string.bytes;
+  if (string.isUtf8) return string.bytes;
   if (string.encoding === UTF_8) throw generatorError("source sequence is illegal/malformed utf-8", string);
   if (string.encoding === BINARY && UTF_8.isValid(string.bytes)) {
     yield* warn("JSON.generate: UTF-8 string passed as BINARY, this will raise an encoding error in json 3.0");

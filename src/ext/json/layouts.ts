@@ -6,6 +6,7 @@ import type { Value } from "../../object/value.ts";
 import { shapes } from "../../object/world.ts";
 import { symbolFromString } from "../../vm/conversion.ts";
 import { perVM } from "../../vm/state.ts";
+import { wordsOf } from "./words.ts";
 
 const MAX_LAYOUTS = 4000;
 const MAX_GUESSES = 4;
@@ -24,9 +25,13 @@ export function keyFor(bytes: ByteString, symbolize: boolean): Value {
 export class Layout {
   /** Some successors whose keys are written without escapes. */
   readonly guesses: Layout[] = [];
-  /** The bytes of the last key and of its closing quote. */
-  readonly spelling: readonly number[];
-  private successors: Map<ByteString, Layout> | null = null;
+  /** The last key and its closing quote, as whole words and as the bytes that are left. */
+  readonly words: readonly number[];
+  readonly rest: number;
+  readonly byteCount: number;
+  private readonly isGuessable: boolean;
+  /** A key that has been seen only once has none, as many are data and never come again. */
+  private successors: Map<ByteString, Layout | null> | null = null;
   private template: RHash | null = null;
 
   constructor(
@@ -34,21 +39,31 @@ export class Layout {
     readonly keys: readonly Value[],
     lastKey: ByteString,
   ) {
-    this.spelling = Array.from(`${lastKey}"`, (byte) => byte.charCodeAt(0));
+    const words = wordsOf(`${lastKey}"`);
+    this.byteCount = lastKey.length + 1;
+    this.rest = this.byteCount % 4 === 0 ? 0 : words.pop()!;
+    this.words = words;
+    this.isGuessable = !/[\0-\x1f"\\]/.test(lastKey);
   }
 
-  /** Null if the key is a duplicate, or there is no room to remember it. */
+  /** Null if the key is new or a duplicate, or there is no room to remember it. */
   followedBy(bytes: ByteString): Layout | null {
-    let next = this.successors?.get(bytes);
-    if (next === undefined) {
-      if (this.tree.size >= MAX_LAYOUTS || this.keys.length >= MAX_KEYS || bytes.length > MAX_KEY_BYTES) return null;
-      const own = detach(bytes);
+    const known = this.successors?.get(bytes);
+    const next = known ?? this.learn(bytes, known === null);
+    if (next?.isGuessable && this.guesses.unshift(next) > MAX_GUESSES) this.guesses.pop();
+    return next;
+  }
+
+  private learn(bytes: ByteString, wasSeen: boolean): Layout | null {
+    if (this.tree.size >= MAX_LAYOUTS || this.keys.length >= MAX_KEYS || bytes.length > MAX_KEY_BYTES) return null;
+    const own = detach(bytes);
+    let next: Layout | null = null;
+    if (wasSeen) {
       const key = keyFor(own, this.tree.symbolize);
       if (this.keys.some((other) => other === key || (other instanceof RString && other.bytes === own))) return null;
-      (this.successors ??= new Map()).set(own, (next = new Layout(this.tree, [...this.keys, key], own)));
-      this.tree.size++;
-    }
-    if (!/[\0-\x1f"\\]/.test(bytes) && this.guesses.unshift(next) > MAX_GUESSES) this.guesses.pop();
+      next = new Layout(this.tree, [...this.keys, key], own);
+    } else this.tree.size++;
+    (this.successors ??= new Map()).set(own, next);
     return next;
   }
 

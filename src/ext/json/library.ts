@@ -1,6 +1,6 @@
 import { typeName } from "../../object/describe.ts";
 import { typeError } from "../../object/errors.ts";
-import type { RHash } from "../../object/hash.ts";
+import { RHash } from "../../object/hash.ts";
 import type { RClass, RModule } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
 import { newString } from "../../object/string.ts";
@@ -10,6 +10,8 @@ import { moduleNamed } from "../../object/world.ts";
 import { send } from "../../vm/call.ts";
 
 // What the native halves need from json/common.rb.
+
+export const METHODS = "JSON::Ext::Generator::GeneratorMethods";
 
 export function jsonModule(): RModule {
   return moduleNamed("JSON");
@@ -23,10 +25,12 @@ export function* deprecated(message: string): Task<void> {
   yield send(jsonModule(), "deprecation_warning", newString(message));
 }
 
-export function symbolEntries(options: RHash): [name: string, value: Value][] {
-  const entries: [string, Value][] = [];
-  for (const [key, value] of options.entries()) if (key instanceof RSymbol) entries.push([key.name, value]);
-  return entries;
+export function forEachOption(given: Value, use: (name: string, value: Value) => void): void {
+  const options = checkType(given, RHash, "Hash");
+  for (let at = options.next(0); at >= 0; at = options.next(at + 1)) {
+    const key = options.keyAt(at);
+    if (key instanceof RSymbol) use(key.name, options.valueAt(at));
+  }
 }
 
 export function checkType<T extends Value>(value: Value, type: new (...args: never[]) => T, name: string): T {

@@ -1,7 +1,6 @@
 import { BINARY, UTF_8 } from "../../encoding/encoding.ts";
 import { RBasic } from "../../object/basic.ts";
 import { checkFrozen } from "../../object/errors.ts";
-import { RHash } from "../../object/hash.ts";
 import { freeze } from "../../object/instance-variables.ts";
 import { RModule } from "../../object/module.ts";
 import type { Outcome, Task } from "../../object/result.ts";
@@ -13,7 +12,7 @@ import { inspect, respondsTo } from "../../vm/conversion.ts";
 import type { Library } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { isWarningOn } from "../../vm/warnings.ts";
-import { checkType, deprecated, countFrom, symbolEntries } from "./library.ts";
+import { deprecated, countFrom, forEachOption } from "./library.ts";
 import { ParseOptions, Parser } from "./parser.ts";
 
 class RParserConfig extends RBasic {
@@ -41,7 +40,7 @@ export function declareParser(library: Library): void {
 function optionsFrom(given: Value): ParseOptions {
   const options = new ParseOptions();
   if (given === null) return options;
-  for (const [name, value] of symbolEntries(checkType(given, RHash, "Hash"))) {
+  forEachOption(given, (name, value) => {
     const on = isTruthy(value);
     if (name === "max_nesting") options.maxNesting = countFrom(value);
     else if (name === "allow_nan") options.allowNan = on;
@@ -52,7 +51,7 @@ function optionsFrom(given: Value): ParseOptions {
     else if (name === "freeze") options.freeze = on;
     else if (name === "on_load") options.onLoad = on ? value : null;
     else if (name === "decimal_class") options.decimalClass = on ? value : null;
-  }
+  });
   return options;
 }
 

@@ -1,15 +1,15 @@
-import { UTF_8 } from "../../encoding/encoding.ts";
 import type { ByteString } from "../../encoding/text.ts";
 import { RArray } from "../../object/array.ts";
 import { RException } from "../../object/exception.ts";
 import { RFloat } from "../../object/float.ts";
 import { RHash } from "../../object/hash.ts";
-import { newString, RString } from "../../object/string.ts";
+import { newString, RString, Traits } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { keyFor, type Layout, rootLayout } from "./layouts.ts";
 import { END, isDigit, Lexer, QUOTE } from "./lexer.ts";
 import { jsonClass } from "./library.ts";
-import { returnBuffer } from "./scratch.ts";
+import { returnSheet } from "./scratch.ts";
+import { startOfWord } from "./words.ts";
 
 const COMMA = 0x2c;
 const COLON = 0x3a;
@@ -79,7 +79,10 @@ export class Parser extends Lexer {
   next(): Value {
     while (!this.closing) {
       const byte = this.peek();
-      if (byte === QUOTE) return new RString(this.string(), UTF_8);
+      if (byte === QUOTE) {
+        const bytes = this.string();
+        return new RString(bytes, this.wasAscii ? Traits.Utf8 | Traits.ValidAscii : Traits.Utf8);
+      }
       if (byte !== OPEN_ARRAY && byte !== OPEN_OBJECT) return this.scalar(byte);
       const open = (this.open = new Container(this.open, this.position++, byte === OPEN_OBJECT ? this.root : null));
       this.closing = this.peek() === (byte === OPEN_OBJECT ? CLOSE_OBJECT : CLOSE_ARRAY);
@@ -97,7 +100,7 @@ export class Parser extends Lexer {
     const open = this.open;
     const byte = this.peek();
     if (open === null) {
-      returnBuffer(this.data);
+      returnSheet(this.sheet);
       return byte === END || this.fail("unexpected token at end of stream %s");
     }
     open.values.push(value);
@@ -140,15 +143,18 @@ export class Parser extends Lexer {
 
   private guessKey(open: Container): boolean {
     if (open.layout === null) return false;
-    const { data, position } = this;
+    const { view } = this.sheet;
+    const start = this.position + 1;
     const guesses = open.layout.guesses;
     for (let index = 0; index < guesses.length; index++) {
-      const spelling = guesses[index].spelling;
+      const guess = guesses[index];
+      const { words, byteCount } = guess;
       let same = 0;
-      while (same < spelling.length && data[position + 1 + same] === spelling[same]) same++;
-      if (same < spelling.length) continue;
-      open.layout = guesses[index];
-      this.position = position + 1 + same;
+      while (same < words.length && view.getInt32(start + 4 * same, true) === words[same]) same++;
+      if (same < words.length || startOfWord(view.getInt32(start + 4 * same, true), byteCount & 3) !== guess.rest)
+        continue;
+      open.layout = guess;
+      this.position = start + byteCount;
       return true;
     }
     return false;
@@ -179,11 +185,11 @@ export class Parser extends Lexer {
     if (keys === null) return layout === null ? new RArray(values) : layout.hashOf(values);
     const hash = new RHash();
     let repeated: Value | undefined;
-    keys.forEach((key, index) => {
+    for (let index = 0; index < keys.length; index++) {
       const size = hash.size;
-      hash.set(key, values[index]);
-      if (hash.size === size) repeated ??= key;
-    });
+      hash.set(keys[index], values[index]);
+      if (hash.size === size) repeated ??= keys[index];
+    }
     if (repeated !== undefined && this.options.allowDuplicateKey !== true) this.duplicates.push([repeated, start]);
     return hash;
   }

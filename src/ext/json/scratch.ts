@@ -1,16 +1,31 @@
 const SMALLEST = 16 * 1024;
 const LARGEST_KEPT = 1024 * 1024;
+/** Words are read and written whole, so they may reach this far beyond the bytes that count. */
+const OVERHANG = 8;
 
-/** Allocating a buffer costs more than handling a small document, so the last one is used again. */
-let spare: Buffer | null = null;
+/** Room for a document, to be read and written a byte or a word at a time. */
+export class Sheet {
+  readonly data: Buffer;
+  readonly view: DataView;
+  readonly capacity: number;
 
-export function borrowBuffer(size: number): Buffer {
-  const buffer = spare;
-  if (buffer === null || buffer.length < size) return Buffer.allocUnsafeSlow(Math.max(size, SMALLEST));
-  spare = null;
-  return buffer;
+  constructor(capacity: number) {
+    this.data = Buffer.allocUnsafeSlow(capacity + OVERHANG);
+    this.view = new DataView(this.data.buffer);
+    this.capacity = capacity | 0;
+  }
 }
 
-export function returnBuffer(buffer: Buffer): void {
-  if (buffer.length <= LARGEST_KEPT) spare = buffer;
+/** Allocating a buffer costs more than handling a small document, so the last one is used again. */
+let spare: Sheet | null = null;
+
+export function borrowSheet(size: number): Sheet {
+  const sheet = spare;
+  if (sheet === null || sheet.capacity < size) return new Sheet(Math.max(size, SMALLEST));
+  spare = null;
+  return sheet;
+}
+
+export function returnSheet(sheet: Sheet): void {
+  if (sheet.capacity <= LARGEST_KEPT) spare = sheet;
 }

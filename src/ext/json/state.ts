@@ -1,9 +1,8 @@
 import type { ByteString } from "../../encoding/text.ts";
 import { RBasic } from "../../object/basic.ts";
-import { RHash } from "../../object/hash.ts";
 import { RString } from "../../object/string.ts";
 import { isTruthy, type Value } from "../../object/value.ts";
-import { checkType, countFrom, symbolEntries } from "./library.ts";
+import { checkType, countFrom, forEachOption } from "./library.ts";
 
 /** `JSON::State`. The settings have their Ruby names, so that options and accessors can be matched to them. */
 export class RState extends RBasic {
@@ -33,7 +32,12 @@ export class RState extends RBasic {
 
   /** A name that is no setting is ignored. */
   set(name: string, value: Value): void {
-    if (isOneOf(TEXTS, name)) this[name] = isTruthy(value) ? checkType(value, RString, "String").bytes : "";
+    // `pretty_generate` sets these on each call, and V8 is slow to store under a name that varies.
+    if (name === "indent") this.indent = textFrom(value);
+    else if (name === "space") this.space = textFrom(value);
+    else if (name === "space_before") this.space_before = textFrom(value);
+    else if (name === "object_nl") this.object_nl = textFrom(value);
+    else if (name === "array_nl") this.array_nl = textFrom(value);
     else if (isOneOf(COUNTS, name))
       this[name] = countFrom(value) || (name === "buffer_initial_length" ? this[name] : 0);
     else if (isOneOf(SWITCHES, name) || name === "allow_duplicate_key") this[name] = isTruthy(value);
@@ -42,8 +46,7 @@ export class RState extends RBasic {
   }
 
   configure(options: Value): this {
-    if (isTruthy(options))
-      for (const [name, value] of symbolEntries(checkType(options, RHash, "Hash"))) this.set(name, value);
+    if (isTruthy(options)) forEachOption(options, (name, value) => this.set(name, value));
     return this;
   }
 }
@@ -51,6 +54,10 @@ export class RState extends RBasic {
 export const TEXTS = ["indent", "space", "space_before", "object_nl", "array_nl"] as const;
 export const COUNTS = ["max_nesting", "depth", "buffer_initial_length"] as const;
 export const SWITCHES = ["allow_nan", "ascii_only", "script_safe", "strict"] as const;
+
+function textFrom(value: Value): ByteString {
+  return isTruthy(value) ? checkType(value, RString, "String").bytes : "";
+}
 
 function isOneOf<T extends string>(names: readonly T[], name: string): name is T {
   return names.includes(name as T);

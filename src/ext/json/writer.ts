@@ -1,10 +1,12 @@
 import { UTF_8 } from "../../encoding/encoding.ts";
-import type { ByteString } from "../../encoding/text.ts";
+import { type ByteString, bytesFromBuffer, copyBytes } from "../../encoding/text.ts";
 import { checkSize } from "../../core/string/characters.ts";
-import { borrowBuffer, returnBuffer } from "./scratch.ts";
+import { Sheet, borrowSheet, returnSheet } from "./scratch.ts";
+import { plainBytesIn } from "./words.ts";
 
-/** Up to this many bytes, a loop beats a call into Node. */
-const SHORT = 32;
+/** From this many bytes on, text is checked a word at a time. */
+const LONG = 40;
+const PIECE = 2048;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const SHORT_ESCAPES: Readonly<Record<string, string | undefined>> = {
@@ -18,13 +20,8 @@ const SHORT_ESCAPES: Readonly<Record<string, string | undefined>> = {
   "\t": "\\t",
 };
 
-const views = new WeakMap<Buffer, DataView>();
-
-function viewOf(buffer: Buffer): DataView {
-  let view = views.get(buffer);
-  if (view === undefined) views.set(buffer, (view = new DataView(buffer.buffer)));
-  return view;
-}
+/** `escapeCode` of each ASCII byte that has needed it. */
+const escapes: string[] = [];
 
 function escapeCode(code: number): string {
   const text = String.fromCodePoint(code);
@@ -33,32 +30,36 @@ function escapeCode(code: number): string {
   );
 }
 
+/** Gives the position after it. */
+function writeEscape(byte: number, data: Buffer, position: number): number {
+  const escape = (escapes[byte] ??= escapeCode(byte));
+  copyBytes(escape, data, position);
+  return position + escape.length;
+}
+
 /** The shortest digits that read back the same, laid out as the json library does. */
 function formatFloat(value: number): string {
   const magnitude = Math.abs(value);
   if (magnitude === 0) return Object.is(value, -0) ? "-0.0" : "0.0";
-  if (!Number.isFinite(value)) return String(value);
+  if (!Number.isFinite(value)) return `${value}`;
   if (Number.isInteger(value)) return magnitude < 1e15 ? `${value}.0` : value.toExponential();
-  if (magnitude >= 1e-6 || magnitude < 1e-9) return String(value);
+  if (magnitude >= 1e-6 || magnitude < 1e-9) return `${value}`;
   const [digits, exponent] = magnitude.toExponential().split("e-");
   return `${value < 0 ? "-" : ""}0.${"0".repeat(Number(exponent) - 1)}${digits.replace(".", "")}`;
 }
 
 /** Collects a document's bytes. Copying them one by one as they are checked beats joining many short strings. */
 export class Writer {
-  private data: Buffer = borrowBuffer(0);
-  /** V8 reads a small integer field faster than the length of a typed array. */
-  private capacity: number = this.data.length | 0;
-  private view: DataView = viewOf(this.data);
+  private sheet: Sheet = borrowSheet(0);
   private length: number = 0;
 
   finish(): ByteString {
-    returnBuffer(this.data);
-    return this.data.toString("latin1", 0, this.length);
+    returnSheet(this.sheet);
+    return bytesFromBuffer(this.sheet.data, 0, this.length);
   }
 
   integer(value: number): void {
-    if ((value | 0) !== value || value === -0x80000000) return this.bytes(String(value));
+    if ((value | 0) !== value || value === -0x80000000) return this.bytes(`${value}`);
     if (value < 0) this.byte(0x2d);
     this.digits(Math.abs(value), 1);
   }
@@ -66,7 +67,7 @@ export class Writer {
   /** Most Floats have few decimals, and then no search for the shortest digits is needed. */
   float(value: number): void {
     const magnitude = Math.abs(value);
-    const millionths = Math.round(magnitude * 1e6);
+    const millionths = Math.floor(magnitude * 1e6 + 0.5);
     if (!(magnitude > 0 && magnitude < 1e9 && millionths / 1e6 === magnitude)) return this.bytes(formatFloat(value));
     const whole = magnitude | 0;
     let fraction = (millionths - whole * 1e6) | 0;
@@ -79,61 +80,86 @@ export class Writer {
   }
 
   private digits(value: number, leastWidth: number): void {
-    let width = 1;
-    for (let rest = value; rest >= 10; rest = (rest / 10) | 0) width++;
+    let width = value < 100 ? (value < 10 ? 1 : 2) : value < 10_000 ? (value < 1000 ? 3 : 4) : 5;
+    if (width === 5) for (let rest = (value / 100_000) | 0; rest > 0; rest = (rest / 10) | 0) width++;
     if (width < leastWidth) width = leastWidth;
-    const data = this.reserve(width);
+    const { data } = this.reserve(width);
     const start = this.length;
-    for (let at = (this.length += width) - 1; at >= start; at--, value = (value / 10) | 0)
-      data[at] = 0x30 + (value % 10);
+    for (let at = (this.length += width) - 1, rest = value | 0; at >= start; at--) {
+      const tenth = (rest / 10) | 0;
+      data[at] = 0x30 + rest - 10 * tenth;
+      rest = tenth;
+    }
   }
 
   byte(byte: number): void {
-    this.reserve(1)[this.length++] = byte;
+    this.reserve(1).data[this.length++] = byte;
   }
 
   bytes(bytes: ByteString): void {
-    const data = this.reserve(bytes.length);
-    const length = this.length;
-    if (bytes.length > SHORT) data.write(bytes, length, "latin1");
-    else for (let i = 0; i < bytes.length; i++) data[length + i] = bytes.charCodeAt(i);
-    this.length = length + bytes.length;
+    copyBytes(bytes, this.reserve(bytes.length).data, this.length);
+    this.length += bytes.length;
   }
 
-  repeated(bytes: ByteString, count: number): void {
-    if (count <= 0) return;
-    const data = this.reserve(bytes.length * count);
-    const [start, width] = [this.length, bytes.length];
-    this.bytes(bytes);
-    const end = (this.length = start + width * count);
-    for (let at = start + width; at < end; at++) data[at] = data[at - width];
+  spaces(count: number): void {
+    const { view } = this.reserve(count);
+    const end = this.length + count;
+    for (let at = this.length; at < end; at += 4) view.setInt32(at, 0x20202020);
+    this.length = end;
   }
 
   /** Copies whole words, of which the last may hold padding. */
   words(words: readonly number[], byteCount: number): void {
-    this.reserve(4 * words.length);
-    const { view, length } = this;
+    const { view } = this.reserve(byteCount);
+    const { length } = this;
     for (let i = 0; i < words.length; i++) view.setInt32(length + 4 * i, words[i], true);
     this.length = length + byteCount;
   }
 
   /** Writes valid UTF-8 between quotes. */
   quoted(bytes: ByteString): void {
-    let data = this.reserve(bytes.length + 2);
+    const count = bytes.length;
+    if (count >= LONG) return this.quotedByWords(bytes);
+    // No escape is longer than six bytes.
+    const { data } = this.reserve(6 * count + 2);
     let length = this.length;
     data[length++] = QUOTE;
-    for (let i = 0; i < bytes.length; i++) {
+    for (let i = 0; i < count; i++) {
       const byte = bytes.charCodeAt(i);
       if (byte >= 0x20 && byte !== QUOTE && byte !== BACKSLASH) data[length++] = byte;
-      else {
-        this.length = length;
-        this.bytes(SHORT_ESCAPES[bytes[i]] ?? escapeCode(byte));
-        data = this.reserve(bytes.length - i);
-        length = this.length;
-      }
+      else length = writeEscape(byte, data, length);
     }
     data[length++] = QUOTE;
     this.length = length;
+  }
+
+  private quotedByWords(bytes: ByteString): void {
+    this.byte(QUOTE);
+    for (let start = 0; start < bytes.length; start += PIECE) {
+      const piece = bytes.slice(start, start + PIECE);
+      const count = piece.length;
+      // The piece waits beyond all that it can grow to, with a quote after it to stop the copying.
+      const { data, view } = this.reserve(7 * count + 8);
+      let length = this.length;
+      let from = length + 6 * count + 4;
+      const end = from + count;
+      copyBytes(piece, data, from);
+      data[end] = QUOTE;
+      for (;;) {
+        const word = view.getInt32(from, true);
+        const plain = plainBytesIn(word);
+        view.setInt32(length, word, true);
+        if (plain === 4) {
+          from += 4;
+          length += 4;
+        } else if (from + plain < end) {
+          length = writeEscape(data[from + plain], data, length + plain);
+          from += plain + 1;
+        } else break;
+      }
+      this.length = length + end - from;
+    }
+    this.byte(QUOTE);
   }
 
   /** Like `quoted`, and also escapes what is beyond ASCII, or what could end a script. */
@@ -147,16 +173,15 @@ export class Writer {
     this.bytes(`"${escaped}"`);
   }
 
-  private reserve(count: number): Buffer {
-    return this.length + count <= this.capacity ? this.data : this.grow(this.length + count);
+  private reserve(count: number): Sheet {
+    const { sheet } = this;
+    return this.length + count <= sheet.capacity ? sheet : this.grow(this.length + count);
   }
 
-  private grow(needed: number): Buffer {
+  private grow(needed: number): Sheet {
     checkSize(needed);
-    const larger = Buffer.allocUnsafeSlow(2 * needed);
-    this.data.copy(larger, 0, 0, this.length);
-    this.view = viewOf(larger);
-    this.capacity = larger.length | 0;
-    return (this.data = larger);
+    const larger = new Sheet(2 * needed);
+    this.sheet.data.copy(larger.data, 0, 0, this.length);
+    return (this.sheet = larger);
   }
 }

@@ -9,6 +9,9 @@ import { leaveToOthers, retire } from "./holders.ts";
 /** A pipe that reports itself writable takes this much without waiting, and never splits it. */
 const ATOMIC_WRITE = 4096;
 
+/** Hearing of the same input this often costs as much as ceasing to watch and starting again. */
+const MAX_REPORTS = 8;
+
 let linesStayWhole = false;
 
 /** From now on other workers write to the standard streams too, so no write to one may end in the middle of a line. */
@@ -50,6 +53,8 @@ export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extend
   /** Other processes have the descriptor and expect it to block, so it is non-blocking only during each call. */
   private shared: boolean = false;
   private reading: boolean = false;
+  /** How often input has been reported since the last read. */
+  private reports: number = 0;
   /** The last read took all that there was. */
   private drained: boolean = false;
 
@@ -96,6 +101,7 @@ export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extend
   override read(limit: number): ByteString | null {
     if (this.awaitsWriter) return null;
     this.readable = false;
+    this.reports = 0;
     const buffer = scratchBuffer();
     const traceLimit = this.beginCall();
     try {
@@ -191,15 +197,14 @@ export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extend
   }
 
   /**
-   * Watching goes on between waits, which saves two system calls each, until input is reported twice. The kernel would
-   * go on repeating it while the reader queues for the GVL, which is quadratic in the number of connections.
+   * Watching goes on between waits, which saves two system calls each, until input has been reported several times. The
+   * kernel would go on repeating it while the reader queues for the GVL, which is quadratic in the number of connections.
    */
   private noteInput(): void {
-    const isRepeat = this.readable;
     this.readable = true;
     this.awaitsWriter = false;
     this.notify(READABLE);
-    if (!isRepeat) return;
+    if (++this.reports < MAX_REPORTS) return;
     this.handle.readStop();
     this.reading = false;
   }
