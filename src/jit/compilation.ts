@@ -90,7 +90,7 @@ function install<T>(b: Builder, source: string): T {
   if (vm.sampler === null) vm.unsampled.addDependent(b.unit);
   vm.untraced.addDependent(b.unit);
   for (const assumption of b.assumptions) assumption.addDependent(b.unit);
-  return b.pool.link(source);
+  return b.pool.link(source, true);
 }
 
 export function compileEntryFunction<T>(unit: Unit): T | null {

@@ -85,7 +85,7 @@ export class Exit {
       lines.push("return packed.leave(d);");
     }
     const parameters = ["d", ...(restored === null ? [] : ["packed"]), ...this.variables];
-    return b.pool.link(`function exit(${parameters.join(", ")}) {\n${lines.join("\n")}\n}`);
+    return b.pool.link(`function exit(${parameters.join(", ")}) {\n${lines.join("\n")}\n}`, false);
   }
 }
 

@@ -11,8 +11,17 @@ const CALL_THRESHOLD = 200;
 const RESUME_THRESHOLD = 400;
 /** Lower, so that the frames which it replaces do not get resume functions as well. */
 const CONTINUATION_THRESHOLD = 150;
+/**
+ * A compilation costs as much as some thousands of interpreted calls, and in a large program most never earn that back.
+ * So each one makes the next wait longer, up to a limit.
+ */
+const THRESHOLD_STEP = 25;
+const MAX_THRESHOLD = 5000;
 /** An iterator's loop is compiled once for each block, up to this many. */
 const MAX_BLOCK_VARIANTS = 48;
+
+/** A count of calls that is far from any threshold. */
+const NEVER = -(2 ** 30);
 
 /** Turns the JIT on for the running VM. */
 export function enableJit(): void {
@@ -24,10 +33,20 @@ export function enableJit(): void {
 
 /** How many runs to wait before compiling again. It doubles, so that redefining in a loop cannot spend its time here. */
 function delayAfter(history: History, threshold: number): number {
-  return Math.ceil(threshold * 2 ** (Math.min(history.recompilations, 24) - 4));
+  return Math.min(Math.ceil(threshold * 2 ** (history.recompilations - 4)), -NEVER);
+}
+
+function raiseThresholds(): void {
+  if (vm.options.stress || vm.options.callThreshold !== undefined || vm.callThreshold >= MAX_THRESHOLD) return;
+  vm.callThreshold += THRESHOLD_STEP;
+  vm.resumeThreshold += THRESHOLD_STEP;
 }
 
 function compileEntry(code: Code): void {
+  // Compiled code that is too deep in the stack comes through the interpreter as well.
+  code.calls = NEVER;
+  if (code.entry !== code.interpret) return;
+  raiseThresholds();
   const unit: Unit = new Unit("entry", code, code, () => {
     code.entry = code.interpret;
     code.calls = vm.callThreshold - delayAfter(unit.history, vm.callThreshold);
@@ -52,6 +71,7 @@ function compileResume(frame: RubyFrame): ResumePoint | null {
     op.resumePoints = kept[0] ?? null;
     op.heat = vm.resumeThreshold - delayAfter(unit.history, vm.resumeThreshold);
   });
+  raiseThresholds();
   const run = compileResumeFunction<ResumePoint["run"]>(unit, frame, inlined);
   if (run === null) return null;
   const point: ResumePoint = { run, sharesLocals: captured, block: inlined, next: op.resumePoints };

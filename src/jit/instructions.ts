@@ -32,11 +32,8 @@ export function compileInstruction(b: Builder): void {
       return b.push(b.activation.self);
     case OpKind.Pop:
       return b.drop(op.a);
-    case OpKind.Dup: {
-      const value = evaluated(b, b.pop());
-      slots.push(value, value);
-      return;
-    }
+    case OpKind.PutValue:
+      return b.push(b.constant(op.value));
     case OpKind.DupN:
       slots.push(...b.peek(op.a));
       return;
@@ -44,6 +41,7 @@ export function compileInstruction(b: Builder): void {
       slots.push(...slots.splice(slots.length - op.a).reverse());
       return;
     case OpKind.TopN:
+      if (op.a === 0) b.push(evaluated(b, b.pop()));
       return b.push(slots[slots.length - 1 - op.a]);
     case OpKind.SetN:
       slots[slots.length - 1 - op.a] = slots[slots.length - 1];

@@ -13,8 +13,8 @@ export class ConstantPool {
   }
 
   /** Evaluates a function expression. Its constants are parameters that are never assigned, which V8 folds. */
-  link<T>(source: string): T {
-    const used = [...new Set(source.match(/\bk\d+\b/g))];
+  link<T>(source: string, usesMost: boolean): T {
+    const used = usesMost ? [...this.names.values()] : [...new Set(source.match(/\bk\d+\b/g))];
     // oxlint-disable-next-line no-implied-eval -- This is the JIT.
     const factory = new Function(used.join(), `"use strict"; return (${source}); // ${linked++}`);
     return (factory as (...values: unknown[]) => T)(...used.map((name) => this.values[Number(name.slice(1))]));

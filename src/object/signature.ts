@@ -29,6 +29,8 @@ export class Signature {
   readonly native: boolean;
   readonly takesKeywords: boolean;
   readonly slotCount: number;
+  /** Whether every parameter is sure to get an argument, keywords aside. */
+  readonly isSimple: boolean;
   /** Whether a proc spreads a lone Array over these parameters. */
   readonly spreads: boolean;
   /** Whether a rest is the only parameter. */
@@ -52,6 +54,7 @@ export class Signature {
     this.takesKeywords = keywords.length > 0 || keywordRest === "collected";
     const positional = lead + optional + post;
     this.slotCount = positional + Number(rest) + keywords.length + Number(keywordRest === "collected");
+    this.isSimple = optional === 0 && keywordRest !== "collected" && !parameters.block;
     this.onlyCollects = rest && this.slotCount === 1;
     this.spreads = parameters.trailingComma || positional > 1 || (lead + post === 1 && rest);
 

@@ -47,6 +47,7 @@ export interface Target {
   readonly method: MethodEntry | null;
   /** The method's body, if it takes the call's arguments as they are. */
   readonly direct: MethodBody | null;
+  readonly usesCell: boolean;
 }
 
 /** How many of the names given to `send` at one place have a cache of their own. */
@@ -58,6 +59,9 @@ export function hasExactly(hash: RHash, keys: readonly RSymbol[]): boolean {
   for (let at = 0; at < keys.length; at++) if (hash.keyAt(at) !== keys[at]) return false;
   return true;
 }
+
+const NO_KEYWORDS: readonly RSymbol[] = [];
+const PROC_CALLS: readonly string[] = ["call", "[]", "yield", "==="];
 
 function sendFlagsOf(name: string): number {
   return name === "send" || name === "__send__" ? CallFlag.FCALL : name === "public_send" ? 0 : -1;
@@ -91,18 +95,21 @@ export class CallSite {
   sent: Map<RSymbol, CallSite> | null = null;
   /** The flags of those calls, or -1 if this is not a plain call of `send` or its kin. */
   readonly sendFlags: number;
+  /** Whether its name is one by which a Proc is called, or that of `send`. */
+  readonly mayForward: boolean;
   readonly inPrelude: boolean;
 
   constructor(call: CallData, position: CodePosition | null) {
     this.name = call.name;
     this.argc = call.argc;
     this.flags = call.flags;
-    this.keywords = call.keywords.map(symbol);
+    this.keywords = call.keywords.length === 0 ? NO_KEYWORDS : call.keywords.map(symbol);
     this.position = position;
     this.inPrelude = position?.code.sequence.builtin ?? false;
     const plain = (call.flags & (CallFlag.ARGS_SPLAT | CallFlag.KW_SPLAT)) === 0 && call.keywords.length === 0;
     this.countBit = plain && call.argc <= MAX_DIRECT_ARGUMENTS ? 1 << call.argc : 0;
     this.sendFlags = this.countBit > 1 ? sendFlagsOf(call.name) : -1;
+    this.mayForward = this.sendFlags >= 0 || PROC_CALLS.includes(call.name);
   }
 
   /** The method, if it can be called with no further check. */
@@ -137,7 +144,13 @@ export class CallSite {
 
   target(shape: Shape, found: Lookup, method: MethodEntry | null): Target {
     const fits = method !== null && (method.body.signature.directCounts & this.countBit) !== 0;
-    return { shape, lookup: found, method, direct: fits ? method.body : null };
+    return {
+      shape,
+      lookup: found,
+      method,
+      direct: fits ? method.body : null,
+      usesCell: method?.body.usesCell ?? false,
+    };
   }
 
   /** The method that this call finds in place of the class's own, whatever its visibility. */

@@ -4,6 +4,7 @@ import type { RModule } from "../object/module.ts";
 import type { Result } from "../object/result.ts";
 import { Signature } from "../object/signature.ts";
 import { young } from "../object/young.ts";
+import type { Value } from "../object/value.ts";
 import { interpretCall } from "./interpreter.ts";
 import { Op } from "./op.ts";
 import type { RubyFrame } from "./ruby-frame.ts";
@@ -29,6 +30,37 @@ export interface ResumePoint {
   next: ResumePoint | null;
 }
 
+/** What is made when a Code first runs. Each frame copies the blanks, which are all nil. */
+interface Linked {
+  readonly ops: Op[];
+  readonly blankLocals: readonly Value[];
+  readonly blankStack: readonly Value[];
+}
+
+/** Sliced from one array, so that V8 stores them all alike. */
+const NILS: Value[] = [null];
+
+export function nils(count: number): Value[] {
+  while (NILS.length < count) NILS.push(null);
+  return NILS.slice(0, count);
+}
+
+function link(code: Code): Linked {
+  const { instructions, locals, catchTable } = code.sequence;
+  const ops: Op[] = [];
+  const depths = new Map(catchTable.map(({ target, depth }) => [target, depth + 1]));
+  let [depth, deepest] = [0, 1];
+  for (const instruction of instructions) {
+    const op = new Op(instruction, code);
+    depth = depths.get(ops.length) ?? depth;
+    deepest = Math.max(deepest, depth, (depth += op.pushes - op.pops));
+    if ("target" in instruction) depths.set(instruction.target, depth);
+    ops.push(op);
+  }
+  // A loop that is entered at its end may need more stack than this, and then grows it.
+  return { ops, blankLocals: nils(locals.length), blankStack: nils(deepest) };
+}
+
 /**
  * A sequence as one VM runs it in one place, with its caches and profiles. Each execution of a `def`
  * makes a new one, so its scope and method never vary and no cache has to check them.
@@ -45,7 +77,7 @@ export class Code implements MethodBody {
   readonly interpret: Entry;
   entry: Entry;
   calls: number = 0;
-  private linked: Op[] | null = null;
+  private knownLinked: Linked | null = null;
 
   constructor(sequence: Sequence, scope: Scope, method: MethodContext | null = null, parent: Code | null = null) {
     this.sequence = sequence;
@@ -59,7 +91,11 @@ export class Code implements MethodBody {
   }
 
   get ops(): Op[] {
-    return (this.linked ??= this.sequence.instructions.map((instruction) => new Op(instruction, this)));
+    return this.linked.ops;
+  }
+
+  get linked(): Linked {
+    return (this.knownLinked ??= link(this));
   }
 
   rebound(owner: RModule, occurrence: number): Code {

@@ -6,19 +6,19 @@ import type { Value } from "../object/value.ts";
 import { CallSite } from "./call-site.ts";
 import { Code, type ResumePoint } from "./code.ts";
 import { simpleLiteral } from "./literals.ts";
+import * as steps from "./steps.ts";
 import { VariableSite } from "./variable-site.ts";
 
-/** The cases of the interpreter's switch. Every other instruction is an `Operation`. */
+/** What the interpreter and the JIT tell apart. Every other instruction is an `Operation`. */
 export const enum OpKind {
   Operation,
-  Nop,
   GetLocal,
   SetLocal,
   GetVariable,
   SetVariable,
+  PutValue,
   PutSelf,
   Pop,
-  Dup,
   DupN,
   Reverse,
   TopN,
@@ -39,6 +39,40 @@ export const enum OpKind {
   Pause,
 }
 
+const REARRANGING: readonly OpKind[] = [OpKind.DupN, OpKind.Reverse, OpKind.SetN, OpKind.ExpandArray];
+
+/** The interpreter's own cases never use theirs. */
+function stepFor(kind: OpKind): steps.Step {
+  switch (kind) {
+    case OpKind.GetVariable:
+      return steps.stepGetVariable;
+    case OpKind.SetVariable:
+      return steps.stepSetVariable;
+    case OpKind.DupN:
+      return steps.stepDupN;
+    case OpKind.Reverse:
+      return steps.stepReverse;
+    case OpKind.SetN:
+      return steps.stepSetN;
+    case OpKind.ExpandArray:
+      return steps.stepExpandArray;
+    case OpKind.CheckKeyword:
+      return steps.stepCheckKeyword;
+    case OpKind.Send:
+      return steps.stepSend;
+    case OpKind.BlockGiven:
+      return steps.stepBlockGiven;
+    case OpKind.Super:
+      return steps.stepSuper;
+    case OpKind.Yield:
+      return steps.stepYield;
+    case OpKind.Throw:
+      return steps.stepThrow;
+    default:
+      return steps.stepOperation;
+  }
+}
+
 export const VARIES = -1;
 
 /** An instruction linked into one Code. All have the same fields, so that V8 sees one layout. */
@@ -47,6 +81,8 @@ export class Op {
   readonly owner: Code;
   readonly pops: number;
   readonly pushes: number;
+  readonly step: steps.Step;
+  readonly pushesResult: boolean;
   kind: OpKind = OpKind.Operation;
   /** The instruction's numeric operands. */
   a: number = 0;
@@ -76,11 +112,15 @@ export class Op {
     ({ pops: this.pops, pushes: this.pushes } = stackEffect(instruction));
     if ("call" in instruction) this.site = new CallSite(instruction.call, { code: owner, line: instruction.line });
     this.link(instruction);
+    this.step = stepFor(this.kind);
+    this.pushesResult = this.pushes > 0 && !REARRANGING.includes(this.kind);
   }
 
   /** The known result, if it still holds. */
   get cached(): Value | undefined {
-    if (this.assumptions !== null) for (const assumption of this.assumptions) if (!assumption.valid) return undefined;
+    const { assumptions } = this;
+    if (assumptions !== null)
+      for (let index = 0; index < assumptions.length; index++) if (!assumptions[index].valid) return undefined;
     return this.value;
   }
 
@@ -96,7 +136,7 @@ export class Op {
       // The send that follows `splatkw` converts its own keywords.
       case "nop":
       case "splatkw":
-        return this.is(OpKind.Nop);
+        return this.is(OpKind.Pop, 0);
       case "getlocal":
         return this.is(OpKind.GetLocal, instruction.index, instruction.level);
       case "setlocal":
@@ -110,10 +150,10 @@ export class Op {
         return;
       case "putnil":
         this.value = null;
-        return;
+        return this.is(OpKind.PutValue);
       case "putobject":
         this.value = simpleLiteral(instruction.value);
-        return;
+        return this.is(this.value === undefined ? OpKind.Operation : OpKind.PutValue);
       case "putself":
         return this.is(OpKind.PutSelf);
       case "pop":
@@ -121,7 +161,7 @@ export class Op {
       case "adjuststack":
         return this.is(OpKind.Pop, instruction.count);
       case "dup":
-        return this.is(OpKind.Dup);
+        return this.is(OpKind.TopN, 0);
       case "dupn":
         return this.is(OpKind.DupN, instruction.count);
       case "swap":

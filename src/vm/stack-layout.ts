@@ -1,7 +1,7 @@
 import { RException } from "../object/exception.ts";
 import { type Result, UNWIND } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
-import type { Code } from "./code.ts";
+import { type Code, nils } from "./code.ts";
 import { runFrames } from "./drive.ts";
 import { type Cell, Env } from "./env.ts";
 import { type Frame, Jump, type Thrown, ValueFrame } from "./frame.ts";
@@ -177,7 +177,9 @@ export class StackLayout {
     for (const { code, env, self, block, closure } of this.levels) {
       if (env !== null) envs.push(values[env] as Env);
       else
-        envs.push(new Env(code, read(self), read(block) as RProc | null, read(closure) as Closure | null, [], false));
+        envs.push(
+          new Env(code, read(self), read(block) as RProc | null, read(closure) as Closure | null, nils(0), false),
+        );
     }
     // A local may hold a block that was written further in, so every Env has to exist first.
     this.levels.forEach(({ env, variables }, level) => {
@@ -190,9 +192,11 @@ export class StackLayout {
       return (caller = frame);
     };
     for (let level = 0; ; level++) {
-      const { pc, constructed, operands } = this.levels[level];
+      const { code, pc, constructed, operands } = this.levels[level];
       if (constructed !== null) link(new ValueFrame(read(constructed)));
-      const frame = link(new RubyFrame(envs[level], pc, true, [...operands.map(read), null], operands.length));
+      const stack = code.linked.blankStack.slice();
+      operands.forEach((slot, index) => (stack[index] = read(slot)));
+      const frame = link(new RubyFrame(envs[level], pc, true, stack, operands.length));
       if (level === innermost) return frame;
     }
   }

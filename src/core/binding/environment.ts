@@ -82,7 +82,7 @@ export function nestedEnv(
 /** Runs an environment's code from its start. */
 export function runEnv(env: Env): Result {
   const depth = vm.depth;
-  const result = continueFrame(new RubyFrame(env, 0, false, [null, null, null, null], 0), depth);
+  const result = continueFrame(new RubyFrame(env, 0, false, env.code.linked.blankStack.slice(), 0), depth);
   vm.depth = depth;
   return result;
 }
