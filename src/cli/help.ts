@@ -28,7 +28,7 @@ With no script on a terminal, it starts a REPL. Otherwise, or with "-", the prog
   --jit-verbose         Report each compilation, and each discarded function
   --jit-stats           Report totals at exit, with each deoptimization's reason and line
   --jit-call-threshold=N
-                        Compile a method or block after N calls (200)
+                        Compile a method or block after N calls
   --jit-save-temps[=DIRECTORY]
                         Save the generated JavaScript, annotated with its instructions
   --stress              Compile at once and unwind at every chance, to test the VM

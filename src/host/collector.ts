@@ -1,4 +1,5 @@
 import type { GCProfiler } from "node:v8";
+import { withFlags } from "./v8-flags.ts";
 
 // V8's garbage collector. Node's modules for it are slow to load, and few programs need them.
 
@@ -21,15 +22,8 @@ let collector: ((options?: { type: "minor" }) => void) | undefined;
 let profiler: GCProfiler | undefined;
 const listeners: ((collection: Collection) => void)[] = [];
 
-/** The flag is put back, because V8 refuses a worker's code cache once any flag differs. */
 function withFlag<T>(flag: string, run: () => T): T {
-  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
-  setFlagsFromString(`--${flag}`);
-  try {
-    return run();
-  } finally {
-    setFlagsFromString(`--no-${flag}`);
-  }
+  return withFlags({ on: `--${flag}`, off: `--no-${flag}` }, run);
 }
 
 /** What was reached through a WeakRef in this turn of the event loop survives it. */

@@ -7,10 +7,10 @@ import { vm } from "../vm/state.ts";
 import { compileContinuationFunction, compileEntryFunction, compileResumeFunction } from "./compilation.ts";
 import { type History, Unit } from "./unit.ts";
 
-const CALL_THRESHOLD = 200;
-const RESUME_THRESHOLD = 400;
+const CALL_THRESHOLD = 500;
+const RESUME_THRESHOLD = 1000;
 /** Lower, so that the frames which it replaces do not get resume functions as well. */
-const CONTINUATION_THRESHOLD = 150;
+const CONTINUATION_THRESHOLD = 300;
 /**
  * A compilation costs as much as some thousands of interpreted calls, and in a large program most never earn that back.
  * So each one makes the next wait longer, up to a limit.

@@ -1,3 +1,4 @@
+import { countStartingWorker } from "../host/v8-flags.ts";
 import { holderMemory, shareHolders } from "../host/descriptor/holders.ts";
 import { type PoolControl, WorkerPool } from "../host/worker-pool.ts";
 import type { Task } from "../object/result.ts";
@@ -40,6 +41,7 @@ class Workers implements PoolControl {
     enterVM(this.vm);
     this.cold.add(index);
     scheduler().hostInterest++;
+    countStartingWorker(1);
     const setup = {
       index,
       memory: node().cluster.memory,
@@ -51,7 +53,9 @@ class Workers implements PoolControl {
   }
 
   warmed(index: number): void {
-    if (this.cold.delete(index)) scheduler().hostInterest--;
+    if (!this.cold.delete(index)) return;
+    scheduler().hostInterest--;
+    countStartingWorker(-1);
   }
 
   close(): Promise<void> {
