@@ -47,6 +47,8 @@ export interface Replicator {
   /** Called before the change is made. It throws if the running Ractor may not make it. */
   publish(change: ClassChange): void;
   installing(extension: string): void;
+  /** Runs `change` once every change of other workers has been applied, and before they can make another. */
+  exclusively?(change: () => void): void;
 }
 
 /** One VM's classes. */

@@ -2,7 +2,6 @@ import { RArray } from "../object/array.ts";
 import { type ClassChange, applyChange } from "../object/class-change.ts";
 import { type PendingConstant, constantEntry } from "../object/constant-entry.ts";
 import { moduleName } from "../object/describe.ts";
-import { rubyError } from "../object/errors.ts";
 import type { RException } from "../object/exception.ts";
 import { getInstanceVariable } from "../object/instance-variables.ts";
 import { RModule } from "../object/module.ts";
@@ -10,11 +9,17 @@ import type { Task } from "../object/result.ts";
 import { type RSymbol, symbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
 import { classes } from "../object/world.ts";
+import { currentThread } from "../scheduler/current.ts";
+import type { Gvl } from "../scheduler/gvl.ts";
+import { scopeOf } from "../vm/env.ts";
+import { Closure, type RProc } from "../vm/proc.ts";
+import { callerFrame } from "../vm/stack.ts";
 import { type Isolation, vm } from "../vm/state.ts";
 import { node } from "./node.ts";
 import { constantAspect } from "./replication/aspects.ts";
+import { isLibraryProc } from "./replication/methods.ts";
 import { askMain, declareService } from "./services.ts";
-import { isShareable, isolationError } from "./transfer/shareable.ts";
+import { isShareable, isolationError, shareableCopy } from "./transfer/shareable.ts";
 
 // Only workers run Ractors other than the main one, so the rules hold for a whole VM and no cache has to check them.
 
@@ -56,7 +61,17 @@ export class WithheldConstant implements PendingConstant {
     const answer = yield* askMain("constant", this.owner, symbol(this.name));
     if (answer !== UNSHAREABLE) return (answer as RArray | null)?.elements[0];
     const path = `${moduleName(this.owner)}::${this.name}`;
-    throw isolationError(`can not access non-shareable objects in constant ${path} by non-main Ractor.`);
+    // CRuby spells it differently where it finds the constant in an enclosing module.
+    const culprit = (yield* this.enclosesCaller()) ? "ractor" : "Ractor";
+    throw isolationError(`can not access non-shareable objects in constant ${path} by non-main ${culprit}.`);
+  }
+
+  private *enclosesCaller(): Task<boolean> {
+    const frame = yield* callerFrame();
+    for (let scope = frame && scopeOf(frame.env); scope?.parent; scope = scope.parent) {
+      if (scope.subject === this.owner) return true;
+    }
+    return false;
   }
 }
 
@@ -91,6 +106,9 @@ export function checkChange(change: ClassChange): void {
   }
 }
 
+/** The Ractor that first made a method of each Proc. */
+const definers = new WeakMap<RProc, Gvl>();
+
 export const ISOLATION: Isolation = {
   askMain,
 
@@ -99,8 +117,14 @@ export const ISOLATION: Isolation = {
     throw isolationError(`can not access global variable ${name} from non-main Ractor`);
   },
 
-  refuse(method: string): void {
-    throw rubyError("Ractor::UnsafeError", `${method} can only be called from the main Ractor`);
+  share: (block) =>
+    block instanceof Closure && !isShareable(block) ? shareableCopy(block, block.self, block.isLambda) : block,
+
+  ownerTest(proc: RProc): (() => boolean) | null {
+    if (!(proc instanceof Closure) || isLibraryProc(proc) || isShareable(proc)) return null;
+    if (!definers.has(proc)) definers.set(proc, currentThread().gvl);
+    const owner = definers.get(proc);
+    return () => currentThread().gvl === owner;
   },
 
   classVariableError,

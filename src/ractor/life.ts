@@ -18,10 +18,10 @@ import {
 } from "../scheduler/lifecycle.ts";
 import { RThread } from "../scheduler/thread.ts";
 import { callProc } from "../vm/call.ts";
-import type { Code } from "../vm/code.ts";
+import { Code } from "../vm/code.ts";
 import { Cell } from "../vm/env.ts";
 import { ActionFrame } from "../vm/frame.ts";
-import { Closure, escape } from "../vm/proc.ts";
+import { Closure, type RProc, escape } from "../vm/proc.ts";
 import type { Scope } from "../vm/scope.ts";
 import { perVM } from "../vm/state.ts";
 import { runTask } from "../vm/task.ts";
@@ -97,15 +97,14 @@ function admit({ home, birth, parcel }: Arrival): void {
   if (terms !== Terms.Final && !cluster.flags.set(serial + Serial.Claimed)) return;
   const values = (unpack(parcel) as RArray).elements;
   const name = values[0] instanceof RString ? values[0].text : null;
-  const code = entities().get(codeId) as Code;
-  const ractor = ractorFor([serial, number, index, home, name, familyOf(code).place], klass);
-  const scope = entities().get(scopeId) as Scope;
-  const context = scope === code.scope ? { cell: new Cell() } : { cell: new Cell(), scope };
-  const block = escape(new Closure(code, emptyEnv(code.parent!, ractor), ractor, isLambda === 1, context));
+  const origin = codeId === 0 ? (values[1] as RProc) : (entities().get(codeId) as Code);
+  const ractor = ractorFor([serial, number, index, home, name, familyOf(origin).place], klass);
+  const block =
+    origin instanceof Code ? isolatedBlock(origin, entities().get(scopeId) as Scope, ractor, isLambda === 1) : origin;
 
   const gvl = new Gvl(scheduler());
-  const firstArgument = 1 + inheritedSettings.length;
-  new Resident(ractor, gvl).settings = values.slice(1, firstArgument);
+  const firstArgument = 2 + inheritedSettings.length;
+  new Resident(ractor, gvl).settings = values.slice(2, firstArgument);
   gvl.main = new RThread(instanceShapeOf(classNamed("Thread")), gvl);
   gvl.main.reportsException = threadDefaults().reportsException;
   launch(gvl.main, new ActionFrame(() => runTask(live(ractor, block, values.slice(firstArgument)))));
@@ -113,8 +112,14 @@ function admit({ home, birth, parcel }: Arrival): void {
   cluster.add(index, Gauge.Arriving, -1);
 }
 
+function isolatedBlock(code: Code, scope: Scope, self: RRactor, isLambda: boolean): Closure {
+  const cell = new Cell();
+  const context = scope === code.scope ? { cell, isIsolated: true } : { cell, isIsolated: true, scope };
+  return escape(new Closure(code, emptyEnv(code.parent!, self), self, isLambda, context));
+}
+
 /** The whole life of a Ractor's main thread. */
-function* live(ractor: RRactor, block: Closure, args: Value[]): Task {
+function* live(ractor: RRactor, block: RProc, args: Value[]): Task {
   const thread = currentThread();
   const { clock } = scheduler();
   const start = clock.now();

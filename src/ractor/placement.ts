@@ -1,18 +1,19 @@
 import { rubyError } from "../object/errors.ts";
-import type { Code } from "../vm/code.ts";
+import { Code } from "../vm/code.ts";
+import type { RProc } from "../vm/proc.ts";
 import { type Cluster, Gauge } from "./cluster.ts";
 
 /** What a node knows of the Ractors that it has made from one block. They are likely to behave alike. */
 export class Family {
   /** Where the block is written. */
-  readonly place: string;
+  readonly place: string | null;
   /** How many live on each worker. */
   readonly living: number[] = [];
   /** The worker of the last one to end, if that took only microseconds. */
   briefOn: number | null = null;
 
-  constructor({ sequence }: Code) {
-    this.place = `${sequence.path}:${sequence.line}`;
+  constructor(origin: Code | RProc) {
+    this.place = origin instanceof Code ? `${origin.sequence.path}:${origin.sequence.line}` : null;
   }
 
   count(worker: number, change: number): void {
@@ -20,11 +21,12 @@ export class Family {
   }
 }
 
-const families = new WeakMap<Code, Family>();
+const families = new WeakMap<Code | RProc, Family>();
 
-export function familyOf(code: Code): Family {
-  let family = families.get(code);
-  if (family === undefined) families.set(code, (family = new Family(code)));
+/** By the block's code, or by a block that has none. */
+export function familyOf(origin: Code | RProc): Family {
+  let family = families.get(origin);
+  if (family === undefined) families.set(origin, (family = new Family(origin)));
   return family;
 }
 

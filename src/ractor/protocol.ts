@@ -8,7 +8,7 @@ export const enum Signal {
   Release,
   /** The owner's serial and the port's. The parcel is the message. */
   Message,
-  /** The numbers of a `Birth`. The parcel has the Ractor's name, its inherited settings and its arguments. */
+  /** A `Birth`. The parcel is an Array: a name, the block if it has no code, inherited settings, and arguments. */
   Spawn,
   /** A Ractor's serial, its Ending, whether others may know of it, and whether it was brief. The parcel is its result. */
   Ended,

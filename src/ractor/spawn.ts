@@ -2,7 +2,7 @@ import type { Shape } from "../object/shape.ts";
 import { scheduler } from "../scheduler/current.ts";
 import { Deque } from "../scheduler/deque.ts";
 import { scopeOf } from "../vm/env.ts";
-import type { Closure } from "../vm/proc.ts";
+import { Closure, type RProc } from "../vm/proc.ts";
 import { perVM } from "../vm/state.ts";
 import { Gauge } from "./cluster.ts";
 import { type Birth, Terms } from "./life.ts";
@@ -23,11 +23,11 @@ const OFFER_MS = 1;
 class Offer {
   readonly madeAt: number = scheduler().clock.now();
   private readonly ractor: RRactor;
-  private readonly block: Closure;
+  private readonly block: RProc;
   private readonly args: Parcel;
   private terms: Terms = Terms.Final;
 
-  constructor(ractor: RRactor, block: Closure, args: Parcel) {
+  constructor(ractor: RRactor, block: RProc, args: Parcel) {
     this.ractor = ractor;
     this.block = block;
     this.args = args;
@@ -47,8 +47,8 @@ class Offer {
     here.cluster.add(host, Gauge.Residents, 1);
     here.cluster.add(host, Gauge.Arriving, 1);
     if (host !== here.index && here.cluster.claimStart(host)) startWorker(host);
-    const code = entities().idOf(block.code);
-    const scope = entities().idOf(block.context?.scope ?? scopeOf(block.env));
+    const code = block instanceof Closure ? entities().idOf(block.code) : 0;
+    const scope = block instanceof Closure ? entities().idOf(block.context?.scope ?? scopeOf(block.env)) : 0;
     const birth: Birth = [serial, facts[1], classIdOf(ractor), code, scope, Number(block.isLambda), terms];
     here.post(host, Signal.Spawn, birth, this.args);
   }
@@ -94,14 +94,14 @@ function reviewOffers(open: Deque<Offer>): number {
   return Infinity;
 }
 
-/** Starts a Ractor on a worker. `args` holds an Array of its name, its inherited settings and its block's arguments. */
-export function spawn(shape: Shape, block: Closure, name: string | null, args: Parcel): RRactor {
+/** Starts a Ractor on a worker. `args` is as Signal.Spawn has it. */
+export function spawn(shape: Shape, block: RProc, name: string | null, args: Parcel): RRactor {
   const here = node();
   const { cluster } = here;
   // The main Ractor must be in the directory before any message can come for it.
   currentResident();
   here.replica?.noteSettings();
-  const family = familyOf(block.code);
+  const family = familyOf(block instanceof Closure ? block.code : block);
   // Waking a second worker takes longer than a brief Ractor lives (bench/ractors/spawn_many).
   const isBrief = family.briefOn !== null && !cluster.isDead(family.briefOn);
   const { staysLocal } = poolOptions();

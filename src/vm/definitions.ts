@@ -12,7 +12,7 @@ import { RClass, RModule } from "../object/module.ts";
 import type { Result, Task } from "../object/result.ts";
 import { symbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
-import { classes } from "../object/world.ts";
+import { classes, world } from "../object/world.ts";
 import { invoke, send } from "./call.ts";
 import { Code } from "./code.ts";
 import { announceConstant, checkModule, constantValue, loadConstant, storeConstant } from "./constants.ts";
@@ -117,12 +117,14 @@ export function* defineClass(
 }
 
 function* openModule(
-  { name, kind, scoped, hasSuperclass }: InstructionOf<"defineclass">,
+  instruction: InstructionOf<"defineclass">,
   outer: RModule,
   given: Value,
   position: SourcePosition,
 ): Task<RModule> {
+  const { name, kind, scoped, hasSuperclass } = instruction;
   if (hasSuperclass && !(given instanceof RClass)) checkInheritable(given);
+  const before = outer.constants.get(name);
   const found = yield* loadConstant([outer], name);
   if (found !== null) {
     const existing = yield* constantValue(outer, name, found, scoped);
@@ -137,8 +139,15 @@ function* openModule(
   }
   checkFrozen(outer);
   const superclass = kind === "class" ? checkInheritable(hasSuperclass ? given : classes.Object) : null;
-  const module = superclass === null ? newModule() : newClass(superclass);
-  storeConstant(outer, name, module, position);
+  let module = null as RModule | null;
+  const create = (): void => {
+    if (outer.constants.get(name) !== before) return;
+    storeConstant(outer, name, (module = superclass === null ? newModule() : newClass(superclass)), position);
+  };
+  if (world.replicator?.exclusively === undefined) create();
+  else world.replicator.exclusively(create);
+  // Another Ractor has just defined the name.
+  if (module === null) return yield* openModule(instruction, outer, given, position);
   yield* announceConstant(outer, name);
   if (superclass !== null && !hasBuiltin(superclass, "inherited")) yield send(superclass, "inherited", module);
   return module;

@@ -1,9 +1,11 @@
 import { NO_PARAMETERS, type Sequence } from "../bytecode/sequence.ts";
 import { methodOf } from "../object/class-of.ts";
+import { runtimeError } from "../object/errors.ts";
 import type { RHash } from "../object/hash.ts";
 import type { Entry, MethodBody, MethodEntry, MethodRow } from "../object/method-entry.ts";
 import type { SourcePosition } from "../object/constant-entry.ts";
 import { RClass, RModule } from "../object/module.ts";
+import type { Result } from "../object/result.ts";
 import { Signature } from "../object/signature.ts";
 import type { Value } from "../object/value.ts";
 import { world } from "../object/world.ts";
@@ -14,6 +16,7 @@ import { NativeMethod } from "./native-method.ts";
 import { Closure, type ClosureContext, type RProc, escape } from "./proc.ts";
 import { Scope } from "./scope.ts";
 import { vm } from "./state.ts";
+import { raise } from "./unwind.ts";
 import { VariableSite } from "./variable-site.ts";
 
 // Code and NativeMethod are the other two kinds of body.
@@ -52,6 +55,10 @@ export class Attribute implements MethodBody {
   }
 }
 
+export function refuseForeignProc(): Result {
+  return raise(runtimeError("defined with an un-shareable Proc in a different Ractor"));
+}
+
 /** From `define_method` with a block or Proc. */
 export class ProcMethod implements MethodBody {
   readonly proc: RProc;
@@ -59,6 +66,8 @@ export class ProcMethod implements MethodBody {
   readonly signature: Signature;
   readonly entry: Entry;
   readonly usesCell: boolean = false;
+  /** Whether only one Ractor may call it, which `entry` checks. */
+  readonly isGuarded: boolean = false;
   private readonly context: ClosureContext | null = null;
 
   constructor(proc: RProc, method: MethodContext) {
@@ -68,7 +77,10 @@ export class ProcMethod implements MethodBody {
       const code = proc.code;
       this.context = { ...proc.context, method };
       this.signature = code.signature;
-      this.entry = young<Entry>((self, block, depth, ...slots) => code.entry(this.bind(self), block, depth, ...slots));
+      const entry = young<Entry>((self, block, depth, ...slots) => code.entry(this.bind(self), block, depth, ...slots));
+      const isOwner = vm.isolation?.ownerTest(proc) ?? null;
+      this.isGuarded = isOwner !== null;
+      this.entry = isOwner === null ? entry : (...args) => (isOwner() ? entry(...args) : refuseForeignProc());
     } else {
       this.signature = ANYTHING;
       this.entry = (_self, block, depth, args, keywords) => {

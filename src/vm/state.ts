@@ -13,6 +13,7 @@ import type { Context, Frame, Thrown } from "./frame.ts";
 import type { GlobalName } from "./globals.ts";
 import type { NativeMethod } from "./native-method.ts";
 import type { Op } from "./op.ts";
+import type { RProc } from "./proc.ts";
 import type { Reentry, StackLayout } from "./stack-layout.ts";
 import type { RubyFrame } from "./ruby-frame.ts";
 import type { Scope } from "./scope.ts";
@@ -95,8 +96,10 @@ export interface Isolation {
   /** Has the main Ractor do something, such as "require". */
   askMain(service: string, ...args: Value[]): Task;
   checkGlobal(name: string): void;
-  /** Throws, for a method that can work only in the main Ractor. */
-  refuse(method: string): void;
+  /** A copy of the block that the main Ractor can run. It throws if there can be none. */
+  share(block: RProc): RProc;
+  /** Whether the running Ractor may call a method that is defined with this Proc. Null if any may. */
+  ownerTest(proc: RProc): (() => boolean) | null;
   classVariableError(holder: RModule, name: string): RException;
   withheldVariable(object: Value, name: string): Task;
 }

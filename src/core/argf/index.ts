@@ -5,7 +5,7 @@ import { writeVariable } from "../../object/object.ts";
 import type { RHash } from "../../object/hash.ts";
 import type { Task } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
-import { classNamed } from "../../object/world.ts";
+import { classNamed, world } from "../../object/world.ts";
 import { send, sendWith } from "../../vm/call.ts";
 import type { Cell } from "../../vm/env.ts";
 import { defineGlobal } from "../../vm/globals.ts";
@@ -33,6 +33,7 @@ core.class("Object").constant("ARGF", argf);
 
 core.setup(() => {
   applyChange({ kind: "name", target: classNamed("ArgumentFiles"), name: "ARGF.class", permanent: true });
+  world.builtins.set("ARGF.class", classNamed("ArgumentFiles"));
   defineGlobal("$*", { get: argumentVector });
   defineGlobal("$<", { get: argf });
   defineGlobal("$FILENAME", { get: () => send(argf(), "filename") });

@@ -121,6 +121,8 @@ binding.method("implicit_parameter_get", [param.name], (self, name) => {
 
 core.class<RProc>("Proc").method("binding", [], (self) => {
   const empty = emptySequence("eval", []);
+  if (self instanceof Closure && self.context?.isIsolated)
+    throw argumentError("Can't create Binding from isolated Proc");
   if (self instanceof Closure && !self.code.sequence.builtin) {
     const scope = self.context?.scope ?? scopeOf(self.env);
     return new RBinding(nestedEnv(empty, self.env, self.self, scope, self.context), self.code.sequence);

@@ -16,6 +16,12 @@ import { Stop, perVM, vm } from "../../vm/state.ts";
 import { unwind } from "../../vm/unwind.ts";
 import type { SelfCopying } from "../kernel/copy.ts";
 
+declare module "../../vm/proc.ts" {
+  interface ClosureContext {
+    readonly isIsolated?: boolean;
+  }
+}
+
 export class RBinding extends RBasic implements SelfCopying {
   /** Each new local variable nests another environment inside this one, which other bindings do not see. */
   env: Env;
@@ -111,9 +117,10 @@ export function* openEnv(binding: RBinding): Task<Env> {
   return binding.env;
 }
 
-/** An environment and those around it, innermost first. */
+/** An environment and those around it, innermost first, as far as it can see. */
 export function enclosingEnvs(env: Env): Env[] {
   const envs = [env];
-  for (let { closure } = env; closure !== null; closure = closure.env.closure) envs.push(closure.env);
+  for (let { closure } = env; closure !== null && !closure.context?.isIsolated; closure = closure.env.closure)
+    envs.push(closure.env);
   return envs;
 }

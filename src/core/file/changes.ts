@@ -13,6 +13,7 @@ import { wait } from "../../scheduler/wait.ts";
 import { send } from "../../vm/call.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
+import { vm } from "../../vm/state.ts";
 import { systemCall, systemError } from "../errno/system-error.ts";
 import { type RIO, onDescriptor } from "../io/io.ts";
 import { checkWritable, flush } from "../io/output.ts";
@@ -81,7 +82,11 @@ for (const [name, action] of [
 file.singletonMethod("readlink", [pathParam], (_, { bytes }) =>
   systemString(systemCall(() => host.readLink(bytes), bytes, "rb_readlink")),
 );
-file.singletonMethod("umask", [param.optional(param.int)], (_, mask) => systemCall(() => host.fileModeMask(mask)));
+file.singletonMethod("umask", [param.optional(param.int)], (_, mask) =>
+  vm.isolation === null || mask === undefined
+    ? systemCall(() => host.fileModeMask(mask))
+    : vm.isolation.askMain("umask", mask),
+);
 
 file.singletonMethod("truncate", [pathParam, param.long], (_, { bytes }, length) => {
   systemCall(() => host.truncate(bytes, length), bytes, "rb_file_s_truncate");

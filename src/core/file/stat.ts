@@ -10,6 +10,7 @@ import { RString, asciiString, newString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
+import { declarePortable } from "../../ractor/transfer/portable.ts";
 import { send } from "../../vm/call.ts";
 import { inspect } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
@@ -29,6 +30,19 @@ class RStat extends RBasic {
     return this.known;
   }
 }
+
+declarePortable(RStat, {
+  kind: "plain",
+  facts: ({ known }) =>
+    Object.entries(known ?? {}).flatMap(([name, field]) => (typeof field === "bigint" ? [`${name}=${field}`] : [])),
+  create(facts, shape) {
+    const object = new RStat(shape);
+    const fields = facts.map((fact) => (fact as string).split("=")).map(([name, digits]) => [name, BigInt(digits)]);
+    // Node makes a status only from a file.
+    if (facts.length > 0) object.known = Object.assign(statPath("/", true), Object.fromEntries(fields)) as FileStatus;
+    return object;
+  },
+});
 
 const stat = core.class<RStat>("File::Stat", { includes: ["Comparable"], allocate: (shape) => new RStat(shape) });
 const file = core.class<RIO>("File");

@@ -27,10 +27,10 @@ export function* runCompiledMain({ sequence }: CompiledProgram): Task {
 
 const exitHandlers = perVM<RProc[]>(() => []);
 
-function addExitHandler(_self: unknown, block: RProc | null): RProc {
-  vm.isolation?.refuse("at_exit");
+function* addExitHandler(_self: unknown, block: RProc | null): Task {
   if (block === null) throw argumentError("called without a block");
-  exitHandlers().push(escape(block));
+  if (vm.isolation === null) exitHandlers().push(escape(block));
+  else yield* vm.isolation.askMain("at_exit", vm.isolation.share(block));
   return block;
 }
 

@@ -7,6 +7,7 @@ import { toInt } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { savedFrames, handledException } from "../../vm/stack.ts";
+import { vm } from "../../vm/state.ts";
 import { currentStream } from "../io/globals.ts";
 import { flushStandardOutput } from "../io/output.ts";
 import { puts } from "../io/print.ts";
@@ -23,7 +24,7 @@ function* exit(_self: Value, given: Value | undefined): Task {
 function* exitAtOnce(_self: Value, given: Value | undefined): Task {
   const status = yield* statusOf(given === undefined ? false : given);
   yield* flushStandardOutput();
-  return exitProcess(status & 0xff);
+  return vm.isolation === null ? exitProcess(status & 0xff) : yield* vm.isolation.askMain("exit!", status);
 }
 
 function* abort(_self: Value, message: RString | undefined): Task {

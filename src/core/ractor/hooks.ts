@@ -1,9 +1,13 @@
 import { encodingAt } from "../../encoding/encoding.ts";
+import { RString } from "../../object/string.ts";
+import { classNamed, moduleNamed } from "../../object/world.ts";
 import { nodeHooks } from "../../ractor/node.ts";
 import { declareService } from "../../ractor/services.ts";
 import { type SettingValue, declareInheritedSetting, declareSharedSetting } from "../../ractor/settings.ts";
+import { isShareable } from "../../ractor/transfer/shareable.ts";
 import { threadDefaults } from "../../scheduler/lifecycle.ts";
-import { send } from "../../vm/call.ts";
+import { send, sendWith } from "../../vm/call.ts";
+import type { RProc } from "../../vm/proc.ts";
 import { vm } from "../../vm/state.ts";
 import { defaultEncodings } from "../encoding/encoding-object.ts";
 import { backtraceOptions } from "../exception/backtrace.ts";
@@ -52,4 +56,22 @@ declareService("autoload", function* (module, name, feature) {
 
 declareService("chdir", function* (path) {
   return yield send(vm.core, "directory_change", path);
+});
+
+declareService("umask", function* (mask) {
+  return yield send(classNamed("File"), "umask", mask);
+});
+
+declareService("exit!", function* (status) {
+  return yield send(moduleNamed("Kernel"), "exit!", status);
+});
+
+declareService("at_exit", function* (block) {
+  return yield sendWith(moduleNamed("Kernel"), "at_exit", [], undefined, block as RProc);
+});
+
+/** A handler that is the main Ractor's own stays there, and the other is told nil. */
+declareService("trap", function* (signal, handler) {
+  const previous = yield send(moduleNamed("Signal"), "trap", signal, handler);
+  return previous instanceof RString ? previous.copy() : isShareable(previous) ? previous : null;
 });

@@ -1,5 +1,6 @@
 import { encodingAt } from "../../encoding/encoding.ts";
 import { RBasic } from "../../object/basic.ts";
+import { rubyError } from "../../object/errors.ts";
 import { type Location, RException } from "../../object/exception.ts";
 import type { RHash } from "../../object/hash.ts";
 import { freeze } from "../../object/instance-variables.ts";
@@ -12,13 +13,16 @@ import { type RSymbol, symbol } from "../../object/symbol.ts";
 import type { Integer, Value } from "../../object/value.ts";
 import { entities } from "../../ractor/replication/entities.ts";
 import { describeRow, reviveRow } from "../../ractor/replication/methods.ts";
-import { type Fact, declarePortable } from "../../ractor/transfer/portable.ts";
+import { type Fact, type Portable, declarePortable } from "../../ractor/transfer/portable.ts";
 import { Match } from "../../regexp/match.ts";
 import { RMutex } from "../../scheduler/mutex.ts";
 import { SymbolProc, symbolProc } from "../../vm/symbol-proc.ts";
 import { REncoding, encodingObject } from "../encoding/encoding-object.ts";
+import { RArithmeticSequence } from "../enumerator/arithmetic.ts";
+import { REnumerator } from "../enumerator/create.ts";
 import { REnvironment, environment } from "../env/index.ts";
 import { RLocation } from "../exception/backtrace.ts";
+import { FLAGS, RIOBuffer } from "../io-buffer/buffer.ts";
 import { RMethod } from "../method/method-object.ts";
 import { RStatus } from "../process/status.ts";
 import { RQueue } from "../queue/storage.ts";
@@ -164,4 +168,44 @@ declarePortable(RQueue, {
   create: ([capacity, closed], shape) => Object.assign(new RQueue(shape), { capacity, closed: closed === 1 }),
   parts: ({ items }) => items.toArray(),
   fill: ({ items }, parts) => parts.forEach((item) => items.push(item)),
+});
+
+/** Like `dup`, it gives a buffer with memory of its own. */
+declarePortable(RIOBuffer, {
+  kind: "copied",
+  facts: ({ memory }) => [memory?.toString("latin1") ?? null],
+  create: ([bytes], shape) =>
+    Object.assign(
+      new RIOBuffer(shape),
+      bytes === null ? {} : { memory: Buffer.from(bytes as string, "latin1"), flags: FLAGS.INTERNAL },
+    ),
+});
+
+/** One that `next` has started cannot leave its fiber, and one that works out its size natively loses that. */
+const enumerator: Omit<Portable<REnumerator>, "create"> = {
+  kind: "result",
+  facts({ cursor, method }) {
+    if (cursor !== null) throw rubyError("Ractor::Error", "can not move Enumerator object.");
+    return [method];
+  },
+  parts: ({ receiver, size, keywords, args }) =>
+    receiver === undefined ? [] : [receiver, typeof size === "function" ? null : size, keywords ?? null, ...args],
+  fill(object, [receiver, size = null, keywords, ...args]) {
+    Object.assign(object, { receiver, size, keywords: keywords ?? undefined, args });
+  },
+};
+
+declarePortable(REnumerator, {
+  ...enumerator,
+  create: ([method], shape) => Object.assign(new REnumerator(shape), { method }),
+});
+
+declarePortable(RArithmeticSequence, {
+  kind: "result",
+  facts: (sequence) => [...enumerator.facts!(sequence, false), Number(sequence.exclusive)],
+  create: ([method, exclusive]) =>
+    Object.assign(new RArithmeticSequence(null, null, null, exclusive === 1), { method }),
+  parts: (sequence) => [sequence.begin, sequence.end, sequence.step, ...enumerator.parts!(sequence)],
+  fill: (sequence, [begin, end, step, ...call]) =>
+    enumerator.fill!(Object.assign(sequence, { begin, end, step }), call),
 });

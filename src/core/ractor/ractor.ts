@@ -12,6 +12,7 @@ import { joinResult, monitor, valueResult, whenEnded } from "../../ractor/outcom
 import { closePort, receive } from "../../ractor/ports.ts";
 import { RPort, RRactor, currentResident, describeRactor, mainRactor } from "../../ractor/ractor.ts";
 import { select, take, yieldToTaker } from "../../ractor/select.ts";
+import { askMain } from "../../ractor/services.ts";
 import { inheritedSettings } from "../../ractor/settings.ts";
 import { spawn } from "../../ractor/spawn.ts";
 import { packCopy, packMove, tryPack } from "../../ractor/transfer/pack.ts";
@@ -24,6 +25,7 @@ import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { Closure } from "../../vm/proc.ts";
 import { vm } from "../../vm/state.ts";
+import { SymbolProc } from "../../vm/symbol-proc.ts";
 import { returnPastStaleCode } from "../../vm/unwind.ts";
 import { warn } from "../../vm/warnings.ts";
 import { localKey } from "../thread/locals.ts";
@@ -48,15 +50,21 @@ function* checkName(given: Value): Task<RString> {
 ractor.singletonMethod("new", [param.rest, param.keywords, param.block], function* (klass, args, options, block) {
   const [given = null] = takeKeywords(options, ["name"]);
   if (block === null) throw argumentError("must be called with a block");
-  if (!(block instanceof Closure)) throw argumentError("can not isolate a Proc that is not written as a block");
+  if (!(block instanceof Closure || block instanceof SymbolProc))
+    throw argumentError("can not isolate a Proc that is not written as a block");
   if (node().replica === null) {
     yield* warn("Ractor API is experimental and may change in future versions of Ruby.", "experimental");
   }
   const name = given === null ? null : (yield* checkName(given)).text;
-  checkIsolated(block.code);
+  if (block instanceof Closure) checkIsolated(block.code);
   if (!tryWriteOutput()) yield* writeOutput();
   const inherited = inheritedSettings.map((setting) => setting.get());
-  const values = new RArray([name === null ? null : newString(name), ...inherited, ...args]);
+  const values = new RArray([
+    name === null ? null : newString(name),
+    block instanceof Closure ? null : block,
+    ...inherited,
+    ...args,
+  ]);
   const parcel = tryPack(values, "copy") ?? (yield* packCopy(values));
   return spawn(instanceShapeOf(klass), block, name, parcel);
 });
@@ -64,6 +72,7 @@ ractor.singletonMethod("new", [param.rest, param.keywords, param.block], functio
 ractor.singletonMethod("current", [], () => currentResident().ractor);
 ractor.singletonMethod("main", [], mainRactor);
 ractor.singletonMethod("main?", [], () => vm.isolation === null);
+ractor.singletonMethod("_require", [param.value], (_class, feature) => askMain("require", feature));
 ractor.singletonMethod("count", [], () => node().cluster.countRactors());
 
 ractor.method("name", [], (self) => self.name);

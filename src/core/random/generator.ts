@@ -4,9 +4,9 @@ import { rangeError } from "../../object/errors.ts";
 import type { Task } from "../../object/result.ts";
 import type { Integer, Value } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
+import { perRactor } from "../../scheduler/current.ts";
 import { sendPublic } from "../../vm/call.ts";
 import { toLong } from "../../vm/conversion.ts";
-import { perVM } from "../../vm/state.ts";
 import { Twister, drawInteger, integerOfWords } from "./twister.ts";
 
 export function newSeed(): Integer {
@@ -29,7 +29,7 @@ export class RRandom extends RBasic {
 }
 
 /** What `Kernel#rand` and `Random.rand` draw from. */
-export const defaultGenerator = perVM(() => new RRandom(classNamed("Random").rootShape()));
+export const defaultGenerator = perRactor(() => new RRandom(classNamed("Random").rootShape()));
 
 /** The state behind a `random:` option, or undefined if it is some other object. */
 export function twisterOf(generator: Value | undefined): Twister | undefined {

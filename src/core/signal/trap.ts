@@ -11,7 +11,7 @@ import { send } from "../../vm/call.ts";
 import { toInt } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
-import { type RProc, escape } from "../../vm/proc.ts";
+import { RProc, escape } from "../../vm/proc.ts";
 import { enterVM, perVM, vm } from "../../vm/state.ts";
 import { systemCall, systemError } from "../errno/system-error.ts";
 import { hasEnded } from "../process/children.ts";
@@ -81,13 +81,20 @@ export function* runExitTrap(): Task<void> {
 }
 
 function* trap(_self: Value, given: Value, command: Value | undefined, block: RProc | null): Task {
-  vm.isolation?.refuse("trap");
   const signal = typeof given === "number" ? given : signalNamed(yield* signalText(given));
   if (signal < 0 || signal > HIGHEST_SIGNAL) throw argumentError(`invalid signal number (${signal})`);
   const name = signalName(signal) ?? "";
   if (RESERVED.includes(name)) throw argumentError(`can't trap reserved signal: SIG${name}`);
   if (command === undefined && block === null) throw argumentError("tried to create Proc object without a block");
   if (name === "KILL" || name === "STOP") throw systemError("EINVAL", `SIG${name}`);
+  if (vm.isolation !== null) {
+    const handler = command === undefined ? block : command;
+    return yield* vm.isolation.askMain(
+      "trap",
+      signal,
+      handler instanceof RProc ? vm.isolation.share(handler) : handler,
+    );
+  }
   const text = command instanceof RSymbol ? command.name : command instanceof RString ? command.text : null;
   const previous = handlers().get(signal);
   install(

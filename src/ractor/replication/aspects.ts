@@ -150,11 +150,11 @@ export function applyAspect(target: RModule, aspect: Aspect, state: AspectState)
       );
     case CLASS_VARIABLE:
       return applyChange({ kind: "classVariable", target, name, value: state === ABSENT ? undefined : null });
-    case ANCESTRY:
-      return setChain(
-        target,
-        (state as number[]).map((id) => entities().get(id) as RModule),
-      );
+    case ANCESTRY: {
+      const chain = reviveChain(state);
+      mixInChain(target, chain);
+      return applyChange({ kind: "chain", target, chain });
+    }
     case NAME: {
       const [given, permanent] = state as [string | null, boolean];
       return applyChange({ kind: "name", target, name: given, permanent });
@@ -168,11 +168,19 @@ function setVariable(target: RModule, name: string, value: Value | undefined): v
   if (value !== getInstanceVariable(target, name)) applyChange({ kind: "instanceVariable", target, name, value });
 }
 
-/** Mixing in carries the new ancestors to whatever here includes the target. The order is then made exact. */
-function setChain(target: RModule, chain: RModule[]): void {
+/** For an aspect that this node has changed too. Its own state comes later in the log and wins, but ancestors add up. */
+export function mergeAspect(target: RModule, aspect: Aspect, state: AspectState): void {
+  if (aspect === ANCESTRY) mixInChain(target, reviveChain(state));
+}
+
+function reviveChain(state: AspectState): RModule[] {
+  return (state as number[]).map((id) => entities().get(id) as RModule);
+}
+
+/** Mixing in carries the new ancestors to whatever here includes the target, though not in their exact order. */
+function mixInChain(target: RModule, chain: RModule[]): void {
   const own = chain.indexOf(target);
   chain.forEach((module, index) => {
     if (!target.chain.includes(module)) applyChange({ kind: index < own ? "prepend" : "include", target, module });
   });
-  applyChange({ kind: "chain", target, chain });
 }

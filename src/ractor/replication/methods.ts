@@ -1,17 +1,15 @@
 import { standardLibraryDirectory } from "../../host/assets.ts";
 import { singletonClassOf } from "../../object/class-of.ts";
 import type { SourcePosition } from "../../object/constant-entry.ts";
-import { runtimeError } from "../../object/errors.ts";
 import { RException } from "../../object/exception.ts";
 import type { MethodBody, MethodEntry, MethodRow } from "../../object/method-entry.ts";
 import type { RModule } from "../../object/module.ts";
 import { moduleNamed } from "../../object/world.ts";
 import { Code, type MethodContext } from "../../vm/code.ts";
-import { Attribute, PreludeMethod, ProcMethod } from "../../vm/method-bodies.ts";
+import { Attribute, PreludeMethod, ProcMethod, refuseForeignProc } from "../../vm/method-bodies.ts";
 import { NativeMethod } from "../../vm/native-method.ts";
 import { Closure, NativeProc, type RProc } from "../../vm/proc.ts";
 import { perVM } from "../../vm/state.ts";
-import { raise } from "../../vm/unwind.ts";
 import { isShareable, shareableCopy } from "../transfer/shareable.ts";
 import { type MethodContextRecord, entities } from "./entities.ts";
 import { type ValueRecord, describeValue, reviveValue } from "./values.ts";
@@ -52,9 +50,13 @@ export function rememberBuiltin(target: RModule, name: string): void {
 }
 
 /** Parts of the standard library that are C in CRuby are Ruby here, and their `define_method`s must work anywhere. */
+export function isLibraryProc(proc: Closure): boolean {
+  return proc.code.sequence.path.startsWith(standardLibraryDirectory());
+}
+
 function shareableForm(proc: RProc): RProc | null {
   if (isShareable(proc)) return proc;
-  if (!(proc instanceof Closure && proc.code.sequence.path.startsWith(standardLibraryDirectory()))) return null;
+  if (!(proc instanceof Closure && isLibraryProc(proc))) return null;
   try {
     return shareableCopy(proc, null, true);
   } catch (refusal) {
@@ -97,7 +99,7 @@ function reviveBody(record: BodyRecord): MethodBody {
 }
 
 function refusingProc(): RProc {
-  return new NativeProc(() => raise(runtimeError("defined with an un-shareable Proc in a different Ractor")));
+  return new NativeProc(refuseForeignProc);
 }
 
 export function describeRow(row: MethodRow): RowRecord {

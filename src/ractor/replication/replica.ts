@@ -16,6 +16,7 @@ import {
   applyAspect,
   aspectOf,
   describeAspect,
+  mergeAspect,
   variableAspects,
 } from "./aspects.ts";
 import { type EntityRecord, entities } from "./entities.ts";
@@ -100,8 +101,13 @@ export class Replica implements Replicator {
   flush(): void {
     const pending = this.changed.size + this.changedSettings.size + this.extensions.length;
     if (pending + entities().records.length + unloggedGroups().length === 0) return;
+    this.exclusively(() => {});
+  }
+
+  exclusively(change: () => void): void {
     const appended = this.log.append(() => {
       this.catchUp();
+      change();
       return JSON.stringify(this.composeBatch());
     });
     if (!appended) raiseInMain(rubyError("NoMemoryError", "too many class changes while Ractors are running"));
@@ -154,8 +160,8 @@ export class Replica implements Replicator {
       const isVariable = ([, aspect]: Batch["changes"][number]): number => Number(aspect[0] === VARIABLE);
       for (const [id, aspect, state] of batch.changes.sort((left, right) => isVariable(left) - isVariable(right))) {
         const module = entities().get(id) as RModule;
-        // What this node has changed but not yet logged comes later in the log, and so wins.
-        if (!this.changed.get(module)?.has(aspect)) applyAspect(module, aspect, state);
+        if (this.changed.get(module)?.has(aspect)) mergeAspect(module, aspect, state);
+        else applyAspect(module, aspect, state);
       }
     } finally {
       world.replicator = this;

@@ -282,6 +282,7 @@ class Packer implements ShareabilityMemo {
     }
     this.value(self);
     this.out.wide(context?.scope === undefined ? 0 : entities().idOf(context.scope));
+    this.out.word(Number(context?.isIsolated ?? false));
   }
 
   private envContents({ self, block, closure, locals }: Env): void {

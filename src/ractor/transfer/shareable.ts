@@ -122,13 +122,19 @@ export function* makeShareable(value: Value): Task {
 
 function isolateInPlace(closure: Closure): Closure {
   if (!isShareable(closure.self)) throw withInspected(isolationError("Proc's self is not shareable: "), closure);
-  return Object.assign(closure, { env: snapshotEnv(closure, closure.self), escaped: true });
+  return Object.assign(closure, {
+    env: snapshotEnv(closure, closure.self),
+    escaped: true,
+    context: { ...closure.context, isIsolated: true },
+  });
 }
 
 /** `Ractor.shareable_proc`: a copy with another `self`, which sees the outer variables as they are now. */
 export function shareableCopy(closure: Closure, self: Value, isLambda: boolean): Closure {
   if (!isShareable(self)) throw withInspected(isolationError("self should be shareable: "), self);
-  const copy = freeze(new Closure(closure.code, snapshotEnv(closure, self), self, isLambda, closure.context));
+  const copy = freeze(
+    new Closure(closure.code, snapshotEnv(closure, self), self, isLambda, { ...closure.context, isIsolated: true }),
+  );
   copy.escaped = true;
   verified.add(copy);
   return copy;

@@ -282,7 +282,8 @@ class Unpacker {
     if (isNew) this.fill(this.objects[this.objects.push(env) - 1]);
     const self = this.value();
     const scope = this.entity<Scope>() as Scope | undefined;
-    Object.assign(closure, { env, self, context: scope === undefined ? null : { scope } });
+    const isIsolated = this.input.word() === 1;
+    Object.assign(closure, { env, self, context: scope === undefined ? { isIsolated } : { isIsolated, scope } });
   }
 }
 
