@@ -9,6 +9,7 @@ explore runs a script under many schedules, and reports one that ends in an erro
 replay repeats that run. The switches of rutile itself, such as -e, -I and -r, may come before the script.
 
   --time-limit SECONDS  Stop searching after this long (10)
+  --max-schedules N     Stop searching after this many runs
   --preemptions N       Try only schedules with up to N preemptions, and stop once they are covered
   --seed N              For the random schedules and the program's random numbers (0)
   --races               Also report unordered accesses and lock-order inversions

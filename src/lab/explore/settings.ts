@@ -16,6 +16,7 @@ export const SETTINGS = {
   time_limit: { range: [0.001, 1_000_000], isWhole: false },
   seed: { range: [0, 2 ** 32 - 1], isWhole: true },
   preemptions: { range: [0, 100], isWhole: true },
+  max_schedules: { range: [1, 2 ** 31 - 1], isWhole: true },
   max_steps: { range: [100, 2 ** 31 - 1], isWhole: true },
   stall: { range: [0, 1_000_000], isWhole: false },
 } as const satisfies Record<string, Setting>;
@@ -27,6 +28,7 @@ export function searchSettings(given: GivenSettings, races: boolean): SearchSett
     timeLimitMs: (given.time_limit ?? 10) * 1000,
     seed: given.seed ?? 0,
     preemptions: given.preemptions ?? Infinity,
+    maxRuns: given.max_schedules ?? Infinity,
     maxSteps: given.max_steps ?? 10_000_000,
     stallMs: Math.round((given.stall ?? 0.8) * 1000),
     races,

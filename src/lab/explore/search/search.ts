@@ -9,6 +9,7 @@ export interface SearchSettings {
   readonly seed: number;
   /** Infinity raises the bound for as long as there is time. */
   readonly preemptions: number;
+  readonly maxRuns: number;
   readonly maxSteps: number;
   readonly stallMs: number;
   readonly races: boolean;
@@ -104,7 +105,7 @@ export class Search {
     if (first.failure !== null) return { schedule, outcome: first, account: first.account!, repeats: true };
     this.frontier.restart(0);
     if (first.threads === 1) this.completeBound();
-    while (Date.now() < this.end && (this.isSystematic || this.randomRunsLeft > 0)) {
+    while (Date.now() < this.end && this.runs < this.settings.maxRuns && (this.isSystematic || this.randomRunsLeft > 0)) {
       const found = await this.runRound();
       if (found !== null) return found;
     }
@@ -181,12 +182,13 @@ export class Search {
 
   private async runRound(): Promise<Found | null> {
     const { frontier } = this;
-    const prefixes = this.isSystematic ? frontier.take(ROUND_SIZE) : [];
+    const room = Math.min(2 * ROUND_SIZE, this.settings.maxRuns - this.runs);
+    const prefixes = this.isSystematic ? frontier.take(Math.ceil(room / 2)) : [];
     const jobs: Job[] = [];
     // The two kinds alternate, so that a round that the deadline cuts short has had both.
-    for (let index = 0; index < (prefixes.length || Math.min(2 * ROUND_SIZE, this.randomRunsLeft)); index++) {
+    for (let index = 0; index < (prefixes.length || Math.min(room, this.randomRunsLeft)); index++) {
       if (prefixes.length > 0) jobs.push(this.branchJob(prefixes[index], this.settings.seed));
-      jobs.push(this.randomJob(this.randomRuns + index));
+      if (jobs.length < room) jobs.push(this.randomJob(this.randomRuns + index));
     }
     const knownConflicts = this.conflicts.size;
     const outcomes = await this.performAll(jobs, this.end);
