@@ -5,7 +5,7 @@ import { readRecording } from "../../../src/lab/format/read.ts";
 import { TIMEOUT_SECONDS, cwd, explore, race, resultFor, rutile, script } from "./support.ts";
 
 /** It is never regenerated: a token must replay in every later release. */
-const VERSION_1_TOKEN = "TOKEN";
+const VERSION_1_TOKEN = "r1:lost_update.rb:6s-AtwT3d-_a4eIPgK3iBKAGAAAGAgIBAZpH";
 const LOST_UPDATE = readFileSync(join(import.meta.dirname, "fixtures/lost_update.rb"), "utf8");
 
 describe("rutile explore", { timeout: TIMEOUT_SECONDS * 1000 }, () => {
@@ -24,13 +24,23 @@ describe("rutile explore", { timeout: TIMEOUT_SECONDS * 1000 }, () => {
     const search = ["--max-schedules", "5000", race("optimistic_quote.bug")];
     const alone = await resultFor(...search);
     expect(alone.finding).toMatchObject({ kind: "error", preemptions: 3 });
-    expect(await resultFor("--workers", "2", ...search)).toMatchObject({ finding: alone.finding, schedules: alone.schedules });
+    expect(await resultFor("--workers", "2", ...search)).toMatchObject({
+      finding: alone.finding,
+      schedules: alone.schedules,
+    });
   });
 
   test("says what a pass covered", async () => {
     const whole = await explore(race("future_value.fixed"));
-    expect([whole.status, whole.stdout.split("\n")[1]]).toEqual([0, expect.stringMatching(/^Exhaustive: every schedule/)]);
-    expect(await resultFor(race("ractor_tally.fixed"))).toMatchObject({ result: "pass", exhaustive: false, schedules: 60 });
+    expect([whole.status, whole.stdout.split("\n")[1]]).toEqual([
+      0,
+      expect.stringMatching(/^Exhaustive: every schedule/),
+    ]);
+    expect(await resultFor(race("ractor_tally.fixed"))).toMatchObject({
+      result: "pass",
+      exhaustive: false,
+      schedules: 60,
+    });
   });
 
   test("gives each run a new VM, environment and signal handlers", async () => {
@@ -53,7 +63,11 @@ describe("rutile explore", { timeout: TIMEOUT_SECONDS * 1000 }, () => {
     [["-e", "def"], "SyntaxError"],
     [["--seed", "x", "-e", ""], "--seed takes a number"],
   ] as const)("exits with 2 for %j", async ([args, message]) => {
-    expect(await explore(...args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(message) as string });
+    expect(await explore(...args)).toMatchObject({
+      status: 2,
+      stdout: "",
+      stderr: expect.stringContaining(message) as string,
+    });
   });
 });
 
@@ -61,7 +75,7 @@ describe("rutile replay", { timeout: TIMEOUT_SECONDS * 1000 }, () => {
   test("repeats a token of version 1, under any name and line ends, into a timeline", async () => {
     const name = script("moved here.rb", `\ufeff${LOST_UPDATE.replaceAll("\n", "\r\n")}`);
     const { stdout, status } = await rutile("replay", "-o", "run.json", VERSION_1_TOKEN, name);
-    expect([status, ...stdout.split("\n", 3)]).toEqual([1, "2026-01-01 00:01:30", "", "MESSAGE"]);
+    expect([status, ...stdout.split("\n", 3)]).toEqual([1, "2026-01-01 00:01:30", "", "Uncaught RuntimeError: 47 and not 48"]);
     const { threads, duration_ms: duration } = readRecording(readFileSync(join(cwd, "run.json"), "utf8"));
     expect([threads.length, Math.round(duration / 1000)]).toEqual([3, 90]);
   });

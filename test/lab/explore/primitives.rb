@@ -76,7 +76,10 @@ class PrimitivesTest < Minitest::Test
           monitor.mon_owned?
         end
       end
-      monitor.synchronize { changed.signal if (ready = true) }
+      monitor.synchronize do
+        ready = true
+        changed.signal
+      end
       [waiter.value, monitor.mon_locked?]
     end
     assert_equal [[true, false]], values
@@ -91,7 +94,10 @@ class PrimitivesTest < Minitest::Test
           mutex.owned?
         end
       end
-      mutex.synchronize { condition.broadcast if (open = true) }
+      mutex.synchronize do
+        open = true
+        condition.broadcast
+      end
       waiters.map(&:value)
     end
     assert_equal [[true, true]], values

@@ -99,7 +99,8 @@ function describeCoverage({ covered_preemptions: bound, exhaustive, repeatable, 
   if (!repeatable) return "Not exhaustive: the program did not do the same each time that it had the same schedule.";
   if (threads === 1) return "Exhaustive: the program starts no thread or Ractor, so it has only one schedule.";
   if (bound === "all") return "Exhaustive: every schedule was covered, with any number of preemptions.";
-  if (bound === null) return "Not exhaustive: the schedules were only sampled, as even those with no preemption were too many.";
+  if (bound === null)
+    return "Not exhaustive: the schedules were only sampled, as even those with no preemption were too many.";
   const covered = `every schedule with up to ${counted(bound, "preemption")} was covered`;
   return exhaustive ? `Exhaustive: ${covered}.` : `Not exhaustive: ${covered}, and the rest were sampled.`;
 }

@@ -105,7 +105,11 @@ export class Search {
     if (first.failure !== null) return { schedule, outcome: first, account: first.account!, repeats: true };
     this.frontier.restart(0);
     if (first.threads === 1) this.completeBound();
-    while (Date.now() < this.end && this.runs < this.settings.maxRuns && (this.isSystematic || this.randomRunsLeft > 0)) {
+    while (
+      Date.now() < this.end &&
+      this.runs < this.settings.maxRuns &&
+      (this.isSystematic || this.randomRunsLeft > 0)
+    ) {
       const found = await this.runRound();
       if (found !== null) return found;
     }
