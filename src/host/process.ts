@@ -56,7 +56,7 @@ export function processorTimes(): { user: number; system: number } {
 }
 
 export function processorCount(): number {
-  return os().availableParallelism();
+  return simulation?.processorCount ?? os().availableParallelism();
 }
 
 export function getPriority(pid: number): number {

@@ -3,6 +3,7 @@ import type { MemoryNetwork } from "./socket/memory-socket.ts";
 /** What stands in for the parts of the outside that differ from run to run, while schedules are explored. */
 export interface Simulation {
   readonly network: MemoryNetwork;
+  readonly processorCount: number;
   /** Since the epoch. */
   wallClock(): [seconds: number, nanoseconds: number];
   processorSeconds(): number;

@@ -44,7 +44,7 @@ describe("rutile explore", { timeout: TIMEOUT_SECONDS * 1000 }, () => {
   });
 
   test("gives each run a new VM, environment and signal handlers", async () => {
-    const source = `abort if $seen || ENV["SEEN"] || "".respond_to?(:seen) || trap("USR1") {} != "SYSTEM_DEFAULT"
+    const source = `abort if $seen || ENV["SEEN"] || "".respond_to?(:seen) || trap("USR1") {} != "DEFAULT"
       $seen = ENV["SEEN"] = "1"
       String.define_method(:seen) {}
       Thread.new { Process.kill("USR1", $$) }.join`;
@@ -75,7 +75,12 @@ describe("rutile replay", { timeout: TIMEOUT_SECONDS * 1000 }, () => {
   test("repeats a token of version 1, under any name and line ends, into a timeline", async () => {
     const name = script("moved here.rb", `\ufeff${LOST_UPDATE.replaceAll("\n", "\r\n")}`);
     const { stdout, status } = await rutile("replay", "-o", "run.json", VERSION_1_TOKEN, name);
-    expect([status, ...stdout.split("\n", 3)]).toEqual([1, "2026-01-01 00:01:30", "", "Uncaught RuntimeError: 47 and not 48"]);
+    expect([status, ...stdout.split("\n", 3)]).toEqual([
+      1,
+      "2026-01-01 00:01:30",
+      "",
+      "Uncaught RuntimeError: 47 and not 48",
+    ]);
     const { threads, duration_ms: duration } = readRecording(readFileSync(join(cwd, "run.json"), "utf8"));
     expect([threads.length, Math.round(duration / 1000)]).toEqual([3, 90]);
   });

@@ -65,6 +65,8 @@ export function writeBytes(fd: number, bytes: ByteString): void {
 /** The world around one run: what is simulated, and what the program does to the rest. */
 export class Outside implements Simulation {
   readonly network: MemoryNetwork = new MemoryNetwork();
+  /** Programs size their pools by it, and a token must replay anywhere. */
+  readonly processorCount: number = 2;
   readonly streams: readonly Descriptor[] = [0, 1, 2].map((fd) => new Capture(fd, this));
   readonly effects: Effect[] = [];
   /** Whether the program has started something that can end a wait in real time. */
