@@ -149,6 +149,6 @@ function* openModule(
   // Another Ractor has just defined the name.
   if (module === null) return yield* openModule(instruction, outer, given, position);
   yield* announceConstant(outer, name);
-  if (superclass !== null && !hasBuiltin(superclass, "inherited")) yield send(superclass, "inherited", module);
+  if (superclass !== null) yield send(superclass, "inherited", module);
   return module;
 }

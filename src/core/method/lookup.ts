@@ -1,12 +1,11 @@
-import { classOf } from "../../object/class-of.ts";
+import { classOf, methodOf } from "../../object/class-of.ts";
 import { moduleName } from "../../object/describe.ts";
 import { nameError, withInspected } from "../../object/errors.ts";
 import { RClass, type RModule } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
 import { symbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
-import { sendWith } from "../../vm/call.ts";
-import { checkSend } from "../../vm/conversion.ts";
+import { send, sendWith } from "../../vm/call.ts";
 import { core } from "../../vm/library.ts";
 import { NativeMethod } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
@@ -38,7 +37,8 @@ export class MissingMethod extends NativeMethod {
 
 function* missingMethod(receiver: Value, name: string, includePrivate: boolean): Task<RMethod> {
   const owner = classOf(receiver);
-  if (!isTruthy((yield* checkSend(receiver, "respond_to_missing?", symbol(name), includePrivate)) ?? null)) {
+  const canAsk = methodOf(receiver, "respond_to_missing?") !== null;
+  if (!canAsk || !isTruthy(yield send(receiver, "respond_to_missing?", symbol(name), includePrivate))) {
     throw undefinedMethodError(owner, name);
   }
   const entry = { name, originalName: name, owner, visibility: "public", body: new MissingMethod(name) } as const;

@@ -34,24 +34,23 @@ module Gem
         @is_restricted = true
       end
 
-      def forget = @homes = @stubs = @bundled_stubs = @named = nil
+      def forget = @all = @homes = @stubs = @bundled_stubs = @named = nil
 
       # Newest first.
       def named(name)
         (@named ||= {})[name] ||= begin
-          versions = @is_restricted ? [] : versions_among(stubs, name)
+          versions = @is_restricted ? [] : versions_among([stubs], name)
           locked = lockfile&.[](name) if versions.empty?
-          locked ? locked.choose_from(versions_among(bundled_stubs + stubs, name)) : versions
+          locked ? locked.choose_from(versions_among([bundled_stubs, stubs], name)) : versions
         end
       end
 
-      def all = (stubs.filter_map(&:name) | [*lockfile&.gems&.map(&:name)]).flat_map { named(_1) }
+      def all = @all ||= (stubs.values.flatten.filter_map(&:name) | [*lockfile&.gems&.map(&:name)]).flat_map { named(_1) }
 
       # Every gem, but the one named like the feature comes first, so that a search seldom reads the others.
       def likely_first(feature)
-        word = feature[/[[:alnum:]]*/]
         Enumerator.new do |gems|
-          likely = stubs.select { _1.full_name.start_with?(word) }.filter_map(&:name)
+          likely = stubs.fetch(first_word(feature), []).filter_map(&:name)
           likely.uniq.each { |name| named(name).each { gems << _1 } }
           all.each { gems << _1 }
         end
@@ -68,11 +67,17 @@ module Gem
 
       def stubs = @stubs ||= stubs_in(homes)
       def bundled_stubs = @bundled_stubs ||= stubs_in(lockfile.homes - homes)
-      def stubs_in(homes) = homes.flat_map { |base| Dir.glob("specifications/*.gemspec", base:).map { Stub.new(File.join(base, _1)) } }
 
-      def versions_among(stubs, name)
-        prefix = "#{name}-"
-        versions = stubs.select { _1.full_name.start_with?(prefix) && _1.name == name }
+      # By the first word of their names, which can be had without reading them.
+      def stubs_in(homes)
+        files = homes.flat_map { |base| Dir.glob("specifications/*.gemspec", base:).map { "#{base}/#{_1}" } }
+        files.map { Stub.new(_1) }.group_by { first_word(_1.full_name) }
+      end
+
+      def first_word(name) = name.scrub[/[[:alnum:]]*/]
+
+      def versions_among(indexes, name)
+        versions = indexes.flat_map { _1.fetch(first_word(name), []) }.select { _1.name == name }
         versions.size < 2 ? versions : versions.sort_by.with_index { |stub, index| [stub.version, -index] }.reverse
       end
 

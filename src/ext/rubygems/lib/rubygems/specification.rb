@@ -16,13 +16,15 @@ module Gem
       def latest_specs(_prerelease = false) = uniq(&:name)
       def reset = Installed.forget
 
-      def load(file)
-        file = File.expand_path(file)
-        spec = eval(File.read(file, encoding: "BOM|UTF-8"), TOPLEVEL_BINDING.dup, file)
-        spec.loaded_from = file
-        spec
-      rescue StandardError, SyntaxError => error
-        warn "Invalid gemspec in [#{file}]: #{error.message}"
+      def load(file) = read(File.expand_path(file)) { eval(File.read(_1, encoding: "BOM|UTF-8"), TOPLEVEL_BINDING.dup, _1) }
+
+      # A file that RubyGems wrote makes one Specification. Unlike `eval`, `Kernel.load` keeps its bytecode for the next run.
+      def load_installed(file)
+        read(file) do
+          Thread.current[:newest_gem_specification] = nil
+          Kernel.load(file)
+          Thread.current[:newest_gem_specification]
+        end
       end
 
       # Newest first.
@@ -47,6 +49,12 @@ module Gem
       end
 
       private
+
+      def read(file)
+        yield(file).tap { _1.loaded_from = file }
+      rescue StandardError, SyntaxError => error
+        warn "Invalid gemspec in [#{file}]: #{error.message}"
+      end
 
       # Both give `chosen` with a version of everything that is needed, or raise the reason why the newest choice fails.
       def choose(versions, needed, chosen)
@@ -107,6 +115,7 @@ module Gem
       @name, @platform, @bindir, @require_paths, @metadata, @dependencies = name, "ruby", "bin", ["lib"], {}, []
       self.version = version
       yield self if block_given?
+      Thread.current[:newest_gem_specification] = self
     end
 
     def version=(version)

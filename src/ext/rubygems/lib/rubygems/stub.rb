@@ -8,22 +8,31 @@ module Gem
 
     def contains_requirable_file?(feature)
       file = feature.end_with?(".rb") ? feature : "#{feature}.rb"
-      full_require_paths.any? { File.file?(File.join(_1, file)) }
+      full_require_paths.any? { File.file?("#{_1}/#{file}") }
     end
 
     # Whether `feature` is the gem's compiled library, built or not.
     def native_extension?(feature)
       return false if extensions.empty? && platform.to_s == "ruby"
-      stem = File.basename(feature, ".*")
-      built = [full_gem_path, *Dir.glob("../../extensions/*/*/#{full_name}", base: full_gem_path).map { File.expand_path(_1, full_gem_path) }]
-      built.any? { |base| Dir.glob("**/*.{so,bundle}", base:).any? { File.basename(_1, ".*") == stem } } ||
-        extensions.any? { builds?(File.expand_path(_1, full_gem_path), stem) }
+      libraries = %w[so bundle].map { "#{feature.delete_suffix(".so")}.#{_1}" }
+      return true if (full_require_paths + build_directories).product(libraries).any? { File.file?(File.join(_1)) }
+      # An active gem may be asking for a build that was never made, or for one named after this version of Ruby.
+      Gem.loaded_specs.key?(name) && library_names.include?(File.basename(feature, ".*"))
     end
 
     private
 
-    def builds?(script, stem)
-      File.file?(script) && File.binread(script).scan(/_makefile\b[ (]*["']([^"']+)/).any? { |(target)| File.basename(target) == stem }
+    def build_directories
+      @build_directories ||= Dir.glob("../../extensions/*/*/#{full_name}", base: full_gem_path).map { File.expand_path(_1, full_gem_path) }
+    end
+
+    def library_names
+      @library_names ||= begin
+        built = full_require_paths.flat_map { Dir.glob("**/*.{so,bundle}", base: _1) }
+        scripts = extensions.map { File.expand_path(_1, full_gem_path) }.select { File.file?(_1) }
+        planned = scripts.flat_map { File.binread(_1).scan(/_makefile\b[ (]*["']([^"']+)/).flatten }
+        (built + planned).map { File.basename(_1, ".*") }
+      end
     end
   end
 
@@ -47,8 +56,9 @@ module Gem
     def platform = facts.platform
     def require_paths = facts.require_paths
     def extensions = facts.extensions
-    def full_gem_path = File.expand_path("../../gems/#{full_name}", loaded_from)
-    def to_spec = defined?(@spec) ? @spec : @spec = Specification.load(loaded_from)
+    def full_gem_path = @full_gem_path ||= File.expand_path("../../gems/#{full_name}", loaded_from)
+    def full_require_paths = @full_require_paths ||= super
+    def to_spec = defined?(@spec) ? @spec : @spec = Specification.load_installed(loaded_from)
     def executable?(command) = File.binread(loaded_from).include?(command.b) && to_spec&.executable?(command)
 
     private
