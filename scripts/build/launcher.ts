@@ -37,7 +37,9 @@ script.runInThisContext()(runtime, require, __dirname);
 function writeCodeCache(load: string, cacheName: string): void {
   const path = join(DIST, "warm-up.cjs");
   const save = `require("node:fs").writeFileSync(__dirname + "/${cacheName}", script.createCachedData())`;
-  writeFileSync(path, `${load}process.on("exit", () => ${save});\nruntime.exports.main();\n`);
+  // A cache that is made while a flag differs from its default is refused at every start.
+  const keepFlags = `require("node:v8").setFlagsFromString = () => {};`;
+  writeFileSync(path, `${load}${keepFlags}\nprocess.on("exit", () => ${save});\nruntime.exports.main();\n`);
   const cache = join(DIST, "warm-up-cache");
   const run = spawnSync(process.execPath, [path, WARM_UP], {
     env: { ...RUBY_ENVIRONMENT, RUTILE_CACHE: cache },
