@@ -31,9 +31,9 @@ export function enableJit(): void {
   vm.continuationThreshold = vm.options.stress ? 2 : CONTINUATION_THRESHOLD;
 }
 
-/** How many runs to wait before compiling again. It doubles, so that redefining in a loop cannot spend its time here. */
+/** How many runs to wait before compiling again. A wrong guess is soon mended, but what is redefined once often is again. */
 function delayAfter(history: History, threshold: number): number {
-  return Math.min(Math.ceil(threshold * 2 ** (history.recompilations - 4)), -NEVER);
+  return Math.min(Math.ceil(threshold * 2 ** (history.recompilations + (history.wasInvalidated ? 1 : -4))), -NEVER);
 }
 
 function raiseThresholds(): void {

@@ -15,6 +15,7 @@ const RECOMPILATIONS_BEFORE_COMPLETE = 8;
 /** What has gone wrong in the compilations of one function. */
 export class History {
   recompilations: number = 0;
+  wasInvalidated: boolean = false;
   unsupported: boolean = false;
   private readonly failures: Map<string, number> = new Map();
 
@@ -70,6 +71,7 @@ export class Unit implements Dependent, Subject {
 
   /** Something it assumed has changed, so it must not run another instruction. */
   invalidate(broken: Assumption): void {
+    this.history.wasInvalidated ||= this.uninstall !== null && !vm.options.stress;
     this.retire(`it relied on ${broken.subject}, which changed`);
     vm.staleCode = true;
     vm.ticks = 0;
