@@ -12,7 +12,7 @@ import { globalNamed } from "../vm/globals.ts";
 import { frozenLiteral, simpleLiteral } from "../vm/literals.ts";
 import { isBuiltin } from "../vm/method-bodies.ts";
 import { VARIES } from "../vm/op.ts";
-import { NEEDS_CELL, NEEDS_ENV, cachedConstant, perform } from "../vm/operations.ts";
+import { NEEDS_ENV, cachedConstant, perform } from "../vm/operations.ts";
 import { vm } from "../vm/state.ts";
 import type { Builder } from "./builder.ts";
 import { compileCall, plainCall } from "./calls.ts";
@@ -63,7 +63,7 @@ const FAST_PATHS: { readonly [Name in Opcode]?: FastPath<Name> } = {
     if (value instanceof VirtualArray && !copy) return value;
     const elements = b.hints.allocated.has(b.position) ? undefined : spread(b, value);
     if (elements !== undefined) return newArray(b, b.position, elements);
-    if (!b.op.hasRun || b.op.hasConverted || !guardLayout(b, value, "Array")) return undefined;
+    if (b.op.operation === null || b.op.hasConverted || !guardLayout(b, value, "Array")) return undefined;
     return copy ? b.value(`new ${b.ref(RArray)}(${b.box(value)}.elements.slice())`, ofShapes([shapes.array])) : value;
   },
   concattoarray: (b, _instruction, [array, value]) =>
@@ -146,11 +146,11 @@ export function compileOperation(b: Builder): void {
   if (instruction.op === "concatstrings") return concatenate(b, operands);
   let result = (FAST_PATHS[instruction.op] as FastPath<Opcode> | undefined)?.(b, instruction, operands);
   // A constant whose cache has gone stale is as good as new.
-  if (result === undefined && skipIfUnused(b, !op.hasRun || op.value !== undefined)) return;
+  if (result === undefined && skipIfUnused(b, op.operation === null || op.value !== undefined)) return;
   b.drop(pops);
   if (result === undefined) {
     const env = NEEDS_ENV.has(instruction.op) ? b.environmentOf(b.activation) : "null";
-    if (NEEDS_CELL.has(instruction.op)) passCell(b);
+    if (op.needsCell) passCell(b);
     const self = instruction.op === "definedivar" || env !== "null" ? b.box(b.activation.self) : "null";
     const call = `${b.ref(perform)}(${b.ref(op)}, [${b.boxAll(operands)}], ${self}, ${env}, d)`;
     result = b.call(

@@ -114,9 +114,15 @@ export class Code implements MethodBody {
   }
 }
 
+const knownAssignments = new WeakMap<Sequence, string[]>();
+
 function assignedIn(sequence: Sequence): string[] {
-  return sequence.instructions.flatMap((instruction) => {
+  let names = knownAssignments.get(sequence);
+  if (names !== undefined) return names;
+  names = sequence.instructions.flatMap((instruction) => {
     if (instruction.op === "setinstancevariable") return [instruction.name];
     return instruction.op === "send" && instruction.block !== null ? assignedIn(instruction.block) : [];
   });
+  knownAssignments.set(sequence, names);
+  return names;
 }

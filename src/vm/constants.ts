@@ -22,7 +22,8 @@ export interface FoundConstant {
 
 /** Where `module.const_get` looks: its ancestors, and for a module Object's too. */
 export function inheritedTables(module: RModule): readonly RModule[] {
-  const own = [module, ...module.ancestors];
+  const { ancestors } = module;
+  const own = ancestors[0] === module ? ancestors : [module, ...ancestors];
   return module instanceof RClass ? own : own.concat(classes.Object.ancestors);
 }
 
@@ -50,6 +51,15 @@ export function findConstant(tables: readonly RModule[], name: string): FoundCon
     if (entry !== undefined && (entry.pending?.isDefined() ?? true)) return { owner, entry };
   }
   return null;
+}
+
+/** The first entry of this name, even if it has yet to be loaded. */
+export function firstEntry(tables: readonly RModule[], name: string): ConstantEntry | undefined {
+  for (let index = 0; index < tables.length; index++) {
+    const entry = tables[index].constants.get(name);
+    if (entry !== undefined) return entry;
+  }
+  return undefined;
 }
 
 export interface LoadedConstant extends FoundConstant {

@@ -1,11 +1,13 @@
-import { CallFlag, type Instruction } from "../bytecode/instruction.ts";
+import { CallFlag, type Instruction, type Opcode } from "../bytecode/instruction.ts";
 import { stackEffect } from "../bytecode/stack-effect.ts";
 import type { Assumption } from "../object/assumption.ts";
 import type { RModule } from "../object/module.ts";
+import type { RString } from "../object/string.ts";
 import type { Value } from "../object/value.ts";
 import { CallSite } from "./call-site.ts";
 import { Code, type ResumePoint } from "./code.ts";
 import { simpleLiteral } from "./literals.ts";
+import type { Operation } from "./operations.ts";
 import * as steps from "./steps.ts";
 import { VariableSite } from "./variable-site.ts";
 
@@ -99,8 +101,12 @@ export class Op {
   /** How often a frame has been resumed here, or has looped back to here. */
   heat: number = 0;
   resumePoints: ResumePoint | null = null;
-  /** Whether an Operation has been performed. */
-  hasRun: boolean = false;
+  /** What performs an Operation, once it has run. */
+  operation: Operation<Opcode> | null = null;
+  /** Whether it uses the frame's `$~`, `$_` or flip-flops. */
+  needsCell: boolean = false;
+  /** A String literal's frozen original. */
+  literal: RString | null = null;
   /** Whether a splat or a multiple assignment has met something other than an Array. */
   hasConverted: boolean = false;
   /** The length of every Array that has been splatted here. */
@@ -197,6 +203,11 @@ export class Op {
         return this.is(OpKind.BranchUnless, instruction.target);
       case "branchnil":
         return this.is(OpKind.BranchNil, instruction.target);
+      case "getspecial":
+      case "setspecial":
+      case "checkmatch":
+        this.needsCell = true;
+        return;
       case "opt_str_freeze":
       case "opt_str_uminus":
       case "objtostring":

@@ -2,7 +2,7 @@ import type { InstructionOf, Opcode } from "../bytecode/instruction.ts";
 import type { Literal } from "../bytecode/literal.ts";
 import { RArray } from "../object/array.ts";
 import { singletonClassOf } from "../object/class-of.ts";
-import { constantAssumption } from "../object/constant-entry.ts";
+import { type ConstantEntry, constantAssumption } from "../object/constant-entry.ts";
 import { anyToString } from "../object/describe.ts";
 import { runtimeError, typeError } from "../object/errors.ts";
 import { RHash, symbolHash } from "../object/hash.ts";
@@ -16,7 +16,7 @@ import { classes } from "../object/world.ts";
 import { callProc, send, sendWith, invoke } from "./call.ts";
 import { classVariableBase, getClassVariable, setClassVariable } from "./class-variables.ts";
 import {
-  type LoadedConstant,
+  firstEntry,
   checkModule,
   constantValue,
   lexicalTables,
@@ -40,8 +40,8 @@ import { raiseCaught } from "./unwind.ts";
 
 // The instructions that take operands and give at most one value. Both tiers run them through `perform`.
 
-/** `env` is there only for the instructions in NEEDS_ENV, and `vm.cell` for those in NEEDS_CELL. */
-type Operation<Name extends Opcode> = (
+/** `env` is there only for the instructions in NEEDS_ENV, and `vm.cell` for those that `needsCell`. */
+export type Operation<Name extends Opcode> = (
   instruction: InstructionOf<Name>,
   operands: Value[],
   op: Op,
@@ -58,8 +58,6 @@ export const NEEDS_ENV: ReadonlySet<Opcode> = new Set<Opcode>([
   "once",
 ]);
 
-export const NEEDS_CELL: ReadonlySet<Opcode> = new Set<Opcode>(["getspecial", "setspecial", "checkmatch"]);
-
 const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
   *putobject({ value }, _operands, op) {
     return (op.value = yield* literalValue(value));
@@ -68,8 +66,9 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
     if (kind === "vmcore") return (op.value = vm.core);
     return kind === "cbase" ? scopeOf(env).module : op.owner.scope.lexical.module;
   },
-  putstring: ({ value }) => frozenLiteral(value).copyOfConstant(0),
-  putchilledstring: ({ value }) => frozenLiteral(value).copyOfConstant(Traits.ChilledLiteral),
+  putstring: ({ value }, _operands, op) => (op.literal ??= frozenLiteral(value)).copyOfConstant(0),
+  putchilledstring: ({ value }, _operands, op) =>
+    (op.literal ??= frozenLiteral(value)).copyOfConstant(Traits.ChilledLiteral),
   opt_str_freeze: ({ value }, _operands, op) => literalCall(frozenLiteral(value), op),
   opt_str_uminus: ({ value }, _operands, op) => literalCall(frozenLiteral(value), op),
   concatstrings: (_instruction, operands) => concatStrings(operands as RString[]),
@@ -135,7 +134,7 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
     setClassVariable(classVariableModule(op), name, value);
     return null;
   },
-  opt_getconstant_path: ({ path }, _operands, op) => resolveConstantPath(path, op),
+  opt_getconstant_path: ({ path }, _operands, op) => settledConstant(path, op) ?? resolveConstantPath(path, op),
   getconstant: ({ name }, [base, allowNil], op) =>
     cachedConstant(op, base) ?? resolveConstant(name, base, allowNil, op),
   *setconstant({ name, line }, [value, module], op) {
@@ -166,10 +165,11 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
 export function perform(op: Op, operands: Value[], self: Value, env: Env | null, depth: number): Result {
   const instruction = op.instruction;
   vm.depth = depth;
-  op.hasRun = true;
-  if (env !== null && NEEDS_CELL.has(instruction.op)) vm.cell = cellOf(env);
+  if (env !== null && op.needsCell) vm.cell = cellOf(env);
   try {
-    return runOutcome((OPERATIONS[instruction.op] as Operation<Opcode>)(instruction, operands, op, self, env!));
+    return runOutcome(
+      (op.operation ??= OPERATIONS[instruction.op] as Operation<Opcode>)(instruction, operands, op, self, env!),
+    );
   } catch (caught) {
     return raiseCaught(caught);
   }
@@ -234,8 +234,8 @@ function classVariableModule(op: Op): RModule {
 }
 
 /** Whether the same search will find it again, with no warning, until a constant of that name changes. */
-function isSettled(found: LoadedConstant | null, scoped: boolean): boolean {
-  return found?.entry.pending === null && !found.entry.deprecated && !(scoped && found.entry.isPrivate);
+function isSettled(entry: ConstantEntry | undefined, scoped: boolean): boolean {
+  return entry?.pending === null && !entry.deprecated && !(scoped && entry.isPrivate);
 }
 
 /** What `base::NAME` gave here before, if that still holds. */
@@ -249,11 +249,27 @@ function* resolveConstant(name: string, base: Value, allowNil: Value, op: Op): T
   const module = isLexical ? op.owner.scope.lexical.module : checkModule(base);
   const assumption = constantAssumption(name);
   const found = yield* loadConstant(isLexical ? lexicalTables(op.owner.scope) : scopedTables(module), name);
-  if (!isLexical && isSettled(found, true)) {
+  if (!isLexical && isSettled(found?.entry, true)) {
     if (op.scopedConstants?.assumption !== assumption) op.scopedConstants = { assumption, values: new WeakMap() };
     op.scopedConstants.values.set(module, found!.value);
   }
   return yield* constantValue(module, name, found, !isLexical);
+}
+
+/** Most constants are there already, and are found with no Task. */
+function settledConstant(path: readonly string[], op: Op): Value | undefined {
+  let value: Value | undefined = classes.Object;
+  for (let index = 0; index < path.length; index++) {
+    const name = path[index];
+    if (name === "") continue;
+    if (!(value instanceof RModule)) return undefined;
+    const entry: ConstantEntry | undefined =
+      index === 0 ? firstEntry(lexicalTables(op.owner.scope), name) : firstEntry(scopedTables(value), name);
+    if (!isSettled(entry, index > 0)) return undefined;
+    value = entry!.value;
+  }
+  op.assumptions = path.map(constantAssumption);
+  return (op.value = value);
 }
 
 function* resolveConstantPath(path: readonly string[], op: Op): Task {
@@ -268,7 +284,7 @@ function* resolveConstantPath(path: readonly string[], op: Op): Task {
       loadConstant(index === 0 ? lexicalTables(scope) : scopedTables(module), name);
     // An autoload may have defined the constant somewhere that the first search had passed.
     const found = (yield* search()) ?? (yield* search());
-    cacheable &&= isSettled(found, index > 0);
+    cacheable &&= isSettled(found?.entry, index > 0);
     value = yield* constantValue(module, name, found, index > 0);
   }
   if (cacheable) {
