@@ -36,6 +36,8 @@ const PATCHES: Readonly<Record<string, readonly [before: string | RegExp, after:
     "def def_method(mod, methodname, fname='(ERB)')",
     '$&; raise ArgumentError, "not initialized" unless @_init.equal?(self.class.singleton_class)',
   ],
+  // In 4.0.0 `ultra_safe` raises here, on every Ruby.
+  "pstore.rb": ["Ractor.make_shareable(on_windows_proc) if defined?(Ractor)", ""],
   // Ruby changed this after 4.0.0: under a fiber scheduler too, only the caller of `timeout` may rescue its error.
   "timeout.rb": [
     "return scheduler.timeout_after(sec, klass || Error, message, &block)",

@@ -151,6 +151,8 @@ export function strftime(format: string, moment: Moment): string {
       const match = FLAGGED.exec(format);
       if (match === null) continue;
       const [, flags, width, colons = "", letter] = match;
+      // Date, which brings extra directives, copies an unfinished one.
+      if (letter === "" && moment.extra !== undefined) break;
       if (letter === "") throw argumentError(`invalid format: ${format}`);
       if (Number(width) > MAX_WIDTH) throw rubyError("Errno::ERANGE", `Numerical result out of range - ${format}`);
       const padding = PADDINGS[flags.replace(/[#^]/g, "").slice(-1)];

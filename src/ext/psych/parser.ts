@@ -1,5 +1,6 @@
 import type { Document, LineCounter, ParsedNode } from "yaml";
 import { BINARY, US_ASCII, UTF_8 } from "../../encoding/encoding.ts";
+import { encodeUtf8 } from "../../encoding/text.ts";
 import { loadYaml } from "../../host/yaml.ts";
 import { RArray } from "../../object/array.ts";
 import { rubyError } from "../../object/errors.ts";
@@ -48,6 +49,12 @@ function optionalString(text: string | undefined): Value {
   return text === undefined ? null : newString(text);
 }
 
+/** Such as the name of a class beyond ASCII. */
+function unescapeTag(tag: string): RString {
+  const bytes = encodeUtf8(tag).replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
+  return new RString(bytes, UTF_8);
+}
+
 /** Tells a Psych handler about the nodes that the `yaml` package has parsed. */
 class Events {
   private readonly yaml: ReturnType<typeof loadYaml> = loadYaml();
@@ -82,17 +89,26 @@ class Events {
   /** A text that is still faulty after its repairs is reported as it was written. */
   private parse(text: string): Document.Parsed[] {
     const isSound = (parsed: Document[]): boolean => parsed.every(({ errors }) => errors.length === 0);
-    const original = this.yaml.parseAllDocuments(text, { ...OPTIONS, lineCounter: this.lines });
+    const original = this.parseLeniently(text, this.lines);
     let documents = original;
     for (let round = 0; round < MAX_REPAIR_ROUNDS && !isSound(documents) && !isTooDeep(documents); round++) {
       const repaired = indentContinuations(text, documents);
       if (repaired === text) break;
       const lineCounter = new this.yaml.LineCounter();
-      documents = this.yaml.parseAllDocuments((text = repaired), { ...OPTIONS, lineCounter });
+      documents = this.parseLeniently((text = repaired), lineCounter);
       if (isSound(documents)) this.lines = lineCounter;
     }
     if (isTooDeep(documents)) throw rubyError("SystemStackError", "stack level too deep");
     return isSound(documents) ? documents : original;
+  }
+
+  /** libyaml needs no space between a closing bracket or quote and a comment. */
+  private parseLeniently(text: string, lineCounter: LineCounter): Document.Parsed[] {
+    const documents = this.yaml.parseAllDocuments(text, { ...OPTIONS, lineCounter });
+    for (const document of documents) {
+      document.errors = document.errors.filter(({ message }) => !message.startsWith("Comments must be separated"));
+    }
+    return documents;
   }
 
   private *fail({ position, problem, context }: Problem): Task<never> {
@@ -135,7 +151,7 @@ class Events {
       yield* this.event(start, end, "alias", newString(node.source));
       return null;
     }
-    const properties = [optionalString(node?.anchor), optionalString(node?.tag)];
+    const properties = [optionalString(node?.anchor), node?.tag === undefined ? null : unescapeTag(node.tag)];
     const untagged = node?.tag === undefined;
     if (node === null || isScalar(node)) {
       const style = SCALAR_STYLES[node?.type ?? "PLAIN"];

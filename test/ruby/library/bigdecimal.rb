@@ -24,3 +24,4 @@ p BigDecimal.save_rounding_mode { BigDecimal.mode(BigDecimal::ROUND_MODE, :down)
 p BigDecimal.save_limit { BigDecimal.limit(3) && price * price }
 [" 1_000.5e-2 ", ".5", "1.", "1d2", "1e", "abc", "", nil, 1/3r].each { |given| puts attempt { BigDecimal(given) } }
 puts attempt { price + nil }, attempt { price < "1" }, attempt { price.round(1, :odd) }, attempt { BigDecimal("x", exception: false) }
+p BigDecimal("1.0000001").power(10**9, 20), BigDecimal(-1)**(2**100 + 1), Object.new.extend(BigMath).instance_eval { log(2, 10) }

@@ -44,3 +44,5 @@ p tree.grep(Psych::Nodes::Scalar).first(4).map { [it.value, it.start_line, it.st
 rescue Psych::SyntaxError => error
   puts error.message
 end
+Größe = Struct.new(:a)
+p YAML.unsafe_load(Größe.new(1).to_yaml), YAML.load("a: [1]# tight\nb: 'x'# too")

@@ -41,3 +41,7 @@ attempt { Zlib.gunzip(Zlib.gzip("abc").tap { it.setbyte(-5, 0) }) }
 attempt { Zlib::Deflate.new(12) }
 attempt { deflater.close || deflater.finish }
 attempt { writer.write("more") }
+Zlib::GzipReader.wrap(StringIO.new(Zlib.gzip("é\nb\n")), encoding: "UTF-8") { p it.take(1) }
+dictionary_user = Zlib::Deflate.new.tap { it.set_dictionary("foo") }.deflate("foofoo", Zlib::FINISH)
+inflater = Zlib::Inflate.new
+p((inflater.inflate(dictionary_user) rescue inflater.set_dictionary("foo") && inflater.inflate("")))

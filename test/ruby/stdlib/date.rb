@@ -29,3 +29,4 @@ attempt { Date.new(1582, 10, 10) }
 attempt { Date.new("1") }
 attempt { Date.parse("x" * 200) }
 attempt { day + "1" }
+p Date.new(2001, 2, 3).strftime("%d is 100%"), Date._parse("23-05-'99"), Date._iso8601("---03T040506Z").sort

@@ -41,7 +41,7 @@ class BigDecimal
   def remainder(other)
     with_operand(:remainder, other, 0) do |right|
       rest = abs % right.abs
-      @sign < -1 && !rest.zero? ? -rest : rest
+      @sign < 0 && (zero? || !rest.zero?) ? -rest : rest
     end
   end
 
@@ -64,6 +64,19 @@ class BigDecimal
   # Zero keeps every digit.
   def significant(count) = count == 0 ? self : rounded_at(count - exponent, Support.rounding)
 
+  def sum(other, kept)
+    return Support.nan if nan? || other.nan? || (infinite? && other.sign == -@sign)
+    return Support.checked(finite? ? other : self) unless finite? && other.finite?
+    return make(0, 0, [@sign, other.sign].max) if zero? && other.zero?
+    return (zero? ? other : self).significant(kept) if zero? || other.zero?
+    return other.sum(self, kept) if kept > 0 && exponent < other.exponent
+    # An operand that is too small to reach the kept digits matters only by its sign.
+    floor = [@power, exponent - kept].min - 2
+    other = make(other.sign <=> 0, floor) if kept > 0 && other.exponent <= floor
+    left, right, power = aligned(other)
+    make(left + right, power).significant(kept)
+  end
+
   private
 
   def with_operand(operator, other, digits)
@@ -80,19 +93,10 @@ class BigDecimal
     make(Support.divide(@digits, 10**[dropped, n_significant_digits + 1].min, mode), -places, @sign)
   end
 
-  def sum(other, kept)
-    return Support.nan if nan? || other.nan? || (infinite? && other.sign == -@sign)
-    return Support.checked(finite? ? other : self) unless finite? && other.finite?
-    return make(0, 0, [@sign, other.sign].max) if zero? && other.zero?
-    return (zero? ? other : self).significant(kept) if zero? || other.zero?
-    left, right, power = aligned(other)
-    make(left + right, power).significant(kept)
-  end
-
   def quotient(other, kept)
     sign = @sign * other.sign
     return Support.nan if sign == 0 || (infinite? && other.infinite?) || (zero? && other.zero?)
-    raise ZeroDivisionError, "divided by 0" if other.zero? && Support.exceptions.anybits?(EXCEPTION_ZERODIVIDE)
+    raise FloatDomainError, "Divide by zero" if other.zero? && finite? && Support.exceptions.anybits?(EXCEPTION_ZERODIVIDE)
     return Support.infinity(sign) if infinite? || other.zero?
     return make(0, 0, sign) if zero? || other.infinite?
     divisor, power = other.parts

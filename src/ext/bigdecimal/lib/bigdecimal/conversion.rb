@@ -50,7 +50,7 @@ class BigDecimal
       when Float then from_float(value, digits || 0)
       when Rational then from_rational(value, digits || raise(ArgumentError, "can't omit precision for a Rational."))
       when Complex
-        raise ArgumentError, "Unable to make a BigDecimal from non-zero imaginary Complex" unless value.imaginary.zero?
+        raise ArgumentError, "Unable to make a BigDecimal from non-zero imaginary number" unless value.imaginary.zero?
         convert(value.real, digits)
       else
         name = value.nil? || value == true || value == false ? value.inspect : value.class

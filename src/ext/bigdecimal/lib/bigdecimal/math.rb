@@ -96,5 +96,5 @@ module BigMath
   end
 
   def frexp(x) = Series.decimal(x, 32, :frexp).then { [it._decimal_shift(-it.exponent), it.exponent] }
-  def ldexp(x, exponent) = Series.decimal(x, 32, :ldexp)._decimal_shift(exponent)
+  def ldexp(x, exponent) = Series.decimal(x, 32, :ldexp)._decimal_shift(Integer(exponent))
 end

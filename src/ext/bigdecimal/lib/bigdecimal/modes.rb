@@ -19,6 +19,16 @@ class BigDecimal
     def exceptions = Thread.current[:"BigDecimal.exception_mode"] || 0
     def limit = Thread.current[:"BigDecimal.precision_limit"] || 0
 
+    # Zero asks for the natural count, within the limit.
+    def digits_for(asked, natural) = asked > 0 ? asked : limit > 0 ? [limit, natural].min : natural
+
+    def unlimited
+      BigDecimal.save_limit do
+        BigDecimal.limit(0)
+        yield
+      end
+    end
+
     def saving(key)
       saved = Thread.current[key]
       yield

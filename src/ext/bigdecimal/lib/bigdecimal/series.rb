@@ -5,25 +5,21 @@ module BigMath
   module Series
     module_function
 
-    def decimal(value, digits, name) = BigMath.__send__(:decimal, value, digits, name)
+    def decimal(value, digits, name) = Fixed.arguments(value, digits, name).first
 
     # Near a root the formulas cancel about as many digits as the argument has, so the block gets that many more.
     def function(name, argument, digits, domain = nil)
-      x = decimal(argument, digits, name)
+      x, digits = Fixed.arguments(argument, digits, name)
       return x if x.nan?
       raise Math::DomainError, "Out of domain argument for #{name}" if domain && !domain.cover?(x)
 
       work = digits + GUARD_DIGITS + [x.exponent, 0].max + 2 * x.scale
-      exact = BigDecimal.save_limit do
-        BigDecimal.limit(0)
-        # Without the guard digits' error, a result that is exact rounds right in every mode.
-        BigDecimal.save_rounding_mode do
-          BigDecimal.mode(BigDecimal::ROUND_MODE, :half_even)
-          yield(x, work).mult(1, digits + GUARD_DIGITS / 2)
-        end
-      end
-      exact.mult(1, digits)
+      # Without the guard digits' error, a result that is exact rounds right in every mode.
+      with_plain_modes { yield(x, work).mult(1, digits + GUARD_DIGITS / 2) }.mult(1, digits)
     end
+
+    # The modes belong to the fiber.
+    def with_plain_modes(&) = Fiber.new(blocking: true, &).resume
 
     # Adds terms, each of which the block makes from the last and its index, in units of `10**-work`.
     def sum(first, work)

@@ -13,7 +13,7 @@ class Date
     ZONE = /(?:gmt|utc?)?[-+]\d+(?:[,.:]\d+(?::\d+)?)?|[[:alpha:].\s]+(?:standard|daylight)\stime\b|[[:alpha:]]+(?:\sdst)?\b/i
     CLOCK = /
       (?<hour>#{NUMBER})
-      (?: \s*:\s*(?<min>\d+) (?:\s*:\s*(?<sec>\d+) (?:[,.](?<fraction>\d*))? (?:\s*s\b)?)?
+      (?: \s*:\s*(?<min>\d+) (?:\s*:\s*(?<sec>\d+) (?:[,.](?<fraction>\d*))? (?:s\b)?)?
         | \s*h(?:\s*(?<min>\d+)m(?:\s*(?<sec>\d+)s)?)?\b
         | (?=\s*[ap](?:m\b|\.m\.)) )
       (?:\s*(?<half>[ap])(?:m\b|\.m\.))?
@@ -122,7 +122,7 @@ class Date
       year, mday = mday, year[/\d+/] if year&.match?(/\d\D/)
       year, mon, mday = mon, mday, year if year_like.(mon)
       year, mday = mday, year if year_like.(mday)
-      @exact_year = year&.match?(/\A['+-]|\d{3}/)
+      @exact_year = year&.match?(/\A'?[+-]|\d{3}/)
       @before_christ = era&.start_with?("b", "B")
       store(year: year&.delete("'"), mon: mon&.slice(/\d+/), mday: mday&.slice(/\d+/))
     end

@@ -16,8 +16,8 @@ class Date
 
     extended_dates = ['(?:(?<year>[-+]?\d{2,})|-)-(?<mon>\d\d)(?:-(?<mday>\d\d))?', '---(?<mday>\d\d)', '(?<year>[-+]?\d{2,})?-(?<yday>\d{3})',
                       '(?<cwyear>\d{4}|\d\d)?-w(?<cweek>\d\d)-(?<cwday>\d)', '-w-(?<cwday>\d)']
-    basic_dates = ['(?:(?<year>\d{4}|\d\d)|--)(?<mon>\d\d)(?<mday>\d\d)', '(?<year>\d{4}|\d\d)?(?<yday>\d{3})',
-                   '(?:(?<cwyear>\d{4}|\d\d)|-)w(?<cweek>\d\d)(?<cwday>\d)']
+    basic_dates = ['(?:(?<year>\d{4}|\d\d)|--)(?<mon>\d\d)(?<mday>\d\d)', '---(?<mday>\d\d)', '(?:(?<year>\d{4}|\d\d)|-)?(?<yday>\d{3})',
+                   '(?:(?<cwyear>\d{4}|\d\d)|-)w(?:(?<cweek>\d\d)|-)(?<cwday>\d)']
     ISO8601 = whole.("(?:#{extended_dates.join("|")})(?:t#{extended_time})?", "(?:#{basic_dates.join("|")})(?:t?#{basic_time})?", extended_time, basic_time)
     RFC3339 = whole.('(?<year>-?\d{4})-(?<mon>\d\d)-(?<mday>\d\d)[t\s]' + xml_time + xml_zone)
     XMLSCHEMA = whole.(*['(?<year>-?\d{4,})(?:-(?<mon>\d\d)(?:-(?<mday>\d\d))?)?' + "(?:t#{xml_time})?", xml_time,

@@ -21,8 +21,12 @@ class IO
     stty("rows #{Integer(size[0])} cols #{Integer(size[1])}")
   end
 
-  def raw!(min: nil, time: nil, intr: false)
-    stty("raw -echo min #{Integer(min || (time ? 0 : 1))} time #{((time || 0) * 10).to_i}#{" isig opost" if intr}")
+  private_class_method def self.raw_settings(min: nil, time: nil, intr: false)
+    "raw -echo min #{Integer(min || (time ? 0 : 1))} time #{((time || 0) * 10).to_i}#{" isig opost" if intr}"
+  end
+
+  def raw!(**options)
+    stty(IO.__send__(:raw_settings, **options))
     self
   end
 
@@ -35,6 +39,53 @@ class IO
 
   def echo=(on)
     stty(on ? "echo" : "-echo")
+  end
+
+  # The terminal's settings at one moment, and any changes to them.
+  class ConsoleMode
+    VERSION = "0.8.2"
+
+    private_class_method :new
+
+    def initialize(settings) = @settings = settings
+    def raw!(**options) = tap { @settings += " #{IO.__send__(:raw_settings, **options)}" }
+    def raw(**options) = dup.raw!(**options)
+
+    def echo=(on)
+      @settings += on ? " echo" : " -echo"
+    end
+
+    private attr_reader :settings
+  end
+
+  def console_mode = ConsoleMode.__send__(:new, stty("-g").chomp)
+
+  def console_mode=(mode)
+    stty(mode.__send__(:settings))
+  end
+
+  def ttyname = (File.readlink("/proc/self/fd/#{fileno}") if tty?)
+
+  # Discards what has been typed and not yet read.
+  def iflush
+    raw(min: 0) { nil while String === read_nonblock(4096, exception: false) } if tty?
+    self
+  end
+
+  # Output is never held back, so there is none to discard.
+  def oflush = self
+
+  alias ioflush iflush
+
+  def cursor
+    raw do
+      syswrite("\e[6n")
+      gets("R")&.match(/\e\[(\d+);(\d+)R\z/)&.captures&.map { it.to_i - 1 }
+    end
+  end
+
+  def cursor=(position)
+    goto(*position)
   end
 
   def raw(**options) = restoring_terminal { yield raw!(**options) }
@@ -71,6 +122,10 @@ class IO
   def cursor_right(count) = self << "\e[#{count}C"
 
   def cursor_left(count) = self << "\e[#{count}D"
+
+  def scroll_forward(count) = count.zero? ? self : self << "\e[#{count.abs}#{count.positive? ? "S" : "T"}"
+
+  def scroll_backward(count) = scroll_forward(-count)
 
   def erase_line(mode) = self << "\e[#{mode}K"
 

@@ -39,6 +39,8 @@ module Zlib
     def closed? = @io.nil?
 
     def close
+      return if closed?
+
       io = finish
       io.close if io.respond_to?(:close)
       io
@@ -71,7 +73,7 @@ module Zlib
   end
 
   class GzipWriter < GzipFile
-    def self.open(path, level = nil, strategy = nil, &) = wrap(File.open(path, "wb"), level, strategy, &)
+    def self.open(path, level = nil, strategy = nil, **, &) = wrap(File.open(path, "wb"), level, strategy, **, &)
 
     def initialize(io, level = nil, strategy = nil, **options)
       @level, @os_code = level || DEFAULT_COMPRESSION, OS_CODE
@@ -149,7 +151,7 @@ module Zlib
     READ_SIZE = 16_384
     private_constant :READ_SIZE
 
-    def self.open(path, &) = wrap(File.open(path, "rb"), &)
+    def self.open(path, **, &) = wrap(File.open(path, "rb"), **, &)
 
     def self.zcat(io, options = {}, &block)
       text = nil
@@ -186,7 +188,7 @@ module Zlib
     def read(length = nil, outbuf = nil)
       raise ArgumentError, "negative length #{length} given" if length&.negative?
       available = fill(length || Float::INFINITY) || !@buffer.empty?
-      data = length ? (take(length) if available) : decode(take(@buffer.bytesize))
+      data = length ? (consume(length) if available) : decode(consume(@buffer.bytesize))
       check_footer if length.nil?
       outbuf && data ? outbuf.replace(data) : data.tap { outbuf&.clear }
     end
@@ -200,7 +202,7 @@ module Zlib
 
     def getc
       fill(4)
-      decode(take(@buffer.byteslice(0, 4).force_encoding(@external).chr.bytesize)) unless eof?
+      decode(consume(@buffer.byteslice(0, 4).force_encoding(@external).chr.bytesize)) unless eof?
     end
 
     def gets(separator = $/, limit = nil, chomp: false)
@@ -210,7 +212,7 @@ module Zlib
       separator = paragraph ? "\n\n" : separator&.b
       skip_line_breaks if paragraph
       return if eof?
-      line = take(line_length(separator, limit&.positive? ? limit : Float::INFINITY))
+      line = consume(line_length(separator, limit&.positive? ? limit : Float::INFINITY))
       skip_line_breaks if paragraph
       @lineno += 1
       decode(chomp && separator ? line.chomp(separator) : line)
@@ -301,9 +303,9 @@ module Zlib
       @buffer.bytesize >= count
     end
 
-    def take(count) = @buffer.slice!(0, count)
+    def consume(count) = @buffer.slice!(0, count)
     def decode(bytes) = @internal ? bytes.encode(@internal, @external) : bytes.force_encoding(@external)
-    def skip_line_breaks = (take(1) while fill(1) && @buffer.start_with?("\n"))
+    def skip_line_breaks = (consume(1) while fill(1) && @buffer.start_with?("\n"))
 
     def line_length(separator, limit)
       searched = 0

@@ -186,12 +186,12 @@ module Zlib
       @codec = nil
       @dictionary = string_of(dictionary).dup
       @total_in = 0
-      run(@header.slice!(0..), SYNC_FLUSH) if @header
+      @replay, @header = @header, nil
       dictionary
     end
 
     def reset
-      @header = nil
+      @header = @replay = nil
       super
     end
 
@@ -201,12 +201,14 @@ module Zlib
       ready
       return @output << flush_next_in << data.b if @finished && !data.empty?
       return if @finished
+
+      data, @replay = @replay + data.b, nil if @replay
       (@header ||= "".b) << data.b if @total_in < 6
       unread, status, message = step(data, SYNC_FLUSH)
       if status == NEED_DICTIONARY
         raise DataError, "data error" if @dictionary
         known = @dictionaries[@header.unpack1("N", offset: 2)]
-        return set_dictionary(known) if known
+        return set_dictionary(known) && run("", flush) if known
       end
       fail_with(status, message) if status
       @total_in += data.bytesize - unread
