@@ -1,5 +1,5 @@
 import type { ByteString } from "../../encoding/text.ts";
-import { Descriptor, READABLE, WRITABLE } from "../descriptor/descriptor.ts";
+import { Descriptor, READABLE, WRITABLE, descriptorTable } from "../descriptor/descriptor.ts";
 import { createPipe } from "../descriptor/pipe.ts";
 import { SystemFailure } from "../errors.ts";
 import type { Address, Family, Socket } from "./socket.ts";
@@ -14,8 +14,19 @@ const WILDCARD: Readonly<Record<Family, string>> = { inet: "0.0.0.0", inet6: "::
 export class MemoryNetwork {
   /** Every socket that has been bound, by port. */
   readonly bound: Map<number, MemorySocket[]> = new Map();
-  socketCount: number = 0;
+  private readonly numbered: Descriptor[] = [];
   private nextPort: number = FIRST_FREE_PORT;
+
+  /** Gives a descriptor that the kernel knows nothing of a number. */
+  number(descriptor: Descriptor): number {
+    const fd = FIRST_NUMBER + this.numbered.push(descriptor);
+    descriptorTable.set(fd, descriptor);
+    return fd;
+  }
+
+  forgetNumbers(): void {
+    for (let count = this.numbered.length; count > 0; count--) descriptorTable.delete(FIRST_NUMBER + count);
+  }
 
   freePort(): number {
     while (this.bound.has(this.nextPort)) this.nextPort++;
@@ -51,7 +62,7 @@ export class MemorySocket extends Descriptor implements Socket {
     super();
     this.network = network;
     this.family = family;
-    this.fd = FIRST_NUMBER + network.socketCount++;
+    this.fd = network.number(this);
     this.local = { host: WILDCARD[family], port: 0 };
   }
 

@@ -113,7 +113,7 @@ class BlocksTest < Minitest::Test
 
   def test_sockets_inside_the_program_are_modelled
     result = explore do
-      server = TCPServer.new("localhost", 0)
+      server = TCPServer.for_fd(TCPServer.new("localhost", 0).tap { it.autoclose = false }.fileno)
       echo = Thread.new { server.accept.then { |peer| peer.write(peer.read) && peer.close } }
       client = TCPSocket.new("localhost", server.addr[1])
       client.write("ping")

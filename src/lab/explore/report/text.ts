@@ -100,7 +100,7 @@ function describeCoverage({ covered_preemptions: bound, exhaustive, repeatable, 
   if (threads === 1) return "Exhaustive: the program starts no thread or Ractor, so it has only one schedule.";
   if (bound === "all") return "Exhaustive: every schedule was covered, with any number of preemptions.";
   if (bound === null)
-    return "Not exhaustive: the schedules were only sampled, as even those with no preemption were too many.";
+    return "Not exhaustive: the limit came before even the schedules with no preemption were covered.";
   const covered = `every schedule with up to ${counted(bound, "preemption")} was covered`;
   return exhaustive ? `Exhaustive: ${covered}.` : `Not exhaustive: ${covered}, and the rest were sampled.`;
 }

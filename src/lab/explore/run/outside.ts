@@ -164,6 +164,7 @@ export class Outside implements Simulation {
   /** Leaves the process as the next run expects to find it. */
   cleanUp(closesDescriptors: boolean): void {
     for (const restore of this.restorers.values()) restore();
+    this.network.forgetNumbers();
     if (!closesDescriptors) return;
     for (const [fd, descriptor] of descriptorTable) {
       if (fd <= 2 || descriptor === nowhere || this.inherited.has(descriptor)) continue;

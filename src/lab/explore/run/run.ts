@@ -50,7 +50,11 @@ export interface RunSetting {
 
 function* messageOf(error: RException): Task<string> {
   try {
-    return (yield* asString(yield send(error, "message"))).text;
+    const message = (yield* asString(yield send(error, "message"))).text;
+    const { cause } = error;
+    // Its own message says only that a Ractor failed.
+    if (!isError(error, "Ractor::RemoteError") || !(cause instanceof RException)) return message;
+    return `${className(cause)}: ${yield* messageOf(cause)}`;
   } catch (thrown) {
     if (!(thrown instanceof RException)) throw thrown;
     return "";

@@ -46,10 +46,13 @@ export function interruptSite(origin: Site): Site {
   return siteFrom(mix(origin, 3), Source.Program);
 }
 
+const TEST_FRAMEWORK = /\/gems\/(rspec-[a-z]+|minitest|test-unit)-\d/;
+
 let libraryPrefix: string | undefined;
 
+/** The standard library, and test frameworks wherever they are installed. */
 export function isLibraryPath(path: string): boolean {
-  return path.startsWith((libraryPrefix ??= `${standardLibraryDirectory()}/`));
+  return path.startsWith((libraryPrefix ??= `${standardLibraryDirectory()}/`)) || TEST_FRAMEWORK.test(path);
 }
 
 /** When a jump or a branch is a switch point. */
