@@ -141,7 +141,7 @@ export class Transport {
     const linksAt = start + HEAD_WORDS + 2 * args.length;
     const linkCount = words[start + 2];
     this.beforeReceiving();
-    const links = linkCount === 0 ? NO_LINKS : numbersAt(words, linksAt, linkCount).map((id) => groups().byId.get(id)!);
+    const links = linkCount === 0 ? NO_LINKS : numbersAt(words, linksAt, linkCount).map((id) => groups().find(id)!);
     const parcel = parcelOf(packet, links, linksAt + 2 * linkCount - start);
     if (signal === Signal.Group) {
       const group = groups().receive(args[0], parcel);

@@ -1,3 +1,4 @@
+import { reserveSerials } from "../../object/describe.ts";
 import { perVM } from "../../vm/state.ts";
 import { WeakTable } from "../weak-table.ts";
 import type { Parcel } from "./parcel.ts";
@@ -19,6 +20,7 @@ export class Group {
   logged: boolean = false;
   /** The number of the last post from this node that carried it, or zero. */
   lastPost: number = 0;
+  page: Page | null = null;
 }
 
 export interface Membership {
@@ -26,29 +28,62 @@ export interface Membership {
   readonly position: number;
 }
 
+/**
+ * The groups whose ids are in one run of PAGE_SERIALS. They keep one another alive, and so need only one WeakRef, which
+ * costs more than sending a small object does. Only tiny groups share a page.
+ */
+interface Page {
+  readonly number: number;
+  readonly groups: Group[];
+}
+
+const PAGE_SERIALS = 32;
+const TINY_BYTES = 256;
+const RECENT_PAGES = 8;
+
+function isTiny({ start, end, text, links }: Parcel): boolean {
+  return links.length === 0 && 4 * (end - start) + text.length <= TINY_BYTES;
+}
+
+/** Smaller groups are searched for a member's position. */
+const LARGE_MEMBERS = 32;
 const MAX_UNINDEXED = 64;
-/** Smaller groups are indexed at once. */
-const WORTH_POSTPONING = 32;
 /** Indexing a member takes about as long as this many searches pass over it. */
 const SEARCHES_PER_INDEXING = 256;
 
 /** The groups that one node knows. */
 class Groups {
-  readonly byId: WeakTable<Group> = new WeakTable();
-  private readonly memberships: WeakMap<object, Membership> = new WeakMap();
+  private readonly pages: WeakTable<Page> = new WeakTable();
+  private readonly recentPages: (Page | null)[] = Array<Page | null>(RECENT_PAGES).fill(null);
+  private readonly memberships: WeakMap<object, Group | Membership> = new WeakMap();
   /** Indexing a large group costs as much as unpacking it, and most nodes never send its members on. */
   private unindexed: Group[] = [];
   private searches: number = 0;
 
-  /** The group with this id, which is a new one only if the node has none. */
-  receive(id: number, parcel: Parcel): Group {
-    return this.byId.get(id) ?? this.byId.set(id, Object.assign(new Group(), { id, parcel }));
+  find(id: number): Group | undefined {
+    return this.page(Math.floor(id / PAGE_SERIALS))?.groups.findLast((group) => group.id === id);
   }
 
-  /** Call once a group has its members. */
-  add(group: Group): void {
-    if (group.members!.length < WORTH_POSTPONING) return this.index(group);
-    this.memberships.set(group.members![0], { group, position: 0 });
+  /** Completes a group that this node has packed. */
+  found(group: Group, parcel: Parcel, members: object[]): void {
+    const margin = isTiny(parcel) ? 0 : PAGE_SERIALS;
+    this.enter(group, reserveSerials(members.length + 2 * margin) + margin, parcel);
+    this.setMembers(group, members);
+  }
+
+  /** The group with this id, which is a new one only if the node has none. */
+  receive(id: number, parcel: Parcel): Group {
+    return this.find(id) ?? this.enter(new Group(), id, parcel);
+  }
+
+  setMembers(group: Group, members: object[]): void {
+    if (members.length < LARGE_MEMBERS) {
+      // A slice has no spare room.
+      for (const member of (group.members = members.slice())) this.memberships.set(member, group);
+      return;
+    }
+    group.members = members;
+    this.memberships.set(members[0], group);
     if (this.unindexed.push(group) > MAX_UNINDEXED) this.indexAll();
   }
 
@@ -59,24 +94,39 @@ class Groups {
 
   membershipOf(object: object): Membership | undefined {
     const known = this.memberships.get(object);
+    if (known instanceof Group) return { group: known, position: known.members!.indexOf(object) };
     if (known !== undefined || this.unindexed.length === 0) return known;
-    if (++this.searches > SEARCHES_PER_INDEXING) this.indexAll();
     for (const group of this.unindexed) {
       const position = group.members!.indexOf(object);
-      if (position >= 0) return { group, position };
+      if (position >= 0) return this.afterSearch({ group, position });
     }
-    return this.memberships.get(object);
+    return this.afterSearch(undefined);
   }
 
-  private index(group: Group): void {
-    const members = group.members!;
-    for (let position = 0; position < members.length; position++) {
-      this.memberships.set(members[position], { group, position });
-    }
+  private afterSearch(membership: Membership | undefined): Membership | undefined {
+    if (++this.searches > SEARCHES_PER_INDEXING) this.indexAll();
+    return membership;
+  }
+
+  private page(number: number): Page | undefined {
+    const recent = this.recentPages[number & (RECENT_PAGES - 1)];
+    return recent?.number === number ? recent : this.pages.get(number);
+  }
+
+  private enter(group: Group, id: number, parcel: Parcel): Group {
+    const number = Math.floor(id / PAGE_SERIALS);
+    const page = this.page(number) ?? this.pages.set(number, { number, groups: [] });
+    if (isTiny(parcel)) this.recentPages[number & (RECENT_PAGES - 1)] = page;
+    group.id = id;
+    group.parcel = parcel;
+    (group.page = page).groups.push(group);
+    return group;
   }
 
   private indexAll(): void {
-    for (const group of this.unindexed) this.index(group);
+    for (const group of this.unindexed) {
+      group.members!.forEach((member, position) => this.memberships.set(member, { group, position }));
+    }
     this.unindexed = [];
     this.searches = 0;
   }

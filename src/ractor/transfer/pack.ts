@@ -1,7 +1,7 @@
 import { RArray } from "../../object/array.ts";
 import { RBasic } from "../../object/basic.ts";
 import { methodOf, realClassOf } from "../../object/class-of.ts";
-import { className, knownSerialOf, reserveSerials } from "../../object/describe.ts";
+import { className, knownSerialOf } from "../../object/describe.ts";
 import { rubyError, typeError } from "../../object/errors.ts";
 import type { RException } from "../../object/exception.ts";
 import { RFloat } from "../../object/float.ts";
@@ -81,9 +81,9 @@ class Packer implements ShareabilityMemo {
 
   /** Nothing is refused from here on. A parcel ends with the serial numbers that its objects keep, and their count. */
   finish(): Parcel {
-    const { out, objects } = this;
+    const { out, objects, fresh } = this;
     this.resources?.forEach((resource) => portableOf(resource)!.depart!(resource, this.purpose === "copy"));
-    this.fresh?.packer.seal(this.fresh.group);
+    if (fresh !== null) groups().found(fresh.group, fresh.packer.finish(), fresh.packer.objects);
     let count = 0;
     for (let position = 0; this.purpose !== "copy" && position < objects.length; position++) {
       const serial = knownSerialOf(objects[position]);
@@ -92,14 +92,6 @@ class Packer implements ShareabilityMemo {
       count++;
     }
     return out.word(count).finish(this.links?.objects);
-  }
-
-  private seal(group: Group): void {
-    group.id = reserveSerials(this.objects.length);
-    group.parcel = this.finish();
-    group.members = this.objects;
-    groups().byId.set(group.id, group);
-    groups().add(group);
   }
 
   private value(value: Value): void {

@@ -312,8 +312,7 @@ function membersOf(group: Group): object[] {
 function unpackGroup(group: Group): void {
   const unpacker = new Unpacker(group.parcel);
   unpacker.all();
-  group.members = unpacker.objects;
-  groups().add(group);
+  groups().setMembers(group, unpacker.objects);
 }
 
 /** A fresh copy of what was packed, apart from the shareable objects in it. It runs no Ruby. */
