@@ -46,7 +46,9 @@ def nanoseconds(runner, values, seconds)
   count = 1
   steady = spent = 0
   while steady < seconds / 2 && spent < seconds * 5 || spent < seconds
-    spent += taken = cpu_seconds { runner.run(count, *values) }
+    taken = cpu_seconds { runner.run(count, *values) }
+    # A batch that was held up by a compiler must not use up the time.
+    spent += [taken, seconds / 4].min
     steady = (taken / count).between?(best * 0.9, best * 1.5) ? steady + taken : 0
     best = [best, taken / count].min if taken > seconds / BATCHES / 2
     count = (count * (seconds / BATCHES / (taken + 1e-7)).clamp(0.25, 4)).ceil

@@ -13,6 +13,7 @@ import { NativeMethod } from "../vm/native-method.ts";
 import { replaceResult } from "../vm/results.ts";
 import { vm } from "../vm/state.ts";
 import { MAX_SHAPES } from "../vm/shape-cache.ts";
+import { SymbolProc } from "../vm/symbol-proc.ts";
 import { VariableSite } from "../vm/variable-site.ts";
 import { calleeKey, inline, shouldInline } from "./activations.ts";
 import { bind, fits } from "./binding.ts";
@@ -201,11 +202,15 @@ function mayBeQueue(b: Builder, receiver: Val): boolean {
   return b.typeOf(receiver).shapes?.includes(world.shapes.queue) ?? false;
 }
 
+function isKnownBlock(block: Val): boolean {
+  return literalOf(block) !== null || (block instanceof Constant && block.value instanceof SymbolProc);
+}
+
 function callBody(b: Builder, call: Call, body: MethodBody): void {
   const { receiver, block, operandCount, constructed } = call;
   const code = codeOf(body);
   b.drop(operandCount);
-  if (code !== null && shouldInline(b, code, literalOf(block) !== null)) {
+  if (code !== null && shouldInline(b, code, isKnownBlock(block))) {
     const slots = bind(b, body.signature, call, calleeKey(b, code)).map((slot) => evaluated(b, slot));
     const self = evaluated(b, receiver);
     const closure =

@@ -38,6 +38,8 @@ export function divide(left: Integer, right: Integer): Integer {
 /** The result has the divisor's sign. */
 export function modulo(left: Integer, right: Integer): Integer {
   if (typeof left === "number" && typeof right === "number") {
+    // Once a `%` has seen a wide number, V8 makes it a call of the C library's `fmod`.
+    if (left >= 0 && right > 0) return left - Math.floor(left / right) * right;
     const remainder = left % right;
     return remainder !== 0 && remainder < 0 !== right < 0 ? remainder + right : remainder + 0;
   }

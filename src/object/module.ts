@@ -10,6 +10,14 @@ import { world } from "./world.ts";
 /** Makes an uninitialized instance, given its class's empty shape. */
 export type Allocator = (shape: Shape) => RBasic;
 
+/** What compiled code needs to know of a Struct class. */
+export interface MemberLayout {
+  readonly members: readonly Value[];
+  /** The hidden instance variable of each member. */
+  readonly variables: readonly string[];
+  readonly keywordInit: Value;
+}
+
 /** A module or class. Everything here that Ruby can observe changes only through `changeClass`. */
 export class RModule extends RBasic {
   name: string | null = null;
@@ -83,7 +91,7 @@ export class RClass extends RModule {
   /** The empty shape of new instances, chosen at the first allocation. */
   instanceShape: Shape | null = null;
   /** Where a Struct or Data class keeps its members, once src/core/struct has worked that out. */
-  memberLayout: object | null = null;
+  memberLayout: MemberLayout | null = null;
   readonly lookups: Map<string, Lookup> = new Map();
   readonly rootShapes: Shape[] = [];
 

@@ -163,6 +163,9 @@ function* spreadAndCall(closure: Closure, lone: Value, block: RProc | null): Tas
 }
 
 function callNative(proc: NativeProc, args: Value[], keywords: RHash | undefined, block: RProc | null): Result {
+  if (proc.unary !== null && args.length === 1 && keywords === undefined && block === null) {
+    return pollAfter(proc.unary(args[0]));
+  }
   const depth = vm.depth;
   vm.depth = depth + BUILTIN_WEIGHT;
   try {

@@ -1,6 +1,7 @@
 import { CallFlag, type Instruction, type Opcode } from "../bytecode/instruction.ts";
 import { stackEffect } from "../bytecode/stack-effect.ts";
 import type { Assumption } from "../object/assumption.ts";
+import type { RHash } from "../object/hash.ts";
 import type { RModule } from "../object/module.ts";
 import type { RString } from "../object/string.ts";
 import type { Value } from "../object/value.ts";
@@ -94,6 +95,8 @@ export class Op {
   assumptions: readonly Assumption[] | null = null;
   /** What `getconstant` has found in each module. */
   scopedConstants: { readonly assumption: Assumption; readonly values: WeakMap<RModule, Value> } | null = null;
+  /** What a Hash literal is copied from, or null if its keys vary. */
+  hashModel: RHash | null | undefined = undefined;
   site: CallSite | null = null;
   variable: VariableSite | null = null;
   block: Code | null = null;

@@ -1,18 +1,19 @@
 import type { InstructionOf, Opcode } from "../bytecode/instruction.ts";
-import type { Literal } from "../bytecode/literal.ts";
+import { type Literal } from "../bytecode/literal.ts";
 import { RArray } from "../object/array.ts";
+import { RBasic } from "../object/basic.ts";
 import { singletonClassOf } from "../object/class-of.ts";
 import { type ConstantEntry, constantAssumption } from "../object/constant-entry.ts";
 import { anyToString } from "../object/describe.ts";
 import { runtimeError, typeError } from "../object/errors.ts";
-import { RHash, symbolHash } from "../object/hash.ts";
+import { RHash } from "../object/hash.ts";
+import { filledList } from "../object/lists.ts";
 import { RModule } from "../object/module.ts";
 import { RRange } from "../object/range.ts";
 import { type Outcome, type Result, type Task, settle } from "../object/result.ts";
 import { RString, asciiString, concatStrings, newString, Traits } from "../object/string.ts";
-import { RSymbol } from "../object/symbol.ts";
 import { type Value, isTruthy } from "../object/value.ts";
-import { classes } from "../object/world.ts";
+import { classes, shapes } from "../object/world.ts";
 import { callProc, send, sendWith, invoke } from "./call.ts";
 import { classVariableBase, getClassVariable, setClassVariable } from "./class-variables.ts";
 import {
@@ -87,10 +88,8 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
   *duparray({ values }) {
     return new RArray(yield* literalValues(values));
   },
-  *duphash({ pairs }) {
-    return yield* settle(newHash(yield* literalValues(pairs)));
-  },
-  newhash: (_instruction, operands) => newHash(operands),
+  duphash: ({ pairs }, _operands, op) => op.hashModel?.copy() ?? firstStaticHash(pairs, op),
+  newhash: (_instruction, operands, op) => newHash(operands, op),
   newrange({ exclusive }, [begin, end]) {
     if (typeof begin === "number" && (typeof end === "number" || end === null))
       return new RRange(begin, end, exclusive);
@@ -207,9 +206,31 @@ function* literalValues(literals: readonly Literal[]): Task<Value[]> {
   return values;
 }
 
-function newHash(pairs: Value[]): Outcome {
-  if (pairs.length === 2 && pairs[0] instanceof RSymbol) return symbolHash([pairs[0]], [pairs[1]]);
-  return storePairs(new RHash(), pairs);
+function* firstStaticHash(pairs: readonly Literal[], op: Op): Task {
+  const hash = (yield* settle(storePairs(new RHash(), yield* literalValues(pairs)))) as RHash;
+  op.hashModel = hash;
+  return hash.copy();
+}
+
+/** A literal remembers the keys that it first had, and shares their layout whenever it has the very same ones. */
+function newHash(pairs: Value[], op: Op): Outcome {
+  if (pairs.length === 0) return new RHash();
+  const model = op.hashModel;
+  if (model) {
+    const values = filledList<Value>(model.size, null);
+    let at = 0;
+    for (; at < values.length && model.keyAt(at) === pairs[2 * at]; at++) values[at] = pairs[2 * at + 1];
+    if (at === values.length) return model.withValues(values);
+  }
+  const hash = storePairs(new RHash(), pairs);
+  if (model === undefined) op.hashModel = hash instanceof RHash ? modelOf(hash, pairs.length / 2) : null;
+  return hash;
+}
+
+/** Null unless the keys are distinct and can never change. */
+function modelOf(hash: RHash, count: number): RHash | null {
+  const isFixed = (key: Value): boolean => !(key instanceof RBasic) || key.shape === shapes.string.asFrozen();
+  return hash.size === count && hash.keys().every(isFixed) ? hash.withValues(filledList(count, null)) : null;
 }
 
 function noteLength(op: Op, splatted: Value): void {

@@ -1,7 +1,7 @@
 import { inheritFlatly } from "../object/flat.ts";
 import { RBasic } from "../object/basic.ts";
 import type { RHash } from "../object/hash.ts";
-import type { Outcome } from "../object/result.ts";
+import { type Outcome, type Result } from "../object/result.ts";
 import type { Shape } from "../object/shape.ts";
 import type { Value } from "../object/value.ts";
 import { shapes } from "../object/world.ts";
@@ -87,6 +87,8 @@ export type NativeBlock = (args: Value[], keywords: RHash | undefined, block: RP
 export class NativeProc extends RProc {
   readonly body: NativeBlock;
   readonly arity: number;
+  /** Does the same as `body` for a lone argument, without throwing or allocating. */
+  unary: ((value: Value) => Result) | null = null;
 
   constructor(body: NativeBlock, arity: number = -1, isLambda: boolean = false, shape: Shape = shapes.proc) {
     super(shape, isLambda, 0);

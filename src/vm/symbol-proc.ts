@@ -4,7 +4,8 @@ import { CallSite } from "./call-site.ts";
 import { invoke, sendPublic } from "./call.ts";
 import { NativeProc } from "./proc.ts";
 import type { CodePosition } from "./refinements.ts";
-import { perVM } from "./state.ts";
+import { perVM, BUILTIN_WEIGHT, vm } from "./state.ts";
+import { runOutcome } from "./task.ts";
 import { raise } from "./unwind.ts";
 
 /** What `&:name` passes. */
@@ -29,6 +30,15 @@ export class SymbolProc extends NativeProc {
     );
     this.symbol = symbol;
     this.site = site;
+    this.unary = (receiver) => {
+      const body = site.resolve(receiver)?.body;
+      if (body === undefined || (body.signature.directCounts & 1) === 0)
+        return runOutcome(this.body([receiver], undefined, null));
+      const depth = vm.depth;
+      const result = body.entry(receiver, null, depth + BUILTIN_WEIGHT);
+      vm.depth = depth;
+      return result;
+    };
   }
 }
 

@@ -7,20 +7,27 @@ import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { type Direction, extreme, extremes } from "../collection/extremes.ts";
 import { andThen } from "../collection/outcome.ts";
-import { sorted } from "../collection/sort.ts";
+import { plainlySorted } from "../collection/sort.ts";
 import { integerTotal, sumOf } from "../collection/sum.ts";
-import { array, modify, adopt } from "./storage.ts";
+import { array } from "./storage.ts";
 
 const toRArray = (elements: Value[]): RArray => new RArray(elements);
 
-array.method("sort", [param.block], (self, block) => andThen(sorted(self.elements, block), toRArray));
+primitives.method("plain_sort", [param.array], (_core, self) => {
+  const elements = plainlySorted(self.elements);
+  return elements && new RArray(elements);
+});
 
-array.method("sort!", [param.block], (self, block) =>
-  andThen(sorted(modify(self), block), (elements) => {
-    adopt(self, elements);
-    return self;
-  }),
-);
+/** Stacks both halves of the topmost range above it, and gives the new height. */
+primitives.method("split_run", [param.array, param.long, param.long], (_core, { elements: pending }, top, middle) => {
+  const stop = pending[top - 1] as number;
+  pending[top - 1] = -stop;
+  pending[top] = middle;
+  pending[top + 1] = stop;
+  pending[top + 2] = pending[top - 2];
+  pending[top + 3] = middle;
+  return top + 4;
+});
 
 function best({ elements }: RArray, direction: Direction, count: number | null, block: RProc | null): Outcome {
   if (count === null) return extreme(elements, direction, block);

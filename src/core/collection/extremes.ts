@@ -1,11 +1,13 @@
+import { RArray } from "../../object/array.ts";
 import { argumentError } from "../../object/errors.ts";
 import { type Task, UNWIND } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
+import { send } from "../../vm/call.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { callerFrame } from "../../vm/stack.ts";
 import { comparisonError, orderOf } from "../comparable/compare.ts";
 import { compare, quickCompare, callComparison } from "./compare.ts";
-import { sortedByKeys } from "./sort.ts";
+import { stablySorted } from "./sort.ts";
 
 /** -1 seeks the least and 1 the greatest. */
 export type Direction = -1 | 1;
@@ -76,8 +78,10 @@ export function* extremes(
   }
   if (kept.length > count) yield* keepBest(kept, keys, count, direction, block);
   const pick = (list: readonly Value[]): Value[] => kept.map((index) => list[index] ?? null);
-  const sorting = sortedByKeys(pick(values), pick(keys), block);
-  const best = Array.isArray(sorting) ? sorting : yield* sorting;
+  const chosen = pick(values);
+  const best =
+    (block === null ? stablySorted(chosen, pick(keys)) : null) ??
+    ((yield send(new RArray(chosen), "__sorted_by", new RArray(pick(keys)), block)) as RArray).elements;
   return direction > 0 ? best.reverse() : best;
 }
 

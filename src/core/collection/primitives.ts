@@ -9,8 +9,7 @@ import * as param from "../../vm/parameters.ts";
 import { type WarningLevel, warn } from "../../vm/warnings.ts";
 import { compare, quickCompare, quickEqual, slowEqual } from "./compare.ts";
 import { extremes } from "./extremes.ts";
-import { andThen } from "./outcome.ts";
-import { sortedBy } from "./sort.ts";
+import { plainlySortedBy } from "./sort.ts";
 
 // What CRuby's C code does without a call that a program could see.
 
@@ -58,9 +57,13 @@ primitives.method(
   (_core, left, right) => quickCompare(left, right) ?? compare(left, right),
 );
 
-primitives.method("sort_by", [param.array, param.array], (_core, values, keys) =>
-  andThen(sortedBy(values.elements, keys.elements), (result) => new RArray(result)),
-);
+/** The same, or nil if that takes a call. */
+primitives.method("plain_order", [param.value, param.value], (_core, left, right) => quickCompare(left, right) ?? null);
+
+primitives.method("plain_sort_by", [param.array, param.array], (_core, values, keys) => {
+  const sorted = plainlySortedBy(values.elements, keys.elements);
+  return sorted && new RArray(sorted);
+});
 
 primitives.method(
   "extremes",

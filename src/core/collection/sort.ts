@@ -1,25 +1,23 @@
 import { RFloat } from "../../object/float.ts";
 import { filledList } from "../../object/lists.ts";
-import { type Result, type Task, UNWIND } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
-import type { RProc } from "../../vm/proc.ts";
-import { orderOf } from "../comparable/compare.ts";
-import { callComparison } from "./compare.ts";
+import { quickCompare } from "./compare.ts";
 import { sortByNumbers, sortIntegers } from "./number-sort.ts";
-import { sortTexts, sortableTexts } from "./text-sort.ts";
+import { ranksOf, sortableTexts } from "./text-order.ts";
 
-// Ruby promises no order among equal elements, but programs print the one they get. So these use the algorithms that
-// CRuby does on Linux: a top-down merge sort, and a quicksort for `sort_by` with numbers as keys.
+// The sorts that run no Ruby. Ruby promises no order among equal elements, but programs print the one they get. So these
+// use the algorithms that CRuby does on Linux: a merge sort, and a quicksort for `sort_by` with numbers as keys.
 
 /** Below this length, copying into a typed array costs more than its sort saves. */
 const TYPED_SORT_LENGTH = 24;
+const INSERTION_SORT_LENGTH = 5;
 
-/** A sorted copy of `values`, by the block or by `<=>`. */
-export function sorted(values: readonly Value[], block: RProc | null): Value[] | Task<Value[]> {
-  if (block === null && areFixnums(values)) return sortIntegers(values.slice());
+/** A sorted copy of `values`, or null if comparing them runs Ruby. */
+export function plainlySorted(values: readonly Value[]): Value[] | null {
+  if (areFixnums(values)) return sortIntegers(values.slice());
+  const floats = floatValues(values);
+  if (floats === null) return stablySorted(values, values);
   const copy = values.slice();
-  const floats = block === null ? floatValues(values) : null;
-  if (floats === null) return sortedByKeys(copy, copy, block);
   if (floats.length < TYPED_SORT_LENGTH) {
     sortByNumbers(floats, copy);
   } else {
@@ -29,10 +27,10 @@ export function sorted(values: readonly Value[], block: RProc | null): Value[] |
   return copy;
 }
 
-/** `values` in the order of their `keys`, as `sort_by` gives them. It may reorder both. */
-export function sortedBy(values: Value[], keys: Value[]): Value[] | Task<Value[]> {
+/** `values` in the order of their `keys`, as `sort_by` gives them, or null again. It may reorder both. */
+export function plainlySortedBy(values: Value[], keys: Value[]): Value[] | null {
   const numbers = areFixnums(keys) ? keys : floatValues(keys);
-  if (numbers === null) return sortedByKeys(values, keys, null);
+  if (numbers === null) return stablySorted(values, keys);
   sortByNumbers(numbers, values);
   return values;
 }
@@ -53,114 +51,58 @@ function floatValues(values: readonly Value[]): number[] | null {
   return numbers;
 }
 
-function positions(count: number): number[] {
-  const order = filledList<number>(count, 0);
-  for (let index = 0; index < count; index++) order[index] = index;
-  return order;
+/** Compares keys by their positions. */
+class Comparison {
+  /** False once two keys have had no order without a call. */
+  isSettled: boolean = true;
+  private readonly keys: readonly Value[];
+  private readonly texts: readonly string[] | null;
+  private readonly ranks: readonly number[] | null;
+
+  constructor(keys: readonly Value[]) {
+    this.keys = keys;
+    this.texts = sortableTexts(keys);
+    this.ranks = this.texts && ranksOf(this.texts);
+  }
+
+  isBefore(one: number, other: number): boolean {
+    const { texts, ranks } = this;
+    if (ranks !== null) return ranks[one] === ranks[other] ? texts![one] < texts![other] : ranks[one] < ranks[other];
+    const order = quickCompare(this.keys[other], this.keys[one]);
+    this.isSettled &&= order !== undefined;
+    return order === 1;
+  }
 }
 
-function arranged(values: readonly Value[], order: readonly number[]): Value[] {
+/** Keeps the order of equal keys. Null if comparing some runs Ruby. */
+export function stablySorted(values: readonly Value[], keys: readonly Value[]): Value[] | null {
+  if (keys.length > 1 && quickCompare(keys[0], keys[1]) === undefined) return null;
+  const comparison = new Comparison(keys);
+  const order = filledList<number>(keys.length, 0);
+  for (let index = 0; index < order.length; index++) order[index] = index;
+  mergeSort(comparison, order, order.slice(), 0, order.length);
+  if (!comparison.isSettled) return null;
   const result = values.slice();
   for (let index = 0; index < order.length; index++) result[index] = values[order[index]];
   return result;
 }
 
-/** Where a merge sort has got to, so that it can stop for a comparison that only Ruby can make. */
-class MergeSort {
-  /** Positions in `keys`, which end up sorted. */
-  readonly order: number[];
-  /** The keys that `advance` last stopped at. */
-  left: Value = null;
-  right: Value = null;
-  private readonly keys: readonly Value[];
-  private readonly block: RProc | null;
-  private readonly spare: number[];
-  /** The start and end of each range still to do. A range whose halves are sorted has its end negated. */
-  private readonly pending: number[];
-  private lower: number = 0;
-  private middle: number = 0;
-  private upper: number = 0;
-  private end: number = 0;
-
-  constructor(keys: readonly Value[], block: RProc | null) {
-    this.order = positions(keys.length);
-    this.keys = keys;
-    this.block = block;
-    this.spare = this.order.slice();
-    this.pending = [0, keys.length];
-  }
-
-  /**
-   * Goes on until it is done, when it gives undefined, or until a comparison gives something other than a small
-   * Integer. Then it gives that Result, and must be called again with its sign.
-   */
-  advance(sign?: number): Result | undefined {
-    const { keys, order, spare, block } = this;
-    do {
-      let { lower, upper } = this;
-      const { middle, end } = this;
-      // The lower half is in `spare`, and the merged entries go just below what is left of both halves.
-      while (lower < middle && upper < end) {
-        if (sign === undefined) {
-          const left = keys[spare[lower]];
-          const right = keys[order[upper]];
-          const result = callComparison(left, right, block);
-          if (typeof result !== "number") return this.pause(lower, upper, left, right, result);
-          sign = result;
-        }
-        const target = lower + upper - middle;
-        order[target] = sign <= 0 ? spare[lower++] : order[upper++];
-        sign = undefined;
-      }
-      for (; lower < middle; lower++) order[lower + upper - middle] = spare[lower];
-    } while (this.startMerge());
-    return undefined;
-  }
-
-  private pause(lower: number, upper: number, left: Value, right: Value, result: Result): Result {
-    this.lower = lower;
-    this.upper = upper;
-    this.left = left;
-    this.right = right;
-    return result;
-  }
-
-  private startMerge(): boolean {
-    const pending = this.pending;
-    while (pending.length > 0) {
-      const marked = pending.pop()!;
-      const start = pending.pop()!;
-      const end = Math.abs(marked);
-      const middle = start + ((end - start) >> 1);
-      if (marked < 0 || end - start === 2) {
-        for (let index = start; index < middle; index++) this.spare[index] = this.order[index];
-        this.lower = start;
-        this.middle = this.upper = middle;
-        this.end = end;
-        return true;
-      }
-      if (end - start > 2) pending.push(start, -end, middle, end, start, middle);
+/** `spare` starts with the same entries in that range as `order`. */
+function mergeSort(comparison: Comparison, order: number[], spare: number[], start: number, end: number): void {
+  if (end - start <= INSERTION_SORT_LENGTH) {
+    for (let next = start + 1; next < end; next++) {
+      const moving = order[next];
+      let at = next;
+      for (; at > start && comparison.isBefore(moving, order[at - 1]); at--) order[at] = order[at - 1];
+      order[at] = moving;
     }
-    return false;
+    return;
   }
-}
-
-export function sortedByKeys(
-  values: readonly Value[],
-  keys: readonly Value[],
-  block: RProc | null,
-): Value[] | Task<Value[]> {
-  const texts = block === null ? sortableTexts(keys) : null;
-  return texts === null
-    ? sortedByCalls(values, keys, block)
-    : arranged(values, sortTexts(texts, positions(texts.length)));
-}
-
-function* sortedByCalls(values: readonly Value[], keys: readonly Value[], block: RProc | null): Task<Value[]> {
-  const sort = new MergeSort(keys, block);
-  for (let result = sort.advance(); result !== undefined;) {
-    const order = result === UNWIND ? yield result : result;
-    result = sort.advance(typeof order === "number" ? order : yield* orderOf(order, sort.left, sort.right));
+  const middle = (start + end) >>> 1;
+  mergeSort(comparison, spare, order, start, middle);
+  mergeSort(comparison, spare, order, middle, end);
+  for (let at = start, lower = start, upper = middle; at < end; at++) {
+    const takesUpper = lower === middle || (upper < end && comparison.isBefore(spare[upper], spare[lower]));
+    order[at] = takesUpper ? spare[upper++] : spare[lower++];
   }
-  return arranged(values, sort.order);
 }

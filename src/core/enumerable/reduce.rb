@@ -96,7 +96,8 @@ module Enumerable
   end
 
   def __order(left, right, block)
-    block ? Primitive.order_of(block.yield(left, right), left, right) : Primitive.order(left, right)
+    return Primitive.order_of(block.yield(left, right), left, right) if block
+    Primitive.plain_order(left, right) || Primitive.order_of(left.__send__(:<=>, right), left, right)
   end
 
   def __extreme_by(count, direction)
@@ -125,6 +126,7 @@ module Enumerable
       Primitive.array_push(items, item)
       nil
     end
-    count ? Primitive.extremes(items, keys, count, direction) : Primitive.sort_by(items, keys)
+    return Primitive.extremes(items, keys, count, direction) if count
+    Primitive.plain_sort_by(items, keys) || items.__send__(:__sorted_by, keys, nil)
   end
 end

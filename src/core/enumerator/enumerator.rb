@@ -19,6 +19,11 @@ class Enumerator
     Primitive.enumerator_initialize(self, Generator.new(&block), :each, size)
   end
 
+  def each(*arguments, **keywords, &block)
+    return Primitive.enumerator_run(self, &block) if Primitive.array_size(arguments) + Primitive.hash_size(keywords) == 0
+    Primitive.enumerator_run_with(self, arguments, keywords, &block)
+  end
+
   def with_index(offset = (no_offset = true; nil))
     return no_offset ? __enumerator(:with_index) : __enumerator(:with_index, offset) unless block_given?
     index = Primitive.nil?(offset) ? -1 : Primitive.to_integer(offset) - 1

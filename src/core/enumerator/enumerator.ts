@@ -73,15 +73,24 @@ function run(receiver: Value, name: string, args: Value[], keywords: RHash | und
   });
 }
 
-enumerator.method("each", [param.rest, param.keywords, param.block], (self, extra, extraKeywords, block) => {
+primitives.method("enumerator_run", [param.value, param.block], (_core, given, block) => {
+  const self = given as REnumerator;
   const receiver = receiverOf(self);
-  if (extra.length === 0 && extraKeywords === undefined) {
-    return block === null ? self : run(receiver, self.method, self.args.slice(), self.keywords?.copy(), block);
-  }
-  const args = [...self.args, ...(self.keywords === undefined ? [] : [self.keywords.copy()]), ...extra];
-  if (block !== null) return run(receiver, self.method, args, extraKeywords, block);
-  return new REnumerator(instanceShapeOf(realClassOf(self))).setCall(receiver, self.method, args, extraKeywords);
+  return block === null ? self : run(receiver, self.method, self.args.slice(), self.keywords?.copy(), block);
 });
+
+primitives.method(
+  "enumerator_run_with",
+  [param.value, param.array, param.hash, param.block],
+  (_core, given, { elements: extra }, keywords, block) => {
+    const self = given as REnumerator;
+    const receiver = receiverOf(self);
+    const extraKeywords = keywords.size === 0 ? undefined : keywords;
+    const args = [...self.args, ...(self.keywords === undefined ? [] : [self.keywords.copy()]), ...extra];
+    if (block !== null) return run(receiver, self.method, args, extraKeywords, block);
+    return new REnumerator(instanceShapeOf(realClassOf(self))).setCall(receiver, self.method, args, extraKeywords);
+  },
+);
 
 enumerator.method("size", [], function* (self) {
   const { size, args, keywords } = self;

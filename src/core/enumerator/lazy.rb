@@ -24,7 +24,7 @@ class Enumerator
       end
       eager_method = Enumerator.instance_method(name) if name == :with_index
       return super unless eager_method
-      __step(name, size && proc { size.call(*arguments) }, *arguments) do |_, sink|
+      __step(name, size && proc { size.call(*arguments) }, *arguments, several: true) do |_, sink|
         eager_method.bind_call(self, *arguments, **keywords, &sink)
       end
     end
@@ -32,13 +32,16 @@ class Enumerator
 
     def map(&block)
       __need(block, :map)
-      __step(:map, proc { size }) { |arguments, sink| each(*arguments) { |*values| sink.call(block.yield(*values)) } }
+      __step(:map, proc { size }) do |arguments, sink|
+        next __each_item(arguments) { |item| sink.call(block.yield(item)) } if @_run
+        each(*arguments) { |*values| sink.call(block.yield(*values)) }
+      end
     end
     alias collect map
 
     def flat_map(&block)
       __need(block, :flat_map)
-      __step(:flat_map, nil) do |arguments, sink|
+      __step(:flat_map, nil, several: true) do |arguments, sink|
         each(*arguments) do |*values|
           mapped = block.yield(*values)
           lazy = !(Array === mapped) && mapped.respond_to?(:force) && mapped.respond_to?(:each)
@@ -51,14 +54,14 @@ class Enumerator
 
     def select(&block)
       __need(block, :select)
-      __item_step(:select) { |item, sink| sink.call(item) if block.yield(item) }
+      __step(:select, nil) { |arguments, sink| __each_item(arguments) { |item| sink.call(item) if block.yield(item) } }
     end
     alias filter select
     alias find_all select
 
     def reject(&block)
       __need(block, :reject)
-      __item_step(:reject) { |item, sink| sink.call(item) unless block.yield(item) }
+      __step(:reject, nil) { |arguments, sink| __each_item(arguments) { |item| sink.call(item) unless block.yield(item) } }
     end
 
     def filter_map(&block)
@@ -71,7 +74,9 @@ class Enumerator
       end
     end
 
-    def compact = __item_step(:compact) { |item, sink| sink.call(item) unless Primitive.nil?(item) }
+    def compact
+      __step(:compact, nil) { |arguments, sink| __each_item(arguments) { |item| sink.call(item) unless Primitive.nil?(item) } }
+    end
 
     def grep(pattern, &block) = __grep_step(:grep, pattern, true, block)
 
@@ -82,7 +87,7 @@ class Enumerator
       others = others.map { |other| Primitive.try_array(other) || __check_iterable(other) || other }
       __step(:zip, proc { size }, *others) do |arguments, sink|
         partners = __zip_partners(others)
-        each(*arguments) { |*values| sink.call(partners.call(Primitive.pack(values))) }
+        __each_item(arguments) { |item| sink.call(partners.call(item)) }
       end
     end
 
@@ -92,8 +97,8 @@ class Enumerator
       __step(:take, proc { (total = size) && [total, count].min }, given) do |arguments, sink|
         remaining = count
         next if remaining == 0
-        each(*arguments) do |*values|
-          sink.call(Primitive.pack(values))
+        __each_item(arguments) do |item|
+          sink.call(item)
           break if (remaining -= 1) == 0
         end
       end
@@ -111,7 +116,7 @@ class Enumerator
       raise ArgumentError, "attempt to drop negative size" if count < 0
       __step(:drop, proc { (total = size) && [total - count, 0].max }, given) do |arguments, sink|
         remaining = count
-        each(*arguments) { |*values| remaining > 0 ? remaining -= 1 : sink.call(Primitive.pack(values)) }
+        __each_item(arguments) { |item| remaining > 0 ? remaining -= 1 : sink.call(item) }
       end
     end
 
@@ -126,8 +131,7 @@ class Enumerator
     def uniq(&block)
       __step(:uniq, nil) do |arguments, sink|
         seen = {}
-        each(*arguments) do |*values|
-          item = Primitive.pack(values)
+        __each_item(arguments) do |item|
           sink.call(item) if Primitive.first_sight?(seen, block ? block.yield(item) : item)
         end
       end
@@ -136,8 +140,7 @@ class Enumerator
     def with_index(offset = 0, &block)
       __step(:with_index, proc { size }, offset) do |arguments, sink|
         index = Primitive.to_integer(offset.nil? ? 0 : offset) - 1
-        each(*arguments) do |*values|
-          item = Primitive.pack(values)
+        __each_item(arguments) do |item|
           index += 1
           block&.yield(item, index)
           sink.call(block ? item : [item, index])
@@ -161,33 +164,32 @@ class Enumerator
 
     private
 
-    def __wrap(receiver, name, size, shown)
+    # `run` is there if the step passes on one value at a time, which the next may then take from it directly.
+    def __wrap(receiver, name, size, shown, run = nil)
       Primitive.enumerator_initialize(self, receiver, name, size)
       @_shown = shown
+      @_run = run
       self
     end
 
     def __need(block, name) = block || raise(ArgumentError, "tried to call lazy #{name} without a block")
 
-    def __step(name, size, *shown, &run)
+    def __step(name, size, *shown, several: false, &run)
       runner = ->(*arguments, &sink) { run.call(arguments, sink); nil }
-      Lazy.allocate.__send__(:__wrap, runner, :call, size, [self, name, *shown])
+      Lazy.allocate.__send__(:__wrap, runner, :call, size, [self, name, *shown], several ? nil : run)
     end
 
     def __grep_step(name, pattern, wanted, block)
       __step(name, nil, pattern) do |arguments, sink|
         receiver = block || Primitive.match_receiver(pattern)
-        each(*arguments) do |*values|
-          item = Primitive.pack(values)
+        __each_item(arguments) do |item|
           sink.call(block ? block.yield(item) : item) if Primitive.grep_match(pattern, item, receiver) ? wanted : !wanted
         end
       end
     end
 
-    def __item_step(name, *shown, &pass)
-      __step(name, nil, *shown) do |arguments, sink|
-        each(*arguments) { |*values| pass.call(Primitive.pack(values), sink) }
-      end
+    def __each_item(arguments, &block)
+      @_run ? @_run.call(arguments, block) : each(*arguments) { |*values| block.call(Primitive.pack(values)) }
     end
   end
 end

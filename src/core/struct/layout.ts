@@ -7,7 +7,7 @@ import { serialOf } from "../../object/describe.ts";
 import { argumentError, checkFrozen, typeError } from "../../object/errors.ts";
 import { freeze, getInstanceVariable, setInstanceVariable } from "../../object/instance-variables.ts";
 import type { MethodBody } from "../../object/method-entry.ts";
-import type { RClass, RModule } from "../../object/module.ts";
+import { type RClass, type RModule, type MemberLayout } from "../../object/module.ts";
 import { readSlot, writeSlot } from "../../object/object.ts";
 import type { Task } from "../../object/result.ts";
 import type { Shape } from "../../object/shape.ts";
@@ -20,12 +20,12 @@ import { Attribute } from "../../vm/method-bodies.ts";
  * Where the members of a Struct or Data class are. Each is a hidden instance variable of an ordinary object, so
  * their readers and writers are ordinary attributes. The class has the list in its own hidden variable `%members`.
  */
-export class Layout {
+export class Layout implements MemberLayout {
   readonly members: readonly RSymbol[];
   readonly keywordInit: Value;
   /** Tells the class apart in hash codes. */
   readonly serial: number;
-  private readonly variables: readonly string[];
+  readonly variables: readonly string[];
   private readonly empty: Shape;
   /** The shapes that nearly every instance has, with member `i` in slot `i`. */
   private readonly full: Shape;

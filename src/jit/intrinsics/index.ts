@@ -3,6 +3,7 @@ import { labelOf } from "../../vm/backtrace.ts";
 import { codeOf } from "../../vm/method-bodies.ts";
 import { NativeMethod } from "../../vm/native-method.ts";
 import { arrayIntrinsics } from "./array.ts";
+import { enumeratorIntrinsics } from "./enumerator.ts";
 import { forwardingIntrinsics } from "./forwarding.ts";
 import { hashIntrinsics } from "./hash.ts";
 import type { Intrinsic, Intrinsics } from "./intrinsic.ts";
@@ -10,6 +11,7 @@ import { iterationIntrinsics } from "./iteration.ts";
 import { numericIntrinsics } from "./numeric.ts";
 import { objectIntrinsics } from "./object.ts";
 import { stringIntrinsics } from "./string.ts";
+import { structIntrinsics } from "./struct.ts";
 
 let table: Intrinsics | undefined;
 
@@ -20,8 +22,10 @@ export function intrinsicFor(body: MethodBody): Intrinsic | undefined {
     ...arrayIntrinsics(),
     ...hashIntrinsics(),
     ...iterationIntrinsics(),
+    ...enumeratorIntrinsics(),
     ...stringIntrinsics(),
     ...objectIntrinsics(),
+    ...structIntrinsics(),
     ...forwardingIntrinsics(),
   };
   return table[labelOf(body instanceof NativeMethod ? body : codeOf(body)!)];

@@ -2,7 +2,7 @@ import type { Builder } from "../builder.ts";
 import { guardLayout, testTags } from "../guards.ts";
 import { booleanOf } from "../locals.ts";
 import { FIXNUM, INT32_MAX, LENGTH, MAX, Tag, between } from "../types.ts";
-import { type Val, WideInteger } from "../values.ts";
+import { type Val, WideInteger, VirtualHash } from "../values.ts";
 import { type Intrinsic, type Intrinsics, either, integerOrder } from "./intrinsic.ts";
 
 // The primitives in the loops of the prelude's iterators.
@@ -32,12 +32,21 @@ export function iterationIntrinsics(): Intrinsics {
   return {
     "%Primitive#nil?": (b, { args }) => booleanOf(b, testTags(b, args[0], Tag.Nil)),
     "%Primitive#order": onFixnums(integerOrder),
+    "%Primitive#plain_order": onFixnums(integerOrder),
+    "%Primitive#order_of"(b, call, callBuiltin) {
+      const [result] = call.args;
+      const test = result instanceof WideInteger ? "false" : testTags(b, result, Tag.Fixnum);
+      return test === "false" ? undefined : either(b, call, test, () => integerOrder(b, result.js, "0"), callBuiltin);
+    },
     "%Primitive#same?": onFixnums((b, left, right) => booleanOf(b, `${left} === ${right}`)),
     "%Primitive#sum_add": onFixnums(
       (b, left, right) => b.value(`${left} + ${right}`, FIXNUM),
       (left, right) => `Math.abs(${left} + ${right}) <= ${MAX}`,
     ),
-    "%Primitive#hash_size": onTable((b, table) => b.value(`${table}.size`, LENGTH)),
+    "%Primitive#hash_size": (b, call, callBuiltin) =>
+      call.args[0] instanceof VirtualHash
+        ? b.constant(call.args[0].keys.length)
+        : onTable((_, table) => b.value(`${table}.size`, LENGTH))(b, call, callBuiltin),
     "%Primitive#hash_next": onTable((b, table, at) => b.value(`${table}.next(${at} + 1)`, between(-1, INT32_MAX))),
     "%Primitive#hash_key": onTable((b, table, at) => b.value(`${table}.keyAt(${at}) ?? null`)),
     "%Primitive#hash_value": onTable((b, table, at) => b.value(`${table}.valueAt(${at}) ?? null`)),
