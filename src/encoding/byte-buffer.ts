@@ -14,9 +14,23 @@ export class ByteBuffer {
     return bytesFromBuffer(this.data, start, end);
   }
 
+  indexOf(needle: ByteString, start: number): number {
+    return this.data.subarray(0, this.length).indexOf(needle, start, "latin1");
+  }
+
+  lastIndexOf(needle: ByteString, start: number): number {
+    return this.data.subarray(0, this.length).lastIndexOf(needle, start, "latin1");
+  }
+
   /** Replaces `start...end` with `bytes`. */
   splice(start: number, end: number, bytes: ByteString): void {
     const growth = bytes.length - (end - start);
+    if (start === 0 && growth < 0 && end < this.length) {
+      // What serves as a queue loses its start without the rest being moved.
+      this.data = this.data.subarray(-growth);
+      this.length += growth;
+      return copyBytes(bytes, this.data, 0);
+    }
     if (this.length + growth > this.data.length) {
       const larger = Buffer.allocUnsafe((this.length + growth) * 2);
       this.data.copy(larger, 0, 0, this.length);

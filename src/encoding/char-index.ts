@@ -44,6 +44,16 @@ export class CharIndex {
     this.byteLength += bytes.length;
   }
 
+  /** Forgets the characters from `offset` on, and the few between it and the mark before. */
+  truncate(offset: number): void {
+    if (offset >= this.byteLength) return;
+    const kept = this.markBefore(offset);
+    this.length = kept * STRIDE;
+    this.byteLength = this.marks[kept];
+    this.marks.length = kept;
+    this.recentIndex = this.recentOffset = 0;
+  }
+
   offsetOf(index: number, source: ByteSource): number {
     if (index >= this.length) return this.byteLength;
     const pastMark = index % STRIDE;
@@ -54,13 +64,18 @@ export class CharIndex {
     return (this.recentOffset = source.skipChars(from, isNear ? pastRecent : pastMark));
   }
 
-  indexAt(offset: number, encoding: Encoding, source: ByteSource): number {
+  private markBefore(offset: number): number {
     let low = 0;
     for (let high = this.marks.length - 1; low < high;) {
       const middle = (low + high + 1) >> 1;
       if (this.marks[middle] <= offset) low = middle;
       else high = middle - 1;
     }
+    return low;
+  }
+
+  indexAt(offset: number, encoding: Encoding, source: ByteSource): number {
+    const low = this.markBefore(offset);
     const from = this.marks[low];
     const bytes = source.byteSlice(from, low + 1 < this.marks.length ? this.marks[low + 1] : this.byteLength);
     return low * STRIDE + countChars(bytes, encoding, 0, offset - from);

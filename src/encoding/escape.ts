@@ -1,6 +1,6 @@
 import { isPrintable, isPrintableBeyondAscii } from "./ctype.ts";
 import { type Encoding, UTF_8 } from "./encoding.ts";
-import { type ByteString } from "./text.ts";
+import { type ByteString, byteOf, sizeOf, sliceOf } from "./text.ts";
 
 export const NAMED_ESCAPES: Readonly<Record<string, string | undefined>> = {
   "\n": "n",
@@ -93,22 +93,24 @@ export function dumpBytes(bytes: ByteString, encoding: Encoding): string {
 
 /** Replaces single bytes, as escaping for HTML or a URL does. */
 export class ByteEscaper {
-  private readonly replacements: (ByteString | undefined)[] = [];
+  private replacements: readonly (ByteString | null)[] | null = null;
 
-  /** `special` is a global pattern for one byte. */
-  constructor(
-    private readonly special: RegExp,
-    private readonly replace: (byte: ByteString) => ByteString,
-  ) {}
+  /** `replace` gives null for a byte that stays. */
+  constructor(private readonly replace: (byte: ByteString) => ByteString | null) {}
 
   escape(bytes: ByteString): ByteString {
-    const { special, replacements } = this;
+    const replacements = (this.replacements ??= Array.from({ length: 256 }, (_, byte) =>
+      this.replace(String.fromCharCode(byte)),
+    ));
+    const size = sizeOf(bytes);
     let result = "";
     let copied = 0;
-    for (special.lastIndex = 0; special.test(bytes); copied = special.lastIndex) {
-      const at = special.lastIndex - 1;
-      result += bytes.slice(copied, at) + (replacements[bytes.charCodeAt(at)] ??= this.replace(bytes[at]));
+    for (let at = 0; at < size; at++) {
+      const replacement = replacements[byteOf(bytes, at)];
+      if (replacement === null) continue;
+      result = result + sliceOf(bytes, copied, at) + replacement;
+      copied = at + 1;
     }
-    return copied === 0 ? bytes : result + bytes.slice(copied);
+    return copied === 0 ? bytes : result + sliceOf(bytes, copied, size);
   }
 }

@@ -4,14 +4,19 @@ import type { ByteString } from "./text.ts";
 
 let segmenter: Intl.Segmenter | undefined;
 
+/** What comes before the combining marks, Greek and Cyrillic letters, kana and ideographs never join each other. */
+function standsAlone(code: number): boolean {
+  if (code < 0x3041) return code < 0x300 || (code >= 0x370 && code <= 0x482);
+  return code <= 0x3096 || (code >= 0x30a1 && code <= 0x30fa) || (code >= 0x4e00 && code <= 0x9fff);
+}
+
 /** Where the grapheme cluster that starts at `offset` ends. An invalid unit is a cluster of its own. */
 export function graphemeEnd(bytes: ByteString, offset: number, encoding: Encoding): number {
   const codeAt = (at: number): number => (at < bytes.length ? encoding.codePointAt(bytes, at) : -1);
   const next = offset + encoding.charLengthAt(bytes, offset);
   const [first, second] = [codeAt(offset), codeAt(next)];
   if (first === 0x0d && second === 0x0a) return next + encoding.minLength;
-  // Nothing below the combining marks joins a neighbour.
-  if (!encoding.unicode || first < 0 || second < 0 || (first < 0x300 && second < 0x300)) return next;
+  if (!encoding.unicode || first < 0 || second < 0 || (standsAlone(first) && standsAlone(second))) return next;
 
   segmenter ??= new Intl.Segmenter("en", { granularity: "grapheme" });
   let [text, end] = ["", offset];

@@ -1,6 +1,6 @@
 import { ByteBuffer } from "./byte-buffer.ts";
 import type { CharIndex } from "./char-index.ts";
-import { type ByteString, flatten } from "./text.ts";
+import { type ByteString, flatten, byteOf, sizeOf, sliceOf } from "./text.ts";
 
 /** Appended pieces are copied together once they make this many bytes, as V8 spends 32 on each until then. */
 const RUN = 16384;
@@ -15,7 +15,7 @@ const COPIES_BEFORE_BUFFER = 4;
  */
 export class LongBytes {
   length: number;
-  /** Whoever changes the characters that it covers drops it. */
+  /** Whoever changes the characters that it covers cuts it short or drops it. */
   index: CharIndex | null = null;
   private whole: ByteString | null;
   private buffer: ByteBuffer | null = null;
@@ -32,14 +32,29 @@ export class LongBytes {
     return this.whole ?? this.join();
   }
 
+  /** Whether `bytes` costs nothing. */
+  get isWhole(): boolean {
+    return this.whole !== null;
+  }
+
   at(offset: number): number {
-    if (this.buffer === null && this.whole === null) this.prepareForParts();
-    return this.buffer === null ? this.whole!.charCodeAt(offset) : this.buffer.data[offset];
+    this.prepareForParts();
+    return this.buffer === null ? byteOf(this.whole!, offset) : this.buffer.data[offset];
   }
 
   slice(start: number, end: number): ByteString {
-    if (this.buffer === null && this.whole === null) this.prepareForParts();
-    return this.whole === null ? this.buffer!.slice(start, end) : this.whole.slice(start, end);
+    this.prepareForParts();
+    return this.whole === null ? this.buffer!.slice(start, end) : sliceOf(this.whole, start, end);
+  }
+
+  indexOf(needle: ByteString, start: number): number {
+    this.prepareForParts();
+    return (this.whole ?? this.buffer!).indexOf(needle, start);
+  }
+
+  lastIndexOf(needle: ByteString, start: number): number {
+    this.prepareForParts();
+    return (this.whole ?? this.buffer!).lastIndexOf(needle, start);
   }
 
   setByte(offset: number, byte: number): void {
@@ -51,14 +66,14 @@ export class LongBytes {
     if (this.buffer !== null) this.buffer.splice(this.length, this.length, bytes);
     else {
       if (this.whole !== null) this.head = this.whole;
-      if ((this.tail += bytes).length > RUN) this.endRun();
+      if (sizeOf((this.tail += bytes)) > RUN) this.endRun();
     }
     this.whole = null;
-    this.length += bytes.length;
+    this.length += sizeOf(bytes);
   }
 
   splice(start: number, end: number, bytes: ByteString): void {
-    if (this.buffer === null && this.whole === null) this.prepareForParts();
+    this.prepareForParts();
     const { whole, buffer } = this;
     this.whole = null;
     if (whole !== null && bytes === "" && (start === 0 || end === whole.length)) {
@@ -81,7 +96,12 @@ export class LongBytes {
     return (this.whole = whole);
   }
 
+  /** Afterwards the bytes are in `whole` or in `buffer`. */
   private prepareForParts(): void {
+    if (this.buffer === null && this.whole === null) this.joinOrMove();
+  }
+
+  private joinOrMove(): void {
     this.join();
     if (++this.copies < COPIES_BEFORE_BUFFER) return;
     this.buffer = new ByteBuffer(this.bytes);

@@ -4,14 +4,36 @@
  */
 export type ByteString = string;
 
+// V8 has several kinds of string, and a place that has seen five of them looks up `length` and each method the slow way,
+// at seven times the cost. These avoid that, for the code that every string passes through.
+
+// oxlint-disable-next-line unbound-method -- They are called on a string.
+const { charCodeAt, indexOf, slice } = String.prototype;
+
+export function sizeOf(bytes: ByteString): number {
+  return ("" + bytes).length;
+}
+
+export function byteOf(bytes: ByteString, offset: number): number {
+  return charCodeAt.call(bytes, offset);
+}
+
+export function sliceOf(bytes: ByteString, start: number, end: number): ByteString {
+  return slice.call(bytes, start, end);
+}
+
+export function indexIn(bytes: ByteString, needle: ByteString, start: number): number {
+  return indexOf.call(bytes, needle, start);
+}
+
 const NON_ASCII = /[\u0080-\uffff]/;
 
 export function isAscii(string: string): boolean {
-  const length = string.length;
+  const length = sizeOf(string);
   // Entering the regexp engine costs as much as looking at a dozen units, and entering Node as much as a hundred more.
   if (length > 12) return length < 128 ? !NON_ASCII.test(string) : isLongAscii(string);
   let union = 0;
-  for (let i = 0; i < length; i++) union |= string.charCodeAt(i);
+  for (let i = 0; i < length; i++) union |= byteOf(string, i);
   return union < 0x80;
 }
 
@@ -34,15 +56,15 @@ export function scratchBuffer(size: number): Buffer {
 
 /** Copies bytes into a buffer that has room for them. */
 export function copyBytes(bytes: ByteString, buffer: Buffer, start: number): void {
-  const length = bytes.length;
+  const length = sizeOf(bytes);
   // A call into Node costs as much as copying this many units.
   if (length > 24) buffer.write(bytes, start, length, "latin1");
-  else for (let i = 0; i < length; i++) buffer[start + i] = bytes.charCodeAt(i);
+  else for (let i = 0; i < length; i++) buffer[start + i] = byteOf(bytes, i);
 }
 
 /** The bytes at the start of the scratch buffer, where a loop reads them several times faster than from a string. */
 export function loadScratch(bytes: ByteString): Buffer {
-  const buffer = scratchBuffer(bytes.length);
+  const buffer = scratchBuffer(sizeOf(bytes));
   copyBytes(bytes, buffer, 0);
   return buffer;
 }

@@ -1,4 +1,5 @@
 import { BULK, foldWords } from "../encoding/bulk.ts";
+import { byteOf, sizeOf } from "../encoding/text.ts";
 import { serialOf } from "./describe.ts";
 import { RFloat } from "./float.ts";
 import type { RString } from "./string.ts";
@@ -32,9 +33,10 @@ function mixWords(words: Int32Array, count: number, code: number): number {
 }
 
 export function bytesCode(bytes: string): number {
-  if (bytes.length >= BULK) return mixCode(4, foldWords(bytes, mixWords, bytes.length, 0));
+  const size = sizeOf(bytes);
+  if (size >= BULK) return mixCode(4, foldWords(bytes, mixWords, size, 0));
   let code = 0x811c9dc5 | 0;
-  for (let index = 0; index < bytes.length; index++) code = Math.imul(code ^ bytes.charCodeAt(index), 0x01000193);
+  for (let index = 0; index < size; index++) code = Math.imul(code ^ byteOf(bytes, index), 0x01000193);
   return mixCode(4, code ^ (code >>> 16));
 }
 

@@ -3,7 +3,7 @@ import { countContinuations } from "../encoding/bulk.ts";
 import { CharIndex, countChars, skipChars } from "../encoding/char-index.ts";
 import { BINARY, type Encoding, US_ASCII, UTF_8, encodingsInUse } from "../encoding/encoding.ts";
 import { LongBytes } from "../encoding/long-bytes.ts";
-import { type ByteString, encodeUtf8, isAscii } from "../encoding/text.ts";
+import { type ByteString, encodeUtf8, isAscii, byteOf, sizeOf, sliceOf, indexIn } from "../encoding/text.ts";
 import { decodeText } from "../encoding/transcode/charset.ts";
 import { skipUtf8, startOfLastUtf8, utf8LengthFor } from "../encoding/utf8.ts";
 import { RBasic } from "./basic.ts";
@@ -102,8 +102,7 @@ export class RString {
 
   get byteLength(): number {
     const content = this.content;
-    // Two reads, so that each sees one type.
-    return typeof content === "string" ? content.length : content.length;
+    return typeof content === "string" ? sizeOf(content) : content.length;
   }
 
   get isAscii(): boolean {
@@ -161,7 +160,7 @@ export class RString {
   /** How many characters come before the byte at `offset`. */
   charIndex(offset: number): number {
     if (this.isSingleByte) return offset;
-    if (offset >= Limit.Long) return this.index.indexAt(offset, this.encoding, this);
+    if (offset >= Limit.Long) return this.indexUpTo(offset).indexAt(offset, this.encoding, this);
     if (this.cutsCleanly(0, offset)) return offset - countContinuations(this.byteSlice(0, offset));
     return countChars(this.bytes, this.encoding, 0, offset);
   }
@@ -169,12 +168,26 @@ export class RString {
   /** `offset` must be in range, here and in the other methods that take byte positions. */
   byteAt(offset: number): number {
     const content = this.content;
-    return typeof content === "string" ? content.charCodeAt(offset) : content.at(offset);
+    return typeof content === "string" ? byteOf(content, offset) : content.at(offset);
   }
 
   byteSlice(start: number, end: number): ByteString {
     const content = this.content;
-    return typeof content === "string" ? content.slice(start, end) : content.slice(start, end);
+    return typeof content === "string" ? sliceOf(content, start, end) : content.slice(start, end);
+  }
+
+  indexOfBytes(needle: ByteString, start: number): number {
+    const content = this.content;
+    return typeof content === "string" ? indexIn(content, needle, start) : content.indexOf(needle, start);
+  }
+
+  lastIndexOfBytes(needle: ByteString, start: number): number {
+    return this.content.lastIndexOf(needle, start);
+  }
+
+  /** Whether `bytes` would have to copy a long string that has just been edited. */
+  get isInPieces(): boolean {
+    return typeof this.content !== "string" && !this.content.isWhole;
   }
 
   /** A new String of the bytes in `start...end`. */
@@ -218,8 +231,9 @@ export class RString {
     const staysAscii = (traits & Traits.Ascii) !== 0 && isAscii(bytes);
     const added = !staysAscii && this.cutsCleanly(start, end) ? UTF_8.surplusOf(bytes) : -1;
     const removed = added < 0 ? 0 : countContinuations(this.byteSlice(start, end));
-    if (!staysAscii) this.forgetCharacters();
     if (added >= 0) this.learnUtf8(this.surplus + added - removed);
+    else if (!staysAscii) this.forgetCharacters();
+    if (typeof content !== "string") content.index?.truncate(start);
     this.bytesCode = -1;
     if (typeof content !== "string" || content.length >= Limit.Long) this.long.splice(start, end, bytes);
     else this.content = content.slice(0, start) + bytes + content.slice(end);
@@ -320,7 +334,9 @@ export class RString {
     const { byteLength, encoding } = this;
     if (encoding.singleByte) return byteLength;
     if (this.isValid) return byteLength - this.surplus;
-    return byteLength > Limit.Short ? this.index.length : countChars(this.bytes, encoding, 0, byteLength);
+    return byteLength > Limit.Short
+      ? this.indexUpTo(byteLength).length
+      : countChars(this.bytes, encoding, 0, byteLength);
   }
 
   private findChar(index: number): number {
@@ -329,8 +345,11 @@ export class RString {
       const after = Math.max(0, content.length - this.surplus - index);
       if (after < index && after <= Limit.Short) return startOfLastUtf8(content, after);
     }
-    const isNear = index <= (typeof content === "string" ? Limit.Short : 8);
-    return isNear ? this.skipChars(0, index) : this.index.offsetOf(index, this);
+    if (index <= (typeof content === "string" ? Limit.Short : 8)) return this.skipChars(0, index);
+    const known = this.long.index;
+    // No character of UTF-8 has more than four bytes.
+    const reach = known === null ? 4 * index : known.byteLength + 4 * (index - known.length);
+    return (known !== null && index < known.length ? known : this.indexUpTo(reach)).offsetOf(index, this);
   }
 
   private otherCharAt(offset: number, lead: number): RString {
@@ -342,7 +361,7 @@ export class RString {
   /** A loop that keeps cutting a little off a long string would otherwise scan all the rest each time. */
   private describePart(part: RString, start: number, end: number): void {
     const byteLength = this.byteLength;
-    if (2 * (end - start) < byteLength || !this.cutsCleanly(start, end)) return;
+    if (byteLength - (end - start) > Math.min(end - start, Limit.Long) || !this.cutsCleanly(start, end)) return;
     const cut = countContinuations(this.byteSlice(0, start)) + countContinuations(this.byteSlice(end, byteLength));
     part.learnUtf8(this.surplus - cut);
   }
@@ -358,7 +377,7 @@ export class RString {
 
   private learnUtf8(surplus: number): void {
     this.surplus = surplus;
-    this.traits |= surplus === 0 ? Traits.ValidAscii : Traits.Valid;
+    this.traits = (this.traits & ~Traits.Knowledge) | (surplus === 0 ? Traits.ValidAscii : Traits.Valid);
   }
 
   private get long(): LongBytes {
@@ -366,11 +385,12 @@ export class RString {
     return typeof content === "string" ? (this.content = new LongBytes(content)) : content;
   }
 
-  private get index(): CharIndex {
-    const long = this.long;
+  /** Valid UTF-8 is indexed only a little beyond `offset`, so that an edit costs nothing for what follows it. */
+  private indexUpTo(offset: number): CharIndex {
+    const { long, isValid } = this;
     const index = (long.index ??= new CharIndex());
-    if (index.byteLength < long.length)
-      index.extend(long.slice(index.byteLength, long.length), this.encoding, this.isValid);
+    const end = isValidUtf8(this.traits) ? Math.min(long.length, offset + Limit.Short) : long.length;
+    if (index.byteLength < end) index.extend(long.slice(index.byteLength, end), this.encoding, isValid);
     return index;
   }
 
@@ -381,7 +401,7 @@ export class RString {
     this.bytesCode = -1;
     this.traits &= other.traits | ~Traits.Ascii;
     this.surplus = (this.surplus + other.surplus) | 0;
-    if (typeof content === "string" && content.length < Limit.Long) this.content = content + bytes;
+    if (typeof content === "string" && sizeOf(content) < Limit.Long) this.content = content + bytes;
     else this.long.append(bytes);
   }
 

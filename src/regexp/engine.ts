@@ -1,8 +1,8 @@
 import type { Encoding } from "../encoding/encoding.ts";
-import type { ByteString } from "../encoding/text.ts";
+import { type ByteString, sizeOf } from "../encoding/text.ts";
 import { compile } from "./compiler.ts";
 import { worstCaseSteps } from "./cost.ts";
-import { ANY_BYTE, FirstBytes, maskToTable } from "./first-bytes.ts";
+import { ANY_BYTE, FirstBytes } from "./first-bytes.ts";
 import { Match, type Rematcher } from "./match.ts";
 import { Matcher } from "./matcher.ts";
 import type { Program } from "./program.ts";
@@ -52,8 +52,6 @@ export class Engine implements Rematcher {
   private readonly source: string | null;
   private readonly searching = new NativeMode("g");
   private readonly sticky = new NativeMode("y");
-  /** For each byte, whether a match can start with it. */
-  private starts: Uint8Array | null = null;
   private withIndices: RegExp | null = null;
   private program: Program | null = null;
   private idleMatcher: Matcher | null = null;
@@ -73,7 +71,7 @@ export class Engine implements Rematcher {
 
   /** The first match that starts at or after `from`. */
   search(subject: ByteString, from: number): SearchResult {
-    const regexp = this.native(this.searching, subject.length - from);
+    const regexp = this.native(this.searching, sizeOf(subject) - from);
     if (regexp !== null) {
       try {
         regexp.lastIndex = from;
@@ -88,7 +86,7 @@ export class Engine implements Rematcher {
 
   /** Like `search`, for a caller that needs no match. */
   test(subject: ByteString, from: number): boolean | PausedSearch {
-    const regexp = this.native(this.searching, subject.length - from);
+    const regexp = this.native(this.searching, sizeOf(subject) - from);
     if (regexp !== null) {
       try {
         regexp.lastIndex = from;
@@ -101,14 +99,9 @@ export class Engine implements Rematcher {
     return result instanceof PausedSearch ? result : result !== null;
   }
 
-  /** A lexer tries many patterns at each place, and this rules out most of them. */
-  mayStartWith(byte: number): boolean {
-    return (this.starts ??= maskToTable(this.firstBytes.of(this.tree.root, ANY_BYTE)))[byte] !== 0;
-  }
-
   /** The match that starts exactly at `at`. */
   matchAt(subject: ByteString, at: number): SearchResult {
-    const regexp = this.native(this.sticky, subject.length - at);
+    const regexp = this.native(this.sticky, sizeOf(subject) - at);
     if (regexp !== null) {
       try {
         regexp.lastIndex = at;

@@ -1,5 +1,6 @@
 import { type Encoding, UTF_8 } from "../../encoding/encoding.ts";
 import { type ByteString, isAscii } from "../../encoding/text.ts";
+import { convertDirectly } from "../../encoding/transcode/direct.ts";
 import { conversionPath } from "../../encoding/transcode/steps.ts";
 import { type ConversionFailure, Transcoder } from "../../encoding/transcode/transcoder.ts";
 import { argumentError, isError } from "../../object/errors.ts";
@@ -87,6 +88,9 @@ export function* transcodeString(
       }
     } else if (!decorates && source.asciiCompatible && destination.asciiCompatible && isAscii(string.bytes)) {
       return new RString(string.bytes, destination);
+    } else if (!decorates && (source === string.encoding ? string.isValid : source.isValid(string.bytes))) {
+      const converted = convertDirectly(string.bytes, source, destination);
+      if (converted !== undefined) return new RString(converted, destination);
     }
   } else if (source === destination) {
     return string.copy();

@@ -1,3 +1,4 @@
+import { digitsOf } from "../../encoding/digits.ts";
 import { POWERS_OF_TEN } from "../numeric/decimal-value.ts";
 
 // The digits of Floats for `%f`, `%e`, `%g` and `%a`. Every function takes a finite number that is not negative.
@@ -19,18 +20,13 @@ function divideToEven(dividend: bigint, divisor: bigint): bigint {
   return excess > 0n || (excess === 0n && quotient % 2n === 1n) ? quotient + 1n : quotient;
 }
 
-/** V8 is quicker if it knows that the number is a small integer. */
-function wholeDigits(whole: number): string {
-  return whole < 2 ** 31 ? `${whole | 0}` : `${whole}`;
-}
-
 /** The digits of `value * 10 ** places`, rounded to a whole number. */
 function scaledDigits(value: number, places: number): string {
   const scaled = places >= 0 ? value * POWERS_OF_TEN[places] : value / POWERS_OF_TEN[-places];
   if (scaled >= 1 && scaled < POWERS_OF_TEN[QUICK_DIGITS]) {
     const whole = Math.floor(scaled);
     const aboveHalf = scaled - whole - 0.5;
-    if (Math.abs(aboveHalf) > scaled * 1e-14) return wholeDigits(aboveHalf > 0 ? whole + 1 : whole);
+    if (Math.abs(aboveHalf) > scaled * 1e-14) return digitsOf(aboveHalf > 0 ? whole + 1 : whole, 10);
     // Within its own error bound, CRuby takes the value for a tie: 5.015 and 5.025 both print as 5.02.
     const tolerance = (2 * scaled + 7 * POWERS_OF_TEN[String(whole).length - 1]) * Number.EPSILON;
     return String(whole + (Math.abs(aboveHalf) <= tolerance ? whole % 2 : aboveHalf > 0 ? 1 : 0));

@@ -1,3 +1,4 @@
+import { digitsOf } from "../../encoding/digits.ts";
 import { runOf } from "../../encoding/text.ts";
 import type { Integer } from "../../object/value.ts";
 import { fixed, general, hexadecimal, placePoint, scientific } from "./decimal.ts";
@@ -28,11 +29,6 @@ function complementDigits(value: Integer, radix: number, leading: string): strin
   let start = 0;
   while (digits[start] === leading) start++;
   return leading + digits.slice(start);
-}
-
-function digitsOf(value: Integer, radix: number): string {
-  // V8 converts to decimal without leaving compiled code only when it is given no radix.
-  return radix === 10 ? `${value}` : value.toString(radix);
 }
 
 export function formatInteger(value: Integer, field: Field): string {

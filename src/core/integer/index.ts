@@ -1,9 +1,10 @@
+import { digitsOf } from "../../encoding/digits.ts";
 import { BINARY, US_ASCII } from "../../encoding/encoding.ts";
 import { RArray } from "../../object/array.ts";
 import { argumentError, rangeError, rubyError, typeError } from "../../object/errors.ts";
 import { RFloat } from "../../object/float.ts";
 import { divide, modulo, multiply } from "../../object/integer.ts";
-import { RString, asciiString } from "../../object/string.ts";
+import { RString, asciiBytes } from "../../object/string.ts";
 import { type Integer, type Value, isInteger } from "../../object/value.ts";
 import { tryConvert } from "../../vm/conversion.ts";
 import { core, primitives } from "../../vm/library.ts";
@@ -24,10 +25,9 @@ integer.singletonMethod("sqrt", [param.integer], (_, value) => {
   return integerSqrt(value);
 });
 
-integer.method(["to_s", "inspect"], [param.optional(param.int)], (self, radix) => {
-  if (radix === undefined) return asciiString(`${self}`);
+integer.method(["to_s", "inspect"], [param.optional(param.int)], (self, radix = 10) => {
   if (radix < 2 || radix > 36) throw argumentError(`invalid radix ${radix}`);
-  return asciiString(self.toString(radix));
+  return asciiBytes(digitsOf(self, radix));
 });
 
 integer.method("to_i", [], (self) => self);

@@ -10,6 +10,7 @@ import { sendWith } from "../../vm/call.ts";
 import { inspect, toStr, tryString } from "../../vm/conversion.ts";
 import { warn } from "../../vm/warnings.ts";
 import { defaultEncodings, toEncoding } from "../encoding/encoding-object.ts";
+import { transcodeString } from "../encoding/transcode.ts";
 import type { RIO, TextFormat } from "./io.ts";
 
 export type Encodings = Pick<TextFormat, "external" | "internal">;
@@ -84,7 +85,8 @@ export function* conversionOptions(given: RHash | undefined): Task<Pick<TextForm
 }
 
 export function* transcode(string: RString, encoding: Encoding, options: RHash | null): Task<RString> {
-  return (yield sendWith(string, "encode", [asciiString(encoding.name)], options?.copy(), null)) as RString;
+  if (options === null) return yield* transcodeString(string, string.encoding, encoding);
+  return (yield sendWith(string, "encode", [asciiString(encoding.name)], options.copy(), null)) as RString;
 }
 
 export function needsDecoding({ format }: RIO): boolean {

@@ -35,7 +35,10 @@ export function checkUnbuffered(io: RIO, call: string): void {
 
 /** For `ungetc` and `ungetbyte`. */
 export function pushBack(io: RIO, bytes: ByteString): void {
-  io.input = bytes + io.input;
+  const before = io.inputBeforeCharacter;
+  const undoes =
+    before.length === bytes.length + io.input.length && before.startsWith(bytes) && io.input === io.inputAfterCharacter;
+  io.input = undoes ? before : bytes + io.input;
   io.inputIsSpare = false;
 }
 
@@ -78,6 +81,14 @@ export function take(io: RIO, count: number): ByteString {
   const input = io.input;
   io.input = input.slice(count);
   return input.slice(0, count);
+}
+
+/** Like `take`, for what may be pushed back. */
+export function takeCharacter(io: RIO, count: number): ByteString {
+  io.inputBeforeCharacter = io.input;
+  const bytes = take(io, count);
+  io.inputAfterCharacter = io.input;
+  return bytes;
 }
 
 /** Fewer than `count` only at the end of the stream. */

@@ -56,6 +56,9 @@ export class RIO extends RBasic {
   tiedWriter: RIO | null = null;
   /** Read ahead, or pushed back. */
   input: ByteString = "";
+  /** What `input` was before and after the last character or byte was taken, so that `ungetc` need not copy it. */
+  inputBeforeCharacter: ByteString = "";
+  inputAfterCharacter: ByteString = "";
   /** All of `input` was read ahead where CRuby would not have, so `sysread` must not mind it. */
   inputIsSpare: boolean = false;
   /** Written and not yet flushed. */

@@ -32,6 +32,7 @@ import {
   readFully,
   readSome,
   take,
+  takeCharacter,
 } from "./input.ts";
 import { type RIO, descriptorOf, endOfFile, onDescriptor } from "./io.ts";
 import { type LineRequest, asksToChomp, bufferedLine, lineRequest, readLine } from "./lines.ts";
@@ -193,11 +194,11 @@ function bufferedCharacter(self: RIO): RString | undefined {
   if (!isReadyToRead(self) || self.input === "" || needsDecoding(self)) return undefined;
   const encoding = externalEncodingOf(self);
   const length = encoding.validLengthAt(self.input, 0);
-  return length > 0 ? new RString(take(self, length), encoding) : undefined;
+  return length > 0 ? new RString(takeCharacter(self, length), encoding) : undefined;
 }
 
 function bufferedByte(self: RIO): Value {
-  return self.input === "" ? null : take(self, 1).charCodeAt(0);
+  return self.input === "" ? null : takeCharacter(self, 1).charCodeAt(0);
 }
 
 io.method("getbyte", [], (self): Outcome => {

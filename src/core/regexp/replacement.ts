@@ -26,7 +26,7 @@ export class Output {
   }
 
   addFromSubject(start: number, end: number): void {
-    if (end > start) this.add(this.subject.bytes.slice(start, end), this.subject);
+    if (end > start) this.add(this.subject.byteSlice(start, end), this.subject);
   }
 
   finish(): RString {

@@ -95,7 +95,7 @@ export function isFinished(search: Finding): search is Found {
 /** The first match at or after the byte `from`, which may be beyond the end. */
 export function find(needle: Needle, string: RString, from: number): Finding {
   const bytes = string.bytes;
-  if (from > bytes.length) return null;
+  if (from > string.byteLength) return null;
   if (needle instanceof RRegexp) return finding(needle, string, engineFor(needle, string).search(bytes, from));
   return stringMatch(needle, string, indexOf(string, needle, from));
 }

@@ -1,6 +1,6 @@
 import { isSpace, splitChars } from "../../encoding/ctype.ts";
 import { type Encoding, US_ASCII } from "../../encoding/encoding.ts";
-import { escapeCodePoint } from "../../encoding/escape.ts";
+import { escapeCodePoint, ByteEscaper } from "../../encoding/escape.ts";
 import type { ByteString } from "../../encoding/text.ts";
 import type { RRegexp } from "../../object/regexp.ts";
 import { RString } from "../../object/string.ts";
@@ -10,7 +10,8 @@ import { EXTENDED, IGNORECASE, MULTILINE, NOENCODING, PatternError } from "../..
 export const OPTION_LETTERS: Readonly<Record<string, number>> = { m: MULTILINE, i: IGNORECASE, x: EXTENDED };
 
 const QUOTED_CONTROLS: Readonly<Record<string, string>> = { "\t": "t", "\n": "n", "\r": "r", "\f": "f", "\v": "v" };
-const SPECIAL = /[[\]{}()|\-*.\\?+^$# \t\n\r\f\v]/g;
+const SPECIAL = /[[\]{}()|\-*.\\?+^$# \t\n\r\f\v]/;
+const quoter = new ByteEscaper((char) => (SPECIAL.test(char) ? `\\${QUOTED_CONTROLS[char] ?? char}` : null));
 
 function lettersOf(options: number): string {
   return Object.keys(OPTION_LETTERS)
@@ -76,11 +77,11 @@ function isPattern(source: ByteString, encoding: Encoding, options: number): boo
 /** `Regexp.quote` */
 export function quote(string: RString): RString {
   const { bytes, encoding } = string;
-  const quoteText = (text: string): string => text.replace(SPECIAL, (char) => `\\${QUOTED_CONTROLS[char] ?? char}`);
-  if (string.isSingleByte || encoding.utf8) return new RString(quoteText(bytes), string.isAscii ? US_ASCII : encoding);
+  if (string.isSingleByte || encoding.utf8)
+    return new RString(quoter.escape(bytes), string.isAscii ? US_ASCII : encoding);
   const quoted = splitChars(bytes, encoding).map((char) => {
     const code = encoding.codePointAt(char, 0);
-    return code >= 0 && code < 0x80 ? encoding.fromAscii(quoteText(String.fromCharCode(code))) : char;
+    return code >= 0 && code < 0x80 ? encoding.fromAscii(quoter.escape(String.fromCharCode(code))) : char;
   });
   return new RString(quoted.join(""), encoding);
 }

@@ -72,8 +72,7 @@ function splitAtString(string: RString, separator: RString, cuts: number): RStri
 
 /** An array that grows from nothing takes room for seventeen. */
 function splitOnce(string: RString, at: number, width: number): RString[] {
-  const { bytes } = string;
-  return at < 0 ? [string.copy()] : [string.derive(bytes.slice(0, at)), string.derive(bytes.slice(at + width))];
+  return at < 0 ? [string.copy()] : [string.substring(0, at), string.substring(at + width, string.byteLength)];
 }
 
 function* splitAtRegexp(self: RString, separator: RRegexp, limit: number, block: RProc | null): Task {

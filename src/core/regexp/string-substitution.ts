@@ -30,6 +30,8 @@ import {
 
 type Replacement = RString | RHash;
 
+const SHORT_START = 1024;
+
 interface Mode {
   readonly global: boolean;
   readonly inPlace: boolean;
@@ -116,12 +118,25 @@ class Substitution {
   private finish(): Value {
     const { self, subject, last } = this;
     this.cell.lastMatch = matchDataOf(this.needle, subject, last);
-    this.copyUpTo(subject.byteLength);
-    if (!this.mode.inPlace) return this.output.finish();
+    const result = this.withRest();
+    if (!this.mode.inPlace) return result;
     if (last === null) return null;
     checkFrozen(self);
-    self.replace(this.output.finish());
+    self.replace(result);
     return self;
+  }
+
+  private withRest(): RString {
+    const { subject, last, output } = this;
+    const { byteLength } = subject;
+    if (last === null || last.end > SHORT_START || byteLength < 2 * SHORT_START) {
+      this.copyUpTo(byteLength);
+      return output.finish();
+    }
+    // A parser that takes a little off the start each time keeps what is known of the rest.
+    const start = output.finish();
+    start.scanned();
+    return start.plus(subject.substring(last.end, byteLength));
   }
 }
 

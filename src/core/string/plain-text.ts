@@ -1,3 +1,4 @@
+import { digitsOf } from "../../encoding/digits.ts";
 import type { RFloat } from "../../object/float.ts";
 import { RString, asciiBytes } from "../../object/string.ts";
 import type { RSymbol } from "../../object/symbol.ts";
@@ -7,7 +8,7 @@ import { floatToString } from "../float/functions.ts";
 import { symbolString } from "./symbol-string.ts";
 
 const textOf = builtinFinder<(value: never) => RString>("to_s", {
-  "Integer#to_s": (value: number | bigint) => asciiBytes(`${value}`),
+  "Integer#to_s": (value: number | bigint) => asciiBytes(digitsOf(value, 10)),
   "Float#to_s": ({ value }: RFloat) => asciiBytes(floatToString(value)),
   "Symbol#to_s": (value: RSymbol) => symbolString(value),
 });

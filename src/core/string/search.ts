@@ -7,9 +7,8 @@ import { isCharBoundary } from "./characters.ts";
 
 /** The first byte offset from `start` on where `needle` begins at a character, or -1. */
 export function findBytes(string: RString, needle: ByteString, start: number): number {
-  const { bytes } = string;
-  let found = bytes.indexOf(needle, start);
-  while (found > 0 && !isCharBoundary(string, found)) found = bytes.indexOf(needle, found + 1);
+  let found = string.indexOfBytes(needle, start);
+  while (found > 0 && !isCharBoundary(string, found)) found = string.indexOfBytes(needle, found + 1);
   return found;
 }
 
@@ -22,9 +21,8 @@ export function indexOf(string: RString, needle: RString, start: number): number
 /** The last byte offset up to `start` where `needle` begins at a character, or -1. */
 export function lastIndexOf(string: RString, needle: RString, start: number): number {
   commonEncoding(string, needle);
-  const { bytes } = string;
-  let found = needle.isValid ? bytes.lastIndexOf(needle.bytes, start) : -1;
-  while (found > 0 && !isCharBoundary(string, found)) found = bytes.lastIndexOf(needle.bytes, found - 1);
+  let found = needle.isValid ? string.lastIndexOfBytes(needle.bytes, start) : -1;
+  while (found > 0 && !isCharBoundary(string, found)) found = string.lastIndexOfBytes(needle.bytes, found - 1);
   return found;
 }
 

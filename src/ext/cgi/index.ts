@@ -12,8 +12,8 @@ import * as param from "../../vm/parameters.ts";
 import { escapeHtml } from "./html.ts";
 
 function percentEncoder(space: string): (string: RString) => RString {
-  const escaper = new ByteEscaper(/[^\w.~-]/g, (byte) =>
-    byte === " " ? space : `%${upperHex(byte.charCodeAt(0), 2)}`,
+  const escaper = new ByteEscaper((byte) =>
+    /[\w.~-]/.test(byte) ? null : byte === " " ? space : `%${upperHex(byte.charCodeAt(0), 2)}`,
   );
   return (string) => asciiBytes(escaper.escape(string.bytes), string.encoding);
 }

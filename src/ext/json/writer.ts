@@ -1,5 +1,5 @@
 import { UTF_8 } from "../../encoding/encoding.ts";
-import { type ByteString, bytesFromBuffer, copyBytes } from "../../encoding/text.ts";
+import { type ByteString, bytesFromBuffer, copyBytes, byteOf, sizeOf } from "../../encoding/text.ts";
 import { checkSize } from "../../core/string/characters.ts";
 import { Sheet, borrowSheet, returnSheet } from "./scratch.ts";
 import { plainBytesIn } from "./words.ts";
@@ -118,14 +118,14 @@ export class Writer {
 
   /** Writes valid UTF-8 between quotes. */
   quoted(bytes: ByteString): void {
-    const count = bytes.length;
+    const count = sizeOf(bytes);
     if (count >= LONG) return this.quotedByWords(bytes);
     // No escape is longer than six bytes.
     const { data } = this.reserve(6 * count + 2);
     let length = this.length;
     data[length++] = QUOTE;
     for (let i = 0; i < count; i++) {
-      const byte = bytes.charCodeAt(i);
+      const byte = byteOf(bytes, i);
       if (byte >= 0x20 && byte !== QUOTE && byte !== BACKSLASH) data[length++] = byte;
       else length = writeEscape(byte, data, length);
     }

@@ -1,3 +1,4 @@
+import { US_ASCII } from "../../encoding/encoding.ts";
 import { RBasic } from "../../object/basic.ts";
 import { argumentError } from "../../object/errors.ts";
 import { RRegexp } from "../../object/regexp.ts";
@@ -15,6 +16,9 @@ export interface ScanMode {
   readonly givesText: boolean;
   readonly anchored: boolean;
 }
+
+/** While text is being appended, a rest this short is copied out in place of the whole String. */
+const SHORT_REST = 4096;
 
 export class RScanner extends RBasic {
   source: RString | null = null;
@@ -66,12 +70,11 @@ export class RScanner extends RBasic {
   scan(needle: Needle, mode: ScanMode): Outcome {
     const { string, position } = this;
     if (!(needle instanceof RRegexp)) return this.scanText(needle, mode);
-    const { byteLength } = string;
-    if (position > byteLength) return this.miss(null);
-    const engine = engineFor(needle, string);
-    if (mode.anchored && position < byteLength && !engine.mayStartWith(string.byteAt(position)))
+    // A lexer tries many patterns at each place, and the first byte rules out most of them.
+    const starts = mode.anchored && needle.encoding === US_ASCII ? needle.pattern.asciiStarts : null;
+    if (starts !== null && position < string.byteLength && starts[string.byteAt(position)] === 0 && string.isUtf8)
       return this.miss(needle);
-    return this.scanPattern(needle, engine, mode);
+    return position > string.byteLength ? this.miss(null) : this.scanPattern(needle, engineFor(needle, string), mode);
   }
 
   private miss(regexp: RRegexp | null): null {
@@ -85,16 +88,17 @@ export class RScanner extends RBasic {
     commonEncoding(string, text);
     const isHere = mode.anchored && text.byteLength <= this.restSize && holdsAt(string, text.bytes, position);
     const start = isHere ? position : mode.anchored ? -1 : indexOf(string, text, position);
-    return start < 0
-      ? this.miss(null)
-      : this.record(plainMatch(string.bytes, start, start + text.byteLength), null, 0, mode);
+    if (start < 0) return this.miss(null);
+    const passed = string.byteSlice(position, start + text.byteLength);
+    return this.record(plainMatch(passed, start - position, passed.length), null, position, mode);
   }
 
   private scanPattern(regexp: RRegexp, engine: Engine, mode: ScanMode): Outcome {
     const { string, position } = this;
     // Only a pattern that looks back can tell that the text before the pointer is hidden from it.
-    const base = regexp.pattern.looksBack && !this.fixedAnchor ? position : 0;
-    const subject = base === 0 ? string.bytes : string.bytes.slice(base);
+    const hides = regexp.pattern.looksBack ? !this.fixedAnchor : string.isInPieces && this.restSize <= SHORT_REST;
+    const base = hides ? position : 0;
+    const subject = base === 0 ? string.bytes : string.byteSlice(base, string.byteLength);
     const result = mode.anchored ? engine.matchAt(subject, position - base) : engine.search(subject, position - base);
     const search = finding(regexp, string, result);
     return isFinished(search) ? this.record(search, regexp, base, mode) : this.recordLater(search, regexp, base, mode);

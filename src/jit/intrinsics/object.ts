@@ -15,6 +15,7 @@ import { quicklyResponds } from "../runtime.ts";
 import { Tag, is, layoutOf, shapesOf } from "../types.ts";
 import { Constant, type Val } from "../values.ts";
 import { type Intrinsic, type Intrinsics, either, expectedTags } from "./intrinsic.ts";
+import { stringInequality } from "./string.ts";
 
 function identical(b: Builder, left: Val, right: Val): Val {
   const shared = b.typeOf(left).tags & b.typeOf(right).tags;
@@ -114,7 +115,7 @@ export function objectIntrinsics(): Intrinsics {
     "Module#==": same,
     "Symbol#==": same,
     "Symbol#===": same,
-    "BasicObject#!=": viaEquality(true),
+    "BasicObject#!=": (...site) => stringInequality(...site) ?? viaEquality(true)(...site),
     "Kernel#===": viaEquality(false),
     "BasicObject#!": not,
     "TrueClass#!": not,

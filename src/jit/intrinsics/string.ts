@@ -1,14 +1,17 @@
+import { decimalOf } from "../../encoding/digits.ts";
 import { UTF_8 } from "../../encoding/encoding.ts";
 import { type ByteString } from "../../encoding/text.ts";
 import { stringCode } from "../../object/hash-code.ts";
+import { lookup } from "../../object/method-lookup.ts";
 import { RString, asciiBytes, concatStrings, Traits, utf8String } from "../../object/string.ts";
-import { shapes } from "../../object/world.ts";
+import { shapes, classes } from "../../object/world.ts";
+import { NativeMethod } from "../../vm/native-method.ts";
 import type { Builder } from "../builder.ts";
 import { type Call } from "../calls.ts";
 import { testLayout, testTags } from "../guards.ts";
 import { Join } from "../joins.ts";
 import { booleanOf, evaluated } from "../locals.ts";
-import { LENGTH, Tag, between, is, ofShapes, type Type } from "../types.ts";
+import { LENGTH, Tag, between, is, ofShapes, type Type, shapesOf } from "../types.ts";
 import { Constant, Digits, type Val } from "../values.ts";
 import { type Intrinsic, type Intrinsics, either } from "./intrinsic.ts";
 
@@ -51,7 +54,11 @@ export function concatenate(b: Builder, parts: readonly Val[]): void {
     const fixedSurplus = literals.reduce((sum, literal) => sum + (literal?.utf8Surplus ?? 0), 0);
     b.when(!mayBeUtf8 ? "false" : unknown.length === 0 ? "true" : `(${surpluses.join(" | ")}) >= 0`, () => {
       const texts = parts.map((part, index) =>
-        part instanceof Digits ? part.number : literals[index] ? b.ref(literals[index].bytes) : `${part.js}.bytes`,
+        part instanceof Digits
+          ? `${b.ref(decimalOf)}(${part.number})`
+          : literals[index]
+            ? b.ref(literals[index].bytes)
+            : `${part.js}.bytes`,
       );
       finish(b.value(`${b.ref(utf8String)}(${texts.join(" + ")}, ${[fixedSurplus, ...surpluses].join(" + ")})`, type));
     });
@@ -78,9 +85,26 @@ function testUnfrozen(b: Builder, string: Val): string {
 
 function isBare(b: Builder, string: Val): boolean {
   return (
-    b.typeOf(string).shapes?.every((shape) => shape === shapes.string || shape === shapes.string.asFrozen()) ?? false
+    shapesOf(b.typeOf(string))?.every((shape) => shape === shapes.string || shape === shapes.string.asFrozen()) ?? false
   );
 }
+
+function comparison(negation: "" | "!"): Intrinsic {
+  return (b, call, callBuiltin) => {
+    const [other] = call.args;
+    const result = (): Val => booleanOf(b, `${negation}${call.receiver.js}.equals(${other.js})`);
+    return either(b, call, testLayout(b, other, "String"), result, callBuiltin);
+  };
+}
+
+/** `!=`, for a receiver that is a plain String with the builtin `==`. */
+export const stringInequality: Intrinsic = (b, call, callBuiltin) => {
+  if (!isBare(b, call.receiver)) return undefined;
+  const equality = lookup(classes.String, "==");
+  b.assume(equality);
+  const body = equality.method?.body;
+  return body instanceof NativeMethod && body.label === "String#==" ? comparison("!")(b, call, callBuiltin) : undefined;
+};
 
 export function stringIntrinsics(): Intrinsics {
   const type = (): Type => ofShapes([shapes.string]);
@@ -131,14 +155,10 @@ export function stringIntrinsics(): Intrinsics {
     },
     "String#to_s": (b, { receiver }) => (isBare(b, receiver) ? receiver : undefined),
     "String#empty?": (b, { receiver }) => booleanOf(b, `${receiver.js}.byteLength === 0`),
-    "String#==": (b, call, callBuiltin) => {
-      const [other] = call.args;
-      const equal = (): Val => booleanOf(b, `${call.receiver.js}.equals(${other.js})`);
-      return either(b, call, testLayout(b, other, "String"), equal, callBuiltin);
-    },
+    "String#==": comparison(""),
     "Integer#to_s": (b, { receiver, args }) => {
       if (args.length > 0 || !is(b.typeOf(receiver), Tag.Fixnum)) return undefined;
-      const text = `${b.ref(asciiBytes)}("" + ${receiver.js})`;
+      const text = `${b.ref(asciiBytes)}(${b.ref(decimalOf)}(${receiver.js}))`;
       // Only an interpolation is sure not to keep or change the String.
       return b.op.instruction.op === "objtostring" ? new Digits(text, receiver.js) : b.value(text, type());
     },
