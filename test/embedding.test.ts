@@ -174,6 +174,8 @@ describe("waiting", () => {
   });
 
   test("evaluations take turns, and calls overlap", async () => {
+    const abandon = "Thread.new { never.await }.tap { Thread.pass until it.stop? }.kill.join";
+    await shared.run(abandon, { locals: { never: new Promise(() => {}) } });
     const [, seen] = await Promise.all([shared.run("sleep 0.01; $turn = 1"), shared.run("$turn")]);
     const queue = await shared.run<RubyObject>("Queue.new");
     const [popped] = await Promise.all([queue.call("pop"), queue.call("push", 2)]);

@@ -3,33 +3,63 @@
 /** Collections nest at most this deep, in either direction. */
 export const MAX_NESTING = 500;
 
+/** Each is followed by one operand. */
 export const enum Tag {
+  Scalar,
+  /** The count of the values that follow. A Hash's keys and values alternate. */
   Array,
-  /** Keys and values alternate. */
   Hash,
   Set,
   /** The collection or handle that was the nth to appear. */
   Repeat,
   Symbol,
+  /** The handle's place in the `Exports` of the side that owns it. A RubyObject also has the name of its class. */
   RubyObject,
   RubyProc,
   HostObject,
   HostFunction,
 }
 
-/** A value on its way. A handle's number is its place in the `Exports` of the side that owns it. */
-export type Wire =
-  | null
-  | boolean
-  | number
-  | bigint
-  | string
-  | Uint8Array
-  | Date
-  | readonly [Tag.Array | Tag.Hash | Tag.Set, items: Wire[]]
-  | readonly [Tag.Repeat | Tag.RubyProc | Tag.HostObject | Tag.HostFunction, number]
-  | readonly [Tag.Symbol, name: string]
-  | readonly [Tag.RubyObject, number, className: string];
+export type Scalar = null | boolean | number | bigint | string | Uint8Array | Date;
+
+/** A value on its way, as tags and their operands. Node copies a flat list four times as fast as a tree. */
+export type Wire = Scalar[];
+
+export const NIL: Wire = [Tag.Scalar, null];
+
+/** The state of one value's writing. */
+export class Writing {
+  readonly wire: Wire = [];
+  private readonly seen: Map<unknown, number> = new Map();
+
+  /** Writes a reference if the object has appeared before. */
+  repeats(object: unknown): boolean {
+    const position = this.seen.get(object);
+    if (position === undefined) this.seen.set(object, this.seen.size);
+    else this.wire.push(Tag.Repeat, position);
+    return position !== undefined;
+  }
+}
+
+/** The state of one value's reading. */
+export class Reading<T> {
+  readonly seen: T[] = [];
+  private readonly wire: Wire;
+  private position: number = 0;
+
+  constructor(wire: Wire) {
+    this.wire = wire;
+  }
+
+  next(): Scalar {
+    return this.wire[this.position++];
+  }
+
+  note<U extends T>(object: U): U {
+    this.seen.push(object);
+    return object;
+  }
+}
 
 /** "plain" has no handles, "value" has them for what cannot be copied, and "reference" is one handle. */
 export type ResultForm = "plain" | "value" | "reference";
@@ -76,8 +106,6 @@ export interface Start {
   readonly id: number;
   readonly job: Job;
   readonly form: ResultForm;
-  /** Otherwise it gets a new thread at once. */
-  readonly takesTurn: boolean;
 }
 
 export type Answer = { readonly value: Wire } | { readonly failure: HostFailure };

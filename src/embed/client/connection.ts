@@ -1,5 +1,5 @@
 import { type GuestOptions, GuestThread } from "../../host/guest-thread.ts";
-import { type Answer, type Ending, Imports, type Job, type Question, type ResultForm } from "../protocol.ts";
+import { type Answer, type Ending, Imports, type Job, NIL, type Question, type ResultForm } from "../protocol.ts";
 import type { RubyFailure, ToClient, ToServer } from "../protocol.ts";
 import { ClientValues, type Wrappers } from "./values.ts";
 
@@ -30,7 +30,7 @@ function lossOf(outcome: number | Error): RubyFailure {
     report: `${message} (${rubyClass})\n`,
     backtrace: [],
     status,
-    exception: null,
+    exception: NIL,
     cause: null,
   };
 }
@@ -68,12 +68,12 @@ export class Connection {
   start<T>(describe: () => Job, { signal, form }: JobOptions): Promise<T> {
     return new Promise<T>((resolve, reject) => {
       signal?.throwIfAborted();
-      // A callback may be waiting for this call, so it cannot wait for the call that made the callback.
+      // A call that `close` is waiting for may still make callbacks, and they may call Ruby.
       const mayBeNested = this.openQuestions > 0;
       if (this.state !== "open" && !(this.state === "closing" && mayBeNested)) throw new Error("this Ruby is closed");
       const job = describe();
       const id = ++this.jobCount;
-      this.thread.post({ kind: "start", id, job, form, takesTurn: job.op !== "call" && !mayBeNested });
+      this.thread.post({ kind: "start", id, job, form });
       const abort = (): void => this.cancel(id, signal!.reason);
       signal?.addEventListener("abort", abort);
       const settling = (settle: (outcome: never) => void) => (outcome: unknown) => {
@@ -90,7 +90,7 @@ export class Connection {
   close(): Promise<void> {
     if (this.state !== "open") return this.ended;
     this.state = "closing";
-    this.thread.post({ kind: "start", id: 0, job: { op: "close" }, form: "plain", takesTurn: true });
+    this.thread.post({ kind: "start", id: 0, job: { op: "close" }, form: "plain" });
     this.holdProcess();
     if (this.cancelled.size > 0) this.giveUpLater();
     return this.ended;

@@ -1,4 +1,5 @@
-import { Exports, type HostFailure, type Imports, MAX_NESTING, type RubyFailure, Tag, type Wire } from "../protocol.ts";
+import { Exports, MAX_NESTING, Reading, Tag, Writing } from "../protocol.ts";
+import type { HostFailure, Imports, RubyFailure, Scalar, Wire } from "../protocol.ts";
 
 /** Makes the API's objects. */
 export interface Wrappers {
@@ -10,9 +11,16 @@ export interface Wrappers {
 /** Every VM's handles, so that one VM can refuse another's. */
 const allHandles = new WeakSet<object>();
 
-function isRecord(value: object): boolean {
+/** Null for an object that is not copied. */
+function contentsOf(value: object): [Tag, unknown[]] | null {
+  if (Array.isArray(value)) return [Tag.Array, value];
+  if (value instanceof Set) return [Tag.Set, Array.from(value)];
+  const items: unknown[] = [];
   const prototype: unknown = Object.getPrototypeOf(value);
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
+  if (value instanceof Map) value.forEach((item, key) => items.push(key, item));
+  else if (prototype !== null && Object.getPrototypeOf(prototype) !== null) return null;
+  else for (const [name, item] of Object.entries(value)) items.push(Symbol(name), item);
+  return [Tag.Hash, items];
 }
 
 /** V8's `at name (file:line:column)` as Ruby's `file:line:in 'name'`. */
@@ -35,59 +43,14 @@ export class ClientValues {
     this.wrappers = wrappers;
   }
 
-  write(value: unknown, seen: Map<object, number> = new Map(), depth: number = 0): Wire {
-    if (value === undefined || value === null) return null;
-    if (typeof value === "symbol") return [Tag.Symbol, value.description ?? ""];
-    if (typeof value !== "object" && typeof value !== "function") return value as Wire;
-    // A view would take all of its buffer along.
-    if (value instanceof Uint8Array || value instanceof ArrayBuffer) return new Uint8Array(value.slice(0));
-    if (value instanceof Date) return value;
-    const position = seen.get(value);
-    if (position !== undefined) return [Tag.Repeat, position];
-    seen.set(value, seen.size);
-    if (allHandles.has(value)) return this.writeHandle(value);
-    if (typeof value === "function") return [Tag.HostFunction, this.exports.add(value)];
-    if (depth > MAX_NESTING) throw new RangeError(`a value for Ruby nests deeper than ${MAX_NESTING} levels`);
-    const write = (item: unknown): Wire => this.write(item, seen, depth + 1);
-    if (Array.isArray(value)) return [Tag.Array, Array.from(value, write)];
-    if (value instanceof Set) return [Tag.Set, Array.from(value, write)];
-    if (value instanceof Map) return [Tag.Hash, Array.from(value).flatMap((entry) => entry.map(write))];
-    if (!isRecord(value)) return [Tag.HostObject, this.exports.add(value)];
-    return [Tag.Hash, Object.entries(value).flatMap(([name, item]): Wire[] => [[Tag.Symbol, name], write(item)])];
+  write(value: unknown): Wire {
+    const writing = new Writing();
+    this.append(value, writing, 0);
+    return writing.wire;
   }
 
-  read(wire: Wire, seen: unknown[] = []): unknown {
-    if (wire === null || typeof wire !== "object" || wire instanceof Uint8Array || wire instanceof Date) return wire;
-    const note = <T>(value: T): T => (seen.push(value), value);
-    switch (wire[0]) {
-      case Tag.Array: {
-        const array = note<unknown[]>([]);
-        for (const item of wire[1]) array.push(this.read(item, seen));
-        return array;
-      }
-      case Tag.Hash: {
-        const [map, items] = [note(new Map()), wire[1]];
-        for (let at = 0; at < items.length; at += 2)
-          map.set(this.read(items[at], seen), this.read(items[at + 1], seen));
-        return map;
-      }
-      case Tag.Set: {
-        const set = note(new Set());
-        for (const item of wire[1]) set.add(this.read(item, seen));
-        return set;
-      }
-      case Tag.Repeat:
-        return seen[wire[1]];
-      case Tag.Symbol:
-        return wire[1];
-      case Tag.RubyObject:
-        return note(this.adopt(this.wrappers.object(wire[2]), wire[1]));
-      case Tag.RubyProc:
-        return note(this.adopt(this.wrappers.proc(), wire[1]));
-      case Tag.HostObject:
-      case Tag.HostFunction:
-        return note(this.exports.get(wire[1]));
-    }
+  read(wire: Wire): unknown {
+    return this.take(new Reading(wire));
   }
 
   writeFailure(thrown: unknown): HostFailure {
@@ -115,9 +78,65 @@ export class ClientValues {
     return this.imports.adopt(handle, id);
   }
 
-  private writeHandle(handle: object): Wire {
+  private append(value: unknown, writing: Writing, depth: number): unknown {
+    const { wire } = writing;
+    if (value === undefined || value === null) return wire.push(Tag.Scalar, null);
+    if (typeof value === "symbol") return wire.push(Tag.Symbol, value.description ?? "");
+    if (typeof value !== "object" && typeof value !== "function") return wire.push(Tag.Scalar, value as Scalar);
+    // A view would take all of its buffer along.
+    if (value instanceof Uint8Array || value instanceof ArrayBuffer)
+      return wire.push(Tag.Scalar, new Uint8Array(value.slice(0)));
+    if (value instanceof Date) return wire.push(Tag.Scalar, value);
+    if (writing.repeats(value)) return null;
+    if (allHandles.has(value)) return wire.push(Tag.RubyObject, this.idOf(value), "");
+    if (typeof value === "function") return wire.push(Tag.HostFunction, this.exports.add(value));
+    const collection = contentsOf(value);
+    if (collection === null) return wire.push(Tag.HostObject, this.exports.add(value));
+    if (depth > MAX_NESTING) throw new RangeError(`a value for Ruby nests deeper than ${MAX_NESTING} levels`);
+    const [tag, items] = collection;
+    wire.push(tag, items.length);
+    for (const item of items) this.append(item, writing, depth + 1);
+    return null;
+  }
+
+  private take(reading: Reading<unknown>): unknown {
+    const tag = reading.next() as Tag;
+    const operand = reading.next();
+    const number = operand as number;
+    switch (tag) {
+      case Tag.Scalar:
+      case Tag.Symbol:
+        return operand;
+      case Tag.Array: {
+        const array = reading.note<unknown[]>([]);
+        while (array.length < number) array.push(this.take(reading));
+        return array;
+      }
+      case Tag.Hash: {
+        const map = reading.note(new Map());
+        for (let left = number; left > 0; left -= 2) map.set(this.take(reading), this.take(reading));
+        return map;
+      }
+      case Tag.Set: {
+        const set = reading.note(new Set());
+        for (let left = number; left > 0; left--) set.add(this.take(reading));
+        return set;
+      }
+      case Tag.Repeat:
+        return reading.seen[number];
+      case Tag.RubyObject:
+        return reading.note(this.adopt(this.wrappers.object(reading.next() as string), number));
+      case Tag.RubyProc:
+        return reading.note(this.adopt(this.wrappers.proc(), number));
+      case Tag.HostObject:
+      case Tag.HostFunction:
+        return reading.note(this.exports.get(number));
+    }
+  }
+
+  private idOf(handle: object): number {
     const id = this.imports.idOf(handle);
     if (id === undefined) throw new TypeError("the object belongs to another Ruby");
-    return [Tag.RubyObject, id, ""];
+    return id;
   }
 }

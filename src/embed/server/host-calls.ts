@@ -86,6 +86,10 @@ export class HostCalls {
     installExtension(FEATURE);
   }
 
+  get isWaiting(): boolean {
+    return this.askers.size > 0;
+  }
+
   answer(id: number, answer: Answer): void {
     this.askers.get(id)?.(answer);
   }

@@ -14,7 +14,7 @@ import { wait } from "../../scheduler/wait.ts";
 import { send } from "../../vm/call.ts";
 import type { Thrown } from "../../vm/frame.ts";
 import { runTask } from "../../vm/task.ts";
-import type { Ending, ServerSettings, Start, ToClient, ToServer } from "../protocol.ts";
+import { type Ending, NIL, type ServerSettings, type Start, type ToClient, type ToServer } from "../protocol.ts";
 import { HostCalls, startHostThread } from "./host-calls.ts";
 import { describeFailure, perform } from "./jobs.ts";
 
@@ -40,6 +40,7 @@ export class Server {
   private readonly turns: Set<Call> = new Set();
   private isServing: boolean = false;
   private isClosing: boolean = false;
+  /** Set while the main thread has nothing to run. */
   private wakeMain: (() => void) | null = null;
 
   constructor(post: (message: ToClient) => void) {
@@ -74,7 +75,7 @@ export class Server {
 
   private accept(call: Call): void {
     this.calls.set(call.start.id, call);
-    if (call.start.takesTurn) {
+    if (this.takesTurn(call.start)) {
       this.turns.add(call);
       this.wakeMain?.();
     } else {
@@ -83,6 +84,12 @@ export class Server {
     if (this.isServing) return;
     this.isServing = true;
     void runMain(() => this.serve());
+  }
+
+  /** If the main thread is waiting for a callback, that may in turn be waiting for this call. */
+  private takesTurn({ job: { op } }: Start): boolean {
+    const mayBeNested = this.host.isWaiting && (this.wakeMain === null || this.turns.size > 0);
+    return op === "close" || (op !== "call" && !mayBeNested);
   }
 
   /** It is a kill, which no `rescue` can stop. */
@@ -104,6 +111,7 @@ export class Server {
       } catch (thrown) {
         this.share(thrown as Thrown);
       }
+      this.wakeMain = null;
       currentThread().dying = false;
     }
     clearInterval(flusher);
@@ -119,7 +127,7 @@ export class Server {
   }
 
   private *run(call: Call): Task {
-    let ending: Ending | null = { value: null };
+    let ending: Ending | null = { value: NIL };
     try {
       if (!call.isCancelled) ending = yield* this.attempt(call);
       yield* flushEverything();
@@ -148,6 +156,6 @@ export class Server {
       thread.interrupts = others.length === 0 ? null : others;
     }
     if (error instanceof RException) return { failure: yield* describeFailure(error, values) };
-    return this.isClosing && !call.isCancelled ? null : { value: null };
+    return this.isClosing && !call.isCancelled ? null : { value: NIL };
   }
 }
