@@ -63,6 +63,8 @@ export class World {
   /** Every name that some refinement defines. Other calls need not look for refinements. */
   readonly refinedNames: Set<string> = new Set();
   replicator: Replicator | null = null;
+  /** A disposable VM makes each core module only when it is first needed. */
+  installDeferred: ((name: string) => RModule | undefined) | null = null;
   /** Whether a module holds its new heirs strongly, as it does the builtin ones. A WeakRef is slow to make and to collect. */
   keepsClasses: boolean = true;
 }
@@ -83,7 +85,7 @@ export const lateBuiltins = new Map<string, () => RModule>();
 
 /** A builtin module by its full name. */
 export function moduleNamed(name: string): RModule {
-  const module = world.builtins.get(name) ?? lateBuiltins.get(name)?.();
+  const module = world.builtins.get(name) ?? lateBuiltins.get(name)?.() ?? world.installDeferred?.(name);
   if (module === undefined) throw new Error(`there is no builtin module named ${name}`);
   return module;
 }

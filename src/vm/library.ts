@@ -8,7 +8,7 @@ import type { MethodBody, MethodEntry, MethodRow, Visibility } from "../object/m
 import type { Allocator, RClass, RModule } from "../object/module.ts";
 import type { Outcome } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
-import { classes, world } from "../object/world.ts";
+import { classes, moduleNamed, world } from "../object/world.ts";
 import { young } from "../object/young.ts";
 import { PreludeMethod, aliasedBodies } from "./method-bodies.ts";
 import { type NativeBody, NativeMethod } from "./native-method.ts";
@@ -103,6 +103,7 @@ export class ModuleDeclaration<Self> {
 /** Modules that are installed together: the core, or the native half of one standard library. */
 export class Library {
   private readonly modules: Map<string, ModuleDeclaration<unknown>> = new Map();
+  private nesting: Map<string, (readonly [string, () => RModule])[]> | null = null;
   private readonly setups: (() => void)[] = [];
 
   /** Declares a class, or reopens it. `name` is the full one, such as `Thread::Queue`. */
@@ -131,7 +132,12 @@ export class Library {
     const replicator = world.replicator;
     world.replicator = null;
     const installed = new Set<string>();
-    for (const name of this.modules.keys()) this.installModule(name, installed);
+    const defers = this === core && vm.options.disposable;
+    if (defers)
+      world.installDeferred = young((name) =>
+        this.modules.has(name) ? this.installModule(name, installed) : undefined,
+      );
+    for (const name of defers ? [...world.builtins.keys()] : this.modules.keys()) this.installModule(name, installed);
     for (const action of this.setups) action();
     world.replicator = replicator;
   }
@@ -146,11 +152,25 @@ export class Library {
     return declaration as ModuleDeclaration<Self>;
   }
 
+  /** The constants that name modules directly inside this one, other than those that every world starts with. */
+  private innerModules(outer: string): readonly (readonly [string, () => RModule])[] {
+    if (this.nesting === null) {
+      this.nesting = new Map();
+      for (const { name, options } of this.modules.values()) {
+        const [, parent = "Object", inner] = /^(?:(.*)::)?(.*)$/.exec(name)!;
+        if (options.hidden || Object.hasOwn(classes, name)) continue;
+        this.nesting.set(parent, [...(this.nesting.get(parent) ?? []), [inner, () => moduleNamed(name)]]);
+      }
+    }
+    return this.nesting.get(outer) ?? [];
+  }
+
   private installModule(name: string, installed: Set<string>): RModule {
     const declaration = this.modules.get(name);
     if (declaration === undefined || installed.has(name)) return world.builtins.get(name) ?? programModule(name)!;
     installed.add(name);
     const { superclass, includes, allocate, hidden } = declaration.options;
+    const defers = this === core && world.installDeferred !== null;
     const split = name.lastIndexOf("::");
     const shortName = split < 0 ? name : name.slice(split + 2);
     // The library's Ruby half may have opened the module already.
@@ -161,9 +181,13 @@ export class Library {
       world.builtins.set(name, target);
       applyChange({ kind: "name", target, name, permanent: true });
       const outer = split < 0 ? classes.Object : this.installModule(name.slice(0, split), installed);
-      if (!hidden) applyChange({ kind: "constant", target: outer, name: shortName, entry: constantEntry(target) });
+      if (!hidden && !defers)
+        applyChange({ kind: "constant", target: outer, name: shortName, entry: constantEntry(target) });
     }
     world.builtins.set(name, target);
+    if (defers)
+      for (const [inner, create] of this.innerModules(name))
+        target.constants.set(inner, new LazyConstant(create, false));
     if (allocate !== undefined) setAllocator(target as RClass, allocate);
     for (const included of includes ?? []) {
       applyChange({ kind: "include", target, module: this.installModule(included, installed) });

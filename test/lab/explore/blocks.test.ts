@@ -10,6 +10,6 @@ describe("Rutile.explore", { timeout: TIMEOUT_SECONDS * 1000 }, () => {
   });
 
   test("finds every planted bug, and none in its fix", async () => {
-    expect((await rutile(join(import.meta.dirname, "planted.rb"))).stdout).toBe("72 programs\n");
+    expect((await rutile(join(import.meta.dirname, "planted.rb"))).stdout).toBe("86 programs\n");
   });
 });

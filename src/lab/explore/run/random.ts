@@ -118,11 +118,11 @@ function favouringRareSites(base: number): (site: Site) => number {
 
 export function randomChooser(seed: number, budget: number, length: number): Chooser {
   const dice = new Dice(~seed);
-  const kind = dice.below(10);
+  const kind = dice.below(12);
   const depth = 1 + dice.below(MAX_DEPTH + 2);
   if (kind < 3) return new Priorities(dice, budget, length);
-  if (kind < 5) return new Sampling(dice, budget);
-  if (kind < 7) return new Walk(dice, budget, () => (kind === 5 ? depth / length : depth / 12));
-  if (kind < 9) return new Walk(dice, budget, favouringRareSites(depth / 12));
+  if (kind < 6) return new Sampling(dice, budget);
+  if (kind < 9) return new Walk(dice, budget, () => (kind === 6 ? depth / length : depth / 12));
+  if (kind < 11) return new Walk(dice, budget, favouringRareSites(depth / 12));
   return new BlindWalk(dice, budget, favouringRareSites(depth / 40));
 }

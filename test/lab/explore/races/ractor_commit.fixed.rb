@@ -1,0 +1,26 @@
+# A coordinator Ractor commits once both participants have voted.
+Warning[:experimental] = false
+votes = Ractor::Port.new
+participants = Array.new(3) do |id|
+  Ractor.new(votes, id) do |votes, id|
+    while (round = Ractor.receive)
+      votes << [round, id, !(round == 1 && id == 0)]
+    end
+  end
+end
+ballot = lambda do |round|
+  participants.each { it << round }
+  yes = []
+  while yes.size < 3
+    voted_in, id, agrees = votes.receive
+    next unless voted_in == round
+    break unless agrees
+
+    yes << id
+  end
+  yes
+end
+first = ballot.(1)
+second = ballot.(2)
+participants.each { (it << nil).join }
+raise "counted #{second}" if first.empty? && second == [2, 2, 0]
