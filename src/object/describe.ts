@@ -1,6 +1,7 @@
 import { RBasic } from "./basic.ts";
 import { realClassOf } from "./class-of.ts";
 import { RClass, RModule } from "./module.ts";
+import { RObject } from "./object.ts";
 import { Refinement } from "./refinement.ts";
 import type { Value } from "./value.ts";
 
@@ -8,6 +9,11 @@ import type { Value } from "./value.ts";
 
 const serials = new WeakMap<object, number>();
 let nextSerial = 1;
+
+/** The objects that are often Hash keys hold their own numbers, since a WeakMap is several times slower. */
+interface Numbered {
+  ownSerial?: number;
+}
 
 /** Each worker gives out serial numbers from a range of its own. */
 const SERIALS_PER_WORKER = 2 ** 40;
@@ -29,21 +35,22 @@ export function setSerialSource(worker: number, source: SerialSource): void {
 
 /** A number that no other object has, given out on first request. An object may fix its own with `fixedSerial`. */
 export function serialOf(object: object): number {
-  let serial = serials.get(object);
+  let serial = knownSerialOf(object);
   if (serial === undefined) {
     serial = (object as { fixedSerial?: number }).fixedSerial ?? serialSource?.(object) ?? nextSerial++;
-    serials.set(object, serial);
+    adoptSerial(object, serial);
   }
   return serial;
 }
 
 export function knownSerialOf(object: object): number | undefined {
-  return serials.get(object);
+  return (object as Numbered).ownSerial ?? serials.get(object);
 }
 
 /** For the local copy of an object that has a serial number elsewhere. */
 export function adoptSerial(object: object, serial: number): void {
-  serials.set(object, serial);
+  if (object instanceof RObject || "ownSerial" in object) (object as Numbered).ownSerial = serial;
+  else serials.set(object, serial);
 }
 
 /** The first of `count` numbers that `serialOf` will not give out. */

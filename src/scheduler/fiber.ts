@@ -35,6 +35,7 @@ export class RFiber extends RBasic {
   /** The fiber whose `resume` of this one has yet to return, and the reverse. */
   resumer: RFiber | null = null;
   resuming: RFiber | null = null;
+  ownSerial: number | undefined = undefined;
   blocking: boolean = false;
   killed: boolean = false;
   /** Whether it must unwind as soon as it runs again. */
@@ -100,7 +101,7 @@ export function fiberError(message: string): RException {
 }
 
 /** What a switch gives to the other side. */
-export function packArguments(args: Value[], keywords: RHash | undefined): Value {
+function packArguments(args: Value[], keywords: RHash | undefined): Value {
   if (keywords !== undefined) args.push(keywords);
   return args.length === 1 ? args[0] : args.length === 0 ? null : new RArray(args);
 }
@@ -147,6 +148,14 @@ export function resumeFiber(fiber: RFiber, args: Value[], keywords?: RHash): Res
     return raise(fiberError(resumeObstacle(fiber, thread.fiber)!));
   }
   pass(fiber, args, keywords);
+  return runOnTop(fiber, thread.fiber);
+}
+
+/** The same with one argument. */
+export function resumeFiberWith(fiber: RFiber, value: Value): Result {
+  const thread = currentThread();
+  if (fiber.state !== FiberState.Yielded || fiber.thread !== thread) return resumeFiber(fiber, [value]);
+  fiber.context.value = value;
   return runOnTop(fiber, thread.fiber);
 }
 

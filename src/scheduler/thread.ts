@@ -34,6 +34,7 @@ export const enum ThreadState {
 }
 
 export class RThread extends RBasic {
+  ownSerial: number | undefined = undefined;
   readonly gvl: Gvl;
   state: ThreadState = ThreadState.New;
   /** Its place in the order that its GVL's threads started, and in that GVL's list. */

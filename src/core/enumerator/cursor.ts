@@ -2,7 +2,7 @@ import { RArray } from "../../object/array.ts";
 import { rubyError, typeError } from "../../object/errors.ts";
 import { type Result, type Task, UNWIND } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
-import { FiberState, type RFiber, newFiber, resumeFiber, yieldFiber } from "../../scheduler/fiber.ts";
+import { FiberState, type RFiber, newFiber, resumeFiber, resumeFiberWith, yieldFiber } from "../../scheduler/fiber.ts";
 import { sendWith } from "../../vm/call.ts";
 import { ActionFrame } from "../../vm/frame.ts";
 import { hasBuiltin } from "../../vm/method-bodies.ts";
@@ -68,7 +68,7 @@ export class Cursor {
     }
     const fed = this.fed ?? null;
     this.fed = undefined;
-    return resumeFiber(this.fiber, [fed]);
+    return resumeFiberWith(this.fiber, fed);
   }
 
   private *run(): Task {

@@ -1,3 +1,4 @@
+import { RArray } from "../../object/array.ts";
 import { anyToString } from "../../object/describe.ts";
 import { argumentError } from "../../object/errors.ts";
 import type { RHash } from "../../object/hash.ts";
@@ -9,9 +10,9 @@ import {
   RFiber,
   fiberError,
   killFiber,
-  packArguments,
   raiseInFiber,
   resumeFiber,
+  resumeFiberWith,
   transferFiber,
   yieldFiber,
 } from "../../scheduler/fiber.ts";
@@ -40,9 +41,13 @@ function configure(self: RFiber, options: RHash): Value {
   return self;
 }
 
-fiber.method("resume", [param.rest, param.keywords], resumeFiber);
+fiber.method("resume", [param.optionalValue, param.rest, param.keywords], (self, first, rest, keywords) => {
+  if (first === undefined) return resumeFiber(self, rest, keywords);
+  return rest.length === 0 && keywords === undefined ? resumeFiberWith(self, first) : resumeFiber(self, [first, ...rest], keywords);
+});
 fiber.method("transfer", [param.rest, param.keywords], transferFiber);
-fiber.singletonMethod("yield", [param.rest], (_class, args) => yieldFiber(packArguments(args, undefined)));
+fiber.singletonMethod("yield", [param.optionalValue, param.rest], (_class, first = null, rest) =>
+ yieldFiber(rest.length === 0 ? first : new RArray([first, ...rest])));
 fiber.singletonMethod("current", [], currentFiber);
 
 fiber.method("raise", [param.rest, param.keywords], function* (self, args, keywords) {
