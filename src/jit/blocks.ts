@@ -1,13 +1,12 @@
 import { lookup } from "../object/method-lookup.ts";
 import { MAX_DIRECT_ARGUMENTS } from "../object/signature.ts";
-import type { CallSite } from "../vm/call-site.ts";
 import type { Code } from "../vm/code.ts";
 import { isBuiltin } from "../vm/method-bodies.ts";
 import { SymbolProc } from "../vm/symbol-proc.ts";
 import { calleeKey, inline, shouldInline } from "./activations.ts";
 import { bind, fits } from "./binding.ts";
 import type { Builder } from "./builder.ts";
-import { type Arguments, compileCall, plainCall } from "./calls.ts";
+import { type Call, compileCall, newCall, plainArguments, withArgs } from "./calls.ts";
 import { guardLayout } from "./guards.ts";
 import { evaluated } from "./locals.ts";
 import { elementAt, newHash } from "./objects.ts";
@@ -15,16 +14,11 @@ import { callProcAt } from "./runtime.ts";
 import { Tag, is, shapesOf } from "./types.ts";
 import { Constant, KnownBlock, type Val, VirtualArray, literalOf } from "./values.ts";
 
-export interface BlockCall extends Arguments {
-  readonly site: CallSite;
-  readonly operandCount: number;
-}
-
-/** `yield` or `Proc#call`. `proc` is a Proc or nil. */
-export function callBlock(b: Builder, proc: Val, call: BlockCall): void {
-  const { args, keywords, block, operandCount } = call;
+/** `yield` or `Proc#call`. The receiver is a Proc or nil. */
+export function callBlock(b: Builder, call: Call): void {
+  const { receiver: proc, args, keywords, block, operandCount } = call;
   if (proc instanceof Constant && proc.value instanceof SymbolProc && args.length === 1 && keywords.keys.length === 0) {
-    return compileCall(b, { ...plainCall(b, proc.value.site, args[0], []), block, operandCount });
+    return compileCall(b, newCall(proc.value.site, args[0], plainArguments([], block), operandCount));
   }
   if (inlineBlock(b, proc, call)) return;
 
@@ -38,7 +32,7 @@ export function callBlock(b: Builder, proc: Val, call: BlockCall): void {
   b.push(b.call(`${b.property(callee, "directCounts")} & ${1 << args.length} ? ${direct} : ${general}`));
 }
 
-function inlineBlock(b: Builder, proc: Val, call: BlockCall): boolean {
+function inlineBlock(b: Builder, proc: Val, call: Call): boolean {
   const literal = literalOf(proc);
   const profiled = proc instanceof Constant || b.cautious ? null : call.site.blockSeen || null;
   const code = literal?.code ?? (proc instanceof KnownBlock ? proc.code : profiled);
@@ -49,7 +43,7 @@ function inlineBlock(b: Builder, proc: Val, call: BlockCall): boolean {
   const suitsLambda = !spreads && fits(code.signature, call, true);
   if (literal === null && !suitsLambda && b.cautious) return false;
   const args = spreads ? spreadArgument(b, code, call.args[0]) : call.args;
-  if (args === null || !fits(code.signature, { ...call, args }, false)) return false;
+  if (args === null || !fits(code.signature, withArgs(call, args), false)) return false;
 
   let closure = proc;
   if (literal === null) {
@@ -59,7 +53,7 @@ function inlineBlock(b: Builder, proc: Val, call: BlockCall): boolean {
   }
   b.drop(call.operandCount);
   const self = literal?.home.self ?? b.value(`${proc.js}.self`);
-  const slots = bind(b, code.signature, { ...call, args }, calleeKey(b, code)).map((slot) => evaluated(b, slot));
+  const slots = bind(b, code.signature, withArgs(call, args), calleeKey(b, code)).map((slot) => evaluated(b, slot));
   inline(b, { code, self, block: call.block, closure }, slots);
   return true;
 }

@@ -12,7 +12,7 @@ import { symbolProc } from "../vm/symbol-proc.ts";
 import { MAX_SHAPES } from "../vm/shape-cache.ts";
 import { callBlock } from "./blocks.ts";
 import type { Builder } from "./builder.ts";
-import { type Arguments, type Call, compileCall } from "./calls.ts";
+import { type Arguments, type Call, compileCall, newCall } from "./calls.ts";
 import { guardLayout, negate, testLayout, testTags } from "./guards.ts";
 import { Join } from "./joins.ts";
 import { booleanOf, homeBlock, homePlace, passCell } from "./locals.ts";
@@ -37,8 +37,7 @@ export function compileSend(b: Builder): void {
     forEachSplatLength(b, site, operands, (spread) => {
       const args = unpack(b, site, spread, block);
       if (args === null) generic();
-      else
-        compileCall(b, { ...args, site, receiver, operandCount, generic: site.countBit === 0 ? generic : undefined });
+      else compileCall(b, newCall(site, receiver, args, operandCount, site.countBit === 0 ? { generic } : undefined));
     }),
   );
 }
@@ -92,7 +91,7 @@ export function compileSuper(b: Builder): void {
       const fits = !(context.owner instanceof RClass) || shape.klass.inherits(context.owner);
       return site.target(shape, lookup(shape.klass, context.name), fits ? superMethod(shape.klass, context) : null);
     };
-    compileCall(b, { ...args, site, receiver, operandCount, generic, resolve });
+    compileCall(b, newCall(site, receiver, args, operandCount, { generic, resolve }));
   });
 }
 
@@ -103,7 +102,7 @@ export function compileYield(b: Builder): void {
   const proc = homeBlock(b);
   forEachSplatLength(b, site, operands, (spread) => {
     const args = unpack(b, site, spread, b.nil);
-    if (args !== null) return callBlock(b, proc, { ...args, site, operandCount: site.argc });
+    if (args !== null) return callBlock(b, newCall(site, proc, args, site.argc));
     b.drop(site.argc);
     b.push(b.call(`${b.ref(dispatchYield)}(${b.ref(site)}, ${b.box(proc)}, [${b.boxAll(operands)}], d)`));
   });

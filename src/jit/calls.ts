@@ -35,11 +35,14 @@ export interface Arguments {
   readonly block: Val;
 }
 
-export interface Call extends Arguments {
+export interface Call extends Arguments, Detours {
   readonly site: CallSite;
   readonly receiver: Val;
   /** What the instruction drops from the stack once its last guard has passed. */
   readonly operandCount: number;
+}
+
+interface Detours {
   /** How the method is found, if not by the site. */
   readonly resolve?: (shape: Shape) => Target;
   /** Compiles the call with nothing known, where passing `args` to the site would not do. */
@@ -48,10 +51,29 @@ export interface Call extends Arguments {
   readonly constructed?: Val;
 }
 
-export const NO_KEYWORDS: Keywords = { keys: [], values: [] };
+const NO_KEYWORDS: Keywords = { keys: [], values: [] };
 
-export function plainCall(b: Builder, site: CallSite, receiver: Val, args: readonly Val[]): Omit<Call, "operandCount"> {
-  return { site, receiver, args, keywords: NO_KEYWORDS, block: b.nil };
+/** Every Call is made here, with all its fields in one order. Object spread would give each a layout of its own. */
+export function newCall(
+  site: CallSite,
+  receiver: Val,
+  { args, keywords, block }: Arguments,
+  operandCount: number,
+  { resolve, generic, constructed }: Detours = {},
+): Call {
+  return { site, receiver, args, keywords, block, operandCount, resolve, generic, constructed };
+}
+
+export function plainArguments(args: readonly Val[], block: Val): Arguments {
+  return { args, keywords: NO_KEYWORDS, block };
+}
+
+export function withOperands(call: Call, receiver: Val, args: readonly Val[]): Call {
+  return newCall(call.site, receiver, withArgs(call, args), call.operandCount, call);
+}
+
+export function withArgs({ keywords, block }: Arguments, args: readonly Val[]): Arguments {
+  return { args, keywords, block };
 }
 
 /** The receivers for which a call runs one method. Null is the slow path. */
@@ -165,7 +187,7 @@ function callMissing(b: Builder, call: Call): boolean {
   if (klasses.some((klass) => lookup(klass, site.name).method !== null)) return false;
   const handlers = klasses.map((klass) => lookup(klass, "method_missing"));
   const body = handlers[0].method?.body;
-  const redirected = { ...call, args: [b.constant(symbol(site.name)), ...args] };
+  const redirected = withOperands(call, receiver, [b.constant(symbol(site.name)), ...args]);
   if (!(body instanceof Code) || handlers.some(({ method }) => method?.body !== body)) return false;
   if (!fits(body.signature, redirected, true)) return false;
   for (const handler of handlers) b.assume(handler);

@@ -1,10 +1,11 @@
 import type { Builder } from "./builder.ts";
 import { State } from "./state.ts";
-import { Tag, type Type, union, withoutShapes } from "./types.ts";
-import { Constant, Double, MaybeDouble, Val, Virtual } from "./values.ts";
+import { Tag, type Type, UINT32_MAX, isInt32, isWithin, union, withoutShapes } from "./types.ts";
+import { Constant, Double, MaybeDouble, Unsigned, Val, Virtual } from "./values.ts";
 
 /** A variable that takes its value from whichever path arrives. */
 export function newPhi(b: Builder, type: Type, unboxed: boolean): Val {
+  if (isWithin(type, 0, UINT32_MAX) && !isInt32(type)) return new Unsigned(b.variable(), type);
   if (!unboxed) return new Val(b.variable(), withoutShapes(type));
   return type.tags === Tag.Float
     ? new Double(b.variable())
@@ -19,6 +20,7 @@ export type Move = readonly [target: string, source: string];
 
 export function movesTo(b: Builder, phi: Val, value: Val): Move[] {
   if (phi instanceof Double) return [[phi.js, b.unbox(value)]];
+  if (phi instanceof Unsigned) return [[phi.bits, `${value.js} | 0`]];
   if (phi instanceof MaybeDouble) {
     const raw = value instanceof Double ? value.js : value instanceof MaybeDouble ? value.double : "0";
     const boxed = value instanceof Double ? "undefined" : value instanceof MaybeDouble ? value.js : b.box(value);

@@ -2,6 +2,8 @@ import type { InstructionOf, Opcode } from "../bytecode/instruction.ts";
 import type { Literal } from "../bytecode/literal.ts";
 import { constantAssumption } from "../object/constant-entry.ts";
 import { RArray } from "../object/array.ts";
+import { isFrozen } from "../object/class-of.ts";
+import { RHash } from "../object/hash.ts";
 import { lookup } from "../object/method-lookup.ts";
 import { RClass } from "../object/module.ts";
 import { RRange } from "../object/range.ts";
@@ -15,7 +17,7 @@ import { VARIES } from "../vm/op.ts";
 import { NEEDS_ENV, cachedConstant, perform } from "../vm/operations.ts";
 import { vm } from "../vm/state.ts";
 import type { Builder } from "./builder.ts";
-import { compileCall, plainCall } from "./calls.ts";
+import { compileCall, newCall, plainArguments } from "./calls.ts";
 import { guardLayout, guardTags, testLayout, testShapes, testTags } from "./guards.ts";
 import { canRead, expectShapes } from "./instance-variables.ts";
 import { kindOf } from "./intrinsics/object.ts";
@@ -46,10 +48,10 @@ const FAST_PATHS: { readonly [Name in Opcode]?: FastPath<Name> } = {
     const elements = constantsOf(b, values);
     return elements && newArray(b, b.position, elements);
   },
-  newhash: (b, _instruction, operands) => symbolKeyedHash(b, operands),
+  newhash: (b, _instruction, operands) => hashLiteral(b, operands),
   duphash(b, { pairs }) {
     const operands = constantsOf(b, pairs);
-    return operands && symbolKeyedHash(b, operands);
+    return operands && hashLiteral(b, operands);
   },
   newrange(b, { exclusive }, operands) {
     if (b.cautious || operands.some((operand) => testTags(b, operand, Tag.Fixnum) === "false")) return undefined;
@@ -173,7 +175,7 @@ function objectToString(b: Builder): void {
       b.state!.learn(value, laidOut("String"));
       done.arrive();
     });
-    if (b.state !== null) compileCall(b, { ...plainCall(b, site, value, []), operandCount: 1 });
+    if (b.state !== null) compileCall(b, newCall(site, value, plainArguments([], b.nil), 1));
     done.arrive();
   });
 }
@@ -183,10 +185,20 @@ function constantsOf(b: Builder, literals: readonly Literal[]): Val[] | undefine
   return values.includes(undefined) ? undefined : values.map((value) => b.constant(value));
 }
 
-function symbolKeyedHash(b: Builder, pairs: readonly Val[]): Val | undefined {
+/** Where the keys are distinct constants that need no call to compare, every Hash made here shares their table. */
+function hashLiteral(b: Builder, pairs: readonly Val[]): Val | undefined {
+  const template = new RHash();
+  for (let index = 0; index < pairs.length; index += 2) {
+    const operand = pairs[index];
+    const key = operand instanceof Constant ? operand.value : undefined;
+    const slot = key === undefined || !isFrozen(key) ? undefined : template.find(key);
+    if (slot === undefined || slot >= 0) return undefined;
+    template.put(slot, key!, null);
+  }
   const entries = symbolEntries(pairs);
-  if (entries === null || new Set(entries.keys).size < entries.keys.length) return undefined;
-  return newHash(b, b.position, entries);
+  if (entries !== null) return newHash(b, b.position, entries);
+  const values = b.boxAll(pairs.filter((_, index) => index % 2 === 1));
+  return b.value(`${b.ref(template)}.withValues([${values}])`, ofShapes([shapes.hash]));
 }
 
 /** The elements of a splatted value, if it has always had the same number. */

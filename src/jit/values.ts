@@ -46,6 +46,16 @@ export class MaybeDouble extends Val {
 /** A value whose `js` is an expression that nobody has evaluated yet, and that has no effects. */
 export abstract class Deferred extends Val {}
 
+/** A Fixnum of up to 32 bits, which `bits` holds as a signed one. V8 would keep it in floating point where paths meet. */
+export class Unsigned extends Deferred {
+  readonly bits: string;
+
+  constructor(bits: string, type: Type) {
+    super(`(${bits} >>> 0)`, type);
+    this.bits = bits;
+  }
+}
+
 /** The text of a Fixnum, on its way into an interpolation. */
 export class Digits extends Deferred {
   readonly number: string;

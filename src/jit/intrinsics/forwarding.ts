@@ -8,7 +8,7 @@ import { CallSite } from "../../vm/call-site.ts";
 import { fits } from "../binding.ts";
 import { callBlock } from "../blocks.ts";
 import type { Builder } from "../builder.ts";
-import { type Call, callMethod, compileCall, enterBody } from "../calls.ts";
+import { type Call, callMethod, compileCall, enterBody, newCall, withArgs, withOperands } from "../calls.ts";
 import { shapeExpression } from "../guards.ts";
 import { Join } from "../joins.ts";
 import { sentBody } from "../runtime.ts";
@@ -36,7 +36,15 @@ const construct: Intrinsic = (b, call) => {
     klass.allocator === "object" ? `new ${b.ref(objectConstructor(shape.inlineSlots))}` : b.ref(klass.allocator);
   const object = b.value(`${make}(${b.ref(shape)})`, ofShapes([shape]));
   if (klass.allocator !== "object") b.forgetShapes();
-  callMethod(b, { ...call, receiver: object, constructed: object }, initializer.method);
+  callMethod(
+    b,
+    newCall(call.site, object, call, call.operandCount, {
+      resolve: call.resolve,
+      generic: call.generic,
+      constructed: object,
+    }),
+    initializer.method,
+  );
   return DONE;
 };
 
@@ -51,7 +59,7 @@ function sentCall(b: Builder, call: Call, name: RSymbol, flags: number): Call | 
   site.receiverKinds = original.receiverKinds;
   site.argumentKinds = original.argumentKinds;
   const exists = shapesOf(b.typeOf(call.receiver))?.every((shape) => site.targetFor(shape).method !== null);
-  return exists ? { ...call, site, args, resolve: undefined, generic: undefined } : null;
+  return exists ? newCall(site, call.receiver, withArgs(call, args), call.operandCount) : null;
 }
 
 function sender(flags: number): Intrinsic {
@@ -76,7 +84,7 @@ function sender(flags: number): Intrinsic {
         );
         b.when(`${body} !== null`, () => {
           b.drop(call.operandCount);
-          b.push(b.call(enterBody(b, body, { ...call, args: args.slice(1) })));
+          b.push(b.call(enterBody(b, body, withOperands(call, receiver, args.slice(1)))));
           end.arrive();
         });
       }
@@ -91,7 +99,7 @@ export function forwardingIntrinsics(): Intrinsics {
   return {
     "Class#new": construct,
     "Proc#call"(b, call) {
-      callBlock(b, call.receiver, call);
+      callBlock(b, call);
       return DONE;
     },
     "BasicObject#__send__": sender(CallFlag.FCALL),

@@ -1,6 +1,6 @@
 import { Kind } from "../../vm/call-site.ts";
 import type { Builder } from "../builder.ts";
-import type { Call } from "../calls.ts";
+import { type Call, withOperands } from "../calls.ts";
 import { NEW_TYPE, guardRange, guardTags, testTags } from "../guards.ts";
 import { Join } from "../joins.ts";
 import { booleanOf, evaluated } from "../locals.ts";
@@ -70,7 +70,7 @@ function floatOperator(operator: string): Intrinsic {
       [Tag.Float, Tag.Float, compile],
       [Tag.Float, Tag.Fixnum, compile],
     ];
-    return compileVariants(b, { ...call, args: [evaluated(b, call.args[0])] }, variants, callBuiltin);
+    return compileVariants(b, withOperands(call, call.receiver, [evaluated(b, call.args[0])]), variants, callBuiltin);
   };
 }
 
@@ -79,7 +79,7 @@ function integerComparison(operator: string): Intrinsic {
     const compile = (left: Val, right: Val): Val => floatOperation(b, operator, left, right);
     if (constantOf(call.receiver) !== undefined && constantOf(call.args[0]) !== undefined)
       return folded(b, operator, call);
-    const operands = { ...call, receiver: evaluated(b, call.receiver), args: [evaluated(b, call.args[0])] };
+    const operands = withOperands(call, evaluated(b, call.receiver), [evaluated(b, call.args[0])]);
     // JavaScript compares a number with a BigInt exactly, and no Integer has both forms.
     const variants: Variant[] = [
       [...operandTags(b, operands), compile],
@@ -161,8 +161,10 @@ export function numericIntrinsics(): Intrinsics {
     "Integer#zero?": onFixnum((b, js) => booleanOf(b, `${js} === 0`)),
     "Integer#positive?": onFixnum((b, js) => booleanOf(b, `${js} > 0`)),
     "Integer#negative?": onFixnum((b, js) => booleanOf(b, `${js} < 0`)),
-    "Integer#succ": (b, call, callBuiltin) => integerOperator("+")(b, { ...call, args: [b.constant(1)] }, callBuiltin),
-    "Integer#pred": (b, call, callBuiltin) => integerOperator("-")(b, { ...call, args: [b.constant(1)] }, callBuiltin),
+    "Integer#succ": (b, call, callBuiltin) =>
+      integerOperator("+")(b, withOperands(call, call.receiver, [b.constant(1)]), callBuiltin),
+    "Integer#pred": (b, call, callBuiltin) =>
+      integerOperator("-")(b, withOperands(call, call.receiver, [b.constant(1)]), callBuiltin),
     "Integer#<=>"(b, call, callBuiltin) {
       if (call.receiver instanceof WideInteger || call.args[0] instanceof WideInteger) return undefined;
       const order = (left: Val, right: Val): Val => integerOrder(b, left.js, right.js);

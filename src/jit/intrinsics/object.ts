@@ -9,13 +9,13 @@ import { CallSite } from "../../vm/call-site.ts";
 import { isBuiltin } from "../../vm/method-bodies.ts";
 import { NativeMethod, isUnsupported } from "../../vm/native-method.ts";
 import type { Builder } from "../builder.ts";
-import { guardTags, negate, shapeExpression, testLayout, testTags, testTruthy } from "../guards.ts";
+import { guardTags, negate, shapeExpression, testLayout, testShapes, testTags, testTruthy } from "../guards.ts";
 import { booleanOf, evaluated, homeBlock, homePlace } from "../locals.ts";
 import { quicklyResponds } from "../runtime.ts";
 import { Tag, is, layoutOf, shapesOf } from "../types.ts";
 import { Constant, type Val } from "../values.ts";
-import { type Intrinsic, type Intrinsics, either, expectedTags } from "./intrinsic.ts";
-import { stringInequality } from "./string.ts";
+import { intrinsicFor } from "./index.ts";
+import { DONE, type Intrinsic, type Intrinsics, either, expectedTags, finish } from "./intrinsic.ts";
 
 function identical(b: Builder, left: Val, right: Val): Val {
   const shared = b.typeOf(left).tags & b.typeOf(right).tags;
@@ -27,15 +27,30 @@ function identical(b: Builder, left: Val, right: Val): Val {
   );
 }
 
+/** The answer to a question about a value's class, if its possible shapes are known and each has one. */
+function byShape(b: Builder, value: Val, answer: (klass: RClass) => boolean | undefined): Val | undefined {
+  const possible = shapesOf(b.typeOf(value)) ?? [];
+  const answers = possible.map(({ klass }) => answer(klass));
+  if (possible.length === 0 || answers.includes(undefined)) return undefined;
+  return booleanOf(
+    b,
+    testShapes(
+      b,
+      value,
+      possible.filter((_, index) => answers[index]),
+    ),
+  );
+}
+
 export function kindOf(b: Builder, given: Val, module: Val): Val | undefined {
   if (!(module instanceof Constant && module.value instanceof RModule)) return undefined;
   const target = module.value;
   const value = evaluated(b, given);
-  const answers = shapesOf(b.typeOf(value))?.map(({ klass }) => {
+  const known = byShape(b, value, (klass) => {
     b.assume(lookup(klass, ANCESTRY));
     return klass.inherits(target);
   });
-  if (answers?.length && answers.every((answer) => answer === answers[0])) return b.constant(answers[0]);
+  if (known !== undefined) return known;
   const tags =
     target === classes.Integer
       ? Tag.Integer
@@ -50,20 +65,19 @@ export function kindOf(b: Builder, given: Val, module: Val): Val | undefined {
   return booleanOf(b, `${shapeExpression(b, value)}.klass.inherits(${module.js})`);
 }
 
-/** For a literal name. It is a constant when the receiver's possible classes agree. */
+/** For a literal name. */
 const respondsTo: Intrinsic = (b, call, callBuiltin) => {
   const { receiver, args } = call;
   const name = args.length === 1 && args[0] instanceof Constant ? args[0].value : null;
   if (!(name instanceof RSymbol) || world.refinedNames.has(name.name)) return undefined;
-  const answers = shapesOf(b.typeOf(receiver))?.map(({ klass }) => {
+  const answer = byShape(b, receiver, (klass) => {
     const [found, fallback] = [lookup(klass, name.name), lookup(klass, "respond_to_missing?")];
     b.assume(found);
     b.assume(fallback);
     if (found.method?.visibility === "public") return !isUnsupported(found.method);
     return isBuiltin(fallback.method) ? false : undefined;
   });
-  const answer = answers?.[0];
-  if (answer !== undefined && answers!.every((other) => other === answer)) return b.constant(answer);
+  if (answer !== undefined) return answer;
   const probe = new CallSite({ name: name.name, argc: 0, flags: 0, keywords: [] }, null);
   const fallback = new CallSite({ name: "respond_to_missing?", argc: 2, flags: CallFlag.FCALL, keywords: [] }, null);
   const known = b.temporary(
@@ -103,7 +117,27 @@ function viaEquality(negated: boolean): Intrinsic {
   };
 }
 
+/** `!=` as the opposite of a builtin `==` that has inline code. Where that calls the builtin, it gets this one. */
+const viaInlineEquality: Intrinsic = (b, call, callBuiltin) => {
+  const lookups = shapesOf(b.typeOf(call.receiver))?.map(({ klass }) => lookup(klass, "=="));
+  const body = lookups?.[0]?.method?.body;
+  if (!(body instanceof NativeMethod) || lookups!.some(({ method }) => method?.body !== body)) return undefined;
+  const invert = (): void => {
+    if (b.state !== null) b.push(booleanOf(b, negate(testTruthy(b, b.pop()))));
+  };
+  const equal = intrinsicFor(body)?.(b, call, () => {
+    callBuiltin();
+    invert();
+  });
+  if (equal === undefined) return undefined;
+  for (const found of lookups!) b.assume(found);
+  if (equal !== DONE) finish(b, call, equal);
+  invert();
+  return DONE;
+};
+
 export function objectIntrinsics(): Intrinsics {
+  const differs = viaEquality(true);
   const same: Intrinsic = (b, { receiver, args }) => identical(b, receiver, args[0]);
   const isA: Intrinsic = (b, { receiver, args }) => kindOf(b, receiver, args[0]);
   const not: Intrinsic = (b, { receiver }) => booleanOf(b, negate(testTruthy(b, receiver)));
@@ -115,7 +149,8 @@ export function objectIntrinsics(): Intrinsics {
     "Module#==": same,
     "Symbol#==": same,
     "Symbol#===": same,
-    "BasicObject#!=": (...site) => stringInequality(...site) ?? viaEquality(true)(...site),
+    "BasicObject#!=": (b, call, callBuiltin) =>
+      differs(b, call, callBuiltin) ?? viaInlineEquality(b, call, callBuiltin),
     "Kernel#===": viaEquality(false),
     "BasicObject#!": not,
     "TrueClass#!": not,

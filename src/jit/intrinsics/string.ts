@@ -97,15 +97,6 @@ function comparison(negation: "" | "!"): Intrinsic {
   };
 }
 
-/** `!=`, for a receiver that is a plain String with the builtin `==`. */
-export const stringInequality: Intrinsic = (b, call, callBuiltin) => {
-  if (!isBare(b, call.receiver)) return undefined;
-  const equality = lookup(classes.String, "==");
-  b.assume(equality);
-  const body = equality.method?.body;
-  return body instanceof NativeMethod && body.label === "String#==" ? comparison("!")(b, call, callBuiltin) : undefined;
-};
-
 export function stringIntrinsics(): Intrinsics {
   const type = (): Type => ofShapes([shapes.string]);
   const count =

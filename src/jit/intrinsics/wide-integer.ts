@@ -65,7 +65,7 @@ function wideDivision(b: Builder, operator: "/" | "%", left: Val, right: Val, si
   if (low32 !== null && Number.isInteger(bits) && bits < 32) return masked(b, low32, b.constant(2 ** bits - 1));
   if (low32 === null || estimate === null || !isInt32(divisor)) return b.value(exact, type);
   // It is scaled down by more than the estimate's few roundings can add, and by less than one while it is under 2**44.
-  const quotient = b.temporary(`${estimate} / ${right.js} * ${1 - 2 ** -46}`);
+  const quotient = b.temporary(`${estimate} * (${1 - 2 ** -46} / ${right.js})`);
   return b.value(`${quotient} < ${2 ** 44} ? ${remainderNear(b, low32, quotient, right.js)} : ${exact} | 0`, type);
 }
 
