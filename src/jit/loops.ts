@@ -3,7 +3,7 @@ import type { Builder } from "./builder.ts";
 import { guardRange, guardTags } from "./guards.ts";
 import { type Move, assign, isUnboxed, movesTo, newPhi } from "./joins.ts";
 import { type FrameState, State } from "./state.ts";
-import { Tag, type Type, covers, union, widen, INT32, isInt32 } from "./types.ts";
+import { Tag, type Type, covers, union, widen, INT32, UINT32_MAX, isInt32, isWithin } from "./types.ts";
 import { type Val, Virtual } from "./values.ts";
 
 /** The switch point of a backward jump. */
@@ -47,9 +47,10 @@ export class Loop {
     for (const { slots, index, variable } of changed) {
       const unknown = b.typeOf(slots[index]).tags === Tag.Any;
       if (variable.type.tags === Tag.Fixnum && unknown && !b.cautious) guardTags(b, slots[index], Tag.Fixnum);
-      if (b.activation.narrowing !== null && isInt32(variable.type) && b.typeOf(slots[index]).tags === Tag.Fixnum) {
-        guardRange(b, slots[index], INT32);
-      }
+      const range = isInt32(variable.type)
+        ? b.activation.narrowing && INT32
+        : isWithin(variable.type, 0, UINT32_MAX) && variable.type;
+      if (range && b.typeOf(slots[index]).tags === Tag.Fixnum && !b.cautious) guardRange(b, slots[index], range);
     }
     for (const { slots, index, variable } of changed) {
       const entry = slots[index];

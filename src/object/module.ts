@@ -92,6 +92,8 @@ export class RClass extends RModule {
   instanceShape: Shape | null = null;
   /** Where a Struct or Data class keeps its members, once src/core/struct has worked that out. */
   memberLayout: MemberLayout | null = null;
+  /** Whether an instance has left a shape that compiled code took for permanent. Others probably will too. */
+  isRestless: boolean = false;
   readonly lookups: Map<string, Lookup> = new Map();
   readonly rootShapes: Shape[] = [];
 

@@ -41,12 +41,14 @@ export class Shape {
   /** Holds while no object has exchanged this shape for another. Only plain objects' shapes are followed. */
   get permanence(): Assumption | null {
     if (this.knownPermanence === undefined)
-      this.knownPermanence = this.inlineSlots > 0 ? new Assumption("an object's shape") : null;
+      this.knownPermanence =
+        this.inlineSlots > 0 && !this.klass.isRestless ? new Assumption("an object's shape") : null;
     return this.knownPermanence;
   }
 
   /** Call before an object takes a shape that no method here gave. */
   abandon(): void {
+    if (this.knownPermanence) this.klass.isRestless = true;
     this.knownPermanence?.invalidate();
     this.knownPermanence = null;
   }

@@ -83,6 +83,8 @@ export class CallSite {
   receiverKinds: number = 0;
   argumentKinds: number = 0;
   resultKinds: number = 0;
+  /** Whether code has been compiled for results that all fitted 32 bits. */
+  wasNarrow: boolean = false;
   /** The one block that `yield` or `Proc#call` ran here, false after a second, and null before any. */
   blockSeen: Code | false | null = null;
   /** The keys of every Hash that `**` has passed here, false if they vary, and null before any. */

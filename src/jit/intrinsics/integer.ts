@@ -25,6 +25,7 @@ function checked(b: Builder, expression: string, min: number, max: number, site:
   const seen = site.resultKinds & Kind.Fixnum ? b.expectedRange(site.resultKinds) : FIXNUM;
   // V8 checks 32-bit overflow anyway, so knowing that much is free.
   const wanted = !b.cautious && isInt32(seen) ? INT32 : FIXNUM;
+  site.wasNarrow ||= wanted === INT32;
   const result = b.value(expression, between(Math.max(min, wanted.min), Math.min(max, wanted.max)));
   b.guardSize(testRange(result.js, { min, max }, wanted));
   return result;
