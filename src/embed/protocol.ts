@@ -106,6 +106,8 @@ export interface Start {
   readonly id: number;
   readonly job: Job;
   readonly form: ResultForm;
+  /** Otherwise it gets a new thread at once. */
+  readonly takesTurn: boolean;
 }
 
 export type Answer = { readonly value: Wire } | { readonly failure: HostFailure };
@@ -121,7 +123,8 @@ export type Ending = { readonly value: Wire } | { readonly failure: RubyFailure 
 export type ToClient =
   | { readonly kind: "end"; readonly id: number; readonly ending: Ending }
   | { readonly kind: "ask"; readonly id: number; readonly question: Question }
-  | { readonly kind: "release"; readonly id: number };
+  /** "withdraw" says that nothing waits for a question's answer any more. */
+  | { readonly kind: "release" | "withdraw"; readonly id: number };
 
 export interface ServerSettings {
   readonly jit: boolean;

@@ -42,9 +42,9 @@ export class Connection {
   private readonly pending: Map<number, Pending> = new Map();
   /** Calls that have been rejected, and that Ruby has yet to leave. */
   private readonly cancelled: Set<number> = new Set();
+  private readonly openQuestions: Set<number> = new Set();
   private readonly ended: Promise<void>;
   private jobCount: number = 0;
-  private openQuestions: number = 0;
   private state: "open" | "closing" | "halting" | "ended" = "open";
 
   constructor(options: GuestOptions, wrappers: Wrappers) {
@@ -68,12 +68,12 @@ export class Connection {
   start<T>(describe: () => Job, { signal, form }: JobOptions): Promise<T> {
     return new Promise<T>((resolve, reject) => {
       signal?.throwIfAborted();
-      // A call that `close` is waiting for may still make callbacks, and they may call Ruby.
-      const mayBeNested = this.openQuestions > 0;
+      // A callback may be waiting for this call, so it cannot wait for the call that made the callback.
+      const mayBeNested = this.openQuestions.size > 0;
       if (this.state !== "open" && !(this.state === "closing" && mayBeNested)) throw new Error("this Ruby is closed");
       const job = describe();
       const id = ++this.jobCount;
-      this.thread.post({ kind: "start", id, job, form });
+      this.thread.post({ kind: "start", id, job, form, takesTurn: job.op !== "call" && !mayBeNested });
       const abort = (): void => this.cancel(id, signal!.reason);
       signal?.addEventListener("abort", abort);
       const settling = (settle: (outcome: never) => void) => (outcome: unknown) => {
@@ -90,7 +90,7 @@ export class Connection {
   close(): Promise<void> {
     if (this.state !== "open") return this.ended;
     this.state = "closing";
-    this.thread.post({ kind: "start", id: 0, job: { op: "close" }, form: "plain" });
+    this.thread.post({ kind: "start", id: 0, job: { op: "close" }, form: "plain", takesTurn: true });
     this.holdProcess();
     if (this.cancelled.size > 0) this.giveUpLater();
     return this.ended;
@@ -123,6 +123,7 @@ export class Connection {
   private receive(message: ToClient): void {
     if (message.kind === "end") this.finish(message.id, message.ending);
     else if (message.kind === "ask") void this.answer(message.id, message.question);
+    else if (message.kind === "withdraw") this.openQuestions.delete(message.id);
     else this.values.exports.release(message.id);
   }
 
@@ -135,13 +136,13 @@ export class Connection {
 
   private async answer(id: number, question: Question): Promise<void> {
     let answer: Answer;
-    this.openQuestions++;
+    this.openQuestions.add(id);
     try {
       answer = { value: this.values.write(await this.perform(question)) };
     } catch (thrown) {
       answer = { failure: this.values.writeFailure(thrown) };
     }
-    this.openQuestions--;
+    this.openQuestions.delete(id);
     this.thread.post({ kind: "answer", id, answer });
   }
 

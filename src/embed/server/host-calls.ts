@@ -86,10 +86,6 @@ export class HostCalls {
     installExtension(FEATURE);
   }
 
-  get isWaiting(): boolean {
-    return this.askers.size > 0;
-  }
-
   answer(id: number, answer: Answer): void {
     this.askers.get(id)?.(answer);
   }
@@ -105,7 +101,10 @@ export class HostCalls {
         wake();
       });
       this.post({ kind: "ask", id, question: { op, target: this.values.imports.idOf(handle)!, name, operands } });
-      return () => void this.askers.delete(id);
+      return () => {
+        this.askers.delete(id);
+        if (answer === undefined) this.post({ kind: "withdraw", id });
+      };
     });
     if ("failure" in answer) throw yield* this.exceptionFor(answer.failure);
     return yield* this.values.read(answer.value);

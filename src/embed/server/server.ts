@@ -75,7 +75,7 @@ export class Server {
 
   private accept(call: Call): void {
     this.calls.set(call.start.id, call);
-    if (this.takesTurn(call.start)) {
+    if (call.start.takesTurn) {
       this.turns.add(call);
       this.wakeMain?.();
     } else {
@@ -84,12 +84,6 @@ export class Server {
     if (this.isServing) return;
     this.isServing = true;
     void runMain(() => this.serve());
-  }
-
-  /** If the main thread is waiting for a callback, that may in turn be waiting for this call. */
-  private takesTurn({ job: { op } }: Start): boolean {
-    const mayBeNested = this.host.isWaiting && (this.wakeMain === null || this.turns.size > 0);
-    return op === "close" || (op !== "call" && !mayBeNested);
   }
 
   /** It is a kill, which no `rescue` can stop. */
