@@ -50,3 +50,46 @@ test.concurrent("lines stay whole and in causal order behind a slow reader", asy
     p lines == Array.new(2000) { "#{it} #{"x" * 200}\\n" }`);
   expect(stdout).toBe("true\n");
 });
+
+test.concurrent("a deadlock names the Ractors that workers made", async ({ expect }) => {
+  const { stderr } = await rutile(`Ractor.new { Ractor.new(name: "nested") { Ractor.receive }.join }.join`);
+  expect(stderr).toMatch(/#1 blocking[^]*#2 -e:1 blocking[^]*#3 nested/);
+});
+
+test.concurrent("exit! in a Ractor ends the process", async ({ expect }) => {
+  expect(await rutile(`Ractor.new { puts 1; exit! 4 }; sleep`)).toMatchObject({ stdout: "1\n", status: 4 });
+});
+
+test.concurrent("Ractors from a block that has been brief still all start, and get their messages", async ({ expect }) => {
+  const { stdout } = await rutile(`
+    def start(job) = Ractor.new(job) { |job| job == :spin ? loop {} : job == :listen ? Ractor.receive : job }
+    p Array.new(3) { |round|
+      3000.times { start(it).join }
+      start(:spin) if round == 0
+      listeners = Array.new(4) { start(:listen) }
+      quick = Array.new(4) { start(it) }
+      listeners.map { it.send(1).value } + quick.map(&:value)
+    }.uniq, Ractor.count`);
+  expect(stdout).toBe("[[1, 1, 1, 1, 0, 1, 2, 3]]\n2\n");
+});
+
+test.concurrent("a Ractor that has ended can be joined from anywhere, and its value taken once", async ({ expect }) => {
+  const { stdout } = await rutile(`
+    def elsewhere(ractor, verb) = Ractor.new(ractor, verb) { |other, verb| other.public_send(verb).class rescue $!.class }.value
+    Thread.report_on_exception = false
+    [Ractor.new { nil }, Ractor.new { [] }, Ractor.new { raise }].each do |ractor|
+      p %i[join value value join].map { elsewhere(ractor, it) }
+    end`);
+  expect(stdout.split("\n")).toEqual([
+    "[Ractor, NilClass, Ractor::Error, Ractor]",
+    "[Ractor, Array, Ractor::Error, Ractor]",
+    "[Ractor::RemoteError, Ractor::RemoteError, Ractor::Error, Ractor::RemoteError]",
+    "",
+  ]);
+});
+
+test.concurrent("the copy of a Hash that compares by identity finds its keys", async ({ expect }) => {
+  const { stdout } = await rutile(`
+    p Ractor.new({}.compare_by_identity.tap { it[[]] = 1 }) { |hash| hash[hash.keys.first] }.value`);
+  expect(stdout).toBe("1\n");
+});

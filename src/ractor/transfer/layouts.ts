@@ -1,5 +1,6 @@
 import { encodingAt } from "../../encoding/encoding.ts";
 import { reserveSerials } from "../../object/describe.ts";
+import { mixCode } from "../../object/hash-code.ts";
 import { RHash } from "../../object/hash.ts";
 import { RString } from "../../object/string.ts";
 import { RSymbol, symbol } from "../../object/symbol.ts";
@@ -47,30 +48,31 @@ function isSameKey(key: Value, known: Value): boolean {
 
 function hasKeys(hash: RHash, keys: readonly Value[]): boolean {
   if (keys.length !== hash.size) return false;
-  for (let index = 0, at = hash.next(0); at >= 0; at = hash.next(at + 1)) {
-    if (!isSameKey(hash.keyAt(at), keys[index++])) return false;
-  }
+  for (let at = 0; at < keys.length; at++) if (!isSameKey(hash.keyAt(at), keys[at])) return false;
   return true;
 }
 
-/** Null unless the Hash looks like a record that has been sent before. It must compare by value. */
+/** Null unless the Hash has no gaps and looks like a record that has been sent before. It must compare by value. */
 export function layoutOf(hash: RHash): Layout | null {
-  if (hash.size === 0 || hash.size > MAX_KEYS) return null;
-  let code = 0;
-  for (let at = hash.next(0); at >= 0; at = hash.next(at + 1)) {
-    const key = hash.keyAt(at);
-    if (!(key instanceof RSymbol || key instanceof RString)) return null;
-    code = (Math.imul(code, 31) + (key instanceof RSymbol ? key.code : hash.codeAt(at))) & 0x3fffffff;
+  const { size } = hash;
+  if (size === 0 || size > MAX_KEYS || hash.next(size) >= 0) return null;
+  const entry = outgoing()[mixCode(hash.codeAt(0) + size, hash.codeAt(size - 1)) & (CACHE_SIZE - 1)];
+  if (entry.layout !== null && hasKeys(hash, entry.layout.keys)) {
+    entry.contender = -1;
+    return entry.layout;
   }
-  const entry = outgoing()[code & (CACHE_SIZE - 1)];
-  const isCached = entry.layout !== null && hasKeys(hash, entry.layout.keys);
-  if (!isCached && entry.contender === code) return (entry.layout = newLayout(hash.keys()));
-  entry.contender = isCached ? -1 : code;
-  return isCached ? entry.layout : null;
+  let code = 0;
+  for (let at = 0; at < size; at++) {
+    const key = hash.keyAt(at);
+    if (!(key instanceof RSymbol || isPlainKey(key))) return null;
+    code = mixCode(code, hash.codeAt(at));
+  }
+  if (entry.contender === code) return (entry.layout = newLayout(hash.keys() as (RSymbol | RString)[]));
+  entry.contender = code;
+  return null;
 }
 
-function newLayout(keys: Value[]): Layout | null {
-  if (!keys.every((key) => key instanceof RSymbol || isPlainKey(key))) return null;
+function newLayout(keys: (RSymbol | RString)[]): Layout | null {
   const records = keys.map((key): KeyRecord => (key instanceof RSymbol ? key.name : [key.encoding.index, key.bytes]));
   const definition = JSON.stringify(records);
   if (definition.length > MAX_DEFINITION_BYTES || !isNarrow(definition)) return null;

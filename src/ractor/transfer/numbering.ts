@@ -8,7 +8,11 @@ export class Numbering<T extends object> {
 
   /** Or -1. */
   positionOf(object: T): number {
-    return this.positions === null ? this.objects.indexOf(object) : (this.positions.get(object) ?? -1);
+    if (this.positions !== null) return this.positions.get(object) ?? -1;
+    const objects = this.objects;
+    let position = objects.length - 1;
+    while (position >= 0 && objects[position] !== object) position--;
+    return position;
   }
 
   add(object: T): number {

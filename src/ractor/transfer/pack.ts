@@ -11,7 +11,6 @@ import { RObject, readSlot } from "../../object/object.ts";
 import type { Task } from "../../object/result.ts";
 import type { Shape } from "../../object/shape.ts";
 import { RString } from "../../object/string.ts";
-import { RSymbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { classNamed, shapes } from "../../object/world.ts";
 import { send } from "../../vm/call.ts";
@@ -22,7 +21,7 @@ import { Closure } from "../../vm/proc.ts";
 import { vm } from "../../vm/state.ts";
 import { entities } from "../replication/entities.ts";
 import { Group, groups } from "./groups.ts";
-import { type Layout, isPlainKey, layoutOf } from "./layouts.ts";
+import { isPlainKey, layoutOf } from "./layouts.ts";
 import { Numbering } from "./numbering.ts";
 import { CommonShape, HashFlag, MAX_NESTING, type Parcel, ParcelWriter, SYMBOL_CACHE_SIZE, Tag } from "./parcel.ts";
 import { type Fact, isPlainData, portableIndexOf, portableOf, portables } from "./portable.ts";
@@ -100,9 +99,34 @@ class Packer implements ShareabilityMemo {
     else if (value === null) out.tag(Tag.Nil);
     else if (typeof value === "boolean") out.tag(value ? Tag.True : Tag.False);
     else if (typeof value === "bigint") out.tag(Tag.Bignum).bytes(value.toString(16));
-    else if (value instanceof RSymbol) out.tag(Tag.Symbol, value.code & (SYMBOL_CACHE_SIZE - 1)).name(value.name);
+    else if (value.shape !== undefined) this.reference(value, value.shape);
     else if (value instanceof RFloat) out.tag(Tag.Float).wide(value.value);
-    else if (!this.isRepeat(value)) this.object(value);
+    else out.tag(Tag.Symbol, value.code & (SYMBOL_CACHE_SIZE - 1)).name(value.name);
+  }
+
+  /** The three commonest shapes need none of the tests in `object` (bench/ractors/copy_stream). */
+  private reference(object: RBasic, shape: Shape): void {
+    if (this.isRepeat(object)) return;
+    if (shape === shapes.string) {
+      const { encoding, bytes } = object as RString;
+      this.inside.add(object);
+      this.out.tag(Tag.String, encoding.index).bytes(bytes).word(CommonShape.String);
+    } else if (shape === shapes.array && this.nesting < MAX_NESTING) {
+      const { elements } = object as RArray;
+      this.inside.add(object);
+      this.out.tag(Tag.Array).word(elements.length).word(CommonShape.Array);
+      this.nesting++;
+      this.values(elements);
+      this.nesting--;
+    } else if (shape === shapes.hash) {
+      this.inside.add(object);
+      const isRecord = this.hash(object as RHash);
+      this.out.word(CommonShape.Hash);
+      if (isRecord) this.recordContents(object as RHash);
+      else this.fill(object);
+    } else {
+      this.object(object);
+    }
   }
 
   private isRepeat(object: RBasic | Env): boolean {
@@ -119,19 +143,19 @@ class Packer implements ShareabilityMemo {
     }
     if (original.shape.frozen && this.linked(original)) return;
     const object = this.clones?.get(original) ?? original;
-    let layout: Layout | null = null;
+    let isRecord = false;
     this.inside.add(original);
 
     if (object instanceof RString) out.tag(Tag.String, object.encoding.index).bytes(object.bytes);
     else if (object instanceof RArray) out.tag(Tag.Array).word(object.elements.length);
-    else if (object instanceof RHash) layout = this.hash(object);
+    else if (object instanceof RHash) isRecord = this.hash(object);
     else if (object instanceof RObject) out.tag(Tag.Object);
     else if (object instanceof Closure && (this.purpose === "result" || this.purpose === "share")) {
       out.tag(Tag.Closure, Number(object.isLambda)).wide(entities().idOf(object.code));
     } else this.native(object);
     this.shape(object);
     if (this.hookedShapes?.has(object.shape) && !this.clones?.has(original)) (this.uncloned ??= []).push(object);
-    if (layout !== null) this.recordContents(object as RHash);
+    if (isRecord) this.recordContents(object as RHash);
     else if (object.shape !== shapes.string) this.fill(object);
   }
 
@@ -202,13 +226,13 @@ class Packer implements ShareabilityMemo {
     if (this.purpose === "copy" && hasCopyHook(object)) (this.hookedShapes ??= new Set()).add(shape);
   }
 
-  /** Gives its layout if it goes as a record. The String keys of a shareable Hash have identities, so it cannot. */
-  private hash(hash: RHash): Layout | null {
+  /** Says whether it goes as a record. The String keys of a shareable Hash have identities, so it cannot. */
+  private hash(hash: RHash): boolean {
     const isSimple = hash.shape.count === 0 && hash.fallback === null && flagsOf(hash) === 0;
     const layout = isSimple && this.nesting < MAX_NESTING ? layoutOf(hash) : null;
     if (layout === null || (layout.hasStrings && this.purpose === "share")) {
       this.out.tag(Tag.Hash);
-      return null;
+      return false;
     }
     if (layout.packing === this.number) {
       this.out.tag(Tag.Record, layout.place);
@@ -217,12 +241,12 @@ class Packer implements ShareabilityMemo {
       layout.place = this.layoutCount++;
       this.out.tag(Tag.Record, layout.place).wide(layout.id).bytes(layout.definition);
     }
-    return layout;
+    return true;
   }
 
   private recordContents(hash: RHash): void {
     this.nesting++;
-    for (let at = hash.next(0); at >= 0; at = hash.next(at + 1)) this.value(hash.valueAt(at));
+    for (let at = 0, { size } = hash; at < size; at++) this.value(hash.valueAt(at));
     this.nesting--;
   }
 
