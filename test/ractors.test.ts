@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { test } from "vitest";
 import { RUTILE } from "../scripts/paths.ts";
 import { run } from "../scripts/subprocess.ts";
@@ -28,15 +29,39 @@ test.concurrent("Ractors that all wait for one another are named", async ({ expe
   expect(status).toBe(1);
 });
 
-test.concurrent("a worker that runs out of memory fails its own Ractors and is replaced", async ({ expect }) => {
+test.concurrent("a Ractor that fills its worker's heap fails alone", async ({ expect }) => {
   const program = `
-    bystander = Ractor.new { Ractor.receive }
+    bystanders = Array.new(2) { Ractor.new { Ractor.receive } }
     hoarder = Ractor.new { kept = []; loop { kept << Array.new(1000) } }
-    p((hoarder.value rescue [$!.class, $!.cause.message[/worker died/]]))
-    p bystander.send(1).value, Array.new(2) { Ractor.new { 2 } }.map(&:value), Ractor.count`;
-  const { stdout } = await rutile(program, "--max-old-space-size=200");
-  expect(stdout).toBe('[Ractor::RemoteError, "worker died"]\n1\n[2, 2]\n1\n');
+    p((hoarder.value rescue [$!.class, $!.cause.class]), bystanders.map { it.send(1).value })`;
+  const { stdout } = await rutile(program, "--max-old-space-size=100");
+  expect(stdout).toBe("[Ractor::RemoteError, NoMemoryError]\n[1, 1]\n");
 });
+
+test.concurrent(
+  "a worker that dies fails its own Ractors and is replaced, and their children go on",
+  async ({ expect }) => {
+    const program = `
+    parent = Ractor.new { Ractor.main << Ractor.new { Ractor.receive }; Ractor.receive }
+    child = Ractor.receive
+    ends = Ractor::Port.new
+    [parent, child].each { it.monitor(ends) }
+    ENV["END_FIRST_WORKER"] = "1"
+    p ends.receive, (parent.value rescue [$!.class, $!.cause.message[/worker died/]]), (parent << 1 rescue $!.class)
+    p child.send([1]).value, ends.receive, Array.new(4) { Ractor.new { 2 } }.map(&:value), Ractor.count`;
+    const { stdout } = await rutile(program, "--require", join(import.meta.dirname, "end-first-worker.cjs"));
+    expect(stdout.split("\n")).toEqual([
+      ":aborted",
+      '[Ractor::RemoteError, "worker died"]',
+      "Ractor::ClosedError",
+      "[1]",
+      ":exited",
+      "[2, 2, 2, 2]",
+      "1",
+      "",
+    ]);
+  },
+);
 
 test.concurrent("lines stay whole and in causal order behind a slow reader", async ({ expect }) => {
   const program = `
@@ -60,8 +85,10 @@ test.concurrent("exit! in a Ractor ends the process", async ({ expect }) => {
   expect(await rutile(`Ractor.new { puts 1; exit! 4 }; sleep`)).toMatchObject({ stdout: "1\n", status: 4 });
 });
 
-test.concurrent("Ractors from a block that has been brief still all start, and get their messages", async ({ expect }) => {
-  const { stdout } = await rutile(`
+test.concurrent(
+  "Ractors from a block that has been brief still all start, and get their messages",
+  async ({ expect }) => {
+    const { stdout } = await rutile(`
     def start(job) = Ractor.new(job) { |job| job == :spin ? loop {} : job == :listen ? Ractor.receive : job }
     p Array.new(3) { |round|
       3000.times { start(it).join }
@@ -70,8 +97,9 @@ test.concurrent("Ractors from a block that has been brief still all start, and g
       quick = Array.new(4) { start(it) }
       listeners.map { it.send(1).value } + quick.map(&:value)
     }.uniq, Ractor.count`);
-  expect(stdout).toBe("[[1, 1, 1, 1, 0, 1, 2, 3]]\n2\n");
-});
+    expect(stdout).toBe("[[1, 1, 1, 1, 0, 1, 2, 3]]\n2\n");
+  },
+);
 
 test.concurrent("a Ractor that has ended can be joined from anywhere, and its value taken once", async ({ expect }) => {
   const { stdout } = await rutile(`

@@ -230,7 +230,7 @@ function isKnownBlock(block: Val): boolean {
 
 function callBody(b: Builder, call: Call, body: MethodBody): void {
   const { receiver, block, operandCount, constructed } = call;
-  const code = codeOf(body);
+  const code = body instanceof ProcMethod && body.isGuarded ? null : codeOf(body);
   b.drop(operandCount);
   if (code !== null && shouldInline(b, code, isKnownBlock(block))) {
     const slots = bind(b, body.signature, call, calleeKey(b, code)).map((slot) => evaluated(b, slot));

@@ -27,7 +27,7 @@ import { perVM } from "../vm/state.ts";
 import { runTask } from "../vm/task.ts";
 import { Gauge } from "./cluster.ts";
 import { node, nodeHooks } from "./node.ts";
-import { postOutcome } from "./outcomes.ts";
+import { announceOutcome } from "./outcomes.ts";
 import { familyOf } from "./placement.ts";
 import { Signal, handlers } from "./protocol.ts";
 import { Ending, type Outcome, type RRactor, Resident, Serial, directory, ractorFor } from "./ractor.ts";
@@ -163,5 +163,5 @@ function end(ractor: RRactor, outcome: Outcome, isBrief: boolean): void {
   cluster.set(index, Gauge.Runnable, scheduler().runnableGvls - 1);
   cluster.add(index, Gauge.Residents, -1);
   cluster.flags.set(ractor.serial + Serial.Ended);
-  postOutcome(ractor.home, ractor, outcome, isBrief);
+  announceOutcome(ractor, outcome, isBrief);
 }

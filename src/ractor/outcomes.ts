@@ -23,8 +23,12 @@ export function watch(ractor: RRactor): void {
   if (ractor.watched || ractor.outcome !== null) return;
   ractor.watched = true;
   directory().kept.set(ractor.serial, ractor);
-  if (node().cluster.isDead(ractor.home)) settleLost(ractor, "its creator's worker died");
-  else node().post(ractor.home, Signal.Watch, [ractor.serial], EMPTY_PARCEL);
+  askHome(ractor);
+}
+
+export function askHome(ractor: RRactor): void {
+  if (node().cluster.isDead(ractor.home)) settleLost(ractor, "its worker died");
+  else node().post(ractor.home, Signal.Watch, [ractor.serial, Number(ractor.isOrphan)], EMPTY_PARCEL);
 }
 
 export function observe(ractor: RRactor, observer: () => void): void {
@@ -32,20 +36,27 @@ export function observe(ractor: RRactor, observer: () => void): void {
   else (ractor.observers ??= new Set()).add(observer);
 }
 
-export function postOutcome(
-  to: number,
-  { serial, crossed }: RRactor,
-  outcome: Outcome,
-  wasBrief: boolean = false,
-): void {
+function postOutcome(to: number, { serial, crossed }: RRactor, outcome: Outcome, wasBrief: boolean = false): void {
   node().post(to, Signal.Ended, [serial, outcome.ending, Number(crossed), Number(wasBrief)], outcome.parcel);
 }
 
-handlers[Signal.Watch] = (sender, [serial]) => {
-  const ractor = directory().kept.get(serial);
-  if (ractor !== undefined && sender !== node().index)
+/** Sends the outcome of a Ractor that has just ended here to its home. */
+export function announceOutcome(ractor: RRactor, outcome: Outcome, wasBrief: boolean): void {
+  const { home } = ractor;
+  if (home === node().index) directory().kept.set(ractor.serial, ractor);
+  postOutcome(home, ractor, outcome, wasBrief);
+}
+
+handlers[Signal.Watch] = (sender, [serial, isOrphan]) => {
+  const { residents, kept } = directory();
+  const isOwn = sender === node().index;
+  const ractor = residents.get(serial)?.ractor ?? (isOwn ? undefined : kept.get(serial));
+  if (ractor === undefined) {
+    const parcel = packResult(isOrphan === 1 ? rubyError("Ractor::Error", "its creator's worker died") : null);
+    node().post(sender, Signal.Ended, [serial, isOrphan === 1 ? Ending.Raised : Ending.Returned, 1, 0], parcel);
+  } else if (!isOwn) {
     observe(ractor, () => postOutcome(sender, ractor, ractor.outcome!));
-  else node().post(sender, Signal.Ended, [serial, Ending.Returned, 1, 0], packResult(null));
+  }
 };
 
 handlers[Signal.Taken] = (_sender, [serial]) => {

@@ -11,7 +11,7 @@ import { type ClusterMemory, Gauge, MAIN_NODE, NodeState } from "./cluster.ts";
 import { watchForDeadlock } from "./deadlock.ts";
 import { isolateVM } from "./isolation.ts";
 import { becomeNode, node, nodeHooks } from "./node.ts";
-import { settleLost } from "./outcomes.ts";
+import { askHome, settleLost } from "./outcomes.ts";
 import { Signal, handlers } from "./protocol.ts";
 import { directory } from "./ractor.ts";
 import type { Journal } from "./replication/journal.ts";
@@ -100,8 +100,9 @@ handlers[Signal.Ready] = (sender) => pool().workers!.warmed(sender);
 
 handlers[Signal.Lost] = (_sender, [lost], parcel) => {
   for (const ractor of [...directory().kept.values()]) {
-    const isLost = ractor.host === lost || ractor.home === lost;
-    if (isLost && ractor.outcome === null) settleLost(ractor, (unpack(parcel) as RString).text);
+    if (ractor.outcome !== null) continue;
+    if (ractor.host === lost) settleLost(ractor, (unpack(parcel) as RString).text);
+    else if (ractor.isOrphan) askHome(ractor);
   }
 };
 

@@ -12,7 +12,7 @@ export const enum Signal {
   Spawn,
   /** A Ractor's serial, its Ending, whether others may know of it, and whether it was brief. The parcel is its result. */
   Ended,
-  /** A Ractor's serial, to its home: pass on how it ends. */
+  /** A Ractor's serial and whether it is an orphan, to its home: pass on how it ends. */
   Watch,
   /** A Ractor's serial, to its home: its value has been taken. */
   Taken,

@@ -55,7 +55,7 @@ export interface Address {
   readonly host: number;
 }
 
-/** All that every node knows about a Ractor. Its home is its creator's node, which keeps its outcome. */
+/** All that every node knows about a Ractor. Its home is its creator's node. */
 export type RactorFacts = [
   serial: number,
   number: number,
@@ -68,7 +68,6 @@ export type RactorFacts = [
 /** A Ractor, wherever it runs. A node has at most one of these for each. */
 export class RRactor extends RBasic {
   readonly serial: number;
-  readonly home: number;
   readonly facts: RactorFacts;
   /** At its home only. */
   family: Family | null = null;
@@ -94,12 +93,21 @@ export class RRactor extends RBasic {
     super(shape);
     this.facts = facts;
     this.serial = facts[0];
-    this.home = facts[3];
     if (node().index !== MAIN_NODE) writeVariable(this, WITHHELD, true);
   }
 
   get fixedSerial(): number {
     return FIRST_OBJECT_SERIAL + this.serial;
+  }
+
+  /** Whether its creator's worker has died. */
+  get isOrphan(): boolean {
+    return node().cluster.isDead(this.facts[3]);
+  }
+
+  /** The node that keeps its outcome. */
+  get home(): number {
+    return this.isOrphan ? this.host : this.facts[3];
   }
 
   /** It can change until `addressOf` has been called. */
@@ -131,7 +139,7 @@ export class RRactor extends RBasic {
     if (!this.crossed || this.home !== node().index) return false;
     const { outcome } = this;
     if (outcome === null) return this.watched;
-    return outcome.ending === Ending.Raised || !(this.isValueTaken || isNil(outcome.parcel));
+    return outcome.ending === Ending.Raised || this.isOrphan || !(this.isValueTaken || isNil(outcome.parcel));
   }
 
   get hasEnded(): boolean {

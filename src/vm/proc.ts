@@ -40,6 +40,8 @@ export interface ClosureContext {
   readonly method?: MethodContext;
   /** The root block of a thread or fiber has its own `$~`. */
   readonly cell?: Cell;
+  /** A Ractor's block or a shareable Proc, which shows the variables around it to no `eval` or binding. */
+  readonly isIsolated?: boolean;
 }
 
 /** A block written in Ruby. */

@@ -16,12 +16,6 @@ import { Stop, perVM, vm } from "../../vm/state.ts";
 import { unwind } from "../../vm/unwind.ts";
 import type { SelfCopying } from "../kernel/copy.ts";
 
-declare module "../../vm/proc.ts" {
-  interface ClosureContext {
-    readonly isIsolated?: boolean;
-  }
-}
-
 export class RBinding extends RBasic implements SelfCopying {
   /** Each new local variable nests another environment inside this one, which other bindings do not see. */
   env: Env;
