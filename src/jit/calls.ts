@@ -51,7 +51,7 @@ interface Detours {
   readonly constructed?: Val;
 }
 
-const NO_KEYWORDS: Keywords = { keys: [], values: [] };
+export const NO_KEYWORDS: Keywords = { keys: [], values: [] };
 
 /** Every Call is made here, with all its fields in one order. Object spread would give each a layout of its own. */
 export function newCall(
