@@ -2,7 +2,7 @@ import { CallFlag } from "../../bytecode/instruction.ts";
 import type { Shape } from "../../object/shape.ts";
 import { classNamed } from "../../object/world.ts";
 import { CallSite } from "../../vm/call-site.ts";
-import { NO_KEYWORDS, compileCall } from "../calls.ts";
+import { compileCall, newCall, plainArguments } from "../calls.ts";
 import { guardShapes } from "../guards.ts";
 import { Tag, is, ofShapes, shapesOf } from "../types.ts";
 import { type Val, symbolOf } from "../values.ts";
@@ -44,7 +44,7 @@ const run: Intrinsic = (b, call) => {
   const receiver = b.value(`${js}.receiver`);
   guardShapes(b, receiver, receivers);
   const args = Array.from({ length: argumentCount }, (_, index) => b.value(`${js}.args[${index}]`));
-  compileCall(b, { site, receiver, args, keywords: NO_KEYWORDS, block: call.block, operandCount: call.operandCount });
+  compileCall(b, newCall(site, receiver, plainArguments(args, call.block), call.operandCount));
   return DONE;
 };
 
