@@ -48,7 +48,9 @@ export function callOnTop(scope: Scope, node: CallNode): void {
   }
   scope.locate(node.messageStart ?? node.start);
   const { argc, flags, keywords } = pushArguments(scope, node.args?.args ?? [], blockArgument(node.block));
-  const style = receiverFlags(node.receiver) | (node.flags & CallNodeFlag.VARIABLE_CALL ? CallFlag.VCALL : 0);
+  // The prelude stands for C code, whose calls are never mistaken for variables.
+  const mayBeVariable = (node.flags & CallNodeFlag.VARIABLE_CALL) !== 0 && !scope.file.builtin;
+  const style = receiverFlags(node.receiver) | (mayBeVariable ? CallFlag.VCALL : 0);
   emitSend(scope, callData(node.name, argc, flags | style, keywords), literalBlock(scope, node.block));
   if (skip) scope.place(skip);
 }

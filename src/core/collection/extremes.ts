@@ -5,7 +5,7 @@ import type { Value } from "../../object/value.ts";
 import { send } from "../../vm/call.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { callerFrame } from "../../vm/stack.ts";
-import { comparisonError, orderOf } from "../comparable/compare.ts";
+import { orderOf } from "../comparable/compare.ts";
 import { compare, quickCompare, callComparison } from "./compare.ts";
 import { stablySorted } from "./sort.ts";
 
@@ -46,10 +46,10 @@ function* extremeFrom(
   return best;
 }
 
-/** CRuby asks the best so far, except in `[a, b].max`, which has an instruction. Its error message shows which. */
+/** CRuby asks the best so far, except in `[a, b].max`, which has an instruction. */
 function* signForBest(order: Value, value: Value, best: Value): Task<number> {
   const frame = order === null ? yield* callerFrame() : null;
-  if (frame?.origin.sequence.instructions[frame.pc - 1]?.op === "newarray") throw comparisonError(value, best);
+  if (frame?.origin.sequence.instructions[frame.pc - 1]?.op === "newarray") return -(yield* compare(value, best));
   return yield* orderOf(order, best, value);
 }
 

@@ -15,7 +15,7 @@ import { acos, asin, atan, atan2, cos, sin, tan } from "./trigonometry.ts";
 import { erf, erfc, gamma, logGamma } from "./special.ts";
 
 const math = core.module("Math");
-core.class("Math::DomainError", { superclass: "ArgumentError" });
+core.class("Math::DomainError", { superclass: "StandardError" });
 
 math.constant("PI", () => new RFloat(Math.PI));
 math.constant("E", () => new RFloat(Math.E));

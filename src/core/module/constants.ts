@@ -2,7 +2,7 @@ import { RArray } from "../../object/array.ts";
 import { changeClass } from "../../object/class-change.ts";
 import type { ConstantEntry, SourcePosition } from "../../object/constant-entry.ts";
 import { moduleName } from "../../object/describe.ts";
-import { checkFrozen, nameError, typeError, withInspected } from "../../object/errors.ts";
+import { checkFrozen, nameError, typeError } from "../../object/errors.ts";
 import { RModule } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
 import { newString, RString } from "../../object/string.ts";
@@ -55,8 +55,8 @@ function* lastStep(start: RModule, given: Value, inherit: boolean, required: boo
     if (index === names.length - 1) return { owner, tables, name };
     const found = yield* loadConstant(tables, name);
     if (found === null && !required) return null;
-    const value = yield* constantValue(owner, name, found, true);
-    if (!(value instanceof RModule)) throw withInspected(typeError(""), value, " does not refer to class/module");
+    const value = yield* constantValue(owner, name, found, false);
+    if (!(value instanceof RModule)) throw typeError(`${path} does not refer to class/module`);
     owner = value;
   }
 }
@@ -66,12 +66,12 @@ function* findByPath(start: RModule, path: Value, inherit: Value): Task<FoundCon
   return step && findConstant(step.tables, step.name);
 }
 
-/** Undefined unless each name in the path is a loaded, public constant of the module before it. */
+/** Undefined unless each name in the path is a loaded constant of the module before it. */
 function ownConstantAt(start: RModule, path: string): Value | undefined {
   for (let owner: Value | undefined = start, from = 0; owner instanceof RModule;) {
     const end = path.indexOf("::", from);
     const entry: ConstantEntry | undefined = owner.constants.get(path.slice(from, end < 0 ? path.length : end));
-    if (entry?.pending !== null || entry.deprecated || (entry.isPrivate && from > 0)) break;
+    if (entry?.pending !== null || entry.deprecated) break;
     if (end < 0) return entry.value;
     owner = entry.value;
     from = end + 2;
@@ -88,8 +88,7 @@ module.method("const_get", [param.value, param.optionalValue], (self, path, inhe
 
 function* getByPath(self: RModule, path: Value, inherit: Value): Task {
   const { owner, tables, name } = (yield* lastStep(self, path, isTruthy(inherit), true))!;
-  const isQualified = owner !== self;
-  return yield* constantValue(owner, name, yield* loadConstant(tables, name), isQualified);
+  return yield* constantValue(owner, name, yield* loadConstant(tables, name), false);
 }
 
 module.method("const_defined?", [param.value, param.optionalValue], function* (self, path, inherit = true) {

@@ -34,8 +34,6 @@ for (const falsy of [nil, falsity]) {
 truth.method("&", [param.value], (_, other) => isTruthy(other));
 truth.method("|", [param.value], () => true);
 truth.method("^", [param.value], (_, other) => !isTruthy(other));
-truth.method("!", [], () => false);
-falsity.method("!", [], () => true);
 
 nil.method("nil?", [], () => true);
 nil.method("inspect", [], () => asciiString("nil"));

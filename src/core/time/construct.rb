@@ -74,7 +74,7 @@ class Time
     sec = __field(sec.floor, 63)
     raise ArgumentError, "mon out of range" if mon < 1 || mon > 12
     raise ArgumentError, "mday out of range" if mday < 1
-    raise ArgumentError, "argument out of range" if hour > 24
+    raise ArgumentError, "hour out of range" if hour > 24
     raise ArgumentError, "min out of range" if min > (hour == 24 ? 0 : 59)
     raise ArgumentError, "sec out of range" if sec > (hour == 24 ? 0 : 60)
     raise ArgumentError, "subsecx out of range" if nanoseconds < 0 || nanoseconds >= 1_000_000_000

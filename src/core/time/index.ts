@@ -1,4 +1,3 @@
-import { UTF_8 } from "../../encoding/encoding.ts";
 import { wallClock } from "../../host/calendar-time.ts";
 import { checkFrozen, argumentError } from "../../object/errors.ts";
 import { add, divide, modulo, multiply, subtract } from "../../object/integer.ts";
@@ -170,5 +169,5 @@ time.method("inspect", [], (self) => {
 time.method(["xmlschema", "iso8601"], [param.optional(param.int)], (self, digits = 0) => {
   const moment = momentOf(self);
   const fraction = digits > 0 ? strftime(`.%${digits}N`, moment) : "";
-  return new RString(dateAndTime(moment, "T") + fraction + (moment.isUtc ? "Z" : strftime("%:z", moment)), UTF_8);
+  return asciiString(dateAndTime(moment, "T") + fraction + (moment.isUtc ? "Z" : strftime("%:z", moment)));
 });

@@ -153,8 +153,6 @@ export function objectIntrinsics(): Intrinsics {
       differs(b, call, callBuiltin) ?? viaInlineEquality(b, call, callBuiltin),
     "Kernel#===": viaEquality(false),
     "BasicObject#!": not,
-    "TrueClass#!": not,
-    "FalseClass#!": not,
     "BasicObject#initialize": (b) => b.nil,
     "Kernel#nil?": isNil,
     "NilClass#nil?": isNil,
