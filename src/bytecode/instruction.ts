@@ -14,7 +14,36 @@ export const CallFlag = {
   ARGS_BLOCKARG: 16,
   /** A `super` without arguments. The compiler has pushed the method's parameters. */
   ZSUPER: 32,
+  /** The splatted Array or Hash is a new one. Only listings show these. */
+  ARGS_SPLAT_MUT: 64,
+  KW_SPLAT_MUT: 128,
+  /** Linked from `opt_newarray_send`, so the receiver is an Array literal. */
+  ON_LITERAL: 256,
 } as const;
+
+/** What tracing can report just before an instruction. The bits are those of CRuby's public `RUBY_EVENT_*`. */
+export const Event = {
+  LINE: 0x1,
+  CLASS: 0x2,
+  END: 0x4,
+  CALL: 0x8,
+  RETURN: 0x10,
+  B_CALL: 0x100,
+  B_RETURN: 0x200,
+  RESCUE: 0x4000,
+} as const;
+
+export interface Position {
+  readonly line: number;
+  readonly events?: number;
+  /** The byte offsets of the code to underline if this raises. Only a compilation that asks for them has these. */
+  readonly spot?: Spot;
+}
+
+export interface Spot {
+  readonly name: readonly [start: number, end: number];
+  readonly arguments: readonly [start: number, end: number] | null;
+}
 
 /** The stack holds the receiver, the positional arguments, the keywords' values and then any block argument. */
 export interface CallData {
@@ -76,7 +105,7 @@ export type DefinedKind =
 type NoOperands = Record<never, never>;
 
 /**
- * Each instruction's operands. Names and meanings are YARV's; a comment shows the stack as `popped -> pushed`.
+ * The instructions that the interpreter and the JIT run, with their operands. Names and meanings are YARV's; a comment shows the stack as `popped -> pushed`.
  * A `target` is an index into the sequence's instructions.
  */
 export interface Operands extends Record<SpecializedSend | "opt_send_without_block", { call: CallData }> {
@@ -197,7 +226,7 @@ export interface Operands extends Record<SpecializedSend | "opt_send_without_blo
 export type Opcode = keyof Operands;
 
 export type InstructionOf<Op extends Opcode> = {
-  [Name in Op]: { readonly op: Name; readonly line: number } & Readonly<Operands[Name]>;
+  [Name in Op]: { readonly op: Name } & Position & Readonly<Operands[Name]>;
 }[Op];
 
 export type Instruction = InstructionOf<Opcode>;

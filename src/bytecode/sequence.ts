@@ -1,4 +1,7 @@
+import { type Bytecode, isForwarder } from "./bytecode.ts";
 import type { Instruction } from "./instruction.ts";
+import { type LinkedBody, linkBody } from "./link/layout.ts";
+import type { LocalScope } from "./link/locals.ts";
 
 export type SequenceKind = "main" | "top" | "class" | "method" | "block" | "eval";
 
@@ -20,8 +23,6 @@ export interface Parameters {
   /** `forbidden` is `**nil`, which takes no local. */
   readonly keywordRest: "none" | "collected" | "forbidden";
   readonly block: boolean;
-  /** Where to start when `n` optional arguments were given. Empty without optional parameters. */
-  readonly optionalEntries: readonly number[];
   /** A block written `|a,|`, which spreads a lone Array although it has one parameter. */
   readonly trailingComma: boolean;
 }
@@ -48,12 +49,16 @@ export interface HandlerRange {
 }
 
 /**
- * Compiled Ruby, as immutable JSON that no VM owns.
+ * Bytecode in the form that runs. It is immutable and no VM owns it. A body is linked when it is first needed, so a
+ * method that is never called costs nothing.
  *
  * The JIT needs loops to be laid out header first: a backward jump's target is the only way into the
  * instructions between that target and the jump, apart from handlers.
  */
-export interface Sequence {
+export class Sequence {
+  readonly bytecode: Bytecode;
+  /** For a block, where the locals around it were put. It is JSON, like the bytecode. */
+  readonly outer: LocalScope | null;
   readonly kind: SequenceKind;
   /** A method's bare name, or a label such as `<main>` or `<class:Foo>`. Blocks and evals take theirs from outside. */
   readonly name: string;
@@ -64,14 +69,50 @@ export interface Sequence {
   readonly line: number;
   /** Prelude code, which looks and behaves like a C method. */
   readonly builtin: boolean;
-  /** Hidden locals start with `%`. Anonymous parameters are `*`, `**` and `&`, and `it` is `%it`. */
-  readonly locals: readonly string[];
   readonly parameters: Parameters;
-  readonly instructions: readonly Instruction[];
+  private linked: LinkedBody | null = null;
+
+  constructor(bytecode: Bytecode, outer: LocalScope | null = null) {
+    this.bytecode = bytecode;
+    this.outer = outer;
+    this.kind = bytecode.kind === "plain" ? "block" : (bytecode.kind as SequenceKind);
+    this.name = bytecode.name;
+    this.path = bytecode.path;
+    this.realPath = bytecode.realPath;
+    this.line = bytecode.line;
+    this.builtin = bytecode.builtin;
+    this.parameters = isForwarder(bytecode)
+      ? { ...NO_PARAMETERS, rest: true, keywordRest: "collected", block: true }
+      : bytecode.parameters;
+  }
+
+  private get body(): LinkedBody {
+    return (this.linked ??= linkBody(this.bytecode, this.outer));
+  }
+
+  /** Hidden locals start with `%`. Anonymous parameters are `*`, `**` and `&`, and `it` is `%it`. */
+  get locals(): readonly string[] {
+    return this.body.locals;
+  }
+
+  get instructions(): readonly Instruction[] {
+    return this.body.instructions;
+  }
+
+  /** Where to start when `n` optional arguments were given. Empty without optional parameters. */
+  get optionalEntries(): readonly number[] {
+    return this.body.optionalEntries;
+  }
+
   /** Innermost first. */
-  readonly catchTable: readonly CatchEntry[];
+  get catchTable(): readonly CatchEntry[] {
+    return this.body.catchTable;
+  }
+
   /** Innermost first. */
-  readonly handlerRanges: readonly HandlerRange[];
+  get handlerRanges(): readonly HandlerRange[] {
+    return this.body.handlerRanges;
+  }
 }
 
 export const NO_PARAMETERS: Parameters = {
@@ -83,6 +124,27 @@ export const NO_PARAMETERS: Parameters = {
   requiredKeywords: 0,
   keywordRest: "none",
   block: false,
-  optionalEntries: [],
   trailingComma: false,
+};
+
+/** A body that does nothing. */
+export const EMPTY_BYTECODE: Bytecode = {
+  kind: "top",
+  name: "",
+  path: "",
+  realPath: null,
+  line: 0,
+  span: [0, 0, -1, -1],
+  builtin: false,
+  passesBlockOn: false,
+  locals: [],
+  parameters: NO_PARAMETERS,
+  optionalEntries: [],
+  keywordDefaults: [],
+  instructions: [
+    { op: "putnil", line: 0 },
+    { op: "leave", line: 0 },
+  ],
+  catchTable: [],
+  handlers: [],
 };

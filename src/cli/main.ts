@@ -35,7 +35,8 @@ export function main(): void {
   const args = process.argv.slice(2);
   if (args[0] === "explore" || args[0] === "replay") return void runExplorer(args[0], args.slice(1));
   const profile = args[0] === "profile" ? prepareProfile(args.slice(1)) : null;
-  const options = readOptions(profile?.rest ?? args);
+  const isListing = args[0] === "asm";
+  const options = Object.assign(readOptions(profile?.rest ?? args.slice(Number(isListing))), { isListing });
   for (const notice of options.notices) writeDirectly(2, `rutile: warning: ${notice}\n`);
   if (options.information !== null) {
     return writeDirectly(

@@ -11,6 +11,12 @@ export class UsageError {
 export class Options {
   /** What to print in place of running anything. */
   information: "help" | "version" | "copyright" | null = null;
+  /** What to print in place of running the program. */
+  readonly dumps: Set<"insns" | "parsetree"> = new Set();
+  /** False after `--dump=-optimize`. */
+  optimizes: boolean = true;
+  /** `rutile asm` */
+  isListing: boolean = false;
   showsVersion: boolean = false;
   /** After `-v` or `--verbose` with no script, standard input is not read. */
   needsScript: boolean = false;
@@ -173,6 +179,17 @@ class Parser {
     }
   }
 
+  private setDumps(list: string): void {
+    const { options } = this;
+    for (const name of list.split(/[\s,]+|(?=[+-]opt)/)) {
+      if (name === "insns" || name === "parsetree") options.dumps.add(name);
+      else if (/^[+-]opt(imize)?$/.test(name)) options.optimizes = name.startsWith("+");
+      else if (name === "version" || name === "copyright" || name === "help") options.information = name;
+      else if (name === "syntax") options.letters.add("c");
+      else throw new UsageError(`cannot dump '${name}': choose insns, parsetree, syntax or -optimize`);
+    }
+  }
+
   private count(text: string, least: number, complaint: string): number {
     if (!/^-?\d{1,9}$/.test(text) || Number(text) < least) throw new UsageError(complaint);
     return Number(text);
@@ -186,6 +203,7 @@ class Parser {
     this.checkAllowed(argument);
     if (feature !== null) this.setFeatures(feature[2] ?? value(), feature[1]);
     else if (name === "help" || name === "version" || name === "copyright") options.information = name;
+    else if (name === "dump") this.setDumps(value());
     else if (name === "verbose") options.verbose = options.needsScript = true;
     else if (name === "debug" && attached === undefined) options.debug = options.verbose = true;
     else if (name === "encoding") this.setEncodings(value(), "--encoding");

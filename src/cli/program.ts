@@ -1,4 +1,4 @@
-import type { CompiledProgram } from "../compiler/compile.ts";
+import type { CompileOptions, CompiledProgram } from "../compiler/compile.ts";
 import { defaultEncodings } from "../core/encoding/encoding-object.ts";
 import { currentStream, standardStream } from "../core/io/globals.ts";
 import { writeLine } from "../core/io/print.ts";
@@ -12,7 +12,9 @@ import { newString } from "../object/string.ts";
 import { classNamed, classes } from "../object/world.ts";
 import { send } from "../vm/call.ts";
 import { setConstant } from "../vm/constants.ts";
+import { assembleScript } from "./asm.ts";
 import { configure } from "./configure.ts";
+import { dump } from "./dump.ts";
 import { installLineFunctions } from "./line-functions.ts";
 import type { Options } from "./options.ts";
 import { type Script, loadScript } from "./script.ts";
@@ -45,7 +47,7 @@ export function* runProgram(options: Options, compiled?: () => void): Task<void>
   yield* configure(options);
   for (const feature of options.requires) yield* requireFeature(feature);
   const fromFile = script.origin === "file";
-  const program = yield* compileSource(script.bytes, {
+  const compileOptions: CompileOptions = {
     kind: "main",
     path: script.path,
     realPath: script.realPath,
@@ -56,10 +58,13 @@ export function* runProgram(options: Options, compiled?: () => void): Task<void>
         .join("")
         .replace(/[^alnp]/g, "")
         .replace("p", "np") + (script.origin === "argument" ? "e" : ""),
-  });
+  };
+  if (options.dumps.size > 0) return yield* dump(script, compileOptions, options);
+  const assembled = options.isListing ? assembleScript(script) : null;
+  const program = assembled?.program ?? (yield* compileSource(script.bytes, compileOptions));
   if (letters.has("c")) return yield* writeLine(currentStream(1), newString("Syntax OK"));
   if (letters.has("n") || letters.has("p")) installLineFunctions();
-  yield* defineData(script, program);
+  yield* defineData(assembled?.script ?? script, program);
   compiled?.();
   yield* runCompiledMain(program);
 }

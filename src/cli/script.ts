@@ -58,7 +58,7 @@ function fromShebang(bytes: Buffer, options: Options): Script["skipped"] {
   return { bytes: found.index, lines };
 }
 
-function nameProgram(path: string): void {
+export function nameProgram(path: string): void {
   Object.assign(programName(), { current: newString(path), original: freeze(newString(path)) });
 }
 
@@ -68,8 +68,9 @@ function scriptOfText(path: string, text: string): Script {
   return { origin: "argument", path, realPath: null, bytes, skipped: NOTHING_SKIPPED };
 }
 
-function wantsRepl({ operands, letters }: Options): boolean {
-  if (operands.length > 0 || ["c", "n", "p", "x"].some((letter) => letters.has(letter))) return false;
+function wantsRepl({ operands, letters, dumps, isListing }: Options): boolean {
+  if (operands.length + dumps.size > 0 || isListing || ["c", "n", "p", "x"].some((letter) => letters.has(letter)))
+    return false;
   return descriptorNumbered(0).isTerminal && descriptorNumbered(1).isTerminal;
 }
 

@@ -1,118 +1,173 @@
-import { ShareableFlag } from "../syntax/flags.ts";
-import type {
-  CallNode,
-  MatchWriteNode,
-  MultiWriteNode,
-  Node,
-  ShareableConstantNode,
-} from "../syntax/generated/nodes.ts";
-import { Label } from "./assembler.ts";
+import { CallFlag } from "../bytecode/instruction.ts";
+import type { MatchWriteNode, MultiWriteNode, Node } from "../syntax/generated/nodes.ts";
+import { pushArguments } from "./arguments.ts";
+import { pushReceiver, receiverFlags, skipIfNil } from "./call.ts";
 import { compileValue } from "./expression.ts";
-import { putLiteral, staticLiteral, text } from "./literal.ts";
-import { methodPlace, type Place, placeOf } from "./place.ts";
+import { Label } from "./list.ts";
+import { putLiteral } from "./literal.ts";
+import { sendElementWrite, variableOf } from "./place.ts";
 import type { Scope } from "./scope.ts";
-import { send, sendTopToCore } from "./send.ts";
-import { compileReadOnlyValue } from "./string.ts";
+import { send } from "./send.ts";
+import { pushConstantOwner } from "./variable.ts";
 
-type Assignment = Exclude<Extract<Node, { type: `${string}Write` }>, MultiWriteNode | MatchWriteNode>;
+export type Assignment = Exclude<Extract<Node, { type: `${string}Write` }>, MultiWriteNode | MatchWriteNode>;
+type AssignmentTo<Target extends string> = Extract<Assignment, { type: `${Target}${string}` }>;
+
+/** Pushes the new value. For `+=` and its kin it replaces the old one, which is on top. */
+type PushValue = () => void;
 
 /** The branch that keeps the old value: `branchif` for `||=` and `branchunless` for `&&=`. */
-type KeepsOld = "branchif" | "branchunless" | null;
-
-/** `pushValue` runs with the place's operands on top of the stack. */
-function assign(scope: Scope, place: Place, keepsOld: KeepsOld, used: boolean, pushValue: () => void): void {
-  const [skipped, kept, done] = [new Label(), new Label(), new Label()];
-  // The result needs a slot beneath the operands.
-  if (used && place.pushOperands) scope.emit("putnil");
-  const base = scope.depth;
-  place.pushOperands?.(skipped);
-  const operands = scope.depth - base;
-  if (keepsOld) branchOnOldValue(scope, place, keepsOld, used, kept);
-  pushValue();
-  if (used && operands > 0) scope.emit("setn", { offset: operands + 1 });
-  else if (used) scope.emit("dup");
-  place.write();
-  if (keepsOld) {
-    scope.jump(done);
-    scope.place(kept);
-    if (!used) scope.drop(operands);
-    else if (operands > 0) scope.dropBeneath(operands + 1);
-  }
-  if (skipped.branches.length > 0) {
-    scope.jump(done);
-    scope.place(skipped);
-    scope.emit("pop");
-  }
-  scope.place(done);
-}
-
-function branchOnOldValue(scope: Scope, place: Place, op: NonNullable<KeepsOld>, used: boolean, kept: Label): void {
-  const missing = new Label();
-  if (op === "branchif" && place.testDefined) {
-    place.testDefined();
-    scope.branch("branchunless", missing);
-  }
-  place.read();
-  if (used) scope.emit("dup");
-  scope.branch(op, kept);
-  if (used) scope.emit("pop");
-  scope.place(missing);
-}
-
-function keepsOld({ type }: Assignment): KeepsOld {
+function keepsOld({ type }: Assignment): "branchif" | "branchunless" | null {
   if (type.endsWith("OrWrite")) return "branchif";
   return type.endsWith("AndWrite") ? "branchunless" : null;
 }
 
-function pushNewValue(scope: Scope, node: Assignment, place: Place): void {
-  if (!("binaryOperator" in node)) return compileValue(scope, node.value);
-  place.read();
-  compileValue(scope, node.value);
-  send(scope, node.binaryOperator, 1);
+/** With the old value on top, jumps to the label if it is to stay. There it is still on top if it is `used`. */
+function branchIfKept(scope: Scope, node: Assignment, used: boolean): Label | null {
+  const op = keepsOld(node);
+  if (op === null) return null;
+  const kept = new Label();
+  if (used) scope.emit("dup");
+  scope.branch(op, kept);
+  if (used) scope.emit("pop");
+  return kept;
 }
 
-export function compileAssignment(scope: Scope, node: Assignment, used: boolean): void {
-  const place = placeOf(scope, node);
-  assign(scope, place, keepsOld(node), used, () => pushNewValue(scope, node, place));
+function readsOld(node: Assignment): boolean {
+  return "binaryOperator" in node || keepsOld(node) !== null;
 }
 
-/** `a.b = c` and `a[b] = c`, whose value is `c` whatever the method returns. */
-export function compileAttributeAssignment(scope: Scope, node: CallNode, used: boolean): void {
-  const { args } = node.args!;
-  const place = methodPlace(scope, node, "", node.name, args.slice(0, -1));
-  assign(scope, place, null, used, () => compileValue(scope, args.at(-1)!));
-}
-
-/** Under `shareable_constant_value: literal`, literals are frozen and anything else must be shareable already. */
-function pushShareableLiteral(scope: Scope, node: Node, constant: string): void {
-  if (node.type === "String" || staticLiteral(scope, node) !== undefined) return compileReadOnlyValue(scope, node);
-  if (node.type === "Array" && node.elements.every(({ type }) => type !== "Splat")) {
-    for (const element of node.elements) pushShareableLiteral(scope, element, constant);
-    scope.emit("newarray", { count: node.elements.length });
-  } else if (node.type === "Hash" && node.elements.every((element) => element.type === "Assoc")) {
-    for (const part of node.elements.flatMap(({ key, value }) => [key, value]))
-      pushShareableLiteral(scope, part, constant);
-    scope.emit("newhash", { count: node.elements.length * 2 });
-  } else {
-    compileValue(scope, node);
-    if (node.type !== "InterpolatedString" && node.type !== "SourceFile") return ensureShareable(scope, constant);
+/** Reads the old value if the assignment needs it. `||=` skips that for what is not defined. */
+function readAndTest(
+  scope: Scope,
+  node: Assignment,
+  used: boolean,
+  read: () => void,
+  testDefined?: () => void,
+): Label | null {
+  if (!readsOld(node)) return null;
+  const missing = testDefined && keepsOld(node) === "branchif" ? new Label() : null;
+  if (missing) {
+    testDefined!();
+    scope.branch("branchunless", missing);
   }
-  sendTopToCore(scope, "core#make_shareable");
+  read();
+  const kept = branchIfKept(scope, node, used);
+  if (missing) scope.place(missing);
+  return kept;
 }
 
-function ensureShareable(scope: Scope, constant: string): void {
-  sendTopToCore(scope, "core#ensure_shareable", () => putLiteral(scope, text(constant)));
+function assignVariable(scope: Scope, node: Assignment, used: boolean, pushValue: PushValue): void {
+  const { read, write, testDefined } = variableOf(scope, node);
+  const kept = readAndTest(scope, node, used, read, testDefined);
+  pushValue();
+  if (used) scope.emit("dup");
+  write();
+  if (kept) scope.place(kept);
 }
 
-export function compileShareableConstant(scope: Scope, { write, flags }: ShareableConstantNode, used: boolean): void {
-  const node = write as Extract<Assignment, { type: `Constant${string}` }>;
-  const place = placeOf(scope, node);
-  const constant = "name" in node ? node.name : scope.file.source.slice(node.target.start, node.target.end).toString();
-  assign(scope, place, keepsOld(node), used, () => {
-    const isLiteral = flags & ShareableFlag.LITERAL;
-    if (isLiteral && !("binaryOperator" in node)) return pushShareableLiteral(scope, node.value, constant);
-    pushNewValue(scope, node, place);
-    if (isLiteral) ensureShareable(scope, constant);
-    else sendTopToCore(scope, flags & ShareableFlag.COPY ? "core#make_shareable_copy" : "core#make_shareable");
-  });
+function assignScopedConstant(
+  scope: Scope,
+  node: AssignmentTo<"ConstantPath">,
+  used: boolean,
+  pushValue: PushValue,
+): void {
+  const name = node.target.name!;
+  const read = (): void => {
+    scope.emit("dup");
+    putLiteral(scope, true);
+    scope.blame(node.target);
+    scope.emit("getconstant", { name });
+  };
+  const testDefined = (): void => {
+    scope.emit("dup");
+    scope.emit("defined", { kind: "const_from", name, result: true });
+  };
+  pushConstantOwner(scope, node.target.parent);
+  const kept = readAndTest(scope, node, used, read, testDefined);
+  pushValue();
+  if (kept && !used) scope.emit("topn", { offset: 1 });
+  else {
+    if (kept) scope.emit("dupn", { count: 2 });
+    else if (used) copyBeneathOperand(scope);
+    scope.emit("swap");
+  }
+  scope.emit("setconstant", { name });
+  if (!kept) return;
+  scope.place(kept);
+  if (used) scope.emit("swap");
+  scope.emit("pop");
+}
+
+/** operand, value -> value, operand, value */
+function copyBeneathOperand(scope: Scope): void {
+  scope.emit("swap");
+  scope.emit("topn", { offset: 1 });
+}
+
+function assignAttribute(scope: Scope, node: AssignmentTo<"Call">, used: boolean, pushValue: PushValue): void {
+  const flags = receiverFlags(node.receiver);
+  pushReceiver(scope, node.receiver);
+  const skip = skipIfNil(scope, node.flags);
+  scope.emit("dup");
+  scope.blame(node);
+  send(scope, node.readName, 0, flags);
+  const kept = branchIfKept(scope, node, used);
+  pushValue();
+  if (used) copyBeneathOperand(scope);
+  scope.blame(node, "write");
+  send(scope, node.writeName, 1, flags);
+  if (kept) {
+    const done = new Label();
+    scope.jump(done);
+    scope.place(kept);
+    if (used) scope.emit("swap");
+    scope.place(done);
+  }
+  if (skip && !used) scope.place(skip);
+  scope.emit("pop");
+  if (skip && used) scope.place(skip);
+}
+
+function assignElement(scope: Scope, node: AssignmentTo<"Index">, used: boolean, pushValue: PushValue): void {
+  // The result needs a slot beneath the operands.
+  if (used) scope.emit("putnil");
+  pushReceiver(scope, node.receiver);
+  const { argc, flags: shape } = pushArguments(scope, node.args?.args ?? [], null);
+  const flags = shape | receiverFlags(node.receiver);
+  scope.emit("dupn", { count: argc + 1 });
+  scope.blame(node);
+  send(scope, "[]", argc, flags & ~CallFlag.ARGS_SPLAT_MUT);
+  const kept = branchIfKept(scope, node, true);
+  pushValue();
+  if (used) scope.emit("setn", { offset: argc + 2 });
+  sendElementWrite(scope, argc, flags, () => scope.blame(node, "write"));
+  scope.emit("pop");
+  if (!kept) return;
+  const done = new Label();
+  scope.jump(done);
+  scope.place(kept);
+  if (used) scope.emit("setn", { offset: argc + 2 });
+  scope.emit("adjuststack", { count: argc + 2 });
+  scope.place(done);
+}
+
+/** `around` may push the value in its own way. */
+export function compileAssignment(
+  scope: Scope,
+  node: Assignment,
+  used: boolean,
+  around?: (push: PushValue) => void,
+): void {
+  const pushNewValue = (): void => {
+    compileValue(scope, node.value);
+    if (!("binaryOperator" in node)) return;
+    scope.blame(node, "operator");
+    send(scope, node.binaryOperator, 1, "target" in node ? CallFlag.FCALL : 0);
+  };
+  const pushValue = around ? (): void => around(pushNewValue) : pushNewValue;
+  if ("target" in node) assignScopedConstant(scope, node, used, pushValue);
+  else if ("readName" in node) assignAttribute(scope, node, used, pushValue);
+  else if ("openingStart" in node) assignElement(scope, node, used, pushValue);
+  else assignVariable(scope, node, used, pushValue);
 }

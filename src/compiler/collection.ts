@@ -1,24 +1,29 @@
 import type { Literal } from "../bytecode/literal.ts";
 import { RangeFlag } from "../syntax/flags.ts";
-import type { AssocSplatNode, Node, RangeNode, SplatNode } from "../syntax/generated/nodes.ts";
-import { compileValue } from "./expression.ts";
+import type { AssocNode, AssocSplatNode, Node, RangeNode, SplatNode } from "../syntax/generated/nodes.ts";
+import { compileNode, compileValue } from "./expression.ts";
 import { putLiteral, staticLiteral, stringLiteral } from "./literal.ts";
 import type { Scope } from "./scope.ts";
-import { sendTopToCore } from "./send.ts";
+import { sendToCore, sendTopToCore } from "./send.ts";
 import { compileReadOnlyValue } from "./string.ts";
 
 /** A long literal is built in parts, so that the stack stays shallow. */
-const MAX_PENDING_VALUES = 64;
+const MAX_PENDING_VALUES = 256;
+/** Within an Array that is not all constants, a run of this many is copied at once. */
+const MIN_CONSTANT_RUN = 64;
 
-function allStatic(nodes: readonly Node[], literalsOf: (node: Node) => (Literal | undefined)[]): Literal[] | null {
-  const literals: Literal[] = [];
-  for (const node of nodes) {
-    for (const literal of literalsOf(node)) {
-      if (literal === undefined) return null;
-      literals.push(literal);
-    }
+function constantElement(scope: Scope, node: Node): Literal | undefined {
+  return node.type === "Range" ? undefined : staticLiteral(scope, node);
+}
+
+function constantsFrom(scope: Scope, elements: readonly Node[], start: number): Literal[] {
+  const values: Literal[] = [];
+  for (let index = start; index < elements.length; index++) {
+    const value = constantElement(scope, elements[index]);
+    if (value === undefined) break;
+    values.push(value);
   }
-  return literals.length > 0 ? literals : null;
+  return values;
 }
 
 /** Pushes what follows a `*` or `**`, which is the anonymous parameter if nothing does. */
@@ -28,10 +33,12 @@ export function pushSplatOperand(scope: Scope, node: SplatNode | AssocSplatNode)
   else scope.emit("getlocal", scope.resolve(node.type === "Splat" ? "*" : "**"));
 }
 
+export function isConstantArray(scope: Scope, elements: readonly Node[]): boolean {
+  return constantsFrom(scope, elements, 0).length === elements.length;
+}
+
 /** Pushes a new Array of the elements, which may include splats. */
 export function compileArray(scope: Scope, elements: readonly Node[]): void {
-  const values = allStatic(elements, (element) => [staticLiteral(scope, element)]);
-  if (values) return scope.emit("duparray", { values });
   let started = false;
   let pending = 0;
   const flush = (): void => {
@@ -40,45 +47,76 @@ export function compileArray(scope: Scope, elements: readonly Node[]): void {
     started = true;
     pending = 0;
   };
-  elements.forEach((element, index) => {
-    if (element.type === "Splat") {
+  for (let index = 0, scanned = 0; index < elements.length; index++) {
+    const element = elements[index];
+    const values = index < scanned ? [] : constantsFrom(scope, elements, index);
+    scanned = Math.max(scanned, index + values.length);
+    if (values.length === elements.length || values.length >= MIN_CONSTANT_RUN) {
+      if (index > 0) flush();
+      scope.emit("duparray", { values });
+      if (index > 0) scope.emit("concattoarray");
+      started = true;
+      index += values.length - 1;
+    } else if (element.type === "Splat") {
       if (index > 0) flush();
       pushSplatOperand(scope, element);
       if (index > 0) scope.emit("concattoarray");
       else scope.emit("splatarray", { copy: true });
       started = true;
-    } else if (element.type === "KeywordHash" && element.elements.every(({ type }) => type === "AssocSplat")) {
+    } else if (element.type === "KeywordHash") {
       flush();
       compileValue(scope, element);
-      scope.emit("pushtoarraykwsplat");
+      if (element.elements.some(({ type }) => type === "AssocSplat")) scope.emit("pushtoarraykwsplat");
+      else pending++;
     } else {
       compileValue(scope, element);
       if (++pending === MAX_PENDING_VALUES) flush();
     }
-  });
+  }
   flush();
 }
 
-function staticPair(scope: Scope, element: Node): (Literal | undefined)[] {
-  if (element.type !== "Assoc") return [undefined];
-  const { key, value } = element;
-  return [key.type === "String" ? stringLiteral(scope, key) : staticLiteral(scope, key), staticLiteral(scope, value)];
+function leadingConstantPairs(scope: Scope, elements: readonly Node[]): Literal[] {
+  const pairs: Literal[] = [];
+  for (const element of elements) {
+    if (element.type !== "Assoc") break;
+    const key = element.key.type === "String" ? stringLiteral(scope, element.key) : constantElement(scope, element.key);
+    const value = key === undefined ? undefined : constantElement(scope, element.value);
+    if (key === undefined || value === undefined) break;
+    pairs.push(key, value);
+  }
+  return pairs;
+}
+
+/** `**{}` or `**nil` */
+export function isEmptySplat({ value }: AssocSplatNode): boolean {
+  return value?.type === "Nil" || (value?.type === "Hash" && value.elements.length === 0);
 }
 
 /** Pushes a new Hash of the pairs and double splats. */
-export function compileHash(scope: Scope, elements: readonly Node[]): void {
-  const pairs = allStatic(elements, (element) => staticPair(scope, element));
-  if (pairs) return scope.emit("duphash", { pairs });
-  let next = 0;
+export function compileHash(scope: Scope, all: readonly Node[]): void {
+  const elements = all.filter((element) => element.type !== "AssocSplat" || !isEmptySplat(element));
+  const pairs = leadingConstantPairs(scope, elements);
+  let next = pairs.length / 2;
   const pushPairs = (): number => {
     let count = 0;
-    for (let pair; count < MAX_PENDING_VALUES && (pair = elements[next])?.type === "Assoc"; next++, count += 2) {
-      compileReadOnlyValue(scope, pair.key);
-      compileValue(scope, pair.value);
+    for (; count < MAX_PENDING_VALUES && elements[next]?.type === "Assoc"; count += 2) {
+      const { key, value } = elements[next++] as AssocNode;
+      compileReadOnlyValue(scope, key);
+      compileValue(scope, value);
     }
     return count;
   };
-  scope.emit("newhash", { count: pushPairs() });
+  const [first] = elements;
+  if (pairs.length > 0) scope.emit("duphash", { pairs });
+  else if (first?.type !== "AssocSplat") scope.emit("newhash", { count: pushPairs() });
+  else {
+    sendToCore(scope, "core#hash_merge_kwd", () => {
+      scope.emit("newhash", { count: 0 });
+      pushSplatOperand(scope, first);
+    });
+    next++;
+  }
   while (next < elements.length) {
     const element = elements[next];
     if (element.type === "AssocSplat") {
@@ -90,9 +128,17 @@ export function compileHash(scope: Scope, elements: readonly Node[]): void {
   }
 }
 
-export function compileRange(scope: Scope, node: RangeNode): void {
+/** A Hash that nothing uses is not built. */
+export function evaluateHashParts(scope: Scope, elements: readonly Node[]): void {
+  for (const element of elements as (AssocNode | AssocSplatNode)[]) {
+    if (element.type === "Assoc") compileNode(scope, element.key, false);
+    compileNode(scope, element.value, false);
+  }
+}
+
+export function compileRange(scope: Scope, node: RangeNode, used: boolean): void {
   const literal = staticLiteral(scope, node);
-  if (literal !== undefined) return putLiteral(scope, literal);
-  for (const bound of [node.left, node.right]) compileValue(scope, bound);
-  scope.emit("newrange", { exclusive: (node.flags & RangeFlag.EXCLUDE_END) !== 0 });
+  if (literal !== undefined) return used ? putLiteral(scope, literal) : undefined;
+  for (const bound of [node.left, node.right]) compileNode(scope, bound, used);
+  if (used) scope.emit("newrange", { flags: Number((node.flags & RangeFlag.EXCLUDE_END) !== 0) });
 }

@@ -1,10 +1,13 @@
-import type { Parameters, Sequence } from "../bytecode/sequence.ts";
+import type { Bytecode } from "../bytecode/bytecode.ts";
+import type { Parameters } from "../bytecode/sequence.ts";
 import { describeErrors, type SourceError } from "../syntax/errors.ts";
 import type { ProgramNode } from "../syntax/generated/nodes.ts";
 import type { ParseOptions } from "../syntax/options.ts";
 import { parse } from "../syntax/parse.ts";
 import type { Source } from "../syntax/source.ts";
+import { leaveOnLastLine } from "./definition.ts";
 import { compileNode, compileStatements } from "./expression.ts";
+import { DEFAULT_PASSES, type Passes } from "./passes/index.ts";
 import { CompileError, type FileContext, Scope, type CompileWarning } from "./scope.ts";
 
 export interface CompileOptions extends Omit<ParseOptions, "mainScript"> {
@@ -17,10 +20,15 @@ export interface CompileOptions extends Omit<ParseOptions, "mainScript"> {
   readonly builtin?: boolean;
   /** Says what is wrong with a regexp literal, if anything. The parser misses some faults. */
   readonly checkRegexp?: FileContext["checkRegexp"];
+  readonly passes?: Passes;
+  /** Gives instructions their `spot`, for pointing at an error. */
+  readonly spots?: boolean;
+  /** In place of `<main>` or `<top (required)>`. */
+  readonly label?: string;
 }
 
 export interface CompiledProgram {
-  readonly sequence: Sequence;
+  readonly bytecode: Bytecode;
   readonly warnings: readonly CompileWarning[];
   /** The source's encoding, after any magic comment. */
   readonly encoding: string;
@@ -33,8 +41,8 @@ export type CompileResult = CompiledProgram | { readonly error: SourceError };
 const LABELS = { main: "<main>", top: "<top (required)>", eval: "" };
 
 export function fileContext(source: Source, options: CompileOptions): FileContext {
-  const { path, realPath, builtin = false, checkRegexp } = options;
-  return { source, path, realPath, builtin, checkRegexp, warnings: [], ensureCopies: 0 };
+  const { path, realPath, builtin = false, checkRegexp, passes = DEFAULT_PASSES, spots = false } = options;
+  return { source, path, realPath, builtin, checkRegexp, passes, spots, warnings: [], ensureCopies: 0 };
 }
 
 /** Stand-ins for the running scopes around an eval. */
@@ -49,17 +57,16 @@ function enclosingScope(file: FileContext, { scopes = [], methodParameters }: Co
   return parent;
 }
 
-function compileProgram(program: ProgramNode, file: FileContext, options: CompileOptions): Sequence {
-  const scope = new Scope(file, options.kind, enclosingScope(file, options), file.source.firstLine);
+function compileProgram(program: ProgramNode, file: FileContext, options: CompileOptions): Bytecode {
+  const scope = new Scope(file, options.kind, enclosingScope(file, options), file.source.lineAt(program.start));
   const { body } = program.statements;
   scope.declare(program.locals);
   // Under `-n` the parser has put the whole program inside a loop.
   const written = body.flatMap((node) => (node.type === "While" ? (node.statements?.body ?? []) : [node]));
   for (const node of written) if (node.type === "PreExecution") compileNode(scope, node.statements, false);
   compileStatements(scope, body, true);
-  scope.locate(Math.max(program.start, program.end - 1));
-  scope.emit("leave");
-  return scope.finish(LABELS[options.kind]);
+  leaveOnLastLine(scope);
+  return scope.finish(options.label ?? LABELS[options.kind], program);
 }
 
 /** Compiles Ruby source. Bad input gives an `error` and never an exception. */
@@ -73,8 +80,8 @@ export function compile(bytes: Uint8Array, options: CompileOptions): CompileResu
     for (const { start, message, level } of parsed.warnings) {
       file.warnings.push({ line: source.lineAt(start), message, verbose: level > 0 });
     }
-    const sequence = compileProgram(program, file, options);
-    return { sequence, warnings: file.warnings, encoding: source.encoding, dataOffset };
+    const bytecode = compileProgram(program, file, options);
+    return { bytecode, warnings: file.warnings, encoding: source.encoding, dataOffset };
   } catch (error) {
     if (error instanceof RangeError)
       return { error: { className: "SystemStackError", message: "stack level too deep" } };

@@ -1,159 +1,156 @@
 import type { DefinedKind } from "../bytecode/instruction.ts";
+import type { Literal } from "../bytecode/literal.ts";
 import { CallNodeFlag, ParenthesesFlag } from "../syntax/flags.ts";
-import type { CallNode, ConstantPathNode, Node } from "../syntax/generated/nodes.ts";
-import { Label } from "./assembler.ts";
+import type { CallNode, Node } from "../syntax/generated/nodes.ts";
 import { callOnTop } from "./call.ts";
 import { compileValue } from "./expression.ts";
+import { Label } from "./list.ts";
 import { putLiteral, string } from "./literal.ts";
 import type { Scope } from "./scope.ts";
-import { instanceVariableName, pushConstantOwner, readConstantOfTop, specialKey } from "./variable.ts";
+import { instanceVariableName, pushConstantOwner } from "./variable.ts";
 
-/** Emits the tests of one `defined?`. Each falls through if it passes, and otherwise jumps to `missing`. */
+/** Emits one `defined?`. Any test but the last jumps away if it fails, to a nil that was pushed beforehand. */
 class DefinedTest {
   readonly missing = new Label();
+  /** The same, with a receiver still to pop. */
+  readonly missingOnReceiver = new Label();
   private readonly scope: Scope;
-  private readonly depth: number;
 
   constructor(scope: Scope) {
     this.scope = scope;
-    this.depth = scope.depth;
   }
 
-  /** Returns what `defined?` calls the node. */
-  check(node: Node | null): string {
+  /** Pushes nil, or else the node's description, which in a condition is just true. */
+  push(node: Node | null, inCondition: boolean): void {
+    const { scope } = this;
+    const result = (description: string): Literal => inCondition || string(description, "US-ASCII");
+    const ask = (kind: DefinedKind, name: string, description: string): void => {
+      scope.emit("putnil");
+      scope.emit("defined", { kind, name, result: result(description) });
+    };
     switch (node?.type) {
       case undefined:
       case "Nil":
-        return "nil";
+        return putLiteral(scope, result("nil"));
       case "Self":
       case "True":
       case "False":
-        return node.type.toLowerCase();
+        return putLiteral(scope, result(node.type.toLowerCase()));
       case "LocalVariableRead":
       case "ItLocalVariableRead":
-        return "local-variable";
+        return putLiteral(scope, result("local-variable"));
       case "InstanceVariableRead":
-        this.scope.emit("definedivar", { name: instanceVariableName(this.scope, node.name) });
-        this.require();
-        return "instance-variable";
+        scope.emit("definedivar", {
+          name: instanceVariableName(scope, node.name),
+          result: result("instance-variable"),
+        });
+        return;
       case "ClassVariableRead":
-        return this.ask("cvar", node.name, "class variable");
+        return ask("cvar", node.name, "class variable");
       case "GlobalVariableRead":
-        return specialKey(node.name) === null ? this.ask("gvar", node.name, "global-variable") : "global-variable";
+        return ask("gvar", node.name, "global-variable");
       case "BackReferenceRead":
-        return this.ask("ref", node.name.slice(1), "global-variable");
+        return ask("ref", node.name, "global-variable");
       case "NumberedReferenceRead":
-        return this.ask("ref", String(node.number), "global-variable");
+        return ask("ref", `$${node.number}`, "global-variable");
       case "ConstantRead":
-        return this.ask("const", node.name, "constant");
+        return ask("const", node.name, "constant");
       case "ConstantPath":
-        this.checkConstantPath(node, false);
-        return "constant";
+        if (node.parent) this.require(node.parent);
+        pushConstantOwner(scope, node.parent);
+        scope.emit("defined", { kind: "const_from", name: node.name!, result: result("constant") });
+        return;
       case "Yield":
-        return this.ask("yield", "", "yield");
+        scope.home.passesBlockOn = true;
+        return ask("yield", "", "yield");
       case "Super":
       case "ForwardingSuper":
-        return this.ask("zsuper", "", "super");
+        return ask("zsuper", "", "super");
       case "Call":
-        if (node.block?.type === "Block") return "expression";
-        this.checkCall(node, false);
-        return "method";
+        if (node.block?.type === "Block") break;
+        return this.pushForCall(node, result("method"), false);
       case "MatchWrite":
-        return this.check(node.call);
+        return this.push(node.call, inCondition);
       case "Implicit":
-        return this.check(node.value);
+        return this.push(node.value, inCondition);
       case "Parentheses":
-        return node.flags & ParenthesesFlag.MULTIPLE_STATEMENTS ? "expression" : this.check(node.body);
+        if (node.flags & ParenthesesFlag.MULTIPLE_STATEMENTS) break;
+        return this.push(node.body, inCondition);
       case "Begin":
-        return node.rescueClause || node.elseClause || node.ensureClause ? "expression" : this.check(node.statements);
+        if (node.rescueClause || node.elseClause || node.ensureClause) break;
+        return this.push(node.statements, inCondition);
       case "Statements":
-        return node.body.length === 1 ? this.check(node.body[0]) : "expression";
+        if (node.body.length !== 1) break;
+        return this.push(node.body[0], inCondition);
       case "Array":
       case "Hash":
       case "KeywordHash":
-        return this.checkAll(node.elements);
-      case "Assoc":
-        return this.checkAll([node.key, node.value]);
-      case "AssocSplat":
-        return this.checkAll([node.value]);
+        for (const element of node.elements) this.require(element);
+        break;
+      case "Arguments":
+        for (const argument of node.args) this.require(argument);
+        break;
       case "Splat":
-        return this.checkAll([node.expression]);
+        this.require(node.expression);
+        break;
       default:
-        return node!.type.endsWith("Write") || node!.type === "ShareableConstant" ? "assignment" : "expression";
+        if (node!.type.endsWith("Write") || node!.type === "ShareableConstant")
+          return putLiteral(scope, result("assignment"));
     }
+    putLiteral(scope, result("expression"));
   }
 
-  private checkAll(nodes: readonly (Node | null)[]): string {
-    for (const node of nodes) this.check(node);
-    return "expression";
-  }
-
-  private ask(kind: DefinedKind, name: string, description: string): string {
-    this.scope.emit("putnil");
-    this.askAboutTop(kind, name, false);
-    return description;
-  }
-
-  private askAboutTop(kind: DefinedKind, name: string, keep: boolean): void {
-    if (keep) this.scope.emit("dup");
-    this.scope.emit("defined", { kind, name });
-    this.require();
-  }
-
-  /** Pops an answer, and gives up unless it is true. */
-  private require(): void {
-    const { scope } = this;
-    if (scope.depth === this.depth + 1) return scope.branch("branchunless", this.missing);
-    const passed = new Label();
-    scope.branch("branchif", passed);
-    scope.drop(scope.depth - this.depth);
-    scope.jump(this.missing);
-    scope.place(passed);
-  }
-
-  private checkConstantPath(node: ConstantPathNode, keepOwner: boolean): void {
-    if (node.parent) this.checkAndEvaluate(node.parent);
-    else pushConstantOwner(this.scope, null);
-    this.askAboutTop("const_from", node.name!, keepOwner);
-  }
-
-  private checkCall(node: CallNode, keepReceiver: boolean): void {
-    this.checkAll(node.args?.args ?? []);
-    if (node.receiver) this.checkAndEvaluate(node.receiver);
-    else this.scope.emit("putself");
-    this.askAboutTop(node.receiver ? "method" : "func", node.name, keepReceiver);
+  private require(node: Node | null): void {
+    if (node?.type === "Assoc") this.require(node.key);
+    this.push(node?.type === "Assoc" || node?.type === "AssocSplat" ? node.value : node, true);
+    this.scope.branch("branchunless", this.missing);
   }
 
   /** Evaluates each link of a chain only once. */
-  private checkAndEvaluate(node: Node): void {
-    if (node.type === "Call" && node.block?.type !== "Block" && !(node.flags & CallNodeFlag.ATTRIBUTE_WRITE)) {
-      this.checkCall(node, true);
-      callOnTop(this.scope, node);
-    } else if (node.type === "ConstantPath") {
-      this.checkConstantPath(node, true);
-      readConstantOfTop(this.scope, node.name!);
-    } else {
-      this.check(node);
-      compileValue(this.scope, node);
-    }
+  private pushForCall({ receiver, args, name }: CallNode, result: Literal, keepsReceiver: boolean): void {
+    const { scope } = this;
+    if (args) this.require(args);
+    if (
+      receiver?.type === "Call" &&
+      receiver.block?.type !== "Block" &&
+      !(receiver.flags & CallNodeFlag.ATTRIBUTE_WRITE)
+    ) {
+      this.pushForCall(receiver, true, true);
+      scope.branch("branchunless", this.missingOnReceiver);
+      callOnTop(scope, receiver, null);
+    } else if (receiver) {
+      this.require(receiver);
+      compileValue(scope, receiver);
+    } else scope.emit("putself");
+    if (keepsReceiver) scope.emit("dup");
+    scope.emit("defined", { kind: receiver ? "method" : "func", name, result });
   }
 }
 
-/** Whether the tests run Ruby code, whose exceptions mean "not defined". */
-function mayRaise(node: Node): boolean {
-  return !node.type.endsWith("Read") && node.type !== "Yield";
+function addGuard(scope: Scope, start: Label, end: Label, target: Label, depth: number): void {
+  const guard = scope.child("guard", 0);
+  guard.line = 0;
+  guard.emit("putnil");
+  guard.emit("leave");
+  scope.addRow("rescue", [start, end], target, depth, scope.addHandler(guard.finish("", null)));
 }
 
-export function compileDefined(scope: Scope, node: Node): void {
+export function compileDefined(scope: Scope, node: Node, inCondition: boolean): void {
+  const { depth } = scope;
   const test = new DefinedTest(scope);
-  const [handler, done] = [new Label(), new Label()];
-  const body = (): void => putLiteral(scope, string(test.check(node), "US-ASCII"));
-  if (mayRaise(node)) scope.protect({ kind: "rescue", handler, depth: scope.depth }, body);
-  else body();
-  scope.jump(done);
-  scope.place(handler);
-  scope.emit("pop");
-  scope.place(test.missing);
+  const { missing, missingOnReceiver } = test;
+  const code = scope.aside(() => {
+    scope.depth++;
+    test.push(node, inCondition);
+  });
+  if (missing.references + missingOnReceiver.references === 0) return scope.append({ ...code, depth: depth + 1 });
+  // The tests run Ruby code, whose exceptions mean "not defined".
   scope.emit("putnil");
-  scope.place(done);
+  const start = scope.place(new Label());
+  scope.append(code);
+  addGuard(scope, start, scope.place(new Label()), missing, depth);
+  scope.emit("swap");
+  scope.place(missingOnReceiver);
+  scope.emit("pop");
+  scope.place(missing);
 }

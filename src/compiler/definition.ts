@@ -1,4 +1,5 @@
-import type { Sequence } from "../bytecode/sequence.ts";
+import { type Bytecode, ClassFlag, SpecialObject } from "../bytecode/bytecode.ts";
+import { CallFlag, Event } from "../bytecode/instruction.ts";
 import type {
   AliasGlobalVariableNode,
   AliasMethodNode,
@@ -14,63 +15,89 @@ import type {
   UndefNode,
 } from "../syntax/generated/nodes.ts";
 import { compileValue } from "./expression.ts";
-import { withRestart } from "./jump.ts";
+import { Label } from "./list.ts";
 import { putLiteral, symbol } from "./literal.ts";
 import { compileParameters } from "./parameters.ts";
-import type { Scope } from "./scope.ts";
-import { sendToCore } from "./send.ts";
+import { type Extent, Scope } from "./scope.ts";
+import { pushCore, send, sendToCore } from "./send.ts";
 import { pushConstantOwner } from "./variable.ts";
 
-function leaveAt(scope: Scope, end: number, name: string): Sequence {
-  scope.locate(end - 1);
+function leaveAtEnd(scope: Scope, event: number, extent: Extent): void {
+  scope.locate(extent.end - 1);
+  scope.trace(event);
   scope.emit("leave");
-  return scope.finish(name);
+}
+
+export function leaveOnLastLine(scope: Scope): void {
+  scope.line = scope.lastLine || scope.line;
+  scope.emit("leave");
 }
 
 /** A block that the compiler introduces, whose variables are those of the code around it. */
-export function transparentBlock(scope: Scope): Scope {
-  const block = scope.child("block");
+export function transparentBlock(scope: Scope, start: number): Scope {
+  const block = scope.child("block", start);
   block.transparent = true;
   return block;
 }
 
-export function finishBlock(block: Scope, body: Node | null, end: number): Sequence {
-  withRestart(block, "redo", () => compileValue(block, body));
-  return leaveAt(block, end, "");
+export function finishBlock(block: Scope, extent: Extent, pushValue: () => void): Bytecode {
+  const [start, end] = [new Label(), new Label()];
+  block.body = { start, end };
+  block.locate(extent.start);
+  block.trace(Event.B_CALL);
+  block.emit("nop");
+  block.place(start);
+  pushValue();
+  block.place(end);
+  leaveAtEnd(block, Event.B_RETURN, extent);
+  block.addRow("redo", [start, end], start, 0);
+  block.addRow("next", [start, end], end, 0);
+  return block.finish("", extent);
 }
 
-export function compileBlock(scope: Scope, node: BlockNode | LambdaNode): Sequence {
-  const { line } = scope;
-  scope.locate(node.start);
-  const block = scope.child("block");
-  scope.line = line;
+function lambdaStart({ parameters, operatorStart }: LambdaNode): number {
+  if (parameters === null) return operatorStart + "->".length;
+  return parameters.start;
+}
+
+export function compileBlock(scope: Scope, node: BlockNode | LambdaNode): Bytecode {
+  const start = node.type === "Lambda" ? lambdaStart(node) : node.start;
+  const block = scope.child("block", node.start);
   compileParameters(block, node.parameters, node.locals);
-  return finishBlock(block, node.body, node.end);
+  return finishBlock(block, { start, end: node.end }, () => compileValue(block, node.body));
 }
 
 export function compileLambda(scope: Scope, node: LambdaNode): void {
-  sendToCore(scope, "lambda", () => {}, compileBlock(scope, node));
+  pushCore(scope);
+  send(scope, "lambda", 0, CallFlag.FCALL, compileBlock(scope, node));
 }
 
 /** Pushes the value that `pushValue` produced the first time that this code ran. */
-export function emitOnce(scope: Scope, pushValue: (body: Scope) => void): void {
-  const body = transparentBlock(scope);
+export function emitOnce(scope: Scope, extent: Extent, pushValue: (body: Scope) => void): void {
+  const body = scope.child("plain", extent.start);
   pushValue(body);
   body.emit("leave");
-  scope.emit("once", { body: body.finish("") });
+  scope.emit("once", { body: body.finish("", extent) });
 }
 
 export function compilePostExecution(scope: Scope, node: PostExecutionNode): void {
-  emitOnce(scope, (body) => {
-    sendToCore(body, "core#set_postexe", () => {}, finishBlock(transparentBlock(body), node.statements, node.end));
-  });
+  const outer = transparentBlock(scope, node.start);
+  const register = (): void => {
+    const inner = transparentBlock(outer, node.start);
+    const block = finishBlock(inner, node.statements ?? node, () => compileValue(inner, node.statements));
+    pushCore(outer);
+    send(outer, "core#set_postexe", 0, CallFlag.FCALL, block);
+  };
+  scope.emit("once", { body: finishBlock(outer, node, register) });
 }
 
-export function compileMethod(scope: Scope, node: DefNode): Sequence {
-  const method = scope.child("method");
+export function compileMethod(scope: Scope, node: DefNode): Bytecode {
+  const method = scope.child("method", node.start);
   compileParameters(method, node.parameters, node.locals);
+  method.trace(Event.CALL);
   compileValue(method, node.body);
-  return leaveAt(method, node.end, node.name);
+  leaveAtEnd(method, Event.RETURN, node);
+  return method.finish(node.name, node);
 }
 
 export function compileDef(scope: Scope, node: DefNode, used: boolean): void {
@@ -79,11 +106,15 @@ export function compileDef(scope: Scope, node: DefNode, used: boolean): void {
   if (used) putLiteral(scope, symbol(node.name));
 }
 
-function compileClassBody(scope: Scope, node: ClassNode | ModuleNode | SingletonClassNode, label: string): Sequence {
-  const body = scope.child("class");
+function compileClassBody(scope: Scope, node: ClassNode | ModuleNode | SingletonClassNode, label: string): Bytecode {
+  const isNamed = node.type !== "SingletonClass";
+  const body = isNamed ? scope.child("class", node.start) : new Scope(scope.file, "class", null, scope.line);
   body.declare(node.locals);
+  if (isNamed) body.trace(Event.CLASS);
   compileValue(body, node.body);
-  return leaveAt(body, node.end, label);
+  if (isNamed) leaveAtEnd(body, Event.END, node);
+  else leaveOnLastLine(body);
+  return body.finish(label, node);
 }
 
 export function compileClass(scope: Scope, node: ClassNode | ModuleNode | SingletonClassNode): void {
@@ -91,28 +122,24 @@ export function compileClass(scope: Scope, node: ClassNode | ModuleNode | Single
     compileValue(scope, node.expression);
     scope.emit("putnil");
     const body = compileClassBody(scope, node, "singleton class");
-    return scope.emit("defineclass", {
-      name: "singletonclass",
-      body,
-      kind: "singleton",
-      scoped: false,
-      hasSuperclass: false,
-    });
+    scope.emit("defineclass", { name: "singletonclass", body, flags: ClassFlag.SINGLETON });
+    return;
   }
   const { name, constantPath } = node;
-  const kind = node.type === "Class" ? "class" : "module";
   const superclass = node.type === "Class" ? node.superclass : null;
   const scoped = constantPath.type === "ConstantPath";
   if (scoped) pushConstantOwner(scope, constantPath.parent);
-  else scope.emit("putspecialobject", { kind: "const_base" });
+  else scope.emit("putspecialobject", { type: SpecialObject.CONST_BASE });
   compileValue(scope, superclass);
-  const body = compileClassBody(scope, node, `<${kind}:${name}>`);
-  scope.emit("defineclass", { name, body, kind, scoped, hasSuperclass: superclass !== null });
+  const body = compileClassBody(scope, node, `<${node.type.toLowerCase()}:${name}>`);
+  const kind = node.type === "Class" ? ClassFlag.CLASS : ClassFlag.MODULE;
+  const flags = kind | (scoped ? ClassFlag.SCOPED : 0) | (superclass ? ClassFlag.HAS_SUPERCLASS : 0);
+  scope.emit("defineclass", { name, body, flags });
 }
 
 function changeMethodTable(scope: Scope, operation: string, names: readonly Node[]): void {
   sendToCore(scope, operation, () => {
-    scope.emit("putspecialobject", { kind: "cbase" });
+    scope.emit("putspecialobject", { type: SpecialObject.CBASE });
     for (const name of names) compileValue(scope, name);
   });
 }

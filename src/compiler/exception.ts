@@ -1,48 +1,51 @@
-import type { BeginNode, Node, RescueModifierNode, RescueNode } from "../syntax/generated/nodes.ts";
-import { Label } from "./assembler.ts";
-import { pushSplatOperand } from "./collection.ts";
+import { MatchType, ThrowState } from "../bytecode/bytecode.ts";
+import { Event } from "../bytecode/instruction.ts";
+import type { BeginNode, EnsureNode, Node, RescueModifierNode, RescueNode } from "../syntax/generated/nodes.ts";
+import { compileBranch } from "./conditional.ts";
 import { compileNode, compileValue } from "./expression.ts";
-import { withRestart } from "./jump.ts";
+import { Label } from "./list.ts";
 import { builtinClass, putLiteral } from "./literal.ts";
-import { assignTop } from "./multiple-assignment.ts";
-import { CompileError, type Local, type Scope } from "./scope.ts";
+import { assignTarget } from "./place.ts";
+import { CompileError, type Ensure, type Extent, type Scope } from "./scope.ts";
 
-interface RescueClause extends Pick<RescueNode, "start" | "exceptions" | "reference" | "subsequent"> {
+interface RescueClause extends Pick<RescueNode, "start" | "end" | "exceptions" | "reference" | "subsequent"> {
   readonly statements: Node | null;
 }
 
 /** Each way out of an ensure clause's body gets a copy of the clause, so nested clauses multiply. */
 const MAX_ENSURE_COPIES = 100_000;
 
-/** Emits a handler, which rethrows what it caught if `body` falls through. */
-function emitHandler(scope: Scope, handler: Label, body: (caught: Local) => void): void {
-  scope.place(handler);
-  scope.withTemporary((caught) => {
-    scope.emit("setlocal", caught);
-    scope.protect({ kind: "handler", index: caught.index }, () => body(caught));
-    scope.emit("getlocal", caught);
-    scope.emit("throw", { kind: "rethrow" });
-  });
+function pushCaught(handler: Scope): void {
+  handler.emit("getlocal", { index: 0, level: 0 });
 }
 
-function branchUnlessRescued(scope: Scope, exceptions: readonly Node[], caught: Local, unmatched: Label): void {
-  const matched = new Label();
-  const patterns = exceptions.length > 0 ? exceptions : [null];
-  patterns.forEach((pattern, index) => {
-    scope.emit("getlocal", caught);
-    if (pattern === null) {
-      putLiteral(scope, builtinClass("StandardError"));
-    } else if (pattern.type === "Splat") {
-      pushSplatOperand(scope, pattern);
-      scope.emit("splatarray", { copy: false });
-    } else {
-      compileValue(scope, pattern);
-    }
-    scope.emit("checkmatch", { kind: "rescue", array: pattern?.type === "Splat" });
-    if (index < patterns.length - 1) scope.branch("branchif", matched);
-    else scope.branch("branchunless", unmatched);
-  });
-  scope.place(matched);
+/** Adds a handler, which throws what it caught again if `body` falls through. */
+function addHandler(scope: Scope, kind: "rescue" | "ensure", extent: Extent, body: (handler: Scope) => void): number {
+  const handler = scope.child(kind, extent.start);
+  body(handler);
+  pushCaught(handler);
+  if (kind === "rescue") handler.locate(extent.start);
+  handler.throw(ThrowState.RETHROW);
+  return scope.addHandler(handler.finish("", extent));
+}
+
+function compileClause(handler: Scope, { start, exceptions, reference, statements }: RescueClause): void {
+  const [matched, next] = [new Label(), new Label()];
+  handler.locate(start);
+  for (const pattern of exceptions.length > 0 ? exceptions : [null]) {
+    pushCaught(handler);
+    if (pattern === null) putLiteral(handler, builtinClass("StandardError"));
+    else compileValue(handler, pattern);
+    handler.emit("checkmatch", { flags: MatchType.RESCUE | (pattern?.type === "Splat" ? MatchType.ARRAY : 0) });
+    handler.branch("branchif", matched);
+  }
+  handler.jump(next);
+  handler.place(matched);
+  handler.trace(Event.RESCUE);
+  if (reference) assignTarget(handler, reference, () => pushCaught(handler));
+  compileValue(handler, statements);
+  handler.emit("leave");
+  handler.place(next);
 }
 
 function compileRescue(
@@ -52,65 +55,62 @@ function compileRescue(
   otherwise: Node | null,
   used: boolean,
 ): void {
-  const [handler, done] = [new Label(), new Label()];
-  const { jumps, depth } = scope;
-  withRestart(scope, "retry", () => {
-    // A `retry` outside the clauses belongs to an enclosing rescue.
-    scope.withJumps(jumps, () => {
-      scope.protect({ kind: "rescue", handler, depth }, () => compileNode(scope, body, used && !otherwise));
-      if (otherwise) compileNode(scope, otherwise, used);
-    });
-    scope.jump(done);
-    scope.locate(first.start);
-    emitHandler(scope, handler, (caught) => {
-      for (let clause: RescueClause | null = first; clause; clause = clause.subsequent) {
-        const next = new Label();
-        scope.locate(clause.start);
-        branchUnlessRescued(scope, clause.exceptions, caught, next);
-        if (clause.reference) {
-          scope.emit("getlocal", caught);
-          assignTop(scope, clause.reference);
-        }
-        compileNode(scope, clause.statements, used);
-        scope.jump(done);
-        scope.place(next);
-      }
-    });
-  });
-  scope.place(done);
+  const { depth } = scope;
+  const clauses: RescueClause[] = [];
+  for (let clause: RescueClause | null = first; clause; clause = clause.subsequent) clauses.push(clause);
+  const extent = { start: first.start, end: clauses.at(-1)!.end };
+  const handler = addHandler(scope, "rescue", extent, (inner) =>
+    clauses.forEach((clause) => compileClause(inner, clause)),
+  );
+  const start = scope.place(new Label());
+  scope.within({ rescued: true, floor: depth }, () => compileBranch(scope, body, true));
+  const end = scope.place(new Label());
+  if (otherwise) {
+    if (used) scope.emit("pop");
+    compileNode(scope, otherwise, used);
+  }
+  scope.emit("nop");
+  const done = scope.place(new Label());
+  if (!used) scope.emit("pop");
+  scope.addRow("rescue", [start, end], done, depth, handler);
+  scope.addRow("retry", [end, done], start, depth);
 }
 
-function compileEnsure(scope: Scope, cleanup: Node, body: () => void): void {
-  const [handler, done] = [new Label(), new Label()];
-  const { jumps, depth } = scope;
-  const emitBody = (): void => {
+function compileEnsure(scope: Scope, clause: EnsureNode, body: () => void): void {
+  const { around, depth } = scope;
+  const emitIn = (target: Scope): void => {
     if (++scope.file.ensureCopies > MAX_ENSURE_COPIES) throw new CompileError(scope.line, "ensure nested too deeply");
-    scope.withJumps(jumps, () => compileNode(scope, cleanup, false));
+    // Each copy starts its lines afresh.
+    if (target.lastLine > scope.file.source.lineAt(clause.start)) target.lastLine = 0;
+    compileNode(target, clause.statements, false);
   };
-  scope.protect({ kind: "ensure", handler, depth, emitBody }, body);
-  if (scope.reachable) emitBody();
-  scope.jump(done);
-  emitHandler(scope, handler, emitBody);
-  scope.place(done);
+  const ensure: Ensure = {
+    outer: around.ensure,
+    emitCopy: () => scope.within(around, () => emitIn(scope)),
+    bounds: [scope.place(new Label())],
+  };
+  scope.within({ ensure, floor: depth }, body);
+  ensure.bounds.push(scope.place(new Label()));
+  const handler = addHandler(scope, "ensure", clause.statements ?? clause, (inner) => {
+    emitIn(inner);
+    inner.locate(clause.start);
+  });
+  emitIn(scope);
+  const done = scope.place(new Label());
+  scope.addRow("ensure", ensure.bounds, done, scope.depth, handler);
 }
 
 export function compileBegin(scope: Scope, node: BeginNode, used: boolean): void {
   const body = (): void => {
     if (node.rescueClause) compileRescue(scope, node.statements, node.rescueClause, node.elseClause, used);
-    else compileNode(scope, node.statements, used);
+    else compileBranch(scope, node.statements, used);
   };
-  const cleanup = node.ensureClause?.statements;
-  if (cleanup) compileEnsure(scope, cleanup, body);
+  if (node.ensureClause) compileEnsure(scope, node.ensureClause, body);
   else body();
 }
 
 export function compileRescueModifier(scope: Scope, node: RescueModifierNode, used: boolean): void {
-  const { keywordStart: start, rescueExpression: statements } = node;
-  compileRescue(
-    scope,
-    node.expression,
-    { start, exceptions: [], reference: null, subsequent: null, statements },
-    null,
-    used,
-  );
+  const { start, end, rescueExpression: statements } = node;
+  const clause = { start, end, exceptions: [], reference: null, subsequent: null, statements };
+  compileRescue(scope, node.expression, clause, null, used);
 }

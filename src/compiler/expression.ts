@@ -1,8 +1,9 @@
+import { NodeFlag } from "../syntax/flags.ts";
 import type { Node } from "../syntax/generated/nodes.ts";
-import { compileAssignment, compileShareableConstant } from "./assignment.ts";
+import { compileAssignment } from "./assignment.ts";
 import { compileCall, compileMatchWrite, compileSuper, compileYield } from "./call.ts";
-import { compileArray, compileHash, compileRange } from "./collection.ts";
-import { compileCase, compileIf, compileLogical, compileTruthValue } from "./conditional.ts";
+import { compileArray, compileHash, compileRange, evaluateHashParts, isConstantArray } from "./collection.ts";
+import { compileBranch, compileCase, compileFlipFlop, compileIf, compileLogical } from "./conditional.ts";
 import { compileDefined } from "./defined.ts";
 import {
   compileAlias,
@@ -13,12 +14,13 @@ import {
   compileUndef,
 } from "./definition.ts";
 import { compileBegin, compileRescueModifier } from "./exception.ts";
-import { compileJump, compileReturn } from "./jump.ts";
+import { compileJump, compileRetry, compileReturn } from "./jump.ts";
 import { putLiteral, staticLiteral } from "./literal.ts";
 import { compileFor, compileWhile } from "./loop.ts";
-import { compileMultiWrite } from "./multiple-assignment.ts";
+import { destructure } from "./multiple-assignment.ts";
 import { compileCaseMatch, compileMatchPredicate, compileMatchRequired } from "./pattern-matching.ts";
 import { CompileError, type Scope } from "./scope.ts";
+import { compileShareableConstant } from "./shareable.ts";
 import { compileCommand, compileInterpolation, compileRegexp, compileString } from "./string.ts";
 import { compileConstantRead, compileVariableRead } from "./variable.ts";
 
@@ -30,9 +32,9 @@ export function compileNode(scope: Scope, node: Node | null, used: boolean): voi
   }
   const { line, depth } = scope;
   scope.locate(node.start);
+  if (node.flags & NodeFlag.NEWLINE) scope.startLine();
   dispatch(scope, node, used);
-  // A jump leaves no value, but the unreachable code after it counts on one.
-  if (!scope.reachable) scope.depth = used ? depth + 1 : depth;
+  scope.depth = used ? depth + 1 : depth;
   scope.line = line;
 }
 
@@ -45,12 +47,6 @@ export function compileStatements(scope: Scope, nodes: readonly Node[], used: bo
   compileNode(scope, nodes.at(-1) ?? null, used);
 }
 
-/** The expression inside any parentheses that hold nothing else. */
-export function unparenthesized(node: Node): Node {
-  if (node.type === "Parentheses" && node.body) return unparenthesized(node.body);
-  return node.type === "Statements" && node.body.length === 1 ? unparenthesized(node.body[0]) : node;
-}
-
 function dispatch(scope: Scope, node: Node, used: boolean): void {
   switch (node.type) {
     case "Call":
@@ -60,6 +56,7 @@ function dispatch(scope: Scope, node: Node, used: boolean): void {
     case "Parentheses":
       return compileNode(scope, node.body, used);
     case "Else":
+      return compileBranch(scope, node.statements, used);
     case "EmbeddedStatements":
       return compileNode(scope, node.statements, used);
     case "EmbeddedVariable":
@@ -88,16 +85,24 @@ function dispatch(scope: Scope, node: Node, used: boolean): void {
     case "RescueModifier":
       return compileRescueModifier(scope, node, used);
     case "Return":
-      return compileReturn(scope, node);
+      return compileReturn(scope, node, used);
     case "Break":
     case "Next":
     case "Redo":
+      return compileJump(scope, node, used);
     case "Retry":
-      return compileJump(scope, node);
+      return compileRetry(scope, used);
+    case "MatchPredicate":
+      return compileMatchPredicate(scope, node, used);
+    case "Range":
+      return compileRange(scope, node, used);
+    case "Hash":
+    case "KeywordHash":
+      return used ? compileHash(scope, node.elements) : evaluateHashParts(scope, node.elements);
     case "Def":
       return compileDef(scope, node, used);
     case "MultiWrite":
-      return compileMultiWrite(scope, node, used);
+      return destructure(scope, node, used, () => compileValue(scope, node.value));
     case "ShareableConstant":
       return compileShareableConstant(scope, node, used);
     case "LocalVariableWrite":
@@ -132,14 +137,14 @@ function dispatch(scope: Scope, node: Node, used: boolean): void {
     case "IndexAndWrite":
       return compileAssignment(scope, node, used);
     default:
-      if (!used && (isInert(node) || node.type === "Defined")) return;
+      if (!used && isInert(scope, node)) return;
       pushValue(scope, node);
       if (!used) scope.emit("pop");
   }
 }
 
-/** Whether evaluating a node can neither change anything nor raise. */
-export function isInert(node: Node): boolean {
+/** Whether a node whose value is not used needs no code. */
+function isInert(scope: Scope, node: Node): boolean {
   switch (node.type) {
     case "LocalVariableRead":
     case "ItLocalVariableRead":
@@ -152,7 +157,20 @@ export function isInert(node: Node): boolean {
     case "Float":
     case "Symbol":
     case "String":
+    case "Rational":
+    case "Imaginary":
+    case "SourceFile":
+    case "SourceLine":
+    case "SourceEncoding":
+    case "ClassVariableRead":
+    case "BackReferenceRead":
+    case "NumberedReferenceRead":
+    case "Defined":
       return true;
+    case "RegularExpression":
+      return staticLiteral(scope, node) !== undefined;
+    case "Array":
+      return isConstantArray(scope, node.elements);
     default:
       return false;
   }
@@ -173,7 +191,7 @@ function pushValue(scope: Scope, node: Node): void {
     case "ConstantPath":
       return compileConstantRead(scope, node);
     case "Self":
-      return scope.emit("putself");
+      return void scope.emit("putself");
     case "String":
     case "SourceFile":
       return compileString(scope, node);
@@ -191,11 +209,6 @@ function pushValue(scope: Scope, node: Node): void {
       return compileArray(scope, node.elements);
     case "Splat":
       return compileArray(scope, [node]);
-    case "Hash":
-    case "KeywordHash":
-      return compileHash(scope, node.elements);
-    case "Range":
-      return compileRange(scope, node);
     case "Yield":
       return compileYield(scope, node);
     case "Super":
@@ -203,12 +216,10 @@ function pushValue(scope: Scope, node: Node): void {
       return compileSuper(scope, node);
     case "MatchWrite":
       return compileMatchWrite(scope, node);
-    case "MatchPredicate":
-      return compileMatchPredicate(scope, node);
     case "FlipFlop":
-      return compileTruthValue(scope, node);
+      return compileFlipFlop(scope, node);
     case "Defined":
-      return compileDefined(scope, node.value);
+      return compileDefined(scope, node.value, false);
     case "For":
       return compileFor(scope, node);
     case "Lambda":

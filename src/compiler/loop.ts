@@ -1,67 +1,92 @@
+import { CallFlag } from "../bytecode/instruction.ts";
 import { NO_PARAMETERS } from "../bytecode/sequence.ts";
-import { LoopFlag } from "../syntax/flags.ts";
+import { CallNodeFlag, LoopFlag } from "../syntax/flags.ts";
 import type { ForNode, Node, UntilNode, WhileNode } from "../syntax/generated/nodes.ts";
-import { Label } from "./assembler.ts";
+import { catchBreak } from "./call.ts";
 import { branchOn } from "./conditional.ts";
 import { finishBlock, transparentBlock } from "./definition.ts";
 import { compileNode, compileValue } from "./expression.ts";
-import { withRestart } from "./jump.ts";
-import { putLiteral } from "./literal.ts";
-import { assignTop } from "./multiple-assignment.ts";
+import { Label } from "./list.ts";
+import { builtinClass, putLiteral } from "./literal.ts";
+import { destructure } from "./multiple-assignment.ts";
+import { assignTarget } from "./place.ts";
 import type { Scope } from "./scope.ts";
-import { callData, emitSend, send } from "./send.ts";
+import { send } from "./send.ts";
 
 export function compileWhile(scope: Scope, node: WhileNode | UntilNode, used: boolean): void {
-  const [next, finished, done] = [new Label(), new Label(), new Label()];
-  const exits = { ...scope.jumps, break: scope.jumpTarget(done, used), next: scope.jumpTarget(next) };
-  const test = (): void => branchOn(scope, node.predicate, node.type === "Until", finished);
-  const testsLast = node.flags & LoopFlag.BEGIN_MODIFIER;
-  const header = scope.place(new Label());
-  const again = new Label();
-  // In the condition, `next` and `redo` start the iteration over.
-  const conditionExits = { ...exits, next: scope.jumpTarget(again), redo: scope.jumpTarget(again) };
-  if (!testsLast) scope.withJumps(conditionExits, test);
-  scope.withJumps(exits, () => withRestart(scope, "redo", () => compileNode(scope, node.statements, false)));
-  scope.place(next);
-  if (testsLast) scope.withJumps(conditionExits, test);
-  scope.place(again);
-  scope.jump(header);
+  const { depth, line } = scope;
+  const [next, redo, finished, done, thrownNext] = [new Label(), new Label(), new Label(), new Label(), new Label()];
+  const first = node.flags & LoopFlag.BEGIN_MODIFIER ? new Label() : next;
+  scope.jump(first);
+  // A `next` that is thrown arrives here, with a value to drop.
+  const before = scope.place(new Label()).pin();
+  scope.emit("putnil");
+  scope.place(thrownNext);
+  scope.emit("pop");
+  scope.jump(next);
+  if (first !== next) scope.place(first);
+  scope.within({ loop: { next, redo, break: done, depth, ensure: scope.around.ensure } }, () => {
+    scope.place(redo);
+    compileNode(scope, node.statements, false);
+    scope.place(next);
+    scope.locate(node.predicate.start);
+    if (node.type === "While") branchOn(scope, node.predicate, redo, finished);
+    else branchOn(scope, node.predicate, finished, redo);
+  });
+  scope.line = line;
   scope.place(finished);
-  if (used) scope.emit("putnil");
+  scope.restore(before);
+  scope.emit("putnil");
   scope.place(done);
+  if (!used) scope.emit("pop");
+  scope.addRow("break", [redo, done], done, depth);
+  scope.addRow("next", [redo, done], thrownNext, depth);
+  scope.addRow("redo", [redo, done], redo, depth);
 }
 
-/** Takes all the yielded values, and spreads the only one or else the list of them. */
-function assignAllYielded(block: Scope, target: Node): void {
-  const several = new Label();
-  block.parameters = { ...NO_PARAMETERS, rest: true };
-  block.emit("getlocal", { index: block.addLocal("%for"), level: 0 });
+/** Replaces the list of yielded values with the only one, if that is an Array. */
+function unwrapLoneArray(block: Scope): void {
+  const [several, notArray] = [new Label(), new Label()];
   block.emit("dup");
-  send(block, "length", 0);
+  send(block, "length", 0, CallFlag.FCALL);
   putLiteral(block, 1);
-  send(block, "==", 1);
+  send(block, "==", 1, CallFlag.FCALL);
   block.branch("branchunless", several);
+  block.emit("dup");
   putLiteral(block, 0);
-  send(block, "[]", 1);
+  send(block, "[]", 1, CallFlag.FCALL);
+  putLiteral(block, builtinClass("Array"));
+  block.emit("swap");
+  send(block, "try_convert", 1, CallFlag.FCALL);
+  block.emit("dup");
+  block.branch("branchunless", notArray);
+  block.emit("swap");
+  block.place(notArray);
+  block.emit("pop");
   block.place(several);
-  assignTop(block, target);
 }
 
-function assignLoopVariables(block: Scope, index: Node): void {
-  if (index.type === "MultiTarget" && index.rest?.type === "Splat") return assignAllYielded(block, index);
-  const targets = index.type === "MultiTarget" ? index.lefts : [index];
-  const trailingComma = index.type === "MultiTarget" && targets.length === 1;
-  block.parameters = { ...NO_PARAMETERS, lead: targets.length, trailingComma };
-  const parameters = targets.map(() => block.addLocal("%for"));
-  targets.forEach((target, position) => {
-    block.emit("getlocal", { index: parameters[position], level: 0 });
-    assignTop(block, target);
+function assignLoopVariables(block: Scope, target: Node): void {
+  const index = block.addLocal("%for");
+  const pushYielded = (): void => void block.emit("getlocal", { index, level: 0 });
+  const isSafeCall = target.type === "CallTarget" && (target.flags & CallNodeFlag.SAFE_NAVIGATION) !== 0;
+  const takesOne = target.type === "LocalVariableTarget" || isSafeCall;
+  block.parameters = { ...NO_PARAMETERS, lead: Number(takesOne), rest: !takesOne };
+  if (takesOne) return assignTarget(block, target, pushYielded);
+  if (target.type !== "MultiTarget")
+    return destructure(block, { lefts: [target], rest: null, rights: [] }, false, pushYielded);
+  destructure(block, target, false, () => {
+    pushYielded();
+    unwrapLoneArray(block);
   });
 }
 
 export function compileFor(scope: Scope, node: ForNode): void {
+  const start = scope.place(new Label());
   compileValue(scope, node.collection);
-  const block = transparentBlock(scope);
+  const block = transparentBlock(scope, node.start);
   assignLoopVariables(block, node.index);
-  emitSend(scope, callData("each", 0), finishBlock(block, node.statements, node.end));
+  const body = finishBlock(block, node, () => compileValue(block, node.statements));
+  send(scope, "each", 0, 0, body);
+  catchBreak(scope, start);
 }

@@ -1,3 +1,4 @@
+import type { Literal } from "../bytecode/literal.ts";
 import { NO_PARAMETERS } from "../bytecode/sequence.ts";
 import type {
   Node,
@@ -5,9 +6,10 @@ import type {
   OptionalParameterNode,
   ParametersNode,
 } from "../syntax/generated/nodes.ts";
-import { Label } from "./assembler.ts";
 import { compileValue } from "./expression.ts";
-import { assignTop } from "./multiple-assignment.ts";
+import { Label } from "./list.ts";
+import { staticLiteral } from "./literal.ts";
+import { destructure } from "./multiple-assignment.ts";
 import type { Scope } from "./scope.ts";
 
 /** A parameter with its local's index. */
@@ -18,27 +20,41 @@ function declareEach(scope: Scope, nodes: readonly Node[]): Declared[] {
 }
 
 function assignDefault(scope: Scope, [node, index]: Declared): void {
+  scope.locate(node.start);
   compileValue(scope, (node as OptionalParameterNode | OptionalKeywordParameterNode).value);
   scope.emit("setlocal", { index, level: 0 });
 }
 
-function compileOptionals(scope: Scope, optionals: readonly Declared[]): number[] {
-  const entry = (): number => {
-    const label = new Label();
-    label.depth = 0;
-    return scope.place(label).position;
-  };
+function compileOptionals(scope: Scope, optionals: readonly Declared[]): Label[] {
+  const entry = (): Label => scope.place(new Label()).pin();
   const entries = optionals.map((optional) => {
-    const position = entry();
+    const label = entry();
     assignDefault(scope, optional);
-    return position;
+    return label;
   });
   return entries.length > 0 ? [...entries, entry()] : entries;
+}
+
+/** A default that is a constant needs no code. */
+function compileKeywordDefaults(scope: Scope, keywords: readonly Declared[]): [number, Literal][] {
+  const constants: [number, Literal][] = [];
+  keywords.forEach((declared, keyword) => {
+    const { value } = declared[0] as OptionalKeywordParameterNode;
+    const constant = value.type === "Range" ? undefined : staticLiteral(scope, value);
+    if (constant !== undefined) return void constants.push([keyword, constant]);
+    const given = new Label();
+    scope.emit("checkkeyword", { keyword });
+    scope.branch("branchif", given);
+    assignDefault(scope, declared);
+    scope.place(given);
+  });
+  return constants;
 }
 
 function compileList(scope: Scope, node: ParametersNode, locals: readonly string[]): void {
   const { rest, keywordRest, block } = node;
   const forwards = keywordRest?.type === "ForwardingParameter";
+  if (forwards && node.requireds.length + node.optionals.length === 0) return scope.declare(["...", ...locals]);
   const lead = declareEach(scope, node.requireds);
   const optionals = declareEach(scope, node.optionals);
   const restName = rest?.type === "RestParameter" ? (rest.name ?? "*") : forwards && "*";
@@ -52,10 +68,12 @@ function compileList(scope: Scope, node: ParametersNode, locals: readonly string
     scope,
     node.keywords.filter(({ type }) => type === "OptionalKeywordParameter"),
   );
+  if (node.keywords.length > 0) scope.addLocal("%keywords");
   const keywordRestName = keywordRest?.type === "KeywordRestParameter" ? (keywordRest.name ?? "**") : forwards && "**";
   if (keywordRestName) scope.addLocal(keywordRestName);
   const blockName = block?.type === "BlockParameter" ? (block.name ?? "&") : forwards && "&";
-  if (blockName) scope.addLocal(blockName);
+  if (blockName) scope.blockIndex = scope.addLocal(blockName);
+  if (forwards) scope.addLocal("...");
   scope.declare(locals);
 
   // Set before the defaults are compiled, since one may hold a bare `super`.
@@ -68,21 +86,13 @@ function compileList(scope: Scope, node: ParametersNode, locals: readonly string
     requiredKeywords: requiredKeywords.length,
     keywordRest: keywordRestName ? "collected" : keywordRest ? "forbidden" : "none",
     block: blockName !== false,
-    optionalEntries: [],
     trailingComma: rest?.type === "ImplicitRest" && lead.length === 1,
   };
-  scope.parameters = { ...scope.parameters, optionalEntries: compileOptionals(scope, optionals) };
-  for (const keyword of optionalKeywords) {
-    const given = new Label();
-    scope.emit("checkkeyword", { index: keyword[1] });
-    scope.branch("branchif", given);
-    assignDefault(scope, keyword);
-    scope.place(given);
-  }
+  scope.optionalEntries = compileOptionals(scope, optionals);
+  scope.keywordDefaults = compileKeywordDefaults(scope, optionalKeywords);
   for (const [parameter, index] of [...lead, ...post]) {
-    if (parameter.type !== "MultiTarget") continue;
-    scope.emit("getlocal", { index, level: 0 });
-    assignTop(scope, parameter);
+    if (parameter.type === "MultiTarget")
+      destructure(scope, parameter, false, () => scope.emit("getlocal", { index, level: 0 }));
   }
 }
 

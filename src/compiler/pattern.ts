@@ -1,294 +1,419 @@
-import { CallFlag } from "../bytecode/instruction.ts";
+import { MatchType } from "../bytecode/bytecode.ts";
+import { nameToBytes } from "../encoding/name.ts";
 import type {
   ArrayPatternNode,
   AssocNode,
   FindPatternNode,
   HashPatternNode,
+  IfNode,
   Node,
   SymbolNode,
+  UnlessNode,
 } from "../syntax/generated/nodes.ts";
-import { Label } from "./assembler.ts";
-import { branchOn } from "./conditional.ts";
-import { builtinClass, putLiteral, symbol, symbolName, text } from "./literal.ts";
-import { assignTop } from "./multiple-assignment.ts";
-import type { Local, Scope } from "./scope.ts";
+import { compileValue } from "./expression.ts";
+import { Label } from "./list.ts";
+import { builtinClass, putLiteral, string, symbol, symbolName, text } from "./literal.ts";
+import { variableOf } from "./place.ts";
+import type { Scope } from "./scope.ts";
 import { send, sendToCore } from "./send.ts";
-import { compileReadOnlyValue } from "./string.ts";
 
-/** A value held in a hidden local, an Integer, or a Symbol's name. */
-type Operand = Local | number | string;
+/** How far beneath the subject each slot of a match lies. Only a lone pattern has those after the first. */
+export const Slot = { DECONSTRUCTED: 1, REASON: 2, IS_KEY_ERROR: 3, MATCHEE: 4, KEY: 5 } as const;
 
-export interface Subject {
-  readonly value: Local;
-  /** Shares `deconstruct` among a `case`'s patterns: nil until it is tried, then its Array, or false if there is none. */
-  readonly deconstructed?: Local;
+/** The exits of an Array, find or Hash pattern, which are taken with its parts on top of the stack. */
+interface Exits {
+  readonly failed: Label;
+  readonly wrongType: Label;
 }
 
-/** Emits tests that fall through on a match and otherwise jump to `failed`, leaving the stack as it was. */
+function namedSplat(node: Node | null): Node | null {
+  return node?.type === "Splat" ? node.expression : null;
+}
+
+/** Emits tests that pop the top of the stack and jump to one label or another. */
 export class PatternCompiler {
   private readonly scope: Scope;
-  /** Where a lone pattern records why it failed: an Array of a format and its values. */
-  private readonly reason: Local | null;
+  /** How many values lie beneath the subject. */
+  private readonly subject: number;
+  /** Whether a test that fails records why. */
+  private readonly explains: boolean;
 
-  constructor(scope: Scope, reason: Local | null) {
+  constructor(scope: Scope, subject: number, explains: boolean) {
     this.scope = scope;
-    this.reason = reason;
+    this.subject = subject;
+    this.explains = explains;
   }
 
-  match(pattern: Node, subject: Subject, failed: Label): void {
+  /** With `isSubject` the value is the subject itself, whose `deconstruct` all of a `case`'s patterns share. */
+  match(pattern: Node, matched: Label, unmatched: Label, isSubject: boolean): void {
     const { scope } = this;
     switch (pattern.type) {
       case "LocalVariableTarget":
-        this.push(subject.value);
-        return assignTop(scope, pattern);
+        variableOf(scope, pattern).write();
+        return scope.jump(matched);
       case "Implicit":
-        return this.match(pattern.value, subject, failed);
+        return this.match(pattern.value, matched, unmatched, isSubject);
       case "Parentheses":
-        return this.match(pattern.body!, subject, failed);
+        return this.match(pattern.body!, matched, unmatched, isSubject);
       case "Statements":
-        return this.match(pattern.body[0], subject, failed);
-      case "CapturePattern":
-        this.match(pattern.value, subject, failed);
-        return this.match(pattern.target, subject, failed);
+        return this.match(pattern.body[0], matched, unmatched, isSubject);
+      case "PinnedVariable":
+        return this.matchValue(pattern.variable, matched, unmatched);
+      case "PinnedExpression":
+        return this.matchValue(pattern.expression, matched, unmatched);
       case "If":
       case "Unless":
-        this.match(pattern.statements!, subject, failed);
-        return this.expect(failed, ["guard clause does not return true"], (passed, target) =>
-          branchOn(scope, pattern.predicate, passed === (pattern.type === "If"), target),
-        );
+        return this.matchGuard(pattern, matched, unmatched, isSubject);
+      case "CapturePattern": {
+        const failed = new Label();
+        scope.emit("dup");
+        this.require(pattern.value, failed, isSubject);
+        this.match(pattern.target, matched, unmatched, false);
+        scope.emit("putnil");
+        scope.place(failed);
+        scope.emit("pop");
+        return scope.jump(unmatched);
+      }
       case "AlternationPattern": {
-        const [second, matched] = [new Label(), new Label()];
-        this.match(pattern.left, subject, second);
+        const [first, second] = [new Label(), new Label()];
+        scope.emit("dup");
+        this.match(pattern.left, first, second, isSubject);
+        scope.place(first);
+        scope.emit("pop");
         scope.jump(matched);
+        scope.emit("putnil");
         scope.place(second);
-        this.match(pattern.right, subject, failed);
-        scope.place(matched);
-        return;
+        return this.match(pattern.right, matched, unmatched, isSubject);
       }
       case "ArrayPattern":
       case "FindPattern":
       case "HashPattern":
-        if (pattern.constant) this.matchValue(pattern.constant, subject.value, failed);
-        return scope.withTemporary((parts) => {
-          if (pattern.type === "HashPattern") return this.matchHash(pattern, subject.value, parts, failed);
-          this.deconstruct(subject, parts, failed);
-          if (pattern.type === "ArrayPattern") this.matchArray(pattern, parts, failed);
-          else scope.withTemporary((index) => this.find(pattern, parts, index, failed));
-        });
-      case "PinnedVariable":
-        return this.matchValue(pattern.variable, subject.value, failed);
-      case "PinnedExpression":
-        return this.matchValue(pattern.expression, subject.value, failed);
+        return this.matchParts(pattern, matched, unmatched, isSubject);
       default:
-        return this.matchValue(pattern, subject.value, failed);
+        return this.matchValue(pattern, matched, unmatched);
     }
   }
 
-  private push(operand: Operand): void {
-    if (typeof operand === "object") this.scope.emit("getlocal", operand);
-    else putLiteral(this.scope, typeof operand === "string" ? symbol(operand) : operand);
+  /** Falls through on a match. */
+  private require(pattern: Node, unmatched: Label, isSubject = false): void {
+    const matched = new Label();
+    this.match(pattern, matched, unmatched, isSubject);
+    this.scope.place(matched);
   }
 
-  private call(receiver: Local, name: string, ...operands: Operand[]): void {
-    this.push(receiver);
-    this.callTop(name, ...operands);
+  /** Copies the top of the stack into one of the match's slots. */
+  private store(slot: number): void {
+    this.scope.emit("setn", { offset: this.scope.depth - 1 - (this.subject - slot) });
   }
 
-  private callTop(name: string, ...operands: Operand[]): void {
-    for (const operand of operands) this.push(operand);
-    send(this.scope, name, operands.length);
+  /** Stores the message on top as the reason for failing, and pops it. */
+  private storeReason(): void {
+    this.store(Slot.REASON);
+    putLiteral(this.scope, false);
+    this.store(Slot.IS_KEY_ERROR);
+    this.scope.pop(2);
   }
 
-  /** Fails with a reason unless a test passes. By default the test is the popped top of the stack. */
-  private expect(
-    failed: Label,
-    [format, ...values]: [string, ...Operand[]],
-    branch = (passed: boolean, target: Label): void => this.scope.branch(passed ? "branchif" : "branchunless", target),
-  ): void {
-    const { scope, reason } = this;
-    if (!reason) return branch(false, failed);
+  private formatReason(format: string, pushValues: () => void): void {
+    sendToCore(this.scope, "core#sprintf", () => {
+      putLiteral(this.scope, text(format));
+      pushValues();
+    });
+    this.storeReason();
+  }
+
+  /** Runs `explain` if the result on top shows a failure. The result stays. */
+  private onFailure(explain: () => void, passes: "branchif" | "branchunless" = "branchif"): void {
+    if (!this.explains) return;
     const passed = new Label();
-    branch(true, passed);
-    putLiteral(scope, text(format));
-    for (const value of values) this.push(value);
-    scope.emit("newarray", { count: values.length + 1 });
-    scope.emit("setlocal", reason);
-    scope.jump(failed);
-    scope.place(passed);
+    this.scope.emit("dup");
+    this.scope.branch(passes, passed);
+    explain();
+    this.scope.place(passed);
   }
 
-  private matchValue(node: Node, value: Local, failed: Label): void {
+  /** Pops a result, and fails unless it is true. The format shows the value beneath, and what `pushMore` pushes. */
+  private expect(failed: Label, format: string, pushMore?: () => void): void {
+    this.onFailure(() =>
+      this.formatReason(format, () => {
+        this.scope.emit("topn", { offset: 3 });
+        pushMore?.();
+      }),
+    );
+    this.scope.branch("branchunless", failed);
+  }
+
+  /** Replaces the value on top with whether `node` matches it. */
+  private compare(node: Node): void {
     const { scope } = this;
-    compileReadOnlyValue(scope, node);
-    scope.withTemporary((pattern) => {
-      if (this.reason) {
-        scope.emit("dup");
-        scope.emit("setlocal", pattern);
-      }
-      this.push(value);
-      send(scope, "===", 1, CallFlag.FCALL);
-      this.expect(failed, ["%p === %p does not return true", pattern, value]);
-    });
+    compileValue(scope, node);
+    if (this.explains) scope.emit("dupn", { count: 2 });
+    scope.emit("checkmatch", { flags: MatchType.CASE });
+    if (!this.explains) return;
+    this.onFailure(() =>
+      this.formatReason("%p === %p does not return true", () => {
+        scope.emit("topn", { offset: 3 });
+        scope.emit("topn", { offset: 5 });
+      }),
+    );
+    scope.emit("setn", { offset: 2 });
+    scope.pop(2);
   }
 
-  /** Matches the popped top of the stack. */
-  private matchTop(pattern: Node, failed: Label): void {
-    const inner = pattern.type === "Implicit" ? pattern.value : pattern;
-    if (inner.type === "LocalVariableTarget") return assignTop(this.scope, inner);
-    this.scope.withTemporary((value) => {
-      this.scope.emit("setlocal", value);
-      this.match(inner, { value }, failed);
-    });
+  private matchValue(node: Node, matched: Label, unmatched: Label): void {
+    this.compare(node);
+    this.scope.branch("branchif", matched);
+    this.scope.jump(unmatched);
   }
 
-  private requireType(value: Local, type: "array" | "hash", message: string): void {
+  private matchGuard(guard: IfNode | UnlessNode, matched: Label, unmatched: Label, isSubject: boolean): void {
     const { scope } = this;
-    const valid = new Label();
-    this.push(value);
-    scope.emit("checktype", { type });
-    scope.branch("branchif", valid);
+    this.require(guard.statements!, unmatched, isSubject);
+    compileValue(scope, guard.predicate);
+    const explain = (): void => {
+      putLiteral(scope, text("guard clause does not return true"));
+      this.storeReason();
+    };
+    this.onFailure(explain, guard.type === "If" ? "branchif" : "branchunless");
+    scope.branch(guard.type === "If" ? "branchunless" : "branchif", unmatched);
+    scope.jump(matched);
+  }
+
+  private matchParts(
+    pattern: ArrayPatternNode | FindPatternNode | HashPatternNode,
+    matched: Label,
+    unmatched: Label,
+    isSubject: boolean,
+  ): void {
+    const { scope } = this;
+    const exits = { failed: new Label(), wrongType: new Label() };
+    // The number of elements that the splat took is kept beneath the Array.
+    const countsRest =
+      pattern.type === "ArrayPattern" &&
+      pattern.rest !== null &&
+      (pattern.posts.length > 0 || namedSplat(pattern.rest) !== null);
+    const held = countsRest ? 2 : 1;
+    if (countsRest) {
+      putLiteral(scope, 0);
+      scope.emit("swap");
+    }
+    if (pattern.constant) {
+      scope.emit("dup");
+      this.compare(pattern.constant);
+      scope.branch("branchunless", exits.failed);
+    }
+    if (pattern.type === "HashPattern") this.matchHash(pattern, exits);
+    else {
+      this.deconstruct(exits, isSubject);
+      if (pattern.type === "ArrayPattern") this.matchArray(pattern, exits.failed);
+      else this.find(pattern, exits.failed);
+    }
+    scope.pop(held);
+    scope.jump(matched);
+    for (let count = held; count > 0; count--) scope.emit("putnil");
+    scope.place(exits.wrongType);
     sendToCore(scope, "core#raise", () => {
       putLiteral(scope, builtinClass("TypeError"));
-      putLiteral(scope, text(message));
+      const isHash = pattern.type === "HashPattern";
+      putLiteral(scope, text(isHash ? "deconstruct_keys must return Hash" : "deconstruct must return Array"));
     });
     scope.emit("pop");
-    scope.place(valid);
+    scope.place(exits.failed);
+    scope.pop(held);
+    scope.jump(unmatched);
   }
 
-  private deconstruct({ value, deconstructed }: Subject, array: Local, failed: Label): void {
+  private askRespondsTo(name: string): void {
+    this.scope.emit("dup");
+    putLiteral(this.scope, symbol(name));
+    send(this.scope, "respond_to?", 1);
+  }
+
+  private requireType(type: "array" | "hash", wrongType: Label): void {
+    this.scope.emit("dup");
+    this.scope.emit("checktype", { type });
+    this.scope.branch("branchunless", wrongType);
+  }
+
+  /** The shared slot holds nil until `deconstruct` is tried, and then its Array, or false if there is none. */
+  private deconstruct({ failed, wrongType }: Exits, isSubject: boolean): void {
     const { scope } = this;
     const [untried, known] = [new Label(), new Label()];
-    const result = deconstructed ?? array;
-    if (deconstructed) {
-      this.push(deconstructed);
+    if (isSubject) {
+      const pushShared = (): void => scope.copySlot(this.subject - Slot.DECONSTRUCTED);
+      pushShared();
       scope.branch("branchnil", untried);
-      this.push(deconstructed);
-      scope.branch("branchif", known);
-      scope.jump(failed);
-      scope.place(untried);
-      putLiteral(scope, false);
-      scope.emit("setlocal", deconstructed);
-    }
-    this.call(value, "respond_to?", "deconstruct");
-    this.expect(failed, ["%p does not respond to #deconstruct", value]);
-    this.call(value, "deconstruct");
-    scope.emit("setlocal", result);
-    this.requireType(result, "array", "deconstruct must return Array");
-    if (!deconstructed) return;
+      pushShared();
+      scope.branch("branchunless", failed);
+      scope.emit("pop");
+      pushShared();
+      scope.jump(known);
+    } else scope.jump(untried);
+    scope.place(untried);
+    this.askRespondsTo("deconstruct");
+    if (isSubject) this.store(Slot.DECONSTRUCTED);
+    this.expect(failed, "%p does not respond to #deconstruct");
+    send(scope, "deconstruct", 0);
+    if (isSubject) this.store(Slot.DECONSTRUCTED);
+    this.requireType("array", wrongType);
     scope.place(known);
-    this.push(deconstructed);
-    scope.emit("setlocal", array);
   }
 
-  /** Runs `body` with the Array's length in a local, once that is known to be enough. */
-  private withLength(
-    array: Local,
-    minimum: number,
-    exact: boolean,
-    failed: Label,
-    body: (length: Local) => void,
-  ): void {
-    this.scope.withTemporary((length) => {
-      this.call(array, "length");
-      this.scope.emit("setlocal", length);
-      this.call(length, exact ? "==" : ">=", minimum);
-      this.expect(failed, [`%p length mismatch (given %p, expected %p${exact ? "" : "+"})`, array, length, minimum]);
-      body(length);
+  private pushLength(): void {
+    this.scope.emit("dup");
+    send(this.scope, "length", 0);
+  }
+
+  private operate(name: string, operand: number): void {
+    putLiteral(this.scope, operand);
+    send(this.scope, name, 1);
+  }
+
+  private requireLength(minimum: number, exact: boolean, failed: Label): void {
+    this.pushLength();
+    this.operate(exact ? "==" : ">=", minimum);
+    this.expect(failed, `%p length mismatch (given %p, expected %p${exact ? "" : "+"})`, () => {
+      this.pushLength();
+      putLiteral(this.scope, minimum);
     });
   }
 
-  /** Binds a named splat to a slice, whose start and length `pushBounds` pushes. */
-  private bindSlice(splat: Node | null, array: Local, pushBounds: () => void): void {
-    if (splat?.type !== "Splat" || !splat.expression) return;
-    this.push(array);
-    pushBounds();
-    send(this.scope, "[]", 2);
-    assignTop(this.scope, splat.expression);
-  }
-
-  private matchArray({ requireds, rest, posts }: ArrayPatternNode, array: Local, failed: Label): void {
-    const minimum = requireds.length + posts.length;
-    this.withLength(array, minimum, rest === null, failed, (length) => {
-      requireds.forEach((element, index) => {
-        this.call(array, "[]", index);
-        this.matchTop(element, failed);
-      });
-      this.bindSlice(rest, array, () => {
-        this.push(requireds.length);
-        this.call(length, "-", minimum);
-      });
-      posts.forEach((element, index) => {
-        this.push(array);
-        this.call(length, "-", posts.length - index);
-        send(this.scope, "[]", 1);
-        this.matchTop(element, failed);
-      });
-    });
-  }
-
-  private find({ left, requireds, right }: FindPatternNode, array: Local, index: Local, failed: Label): void {
+  private matchArray({ requireds, rest, posts }: ArrayPatternNode, failed: Label): void {
     const { scope } = this;
-    this.withLength(array, requireds.length, false, failed, (length) => {
-      const [advance, found] = [new Label(), new Label()];
-      this.push(0);
-      scope.emit("setlocal", index);
-      const header = scope.place(new Label());
-      this.call(index, "+", requireds.length);
-      this.callTop("<=", length);
-      this.expect(failed, ["%p does not match to find pattern", array]);
-      requireds.forEach((element, offset) => {
-        this.push(array);
-        this.call(index, "+", offset);
-        send(scope, "[]", 1);
-        this.matchTop(element, advance);
-      });
-      scope.jump(found);
-      scope.place(advance);
-      this.call(index, "+", 1);
-      scope.emit("setlocal", index);
-      scope.jump(header);
-      scope.place(found);
-      this.bindSlice(left, array, () => {
-        this.push(0);
-        this.push(index);
-      });
-      this.bindSlice(right, array, () => {
-        this.call(index, "+", requireds.length);
-        this.push(length);
-      });
+    const minimum = requireds.length + posts.length;
+    const restTarget = namedSplat(rest);
+    this.requireLength(minimum, rest === null, failed);
+    requireds.forEach((element, index) => {
+      scope.emit("dup");
+      this.operate("[]", index);
+      this.require(element, failed);
+    });
+    if (restTarget) {
+      scope.emit("dup");
+      putLiteral(scope, requireds.length);
+      scope.emit("topn", { offset: 1 });
+      send(scope, "length", 0);
+      this.operate("-", minimum);
+      scope.emit("setn", { offset: 4 });
+      send(scope, "[]", 2);
+      this.require(restTarget, failed);
+    } else if (posts.length > 0) {
+      this.pushLength();
+      this.operate("-", minimum);
+      scope.emit("setn", { offset: 2 });
+      scope.emit("pop");
+    }
+    posts.forEach((element, index) => {
+      scope.emit("dup");
+      putLiteral(scope, requireds.length + index);
+      scope.emit("topn", { offset: 3 });
+      send(scope, "+", 1);
+      send(scope, "[]", 1);
+      this.require(element, failed);
     });
   }
 
-  private matchHash({ elements, rest }: HashPatternNode, value: Local, hash: Local, failed: Label): void {
+  /** Above the Array it keeps its length, the last index to try, and the current one. */
+  private find({ left, requireds, right }: FindPatternNode, failed: Label): void {
+    const { scope } = this;
+    const [advance, exhausted, found] = [new Label(), new Label(), new Label()];
+    const array = scope.depth - 1;
+    const [last, index] = [array + 2, array + 3];
+    const pushArrayAndIndex = (offset: number): void => {
+      scope.copySlot(array);
+      scope.copySlot(index);
+      if (offset > 0) this.operate("+", offset);
+    };
+    this.requireLength(requireds.length, false, failed);
+    this.pushLength();
+    scope.emit("dup");
+    this.operate("-", requireds.length);
+    putLiteral(scope, 0);
+    const header = scope.place(new Label());
+    scope.emit("dup");
+    scope.copySlot(last);
+    send(scope, "<=", 1);
+    scope.branch("branchunless", exhausted);
+    requireds.forEach((element, offset) => {
+      pushArrayAndIndex(offset);
+      send(scope, "[]", 1);
+      this.require(element, advance);
+    });
+    if (left.expression) {
+      scope.copySlot(array);
+      putLiteral(scope, 0);
+      scope.copySlot(index);
+      send(scope, "[]", 2);
+      this.require(left.expression, exhausted);
+    }
+    if (right.expression) {
+      pushArrayAndIndex(requireds.length);
+      scope.copySlot(last);
+      send(scope, "[]", 2);
+      this.require(right.expression, exhausted);
+    }
+    scope.jump(found);
+    scope.place(advance);
+    this.operate("+", 1);
+    scope.jump(header);
+    scope.place(exhausted);
+    scope.emit("adjuststack", { count: 3 });
+    if (this.explains) this.formatReason("%p does not match to find pattern", () => scope.copySlot(array));
+    scope.jump(failed);
+    scope.emit("dupn", { count: 3 });
+    scope.place(found);
+    scope.emit("adjuststack", { count: 3 });
+  }
+
+  private requireKey(key: string, failed: Label): void {
+    const { scope } = this;
+    scope.emit("dup");
+    putLiteral(scope, symbol(key));
+    send(scope, "key?", 1);
+    this.onFailure(() => {
+      const { bytes, encoding } = nameToBytes(key);
+      const shown = /^[\w\x80-\xff]+[?!]?$/.test(bytes) ? bytes : `"${bytes}"`;
+      putLiteral(scope, string(`key not found: :${shown}`, encoding));
+      this.store(Slot.REASON);
+      putLiteral(scope, true);
+      this.store(Slot.IS_KEY_ERROR);
+      scope.emit("topn", { offset: 3 });
+      this.store(Slot.MATCHEE);
+      putLiteral(scope, symbol(key));
+      this.store(Slot.KEY);
+      scope.emit("adjuststack", { count: 4 });
+    });
+    scope.branch("branchunless", failed);
+  }
+
+  private matchHash({ elements, rest }: HashPatternNode, { failed, wrongType }: Exits): void {
     const { scope } = this;
     const pairs = elements as AssocNode[];
     const keys = pairs.map(({ key }) => symbolName(scope, key as SymbolNode));
     const restTarget = rest?.type === "AssocSplat" ? rest.value : null;
     const consumesKeys = restTarget !== null || rest?.type === "NoKeywordsParameter";
-    this.call(value, "respond_to?", "deconstruct_keys");
-    this.expect(failed, ["%p does not respond to #deconstruct_keys", value]);
-    this.push(value);
-    if (consumesKeys || (keys.length === 0 && !rest)) scope.emit("putnil");
+    this.askRespondsTo("deconstruct_keys");
+    this.expect(failed, "%p does not respond to #deconstruct_keys");
+    if (consumesKeys || keys.length === 0) scope.emit("putnil");
     else scope.emit("duparray", { values: keys.map(symbol) });
     send(scope, "deconstruct_keys", 1);
-    scope.emit("setlocal", hash);
-    this.requireType(hash, "hash", "deconstruct_keys must return Hash");
-    if (consumesKeys) {
-      this.call(hash, "dup");
-      scope.emit("setlocal", hash);
-    }
+    this.requireType("hash", wrongType);
+    if (consumesKeys) send(scope, "dup", 0);
+    // Every key is looked for before any value is matched.
+    for (const key of keys) this.requireKey(key, failed);
     keys.forEach((key, index) => {
-      this.call(hash, "key?", key);
-      this.expect(failed, ["key not found: %p", key, hash]);
-      this.call(hash, consumesKeys ? "delete" : "[]", key);
-      this.matchTop(pairs[index].value, failed);
+      scope.emit("dup");
+      putLiteral(scope, symbol(key));
+      send(scope, consumesKeys ? "delete" : "[]", 1);
+      this.require(pairs[index].value, failed);
     });
     if (restTarget) {
-      this.push(hash);
-      assignTop(scope, restTarget);
+      scope.emit("dup");
+      this.require(restTarget, failed);
     } else if (rest ? consumesKeys : keys.length === 0) {
-      this.call(hash, "empty?");
-      this.expect(failed, [keys.length > 0 ? "rest of %p is not empty" : "%p is not empty", hash]);
+      scope.emit("dup");
+      send(scope, "empty?", 0);
+      this.expect(failed, rest ? "rest of %p is not empty" : "%p is not empty");
     }
   }
 }

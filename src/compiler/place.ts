@@ -1,176 +1,102 @@
+import { SpecialObject } from "../bytecode/bytecode.ts";
 import { CallFlag, type DefinedKind } from "../bytecode/instruction.ts";
-import { CallNodeFlag } from "../syntax/flags.ts";
 import type { Node } from "../syntax/generated/nodes.ts";
-import { pushPositional } from "./arguments.ts";
-import type { Label } from "./assembler.ts";
-import { pushReceiver, receiverFlags } from "./call.ts";
+import { pushArguments } from "./arguments.ts";
+import { pushReceiver, receiverFlags, skipIfNil } from "./call.ts";
+import { putLiteral } from "./literal.ts";
 import { CompileError, type Scope } from "./scope.ts";
 import { send } from "./send.ts";
-import {
-  instanceVariableName,
-  pushConstantOwner,
-  readConstantOfTop,
-  readGlobal,
-  specialKey,
-  writeGlobal,
-} from "./variable.ts";
+import { getLocal, instanceVariableName, pushConstantOwner, readConstant, setLocal } from "./variable.ts";
 
-/** Something that can be assigned. Its operands, such as a receiver and an index, are evaluated once and stay on the stack. */
-export interface Place {
-  /** Absent for a place without operands. A nil receiver of `&.` jumps to `skip`, alone on the stack. */
-  readonly pushOperands?: (skip: Label | null) => void;
-  /** operands -> operands, value */
+/** Something that can be assigned, and that has no operands such as a receiver. */
+export interface Variable {
   readonly read: () => void;
-  /** operands, value -> */
   readonly write: () => void;
-  /** operands -> operands, whether `read` would succeed. Absent if it always does. */
+  /** Pushes whether `read` would succeed. Absent if `||=` does not ask. */
   readonly testDefined?: () => void;
 }
 
 function lexicalTest(scope: Scope, kind: DefinedKind, name: string): () => void {
   return () => {
     scope.emit("putnil");
-    scope.emit("defined", { kind, name });
+    scope.emit("defined", { kind, name, result: true });
   };
 }
 
-function constantPlace(scope: Scope, name: string): Place {
+function named(
+  scope: Scope,
+  name: string,
+  kind: "instancevariable" | "classvariable" | "global",
+  testDefined?: () => void,
+): Variable {
   return {
-    read: () => scope.emit("opt_getconstant_path", { path: [name] }),
+    read: () => void scope.emit(`get${kind}`, { name }),
+    write: () => void scope.emit(`set${kind}`, { name }),
+    testDefined,
+  };
+}
+
+/** The variable or constant that an assignment, a target or a parameter names. */
+export function variableOf(scope: Scope, node: Node): Variable {
+  const { type } = node;
+  const name = "name" in node ? node.name! : "";
+  if (type.startsWith("LocalVariable") || type === "RequiredParameter") {
+    const depth = "depth" in node ? node.depth : 0;
+    return {
+      read: () => getLocal(scope, scope.resolve(name, depth)),
+      write: () => setLocal(scope, scope.resolve(name, depth)),
+      testDefined: () => putLiteral(scope, true),
+    };
+  }
+  if (type.startsWith("InstanceVariable")) return named(scope, instanceVariableName(scope, name), "instancevariable");
+  if (type.startsWith("ClassVariable")) return named(scope, name, "classvariable", lexicalTest(scope, "cvar", name));
+  if (type.startsWith("GlobalVariable")) return named(scope, name, "global", lexicalTest(scope, "gvar", name));
+  if (!type.startsWith("Constant")) throw new CompileError(scope.line, `cannot assign to ${type}`);
+  return {
+    read: () => readConstant(scope, [name], node),
     write: () => {
-      scope.emit("putspecialobject", { kind: "const_base" });
+      scope.emit("putspecialobject", { type: SpecialObject.CONST_BASE });
       scope.emit("setconstant", { name });
     },
     testDefined: lexicalTest(scope, "const", name),
   };
 }
 
-function scopedConstantPlace(scope: Scope, parent: Node | null, name: string): Place {
-  return {
-    pushOperands: () => pushConstantOwner(scope, parent),
-    read: () => {
-      scope.emit("dup");
-      readConstantOfTop(scope, name);
-    },
-    write: () => {
-      scope.emit("swap");
-      scope.emit("setconstant", { name });
-    },
-    testDefined: () => {
-      scope.emit("dup");
-      scope.emit("defined", { kind: "const_from", name });
-    },
-  };
+/** receiver, indexes, value -> the result of `[]=` */
+export function sendElementWrite(scope: Scope, argc: number, flags: number, blame?: () => void): void {
+  const spreads = flags & CallFlag.ARGS_SPLAT;
+  if (spreads && !(flags & CallFlag.ARGS_SPLAT_MUT)) {
+    scope.emit("swap");
+    scope.emit("splatarray", { copy: true });
+    scope.emit("swap");
+  }
+  if (spreads) scope.emit("pushtoarray", { count: 1 });
+  blame?.();
+  send(scope, "[]=", spreads ? argc : argc + 1, spreads ? flags | CallFlag.ARGS_SPLAT_MUT : flags);
 }
 
-/** An attribute, or with `indexes` an element. */
-export function methodPlace(
-  scope: Scope,
-  node: { readonly receiver: Node | null; readonly flags: number; readonly messageStart?: number | null },
-  readName: string,
-  writeName: string,
-  indexes: readonly Node[] = [],
-): Place {
-  let argc = 0;
-  let flags = receiverFlags(node.receiver);
-  const locate = (): void => {
-    if (typeof node.messageStart === "number") scope.locate(node.messageStart);
-  };
-  return {
-    pushOperands: (skip) => {
-      pushReceiver(scope, node.receiver);
-      if (skip && node.flags & CallNodeFlag.SAFE_NAVIGATION) {
-        scope.emit("dup");
-        scope.branch("branchnil", skip);
-      }
-      const shape = pushPositional(scope, indexes, true);
-      argc = shape.argc;
-      flags |= shape.flags;
-    },
-    read: () => {
-      locate();
-      if (argc === 0) scope.emit("dup");
-      else scope.emit("dupn", { count: argc + 1 });
-      send(scope, readName, argc, flags);
-    },
-    write: () => {
-      locate();
-      const spreads = flags & CallFlag.ARGS_SPLAT;
-      if (spreads) scope.emit("pushtoarray", { count: 1 });
-      send(scope, writeName, spreads ? argc : argc + 1, flags);
-      scope.emit("pop");
-    },
-  };
-}
-
-/** The place that an assignment, a target or a parameter names. */
-export function placeOf(scope: Scope, node: Node): Place {
-  switch (node.type) {
-    case "LocalVariableWrite":
-    case "LocalVariableOperatorWrite":
-    case "LocalVariableOrWrite":
-    case "LocalVariableAndWrite":
-    case "LocalVariableTarget":
-    case "RequiredParameter": {
-      const local = scope.resolve(node.name, node.type === "RequiredParameter" ? 0 : node.depth);
-      return { read: () => scope.emit("getlocal", local), write: () => scope.emit("setlocal", local) };
-    }
-    case "InstanceVariableWrite":
-    case "InstanceVariableOperatorWrite":
-    case "InstanceVariableOrWrite":
-    case "InstanceVariableAndWrite":
-    case "InstanceVariableTarget": {
-      const name = instanceVariableName(scope, node.name);
-      return {
-        read: () => scope.emit("getinstancevariable", { name }),
-        write: () => scope.emit("setinstancevariable", { name }),
-      };
-    }
-    case "ClassVariableWrite":
-    case "ClassVariableOperatorWrite":
-    case "ClassVariableOrWrite":
-    case "ClassVariableAndWrite":
-    case "ClassVariableTarget":
-      return {
-        read: () => scope.emit("getclassvariable", { name: node.name }),
-        write: () => scope.emit("setclassvariable", { name: node.name }),
-        testDefined: lexicalTest(scope, "cvar", node.name),
-      };
-    case "GlobalVariableWrite":
-    case "GlobalVariableOperatorWrite":
-    case "GlobalVariableOrWrite":
-    case "GlobalVariableAndWrite":
-    case "GlobalVariableTarget":
-      return {
-        read: () => readGlobal(scope, node.name),
-        write: () => writeGlobal(scope, node.name),
-        testDefined: specialKey(node.name) === null ? lexicalTest(scope, "gvar", node.name) : undefined,
-      };
-    case "ConstantWrite":
-    case "ConstantOperatorWrite":
-    case "ConstantOrWrite":
-    case "ConstantAndWrite":
-    case "ConstantTarget":
-      return constantPlace(scope, node.name);
-    case "ConstantPathWrite":
-    case "ConstantPathOperatorWrite":
-    case "ConstantPathOrWrite":
-    case "ConstantPathAndWrite":
-      return scopedConstantPlace(scope, node.target.parent, node.target.name!);
-    case "ConstantPathTarget":
-      return scopedConstantPlace(scope, node.parent, node.name!);
-    case "CallOperatorWrite":
-    case "CallOrWrite":
-    case "CallAndWrite":
-      return methodPlace(scope, node, node.readName, node.writeName);
-    case "CallTarget":
-      return methodPlace(scope, node, "", node.name);
-    case "IndexOperatorWrite":
-    case "IndexOrWrite":
-    case "IndexAndWrite":
-    case "IndexTarget":
-      return methodPlace(scope, node, "[]", "[]=", node.args?.args);
-    default:
-      throw new CompileError(scope.line, `cannot assign to ${node.type}`);
+/** Stores what `pushValue` pushes, after the target's own operands, as `rescue => target` does. */
+export function assignTarget(scope: Scope, target: Node, pushValue: () => void): void {
+  if (target.type === "CallTarget") {
+    pushReceiver(scope, target.receiver);
+    const skip = skipIfNil(scope, target.flags);
+    pushValue();
+    send(scope, target.name, 1, receiverFlags(target.receiver));
+    if (skip) scope.place(skip);
+    scope.emit("pop");
+  } else if (target.type === "IndexTarget") {
+    pushReceiver(scope, target.receiver);
+    const { argc, flags } = pushArguments(scope, target.args?.args ?? [], null);
+    pushValue();
+    sendElementWrite(scope, argc, flags | receiverFlags(target.receiver));
+    scope.emit("pop");
+  } else if (target.type === "ConstantPathTarget") {
+    pushConstantOwner(scope, target.parent);
+    pushValue();
+    scope.emit("swap");
+    scope.emit("setconstant", { name: target.name! });
+  } else {
+    pushValue();
+    variableOf(scope, target).write();
   }
 }

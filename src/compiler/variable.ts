@@ -1,30 +1,28 @@
-import type { Operands } from "../bytecode/instruction.ts";
+import { SpecialKey } from "../bytecode/bytecode.ts";
 import type { ConstantPathNode, ConstantReadNode, Node } from "../syntax/generated/nodes.ts";
 import { compileValue } from "./expression.ts";
+import { as } from "./list.ts";
 import { builtinClass, putLiteral } from "./literal.ts";
-import type { Scope } from "./scope.ts";
+import type { Local, Scope } from "./scope.ts";
+import { pushCore } from "./send.ts";
 
 type VariableRead = Exclude<Extract<Node, { type: `${string}Read` }>, ConstantReadNode>;
 
-const LAST_LINE_KEY = 0;
-const LAST_MATCH_KEY = 1;
-
-/** The key of a global that really belongs to the method's frame. */
-export function specialKey(name: string): number | null {
-  if (name === "$_") return LAST_LINE_KEY;
-  return name === "$~" ? LAST_MATCH_KEY : null;
+/** Takes over `local`, as `setLocal` does. */
+export function getLocal(scope: Scope, local: Local): void {
+  scope.emit(scope.isBlockParameter(local) ? "getblockparam" : "getlocal", local);
 }
 
-export function readGlobal(scope: Scope, name: string): void {
-  const key = specialKey(name);
-  if (key === null) scope.emit("getglobal", { name });
-  else scope.emit("getspecial", { key, part: null });
+export function setLocal(scope: Scope, local: Local): void {
+  scope.emit(scope.isBlockParameter(local) ? "setblockparam" : "setlocal", local);
 }
 
-export function writeGlobal(scope: Scope, name: string): void {
-  const key = specialKey(name);
-  if (key === null) scope.emit("setglobal", { name });
-  else scope.emit("setspecial", { key });
+/** Pushes what follows `&`. A block parameter that is only passed on or called need not become a Proc. */
+export function pushBlockArgument(scope: Scope, node: Node | null): void {
+  if (node) compileValue(scope, node);
+  else getLocal(scope, scope.resolve("&"));
+  const read = node === null || node.type === "LocalVariableRead" ? as(scope.tail, "getblockparam") : null;
+  if (read) scope.tail.become("getblockparamproxy", { index: read.index, level: read.level });
 }
 
 /** The prelude's `@_name` is hidden from reflection. */
@@ -35,21 +33,21 @@ export function instanceVariableName(scope: Scope, name: string): string {
 export function compileVariableRead(scope: Scope, node: VariableRead): void {
   switch (node.type) {
     case "LocalVariableRead":
-      return scope.emit("getlocal", scope.resolve(node.name, node.depth));
+      return getLocal(scope, scope.resolve(node.name, node.depth));
     case "ItLocalVariableRead":
-      return scope.emit("getlocal", scope.resolve("%it"));
+      return getLocal(scope, scope.resolve("%it"));
     case "InstanceVariableRead":
-      return scope.emit("getinstancevariable", { name: instanceVariableName(scope, node.name) });
+      return void scope.emit("getinstancevariable", { name: instanceVariableName(scope, node.name) });
     case "ClassVariableRead":
-      return scope.emit("getclassvariable", { name: node.name });
+      return void scope.emit("getclassvariable", { name: node.name });
     case "GlobalVariableRead":
-      return readGlobal(scope, node.name);
+      return void scope.emit("getglobal", { name: node.name });
     case "BackReferenceRead":
-      return scope.emit("getspecial", { key: LAST_MATCH_KEY, part: node.name[1] as Operands["getspecial"]["part"] });
+      return void scope.emit("getspecial", { key: SpecialKey.LAST_MATCH, type: node.name.charCodeAt(1) * 2 + 1 });
     case "NumberedReferenceRead":
       // The parser gives 0 for a number too large to be a group's.
-      if (node.number === 0) return scope.emit("putnil");
-      return scope.emit("getspecial", { key: LAST_MATCH_KEY, part: node.number });
+      if (node.number === 0 || node.number >= 2 ** 30) return void scope.emit("putnil");
+      return void scope.emit("getspecial", { key: SpecialKey.LAST_MATCH, type: node.number * 2 });
   }
 }
 
@@ -69,18 +67,27 @@ export function pushConstantOwner(scope: Scope, parent: Node | null): void {
   else putLiteral(scope, builtinClass("Object"));
 }
 
-/** Replaces the module on top of the stack with its constant. */
-export function readConstantOfTop(scope: Scope, name: string): void {
-  putLiteral(scope, false);
+/** Replaces the module on top of the stack with its constant. A nil there means the lexical scope if it `isFirst`. */
+function readConstantOfTop(scope: Scope, name: string, isFirst: boolean, node: Node): void {
+  putLiteral(scope, isFirst);
+  scope.blame(node);
   scope.emit("getconstant", { name });
 }
 
-export function compileConstantRead(scope: Scope, node: ConstantReadNode | ConstantPathNode): void {
-  if (node.type === "ConstantRead" && node.name === "Primitive" && scope.file.builtin) {
-    return scope.emit("putspecialobject", { kind: "vmcore" });
+export function readConstant(scope: Scope, path: readonly string[], node: Node): void {
+  if (scope.file.passes.inline_const_cache) {
+    scope.blame(node);
+    return void scope.emit("opt_getconstant_path", { path });
   }
+  const isAbsolute = path[0] === "";
+  putLiteral(scope, isAbsolute ? builtinClass("Object") : null);
+  path.slice(Number(isAbsolute)).forEach((name, index) => readConstantOfTop(scope, name, index === 0, node));
+}
+
+export function compileConstantRead(scope: Scope, node: ConstantReadNode | ConstantPathNode): void {
+  if (node.type === "ConstantRead" && node.name === "Primitive" && scope.file.builtin) return pushCore(scope);
   const path = constantPath(node);
-  if (path) return scope.emit("opt_getconstant_path", { path });
+  if (path) return readConstant(scope, path, node);
   compileValue(scope, (node as ConstantPathNode).parent);
-  readConstantOfTop(scope, node.name!);
+  readConstantOfTop(scope, node.name!, false, node);
 }

@@ -39,6 +39,7 @@ import "./random/index.ts";
 import "./range/index.ts";
 import "./rational/index.ts";
 import "./regexp/index.ts";
+import "./ruby-vm/index.ts";
 import "./set/index.ts";
 import "./signal/index.ts";
 import "./singletons/index.ts";

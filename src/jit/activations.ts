@@ -97,9 +97,9 @@ export function runActivation(b: Builder, activation: Activation, slots: readonl
   b.state!.frames.push(new FrameState(activation, 0, locals, locals.length));
   walk(b, 0, (goTo) => {
     for (let given = 0; given < optional && b.state !== null; given++) {
-      b.when(testTags(b, slots[lead + given], Tag.Absent), () => goTo(parameters.optionalEntries[given]));
+      b.when(testTags(b, slots[lead + given], Tag.Absent), () => goTo(code.sequence.optionalEntries[given]));
     }
-    if (optional > 0 && b.state !== null) goTo(parameters.optionalEntries[optional]);
+    if (optional > 0 && b.state !== null) goTo(code.sequence.optionalEntries[optional]);
   });
 }
 

@@ -444,7 +444,10 @@ export function binaryString(bytes: ByteString): RString {
 /** Joins the parts of an interpolation. As in CRuby, a US-ASCII start takes on the encoding of what follows. */
 export function concatStrings(parts: readonly RString[]): RString {
   if (parts.length === 0) return newString("");
-  if (parts[0].encoding !== UTF_8) return concatMixed(parts);
+  // The first part that is not US-ASCII gives the result its encoding.
+  let leader = 0;
+  while (leader < parts.length - 1 && parts[leader].encoding === US_ASCII) leader++;
+  if (parts[leader].encoding !== UTF_8) return concatMixed(parts);
   let bytes = "";
   let surplus = 0;
   for (let i = 0; i < parts.length; i++) {

@@ -1,5 +1,6 @@
 // The bits of a node's `flags`, whose meaning depends on its type.
 
+export const NodeFlag = { NEWLINE: 1, STATIC_LITERAL: 2 } as const;
 export const CallNodeFlag = {
   SAFE_NAVIGATION: 4,
   VARIABLE_CALL: 8,

@@ -25,6 +25,12 @@ export class Source {
     return low + this.firstLine;
   }
 
+  /** The lines and byte columns of two offsets. */
+  span(start: number, end: number): [line: number, column: number, endLine: number, endColumn: number] {
+    const [first, last] = [this.lineAt(start), this.lineAt(end)];
+    return [first, start - this.lineStart(first), last, end - this.lineStart(last)];
+  }
+
   lineStart(line: number): number {
     return this.lineStarts[line - this.firstLine] ?? this.bytes.length;
   }

@@ -1,3 +1,4 @@
+import { forEachInstruction } from "../bytecode/bytecode.ts";
 import type { Sequence } from "../bytecode/sequence.ts";
 import type { Entry, MethodBody } from "../object/method-entry.ts";
 import type { RModule } from "../object/module.ts";
@@ -117,11 +118,11 @@ export class Code implements MethodBody {
 const knownAssignments = new WeakMap<Sequence, string[]>();
 
 function assignedIn(sequence: Sequence): string[] {
-  let names = knownAssignments.get(sequence);
-  if (names !== undefined) return names;
-  names = sequence.instructions.flatMap((instruction) => {
-    if (instruction.op === "setinstancevariable") return [instruction.name];
-    return instruction.op === "send" && instruction.block !== null ? assignedIn(instruction.block) : [];
+  const known = knownAssignments.get(sequence);
+  if (known !== undefined) return known;
+  const names: string[] = [];
+  forEachInstruction(sequence.bytecode, (instruction) => {
+    if (instruction.op === "setinstancevariable") names.push(instruction.name);
   });
   knownAssignments.set(sequence, names);
   return names;

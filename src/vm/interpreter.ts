@@ -40,7 +40,7 @@ function completeParameters({ signature, sequence }: Code, locals: Argument[], b
   while (given > 0 && locals[lead + given - 1] === undefined) locals[lead + --given] = null;
   if (parameters.keywordRest === "collected") locals[slotCount - 1] ??= new RHash();
   if (parameters.block) locals[slotCount] = escape(block);
-  return optional === 0 ? 0 : parameters.optionalEntries[given];
+  return optional === 0 ? 0 : sequence.optionalEntries[given];
 }
 
 /** Goes on from `frame.pc`, in compiled code if frames often go on from there. */

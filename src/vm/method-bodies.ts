@@ -1,4 +1,5 @@
-import { NO_PARAMETERS, type Sequence } from "../bytecode/sequence.ts";
+import type { Bytecode } from "../bytecode/bytecode.ts";
+import { NO_PARAMETERS, Sequence } from "../bytecode/sequence.ts";
 import { methodOf } from "../object/class-of.ts";
 import { runtimeError } from "../object/errors.ts";
 import type { RHash } from "../object/hash.ts";
@@ -129,7 +130,7 @@ const decodedSequences = new Map<string, Sequence>();
 
 function decodeSequence(json: string): Sequence {
   let sequence = decodedSequences.get(json);
-  if (sequence === undefined) decodedSequences.set(json, (sequence = JSON.parse(json) as Sequence));
+  if (sequence === undefined) decodedSequences.set(json, (sequence = new Sequence(JSON.parse(json) as Bytecode)));
   return sequence;
 }
 

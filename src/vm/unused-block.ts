@@ -11,16 +11,8 @@ import { warn } from "./warnings.ts";
 const namesUsingBlocks = perVM(() => new Set<string>());
 const checkedMethods = new WeakSet<Code>();
 
-function passesBlockOn({ instructions }: Sequence): boolean {
-  return instructions.some((instruction) => {
-    if (instruction.op === "invokeblock" || instruction.op === "invokesuper") return true;
-    if (instruction.op === "defined") return instruction.kind === "yield";
-    return instruction.op === "send" && instruction.block !== null && passesBlockOn(instruction.block);
-  });
-}
-
 function usesBlock(method: Sequence): boolean {
-  return method.parameters.block || method.name === "initialize" || passesBlockOn(method);
+  return method.parameters.block || method.name === "initialize" || method.bytecode.passesBlockOn;
 }
 
 export function warnsOfUnusedBlocks(): boolean {

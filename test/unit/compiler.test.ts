@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { filesUnder } from "../../scripts/paths.ts";
-import type { Sequence } from "../../src/bytecode/sequence.ts";
-import { verify } from "../../src/bytecode/verifier.ts";
+import { Sequence } from "../../src/bytecode/sequence.ts";
+import { verify } from "../../src/bytecode/tools/verifier.ts";
 import { compile, type CompileOptions, type CompileResult } from "../../src/compiler/compile.ts";
 import { compilePrelude } from "../../src/compiler/prelude.ts";
 import { standardLibraryDirectory } from "../../src/host/assets.ts";
@@ -15,8 +15,8 @@ function compileText(source: string | Buffer, options: Partial<CompileOptions> =
 function sequenceOf(source: string | Buffer, options?: Partial<CompileOptions>): Sequence {
   const result = compileText(source, options);
   if ("error" in result) throw new Error(result.error.message);
-  verify(result.sequence, options?.scopes);
-  return result.sequence;
+  if (options?.kind !== "eval") verify(result.bytecode);
+  return new Sequence(result.bytecode);
 }
 
 function opcodes(source: string): string[] {
@@ -30,11 +30,11 @@ test("the whole standard library compiles to code that verifies", () => {
 });
 
 test("the verifier rejects paths that disagree about the stack", () => {
-  const sequence = sequenceOf("a ? b : c");
-  const instructions = sequence.instructions.map((each) =>
+  const { bytecode } = sequenceOf("p(a ? b : c)");
+  const instructions = bytecode.instructions.map((each) =>
     each.op === "jump" ? { op: "dup" as const, line: 1 } : each,
   );
-  expect(() => verify({ ...sequence, instructions })).toThrow(/is reached at depths/);
+  expect(() => verify({ ...bytecode, instructions })).toThrow(/is reached with a stack of/);
 });
 
 test("a parallel assignment allocates nothing", () => {

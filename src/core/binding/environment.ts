@@ -1,4 +1,4 @@
-import { NO_PARAMETERS, type Sequence } from "../../bytecode/sequence.ts";
+import { EMPTY_BYTECODE, Sequence } from "../../bytecode/sequence.ts";
 import { RBasic } from "../../object/basic.ts";
 import type { SourcePosition } from "../../object/constant-entry.ts";
 import { runtimeError } from "../../object/errors.ts";
@@ -34,17 +34,7 @@ export class RBinding extends RBasic implements SelfCopying {
 
 /** Code that only holds variables. */
 export function emptySequence(kind: Sequence["kind"], locals: readonly string[]): Sequence {
-  const place = { name: "<main>", path: "main", realPath: null, line: 0 };
-  return {
-    kind,
-    ...place,
-    builtin: false,
-    locals,
-    parameters: NO_PARAMETERS,
-    instructions: [],
-    catchTable: [],
-    handlerRanges: [],
-  };
+  return new Sequence({ ...EMPTY_BYTECODE, kind, name: "<main>", path: "main", locals });
 }
 
 /** The environment of a file's top level, which nothing has captured yet. */

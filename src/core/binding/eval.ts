@@ -1,3 +1,4 @@
+import { Sequence } from "../../bytecode/sequence.ts";
 import type { Task } from "../../object/result.ts";
 import type { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
@@ -27,7 +28,7 @@ export function* evaluate(binding: RBinding, request: EvalRequest): Task {
   const outer = yield* openEnv(binding);
   const caller = file ? null : ((yield* callerPosition()) ?? binding.position);
   const home = homeOf(outer).code.sequence;
-  const { sequence } = yield* compileSource(Buffer.from(source.bytes, "latin1"), {
+  const { bytecode } = yield* compileSource(Buffer.from(source.bytes, "latin1"), {
     kind: "eval",
     path: file?.text ?? `(eval at ${caller!.path}:${caller!.line})`,
     realPath: null,
@@ -41,6 +42,7 @@ export function* evaluate(binding: RBinding, request: EvalRequest): Task {
   if (vm.tracer !== null) yield* vm.tracer.compiled(source);
   // A bare `private` in the string must not outlast it.
   const scope = request.scope ?? visibilityScopeOf(outer)?.copy() ?? scopeOf(outer);
+  const sequence = new Sequence(bytecode);
   const env = nestedEnv(sequence, outer, self, scope);
   if (sequence.locals.some(isLocalName)) binding.env = env;
   return yield runEnv(env);

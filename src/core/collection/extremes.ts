@@ -1,4 +1,5 @@
 import { RArray } from "../../object/array.ts";
+import { CallFlag } from "../../bytecode/instruction.ts";
 import { argumentError } from "../../object/errors.ts";
 import { type Task, UNWIND } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
@@ -46,10 +47,10 @@ function* extremeFrom(
   return best;
 }
 
-/** CRuby asks the best so far, except in `[a, b].max`, which has an instruction. */
+/** CRuby asks the best so far, except in `[a, b].max`, which is `opt_newarray_send`. */
 function* signForBest(order: Value, value: Value, best: Value): Task<number> {
   const frame = order === null ? yield* callerFrame() : null;
-  if (frame?.origin.sequence.instructions[frame.pc - 1]?.op === "newarray") return -(yield* compare(value, best));
+  if ((frame?.place.site?.flags ?? 0) & CallFlag.ON_LITERAL) return -(yield* compare(value, best));
   return yield* orderOf(order, best, value);
 }
 

@@ -12,7 +12,7 @@ import { newRegexp } from "../regexp/creation.ts";
 import { cached } from "./cache.ts";
 
 /** Options that apply to every file and eval, such as the default from `--enable=frozen-string-literal`. */
-export const compileDefaults = perVM<{ frozenStringLiteral?: boolean }>(() => ({}));
+export const compileDefaults = perVM<{ frozenStringLiteral?: boolean; passes?: CompileOptions["passes"] }>(() => ({}));
 
 /** What is compiled goes into this table, if the VM has been given one to share with those that run the same program. */
 export const sharedPrograms = perVM((): { table: Map<string, CompiledProgram> | null } => ({ table: null }));

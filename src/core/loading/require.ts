@@ -1,3 +1,4 @@
+import { Sequence } from "../../bytecode/sequence.ts";
 import { standardLibraryDirectory } from "../../host/assets.ts";
 import { errorCode } from "../../host/errors.ts";
 import { absolutePath, directoryOf, readFile, realPath } from "../../host/files.ts";
@@ -58,14 +59,14 @@ function readSource(path: string): Uint8Array {
 
 /** With a `wrapper`, the file's definitions go there, and it runs on a copy of `main`. */
 function* loadFile(path: string, real: string | null, wrapper: RModule | null): Task<void> {
-  const { sequence } =
+  const { bytecode } =
     (yield* precompiledFile(path)) ?? (yield* compileSource(readSource(path), { kind: "top", path, realPath: real }));
   if (vm.tracer !== null) yield* vm.tracer.compiled(null);
   const self = wrapper === null ? vm.main : yield* cloneObject(vm.main, null);
   const scope = wrapper === null ? topScope() : new Scope(wrapper, topScope());
   if (wrapper !== null) yield send(wrapper, "extend_object", self);
   scope.visibility = "private";
-  yield* cachingEvals(path, () => runSequence(sequence, self, scope));
+  yield* cachingEvals(path, () => runSequence(new Sequence(bytecode), self, scope));
 }
 
 /** Lets one thread at a time do something that must happen once. */

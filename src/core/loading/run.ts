@@ -1,3 +1,4 @@
+import { Sequence } from "../../bytecode/sequence.ts";
 import type { CompiledProgram } from "../../compiler/compile.ts";
 import { argumentError, isError } from "../../object/errors.ts";
 import { RException } from "../../object/exception.ts";
@@ -19,8 +20,8 @@ export { compileDefaults, compileSource } from "./compile.ts";
 export { requireFeature } from "./require.ts";
 
 /** Runs a compiled main script, whose variables are those of TOPLEVEL_BINDING. */
-export function* runCompiledMain({ sequence }: CompiledProgram): Task {
-  const env = topEnv(sequence, vm.main, topScope());
+export function* runCompiledMain({ bytecode }: CompiledProgram): Task {
+  const env = topEnv(new Sequence(bytecode), vm.main, topScope());
   topLevelBinding().env = env;
   return yield runEnv(env);
 }

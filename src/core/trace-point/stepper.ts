@@ -1,4 +1,4 @@
-import { CallFlag, type Instruction } from "../../bytecode/instruction.ts";
+import { CallFlag, Event, type Instruction } from "../../bytecode/instruction.ts";
 import type { Sequence } from "../../bytecode/sequence.ts";
 import { RException } from "../../object/exception.ts";
 import { type Result, type Task, UNWIND } from "../../object/result.ts";
@@ -81,14 +81,8 @@ function leaving(frame: RubyFrame, value: TraceEvent["value"]): TraceEvent[] {
     .reverse();
 }
 
-/** Whether an instruction would begin a line's first statement, if it found the stack empty. */
-export function mayStartLine({ instructions }: Sequence, pc: number): boolean {
-  const { op, line } = instructions[pc];
-  if (op === "nop" || op === "jump" || op === "checkkeyword") return false;
-  if (op === "putnil" && instructions[pc + 1].op === "leave") return false;
-  let before = pc - 1;
-  while (before >= 0 && (instructions[before].op === "nop" || instructions[before].op === "jump")) before--;
-  return before < 0 || instructions[before].line !== line;
+export function startsLine({ events = 0 }: Instruction): boolean {
+  return (events & Event.LINE) !== 0;
 }
 
 function builtinCall(frame: RubyFrame): TraceEvent | null {
@@ -111,7 +105,7 @@ function eventsBeforeStep(frame: RubyFrame, activation: Activation): TraceEvent[
   const { call, previous } = activation;
   const top = frame.stack[frame.sp - 1];
   const events = afterCall(frame, call, top);
-  const body = sequence.parameters.optionalEntries.at(-1) ?? 0;
+  const body = sequence.optionalEntries.at(-1) ?? 0;
   if (!activation.started && frame.pc === body) {
     activation.started = true;
     for (const [enter] of boundariesOf(frame.env)) events.push(eventIn(frame, enter, { line: sequence.line }));
@@ -122,11 +116,7 @@ function eventsBeforeStep(frame: RubyFrame, activation: Activation): TraceEvent[
     inFlight.delete(rescued);
     events.push(eventIn(frame, "rescue", { value: rescued }));
   }
-  // Testing a loop's condition again starts no statement.
-  const retests =
-    previous?.op === "jump" && frame.pc < activation.stepped && previous.line === frame.place.instruction.line;
-  if (frame.sp === 0 && frame.pc >= body && !retests && mayStartLine(sequence, frame.pc))
-    events.push(eventIn(frame, "line"));
+  if (startsLine(frame.place.instruction)) events.push(eventIn(frame, "line"));
   activation.call = builtinCall(frame);
   if (activation.call !== null) events.push(activation.call);
   if (frame.place.kind === OpKind.Leave) events.push(...leaving(frame, top));

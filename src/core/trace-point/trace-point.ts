@@ -22,7 +22,7 @@ import { arityParameters, parameterArray, sequenceParameters } from "../proc/sig
 import { takeKeywords } from "../string/keywords.ts";
 import { EVENT_NAMES, type EventName, type TraceEvent, bindingOfEvent, methodOfEvent } from "./event.ts";
 import { type Hook, reporting } from "./hooks.ts";
-import { boundaryOf, mayStartLine } from "./stepper.ts";
+import { boundaryOf, startsLine } from "./stepper.ts";
 import { addHook, removeHook } from "./tracer.ts";
 
 class RTracePoint extends RBasic {
@@ -91,7 +91,7 @@ function canReport(sequence: Sequence, events: ReadonlySet<EventName>, line: num
   return (
     events.has("line") &&
     sequence.instructions.some(
-      (instruction, pc) => (line ?? instruction.line) === instruction.line && mayStartLine(sequence, pc),
+      (instruction) => (line ?? instruction.line) === instruction.line && startsLine(instruction),
     )
   );
 }

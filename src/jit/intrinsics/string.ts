@@ -1,5 +1,5 @@
 import { decimalOf } from "../../encoding/digits.ts";
-import { UTF_8 } from "../../encoding/encoding.ts";
+import { US_ASCII, UTF_8 } from "../../encoding/encoding.ts";
 import { type ByteString } from "../../encoding/text.ts";
 import { stringCode } from "../../object/hash-code.ts";
 import { RString, asciiBytes, concatStrings, Traits, utf8String } from "../../object/string.ts";
@@ -36,10 +36,21 @@ function tryConcatenation(parts: RString[]): RString | null {
   }
 }
 
+/** Whether the first part that is not US-ASCII is in UTF-8, which makes the result so. */
+function leadsWithUtf8(b: Builder, parts: readonly Val[], literals: readonly (RString | null)[]): string {
+  return parts.reduceRight((later, part, index) => {
+    if (part instanceof Digits || literals[index]?.encoding === US_ASCII) return later;
+    if (literals[index] !== null) return String(literals[index].encoding === UTF_8);
+    const encoding = `${part.js}.encoding`;
+    return `(${encoding} === ${b.ref(UTF_8)} || (${encoding} === ${b.ref(US_ASCII)} && ${later}))`;
+  }, "false");
+}
+
 /** `concatstrings`. It replaces the operands with the result. UTF-8 parts are joined as JavaScript strings. */
 export function concatenate(b: Builder, parts: readonly Val[]): void {
   const literals = parts.map((part) => (part instanceof Constant ? (part.value as RString) : null));
-  const mayBeUtf8 = literals[0]?.encoding === UTF_8 && literals.every((literal) => literal?.isUtf8 ?? true);
+  const leads = leadsWithUtf8(b, parts, literals);
+  const mayBeUtf8 = leads !== "false" && literals.every((literal) => literal?.isUtf8 ?? true);
   const type = ofShapes([shapes.string]);
   Join.around(b, (end) => {
     const finish = (result: Val): void => {
@@ -50,7 +61,7 @@ export function concatenate(b: Builder, parts: readonly Val[]): void {
     const unknown = parts.filter((part, index) => literals[index] === null && !(part instanceof Digits));
     const surpluses = mayBeUtf8 ? unknown.map((part) => b.temporary(`${part.js}.utf8Surplus`)) : [];
     const fixedSurplus = literals.reduce((sum, literal) => sum + (literal?.utf8Surplus ?? 0), 0);
-    b.when(!mayBeUtf8 ? "false" : unknown.length === 0 ? "true" : `(${surpluses.join(" | ")}) >= 0`, () => {
+    b.when(!mayBeUtf8 ? "false" : unknown.length === 0 ? "true" : `${leads} && (${surpluses.join(" | ")}) >= 0`, () => {
       const texts = parts.map((part, index) =>
         part instanceof Digits
           ? `${b.ref(decimalOf)}(${part.number})`

@@ -1,4 +1,4 @@
-import type { Sequence } from "../../bytecode/sequence.ts";
+import { Sequence } from "../../bytecode/sequence.ts";
 import { setSuperclass } from "../../object/allocation.ts";
 import { realClassOf, singletonClassOf } from "../../object/class-of.ts";
 import type { SourcePosition } from "../../object/constant-entry.ts";
@@ -39,7 +39,7 @@ export type EntityRecord = { readonly id: number } & (
   | { readonly kind: "block"; readonly parent: number; readonly instruction: number }
   | {
       readonly kind: "code";
-      readonly sequence: Sequence;
+      readonly sequence: Pick<Sequence, "bytecode" | "outer">;
       readonly scope: number;
       readonly method: MethodContextRecord | null;
       readonly parent: number;
@@ -157,7 +157,7 @@ class Entities {
     return {
       id,
       kind: "code",
-      sequence: entity.sequence,
+      sequence: { bytecode: entity.sequence.bytecode, outer: entity.sequence.outer },
       scope: this.idOf(entity.scope),
       method: entity.method && this.describeContext(entity.method),
       parent,
@@ -195,7 +195,8 @@ class Entities {
         return at<Code>(record.parent).ops[record.instruction].block!;
       case "code": {
         const method = record.method && this.reviveContext(record.method);
-        const code = new Code(record.sequence, at(record.scope), method, at<Code>(record.parent));
+        const sequence = new Sequence(record.sequence.bytecode, record.sequence.outer);
+        const code = new Code(sequence, at(record.scope), method, at<Code>(record.parent));
         code.signature.ruby2Keywords = record.ruby2Keywords;
         return code;
       }

@@ -1,0 +1,111 @@
+import type { Bytecode } from "../bytecode.ts";
+import type { Instruction } from "../instruction.ts";
+import type { CatchEntry, HandlerRange } from "../sequence.ts";
+import { Flow, type Handler, type Step } from "./flow.ts";
+import type { LocalScope } from "./locals.ts";
+import { headerFirst } from "./order.ts";
+import { removeScaffolding } from "./scaffolding.ts";
+
+export interface LinkedBody {
+  readonly locals: readonly string[];
+  readonly instructions: readonly Instruction[];
+  readonly optionalEntries: readonly number[];
+  readonly catchTable: readonly CatchEntry[];
+  readonly handlerRanges: readonly HandlerRange[];
+}
+
+type Branch = Extract<Instruction, { target: number }>;
+
+const NONE: readonly never[] = [];
+const OPPOSITES: Partial<Record<Instruction["op"], Branch["op"]>> = {
+  branchif: "branchunless",
+  branchunless: "branchif",
+};
+
+/** Writes the steps one after another, and leaves the position of each in its `order`. */
+function write(steps: readonly Step[]): Instruction[] {
+  const instructions: Instruction[] = [];
+  const branches: [{ target: number }, Step][] = [];
+  const branch = (instruction: Branch, target: Step): void => {
+    instructions.push(instruction);
+    branches.push([instruction, target]);
+  };
+  for (let position = 0; position < steps.length; position++) {
+    const step = steps[position];
+    const following = steps[position + 1];
+    const { code, taken } = step;
+    let { next } = step;
+    step.order = instructions.length;
+    if (taken === null) {
+      const end = instructions.length + code.length;
+      for (let index = 0; index < code.length; index++) {
+        const instruction = code[index];
+        instructions.push(index > 0 && "target" in instruction ? { ...instruction, target: end } : instruction);
+      }
+    } else {
+      const test = code[0] as Branch;
+      const opposite = taken === following && next !== following ? OPPOSITES[test.op] : undefined;
+      branch({ ...test, op: opposite ?? test.op }, opposite ? next! : taken);
+      if (opposite) next = taken;
+    }
+    if (next !== null && next !== following) branch({ op: "jump", line: step.line, target: 0 }, next);
+  }
+  for (const [instruction, target] of branches) instruction.target = target.order;
+  return instructions;
+}
+
+/** The stretches of code whose steps agree on something. */
+function runs<Value>(
+  steps: readonly Step[],
+  size: number,
+  valueOf: (step: Step) => Value | null | undefined,
+): { start: number; end: number; value: Value }[] {
+  const found: { start: number; end: number; value: Value }[] = [];
+  steps.forEach((step, position) => {
+    const [start, end] = [step.order, steps[position + 1]?.order ?? size];
+    const value = valueOf(step) ?? null;
+    const last = found.at(-1);
+    if (value === null || start === end) return;
+    if (last?.value === value && last.end === start) last.end = end;
+    else found.push({ start, end, value });
+  });
+  return found;
+}
+
+function catchEntries(steps: readonly Step[], size: number): CatchEntry[] {
+  const entries = (handlerOf: (step: Step) => Handler | null): CatchEntry[] =>
+    runs(steps, size, handlerOf).map(({ start, end, value: { kind, entry, depth } }) => ({
+      kind,
+      start,
+      end,
+      target: entry.order,
+      depth,
+    }));
+  return entries(({ handler }) => handler).concat(entries(({ ensure }) => ensure));
+}
+
+function heldRanges(steps: readonly Step[], size: number): HandlerRange[] {
+  const ranges: HandlerRange[] = [];
+  for (let nesting = 0; ; nesting++) {
+    const found = runs(steps, size, ({ held }) => held[nesting]);
+    if (found.length === 0) return ranges;
+    for (const { start, end, value } of found) ranges.push({ start, end, index: value });
+  }
+}
+
+/** Throws InvalidBytecode if the paths through it do not agree. */
+export function linkBody(bytecode: Bytecode, outer: LocalScope | null): LinkedBody {
+  const flow = new Flow(bytecode, outer);
+  const reached = flow.steps();
+  removeScaffolding(reached, flow.entries);
+  const steps = headerFirst(reached, flow.entries);
+  const instructions = write(steps);
+  const isProtected = bytecode.handlers.length > 0;
+  return {
+    locals: flow.table.names,
+    instructions,
+    optionalEntries: bytecode.optionalEntries.length > 0 ? flow.entries.map(({ order }) => order) : NONE,
+    catchTable: isProtected ? catchEntries(steps, instructions.length) : NONE,
+    handlerRanges: isProtected ? heldRanges(steps, instructions.length) : NONE,
+  };
+}

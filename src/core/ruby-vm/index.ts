@@ -1,0 +1,1 @@
+import "./instruction-sequence.ts";
