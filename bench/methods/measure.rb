@@ -63,7 +63,7 @@ end
 def sized?(input) = Inputs.method(input).arity == 1
 
 table, milliseconds, *labels = ARGV
-load table
+load File.expand_path(table)
 File.read(table).split("\n__END__\n").last.each_line(chomp: true) do |line|
   label, expression = line.split(/ {2,}/, 2)
   next unless labels.include?(label)

@@ -27,10 +27,17 @@ export function converterNotFound(source: string, destination: string, decorator
   return rubyError("Encoding::ConverterNotFoundError", `code converter not found (${description})`);
 }
 
+/** CRuby's converters spell some names in capitals. */
+function converterName({ name }: Encoding): string {
+  return /^(Windows-(125|874)|mac)/.test(name) ? name.toUpperCase() : name;
+}
+
 function describeUndefined({ source, destination, bytes }: ConversionFailure, path: readonly Encoding[]): string {
   const char = source === UTF_8 ? `U+${upperHex(UTF_8.codePointAt(bytes, 0), 4)}` : dumpBytes(bytes, BINARY);
-  if (path.length === 2) return `${char} from ${source.name} to ${destination.name}`;
-  return `${char} to ${destination.name} in conversion from ${path.map((encoding) => encoding.name).join(" to ")}`;
+  const names = path.map(converterName);
+  if (path.length === 2 && names[0] === source.name && names[1] === destination.name)
+    return `${char} from ${source.name} to ${destination.name}`;
+  return `${char} to ${converterName(destination)} in conversion from ${[path[0].name, ...names.slice(1)].join(" to ")}`;
 }
 
 function describeInvalid({ kind, source, bytes, readAgain }: ConversionFailure): string {

@@ -8,7 +8,6 @@ import type { Task } from "../../object/result.ts";
 import type { RString } from "../../object/string.ts";
 import { perVM } from "../../vm/state.ts";
 import { translated } from "../errno/system-error.ts";
-import { isSchedulerInterrupted, yieldToScheduler } from "../fiber/offload.ts";
 import { encodeForWriting, needsEncoding } from "./format.ts";
 import { hasSchedulerHook, writeThroughScheduler } from "./hooks.ts";
 import { type BlockedWrite, type RIO, descriptorOf, ioError, writerOf } from "./io.ts";
@@ -58,17 +57,16 @@ export function beginWrite(io: RIO, bytes: ByteString): Task<void> | null {
     io.output += bytes;
     return null;
   }
-  if (io.output !== "" || io.blockedWrites !== null || io.number === 2 || hasSchedulerHook("io_write")) {
-    return flushAndWrite(io, bytes);
+  if (io.blockedWrites !== null || io.number === 2 || hasSchedulerHook("io_write")) return flushAndWrite(io, bytes);
+  const buffered = io.output;
+  const count = writeSome(io, buffered + bytes);
+  if (buffered !== "") {
+    io.output = buffered.slice(count);
+    if (io.output !== "") return flushAndWrite(io, bytes);
+    unflushed().delete(io);
   }
-  if (isSchedulerInterrupted()) return writeAndYield(io, bytes);
-  const count = writeSome(io, bytes);
-  return count === bytes.length && !io.descriptor!.isDraining ? null : writeAll(io, { rest: bytes.slice(count) });
-}
-
-function* writeAndYield(io: RIO, bytes: ByteString): Task<void> {
-  yield* flushAndWrite(io, bytes);
-  yield* yieldToScheduler();
+  const written = count - buffered.length;
+  return written === bytes.length && !io.descriptor!.isDraining ? null : writeAll(io, { rest: bytes.slice(written) });
 }
 
 function* flushAndWrite(io: RIO, bytes: ByteString): Task<void> {

@@ -9,6 +9,7 @@ import { builtinFinder } from "../../vm/builtin-finder.ts";
 import { send } from "../../vm/call.ts";
 import { asString, mayConvert, toInt, tryArray } from "../../vm/conversion.ts";
 import type { Cell } from "../../vm/env.ts";
+import { replaceResult } from "../../vm/results.ts";
 import { warn } from "../../vm/warnings.ts";
 import { format } from "../format/format.ts";
 import { plainText } from "../string/plain-text.ts";
@@ -133,8 +134,10 @@ function* printSeparated(target: Value, items: Value[], field: Value, output: Va
 
 /** `<<` */
 export function writeOne(target: Value, value: Value): Outcome {
-  const outcome = writeAll(target, [value]);
-  return outcome === null ? target : thenGive(outcome as Task, target);
+  const text = plainText(value);
+  const waiting = text && writesDirectly(target)?.(target, text, "");
+  if (waiting === undefined) return replaceResult(send(target, "write", value), target);
+  return waiting === null ? target : thenGive(waiting, target);
 }
 
 export function printf(target: Value, args: Value[]): Outcome {

@@ -60,10 +60,23 @@ function findLine(bytes: ByteString, separator: ByteString | null): Line {
 /** The search looks at this many bytes first, so that a short line costs little in a long String that is changing. */
 const FIRST_WINDOW = 256;
 
+function readToNewline(stream: Stream, chomp: boolean): RString {
+  const { position, size, encoding } = stream;
+  const string = stream.string!;
+  const newline = string.indexOfBytes("\n", position);
+  const end = newline < 0 ? size : newline + 1;
+  const textEnd =
+    !chomp || newline < 0 ? end : newline > position && string.byteAt(newline - 1) === 0x0d ? newline - 1 : newline;
+  stream.position = end;
+  stream.lineNumber++;
+  return new RString(string.byteSlice(position, textEnd), encoding);
+}
+
 function readLine(stream: Stream, { separator, limit, chomp }: LineRequest): RString | null {
   const { encoding, position } = stream;
   if (limit === 0) return new RString("", encoding);
   if (stream.atEnd) return null;
+  if (limit === Infinity && separator?.bytes === "\n" && encoding.asciiCompatible) return readToNewline(stream, chomp);
   const wanted = separator?.bytes === "\n" ? encoding.fromAscii("\n") : (separator?.bytes ?? null);
   const available = limitOf(stream, position, limit) - position;
   for (let window = FIRST_WINDOW; ; window *= 4) {

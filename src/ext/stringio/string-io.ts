@@ -46,6 +46,7 @@ export class Stream {
   takeChar(): RString | null {
     const { encoding } = this;
     if (this.atEnd) return null;
+    if (encoding === this.string!.encoding && this.string!.isKnownAscii) return this.string!.charAt(this.position++);
     return new RString(this.take(encoding.charLengthAt(this.peek(encoding.scheme.maxLength), 0)), encoding);
   }
 
@@ -61,6 +62,11 @@ export class Stream {
   write(text: RString): void {
     const string = this.modifiable();
     if (string === null) return;
+    if (this.position === string.byteLength && string.tryAppend(text)) this.position = string.byteLength;
+    else this.writeInto(string, text);
+  }
+
+  private writeInto(string: RString, text: RString): void {
     const { bytes } = text;
     if (this.appends) this.position = this.size;
     if (this.position > this.size) this.resize(this.position);
@@ -116,7 +122,8 @@ export class RStringIO extends RBasic implements DirectOutput {
 
   writeDirectly(text: RString, ending: ByteString): null | undefined {
     const { writer } = this;
-    if (!writer.encoding.asciiCompatible || !(text.isAscii || text.encoding === writer.encoding)) return undefined;
+    const { encoding } = writer;
+    if (!encoding.asciiCompatible || !(text.isAscii || text.encoding === encoding)) return undefined;
     if (text.byteLength > 0) writer.write(text);
     if (ending !== "") writer.write(asciiBytes(ending));
     return null;

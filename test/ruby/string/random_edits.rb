@@ -58,7 +58,8 @@ p [broken.size, broken.valid_encoding?, broken[599]]
 p ["abc".encode("UTF-16LE") + "", "".encode("UTF-16LE") + "abc"].map { [it.encoding, it.size] }
 p [0, 9, 999, 1000, 1005, 1_000_000, 2**31 - 1, 2**31, -1000].map { |n| [10, 2, 16, 36].map { n.to_s(it) } << "#{n}" }
 p ["caf\xE9 \x80".dup.force_encoding("Windows-1252").encode("UTF-8"), "é😀".encode("UTF-16LE").encode("UTF-8"), "é".encode("ISO-8859-1")]
-"\x81".dup.force_encoding("Windows-1252").encode("UTF-8") rescue p $!.class
+"\x81".dup.force_encoding("Windows-1252").encode("UTF-8") rescue puts $!.message
+"😀".encode("Windows-1252") rescue puts $!.message
 
 require "stringio"
 output = StringIO.new("".encode("US-ASCII"))
