@@ -29,7 +29,7 @@ const RANDOMNESS = {};
 const CHANGES_CONTENTS = new RegExp(
   "!$|^(<<|\\[\\]=|push|append|pop|shift|unshift|prepend|insert|concat|replace|clear|fill|store|update|setbyte|" +
     "bytesplice|append_as_bytes|force_encoding|rehash|compare_by_identity|default=|default_proc=|initialize|" +
-    "initialize_copy|add\\??|subtract|reset|keep_if|delete_at|delete_if)$",
+    "initialize_copy|add\\??|subtract|reset|keep_if|delete_at|delete_if|delete\\?)$",
 );
 const CHANGING_PRIMITIVE =
   /^(check_frozen|set_add|hash_(store|store_pair|set_value|delete|delete_at)|array_(store|close_gap|pad|replace|push|push_flat))$/;
