@@ -1,5 +1,6 @@
 // Each extension declares itself here, and is installed when a program requires it.
 import "./cgi/index.ts";
+import "./coverage/index.ts";
 import "./date/index.ts";
 import "./digest/index.ts";
 import "./erb/index.ts";

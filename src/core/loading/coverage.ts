@@ -1,0 +1,27 @@
+import type { Bytecode } from "../../bytecode/bytecode.ts";
+import type { CompiledProgram } from "../../compiler/compile.ts";
+import { primitives } from "../../vm/library.ts";
+import * as param from "../../vm/parameters.ts";
+import { perVM } from "../../vm/state.ts";
+
+/** What the `coverage` library does while it is measuring. */
+export interface LineCoverage {
+  /** Gives a copy that calls COUNT_LINE, or the same bytecode. */
+  cover(bytecode: Bytecode, source: Uint8Array): Bytecode;
+  count(counter: number): void;
+}
+
+export const COUNT_LINE = "core#count_line";
+
+export const lineCoverage = perVM((): { current: LineCoverage | null } => ({ current: null }));
+
+/** The program as it is to be run. */
+export function covered(program: CompiledProgram, source: Uint8Array): CompiledProgram {
+  const { current } = lineCoverage();
+  return current === null ? program : { ...program, bytecode: current.cover(program.bytecode, source) };
+}
+
+primitives.method(COUNT_LINE, [param.value], (_core, counter) => {
+  lineCoverage().current?.count(counter as number);
+  return null;
+});
