@@ -3,6 +3,7 @@ import { defaultEncodings } from "../core/encoding/encoding-object.ts";
 import { currentStream, standardStream } from "../core/io/globals.ts";
 import { writeLine } from "../core/io/print.ts";
 import { RUBY_DESCRIPTION } from "../core/kernel/version.ts";
+import { covered } from "../core/loading/coverage.ts";
 import { compileSource, requireFeature, runCompiledMain } from "../core/loading/run.ts";
 import { encodeUtf8 } from "../encoding/text.ts";
 import { changeDirectory } from "../host/file-system.ts";
@@ -66,5 +67,5 @@ export function* runProgram(options: Options, compiled?: () => void): Task<void>
   if (letters.has("n") || letters.has("p")) installLineFunctions();
   yield* defineData(assembled?.script ?? script, program);
   compiled?.();
-  yield* runCompiledMain(program);
+  yield* runCompiledMain({ ...program, bytecode: covered(program.bytecode, () => script.bytes) });
 }

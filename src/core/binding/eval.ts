@@ -9,6 +9,7 @@ import { callerPosition } from "../../vm/stack.ts";
 import { vm } from "../../vm/state.ts";
 import { isLocalName } from "../kernel/names.ts";
 import { compileSource } from "../loading/compile.ts";
+import { covered } from "../loading/coverage.ts";
 import { type RBinding, enclosingEnvs, nestedEnv, openEnv, runEnv } from "./environment.ts";
 
 /** The optional file name and line number that follow the source in every kind of eval. */
@@ -28,7 +29,8 @@ export function* evaluate(binding: RBinding, request: EvalRequest): Task {
   const outer = yield* openEnv(binding);
   const caller = file ? null : ((yield* callerPosition()) ?? binding.position);
   const home = homeOf(outer).code.sequence;
-  const { bytecode } = yield* compileSource(Buffer.from(source.bytes, "latin1"), {
+  const bytes = Buffer.from(source.bytes, "latin1");
+  const { bytecode } = yield* compileSource(bytes, {
     kind: "eval",
     path: file?.text ?? `(eval at ${caller!.path}:${caller!.line})`,
     realPath: null,
@@ -42,7 +44,7 @@ export function* evaluate(binding: RBinding, request: EvalRequest): Task {
   if (vm.tracer !== null) yield* vm.tracer.compiled(source);
   // A bare `private` in the string must not outlast it.
   const scope = request.scope ?? visibilityScopeOf(outer)?.copy() ?? scopeOf(outer);
-  const sequence = new Sequence(bytecode);
+  const sequence = new Sequence(covered(bytecode, () => bytes));
   const env = nestedEnv(sequence, outer, self, scope);
   if (sequence.locals.some(isLocalName)) binding.env = env;
   return yield runEnv(env);

@@ -1,5 +1,4 @@
 import type { Bytecode } from "../../bytecode/bytecode.ts";
-import type { CompiledProgram } from "../../compiler/compile.ts";
 import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { perVM } from "../../vm/state.ts";
@@ -15,10 +14,9 @@ export const COUNT_LINE = "core#count_line";
 
 export const lineCoverage = perVM((): { current: LineCoverage | null } => ({ current: null }));
 
-/** The program as it is to be run. */
-export function covered(program: CompiledProgram, source: Uint8Array): CompiledProgram {
-  const { current } = lineCoverage();
-  return current === null ? program : { ...program, bytecode: current.cover(program.bytecode, source) };
+/** The bytecode as it is to be run. */
+export function covered(bytecode: Bytecode, readSource: () => Uint8Array): Bytecode {
+  return lineCoverage().current?.cover(bytecode, readSource()) ?? bytecode;
 }
 
 primitives.method(COUNT_LINE, [param.value], (_core, counter) => {

@@ -28,6 +28,7 @@ import { cloneObject } from "../kernel/copy.ts";
 import { adoptMethods } from "../kernel/main.ts";
 import { cachingEvals } from "./cache.ts";
 import { compileSource, precompiledFile } from "./compile.ts";
+import { covered } from "./coverage.ts";
 import {
   type Feature,
   candidates,
@@ -66,7 +67,8 @@ function* loadFile(path: string, real: string | null, wrapper: RModule | null): 
   const scope = wrapper === null ? topScope() : new Scope(wrapper, topScope());
   if (wrapper !== null) yield send(wrapper, "extend_object", self);
   scope.visibility = "private";
-  yield* cachingEvals(path, () => runSequence(new Sequence(bytecode), self, scope));
+  const sequence = new Sequence(covered(bytecode, () => readSource(path)));
+  yield* cachingEvals(path, () => runSequence(sequence, self, scope));
 }
 
 /** Lets one thread at a time do something that must happen once. */
