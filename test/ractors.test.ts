@@ -34,7 +34,7 @@ test.concurrent("a Ractor that fills its worker's heap fails alone", async ({ ex
     bystanders = Array.new(2) { Ractor.new { Ractor.receive } }
     hoarder = Ractor.new { kept = []; loop { kept << Array.new(1000) } }
     p((hoarder.value rescue [$!.class, $!.cause.class]), bystanders.map { it.send(1).value })`;
-  const { stdout } = await rutile(program, "--max-old-space-size=100");
+  const { stdout } = await rutile(program, "--max-old-space-size=200");
   expect(stdout).toBe("[Ractor::RemoteError, NoMemoryError]\n[1, 1]\n");
 });
 
