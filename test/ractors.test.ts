@@ -1,4 +1,6 @@
-import { join } from "node:path";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { test } from "vitest";
 import { RUTILE } from "../scripts/paths.ts";
 import { run } from "../scripts/subprocess.ts";
@@ -80,6 +82,19 @@ test.concurrent("a deadlock names the Ractors that workers made", async ({ expec
   const { stderr } = await rutile(`Ractor.new { Ractor.new(name: "nested") { Ractor.receive }.join }.join`);
   expect(stderr).toMatch(/#1 blocking[^]*#2 -e:1 blocking[^]*#3 nested/);
 });
+
+test.concurrent(
+  "at exit the other Ractors run their ensure clauses and write out their files",
+  async ({ expect, onTestFinished }) => {
+    const path = join(mkdtempSync(join(tmpdir(), "rutile-")), "log");
+    onTestFinished(() => rmSync(dirname(path), { recursive: true }));
+    const { stdout } = await rutile(`
+    Ractor.new { file = File.open(${JSON.stringify(path)}, "w"); file.puts "buffered"; Ractor.main << 1; sleep }
+    Ractor.new { begin; Ractor.main << 2; loop {}; ensure; puts "ensured"; end }
+    2.times { Ractor.receive }`);
+    expect([stdout, readFileSync(path, "utf8")]).toEqual(["ensured\n", "buffered\n"]);
+  },
+);
 
 test.concurrent("exit! in a Ractor ends the process", async ({ expect }) => {
   expect(await rutile(`Ractor.new { puts 1; exit! 4 }; sleep`)).toMatchObject({ stdout: "1\n", status: 4 });

@@ -9,6 +9,7 @@ import { isError } from "../object/errors.ts";
 import { RException } from "../object/exception.ts";
 import type { Task } from "../object/result.ts";
 import { classNamed } from "../object/world.ts";
+import { terminateRactors } from "../ractor/shutdown.ts";
 import { closeFiberScheduler, terminateOtherThreads } from "../scheduler/lifecycle.ts";
 import { vm } from "../vm/state.ts";
 import type { Options } from "./options.ts";
@@ -57,6 +58,7 @@ export function* windDown(error: RException | null): Task<Ending> {
     })(),
   );
   yield* failureOf(terminateOtherThreads());
+  yield* failureOf(terminateRactors());
   yield* failureOf(report(error));
   yield* failureOf(flushEverything());
   return endingFor(superseding ?? error);

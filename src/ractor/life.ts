@@ -93,8 +93,8 @@ handlers[Signal.Spawn] = (home, args, parcel) => {
 
 function admit({ home, birth, parcel }: Arrival): void {
   const [serial, number, klass, codeId, scopeId, isLambda, terms] = birth;
-  const { index, cluster } = node();
-  if (terms !== Terms.Final && !cluster.flags.set(serial + Serial.Claimed)) return;
+  const { index, cluster, isClosing } = node();
+  if (isClosing || (terms !== Terms.Final && !cluster.flags.set(serial + Serial.Claimed))) return;
   const values = (unpack(parcel) as RArray).elements;
   const name = values[0] instanceof RString ? values[0].text : null;
   const origin = codeId === 0 ? (values[1] as RProc) : (entities().get(codeId) as Code);
@@ -157,7 +157,8 @@ function outcomeOf(value: Value): Outcome {
 }
 
 function end(ractor: RRactor, outcome: Outcome, isBrief: boolean): void {
-  const { index, cluster, replica } = node();
+  const { index, cluster, replica, isClosing } = node();
+  if (isClosing) return;
   replica?.noteSettings();
   directory().residents.delete(ractor.serial);
   cluster.set(index, Gauge.Runnable, scheduler().runnableGvls - 1);

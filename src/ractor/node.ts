@@ -53,6 +53,8 @@ export class RactorNode implements Mailbox {
   /** Null until there are workers. */
   replica: Replica | null = null;
   control: PoolControl | null = null;
+  /** The program is ending. No Ractor starts, and none hears of another's end and goes on from there. */
+  isClosing: boolean = false;
   /** Called when only another node could give this one something to do. */
   onStall: (() => void) | null = null;
   readonly transport: Transport;

@@ -26,6 +26,10 @@ export const enum Signal {
   Census,
   /** The parcel has their descriptions. */
   Roster,
+  /** To a worker: the program is ending, so kill your Ractors. */
+  Close,
+  /** They have all ended. */
+  Closed,
   /** A worker has started. */
   Ready,
   /** To a worker: start a recording. The parcel has its settings as JSON. */
