@@ -8,9 +8,6 @@ import { compileContinuationFunction, compileEntryFunction, compileResumeFunctio
 import { type History, Unit } from "./unit.ts";
 
 const CALL_THRESHOLD = 500;
-const RESUME_THRESHOLD = 1000;
-/** Lower, so that the frames which it replaces do not get resume functions as well. */
-const CONTINUATION_THRESHOLD = 300;
 /**
  * A compilation costs as much as some thousands of interpreted calls, and in a large program most never earn that back.
  * So each one makes the next wait longer, up to a limit.
@@ -27,8 +24,9 @@ const NEVER = -(2 ** 30);
 export function enableJit(): void {
   vm.compiler = { compileEntry, compileResume, compileContinuation };
   vm.callThreshold = vm.options.callThreshold ?? (vm.options.stress ? 2 : CALL_THRESHOLD);
-  vm.resumeThreshold = vm.options.stress ? 3 : RESUME_THRESHOLD;
-  vm.continuationThreshold = vm.options.stress ? 2 : CONTINUATION_THRESHOLD;
+  vm.resumeThreshold = vm.callThreshold * 2;
+  // Lower, so that the frames which it replaces do not get resume functions as well.
+  vm.continuationThreshold = Math.ceil(vm.callThreshold * 0.6);
 }
 
 /** How many runs to wait before compiling again. A wrong guess is soon mended, but what is redefined once often is again. */

@@ -22,17 +22,31 @@ export class ProgramGenerator {
         def guarded = begin yield; ensure @count = (@count || 0) + 1 end
         def pass(*args, **options, &block) = m0(*args, **options, &block)
         def pause(v) = Fiber.yield(v)
+        def relay(v) = (REQUESTS << [self, v]; REPLIES.pop)
+        def same(v) = v
+        def list(*v) = v.size
+        def grow(n) = (i = 0; (n = n.even? ? n >> 1 : n * 3 + 1) while (i += 1) < 9; n)
         ${methods.join("\n")}
       end
       class Heir < Subject
         def m0(...) = super
       end
-      subjects = [Subject.new(1), Subject.new(2), Heir.new(3)]
+      subjects = [Subject.new(1), Subject.new(2), Heir.new(3), *Array.new(9) { Class.new(Subject).new(it) }]
+      REQUESTS, REPLIES = Queue.new, Queue.new
+      # Another thread changes an object, and then a method, while compiled code waits for it.
+      Thread.new do
+        (1..).each do |count|
+          subject, value = REQUESTS.pop
+          subject.instance_variable_set(:@late, count) if count == 250
+          subject.define_singleton_method(:same) { [it] } if count == 450
+          REPLIES << value
+        end
+      end
       digest = 0
       ${ROUNDS}.times do |round|
         Subject.class_eval { ${replacement} } if round == ${ROUNDS - 100}
         a = round < 350 ? round % 9 + 1 : round < 500 ? WIDE[round % WIDE.size] : ODD[round % ODD.size]
-        subject = subjects[round < 300 ? 0 : round % 3]
+        subject = subjects[round < 300 ? 0 : round % ${this.pick([3, 3, 12])}]
         subject.x = round % 5
         fiber = Fiber.new do
           [subject.m${METHODS - 1}(a, round % 4) { |v| v }, subject.m${METHODS - 2}(round % 6, a, k: 2) { break 9 }]
@@ -112,7 +126,13 @@ export class ProgramGenerator {
     const binary = () => `(${operand()} ${this.pick(["+", "+", "-", "*", "%", "/", "&", "|", "^"])} ${operand()})`;
     const callee = this.methodIndex === 0 ? null : this.pick([`m${this.below(this.methodIndex)}`, "pass"]);
     const args = () =>
-      this.pick([operand(), `${operand()}, k: ${operand()}`, `*[${operand()}, 2]`, `1, **{ k: ${operand()} }`]);
+      this.pick([
+        operand(),
+        `${operand()}, k: ${operand()}`,
+        `*[${operand()}, 2]`,
+        `1, **{ k: ${operand()} }`,
+        `2, **{ k: ${operand()} }.dup`,
+      ]);
     return this.pick([
       binary,
       binary,
@@ -121,6 +141,11 @@ export class ProgramGenerator {
       () => `(${operand()} ${this.pick(["<<", ">>"])} ${this.pick(["1", "5", "31", "33", "(x.hash * 0 + 3)"])})`,
       () => `(${this.condition()} ? ${operand()} : ${operand()})`,
       () => `[${operand()}, ${operand()}]${this.pick([".last", "[0]", ".max", ".size"])}`,
+      () => `${this.pick(["relay", "same", "grow", "~"])}(${operand()})`,
+      () => `send(%i[same tame itself][c == 1 ? 0 : x == 2 ? 1 : 0], ${operand()})`,
+      () => `list(*([${operand()}] * (x.hash * 0 + (c == 1 ? 1 : 2))))`,
+      () =>
+        `((${operand()})${this.pick([".divmod(7)[0]", ".divmod(c)[1]", "[3]", " % 2**32", " % 2**64", " % 16", " <=> d"])})`,
       () => `(block_given? ? yield(${operand()}) : 4)`,
       () =>
         callee === null

@@ -17,7 +17,7 @@ test.concurrent.for(seeds)("the JIT agrees with the interpreter on program %i", 
   writeFileSync(path, new ProgramGenerator(seed).program());
   const expected = await run([RUTILE, "--disable-jit", path], { cwd: folder, timeoutSeconds: 60 });
   expect(expected.status, expected.stderr).toBe(0);
-  for (const flags of [[], ["--stress"]]) {
+  for (const flags of [["--jit-call-threshold=100"], ["--stress"]]) {
     const actual = await run([RUTILE, ...flags, path], { cwd: folder, timeoutSeconds: 60 });
     expect(actual.stdout, actual.stderr).toBe(expected.stdout);
   }
