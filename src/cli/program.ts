@@ -67,5 +67,6 @@ export function* runProgram(options: Options, compiled?: () => void): Task<void>
   if (letters.has("n") || letters.has("p")) installLineFunctions();
   yield* defineData(assembled?.script ?? script, program);
   compiled?.();
-  yield* runCompiledMain({ ...program, bytecode: covered(program.bytecode, () => script.bytes) });
+  const bytecode = covered(program.bytecode, () => script.bytes, compileOptions.line);
+  yield* runCompiledMain({ ...program, bytecode });
 }

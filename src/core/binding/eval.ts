@@ -44,7 +44,7 @@ export function* evaluate(binding: RBinding, request: EvalRequest): Task {
   if (vm.tracer !== null) yield* vm.tracer.compiled(source);
   // A bare `private` in the string must not outlast it.
   const scope = request.scope ?? visibilityScopeOf(outer)?.copy() ?? scopeOf(outer);
-  const sequence = new Sequence(covered(bytecode, () => bytes));
+  const sequence = new Sequence(covered(bytecode, () => bytes, line ?? 1));
   const env = nestedEnv(sequence, outer, self, scope);
   if (sequence.locals.some(isLocalName)) binding.env = env;
   return yield runEnv(env);

@@ -6,7 +6,7 @@ import { perVM } from "../../vm/state.ts";
 /** What the `coverage` library does while it is measuring. */
 export interface LineCoverage {
   /** Gives a copy that calls COUNT_LINE, or the same bytecode. */
-  cover(bytecode: Bytecode, source: Uint8Array): Bytecode;
+  cover(bytecode: Bytecode, source: Uint8Array, firstLine: number): Bytecode;
   count(counter: number): void;
 }
 
@@ -15,8 +15,8 @@ export const COUNT_LINE = "core#count_line";
 export const lineCoverage = perVM((): { current: LineCoverage | null } => ({ current: null }));
 
 /** The bytecode as it is to be run. */
-export function covered(bytecode: Bytecode, readSource: () => Uint8Array): Bytecode {
-  return lineCoverage().current?.cover(bytecode, readSource()) ?? bytecode;
+export function covered(bytecode: Bytecode, readSource: () => Uint8Array, firstLine: number = 1): Bytecode {
+  return lineCoverage().current?.cover(bytecode, readSource(), firstLine) ?? bytecode;
 }
 
 primitives.method(COUNT_LINE, [param.value], (_core, counter) => {

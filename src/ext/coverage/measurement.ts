@@ -50,9 +50,9 @@ export class Measurement implements LineCoverage {
   }
 
   /** Loading a file again starts its counts again, while an eval adds to them. */
-  cover(bytecode: Bytecode, source: Uint8Array): Bytecode {
+  cover(bytecode: Bytecode, source: Uint8Array, firstLine: number): Bytecode {
     if (bytecode.kind === "eval" && !this.coversEvals) return bytecode;
-    const lastLine = bytecode.line + countLines(source) - 1;
+    const lastLine = firstLine + countLines(source) - 1;
     if (lastLine > MAX_LINE) return bytecode;
     const known = bytecode.kind === "eval" ? this.files.get(bytecode.path) : undefined;
     const file = known ?? { counters: [], firstRuns: [] };
