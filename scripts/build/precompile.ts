@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UNPLACED } from "../../src/bytecode/relocation.ts";
+import { storeProgram } from "../../src/bytecode/stored.ts";
 import { compile } from "../../src/compiler/compile.ts";
 import { standardLibraryDirectory } from "../../src/host/assets.ts";
 import { DIST, filesUnder } from "../paths.ts";
@@ -22,6 +23,6 @@ export function precompileLibrary(): void {
     const result = compile(readFileSync(join(SOURCES, path)), { kind: "top", path: UNPLACED, realPath: UNPLACED });
     if ("error" in result) continue;
     mkdirSync(dirname(join(TARGET, path)), { recursive: true });
-    writeFileSync(join(TARGET, `${path}.json`), JSON.stringify(result));
+    writeFileSync(join(TARGET, `${path}c`), storeProgram(result));
   }
 }

@@ -7,6 +7,7 @@ export const UNPLACED = "%unplacedé";
 
 /** Puts the real path into a compiled program's JSON. */
 export function relocate(json: string, path: string): string {
+  if (!json.includes("%unplaced")) return json;
   const replace = (text: string, from: string, to: string): string =>
     text.replaceAll(JSON.stringify(from), () => JSON.stringify(to));
   return replace(replace(json, encodeUtf8(UNPLACED), encodeUtf8(path)), UNPLACED, path);

@@ -17,12 +17,12 @@ export function standardLibraryDirectory(): string {
   return assetPath("lib/ruby/stdlib");
 }
 
-/** The JSON that the build compiled a file of the standard library to, if it did. */
-export function readPrecompiled(path: string): string | null {
+/** What the build compiled a file of the standard library to, if it did. */
+export function readPrecompiled(path: string): Buffer | null {
   const directory = standardLibraryDirectory();
   if (!path.startsWith(`${directory}/`)) return null;
-  const compiled = assetPath(`lib/compiled${path.slice(directory.length)}.json`);
-  return existsSync(compiled) ? readFileSync(compiled, "utf8") : null;
+  const compiled = assetPath(`lib/compiled${path.slice(directory.length)}c`);
+  return existsSync(compiled) ? readFileSync(compiled) : null;
 }
 
 /** The script that a Ractor's worker thread runs. */

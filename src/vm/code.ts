@@ -1,5 +1,5 @@
-import { forEachInstruction } from "../bytecode/bytecode.ts";
 import type { Sequence } from "../bytecode/sequence.ts";
+import { assignedVariables } from "../bytecode/stored.ts";
 import type { Entry, MethodBody } from "../object/method-entry.ts";
 import type { RModule } from "../object/module.ts";
 import type { Result } from "../object/result.ts";
@@ -111,19 +111,10 @@ export class Code implements MethodBody {
   }
 
   assignedVariables(): string[] {
-    return assignedIn(this.sequence);
+    const { sequence } = this;
+    if (!knownAssignments.has(sequence)) knownAssignments.set(sequence, assignedVariables(sequence.bytecode));
+    return knownAssignments.get(sequence)!;
   }
 }
 
 const knownAssignments = new WeakMap<Sequence, string[]>();
-
-function assignedIn(sequence: Sequence): string[] {
-  const known = knownAssignments.get(sequence);
-  if (known !== undefined) return known;
-  const names: string[] = [];
-  forEachInstruction(sequence.bytecode, (instruction) => {
-    if (instruction.op === "setinstancevariable") names.push(instruction.name);
-  });
-  knownAssignments.set(sequence, names);
-  return names;
-}

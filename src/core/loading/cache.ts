@@ -1,8 +1,8 @@
+import { loadProgram, storeProgram } from "../../bytecode/stored.ts";
 import type { CompileOptions, CompiledProgram } from "../../compiler/compile.ts";
 import { CacheDirectory } from "../../host/cache-directory.ts";
 import type { Result, Task } from "../../object/result.ts";
 import { perVM } from "../../vm/state.ts";
-import { loadProgram, storeProgram } from "./stored-program.ts";
 
 // Bytecode that outlives the process. An entry holds the very source that it was compiled from, so no edit can go
 // unseen, whatever happens to a file's size and times.
@@ -46,9 +46,10 @@ class EvalBatch {
     this.key = `evals ${path}`;
   }
 
-  fetch(cache: CacheDirectory, key: string, compile: Compile): CompiledProgram {
+  fetch(cache: CacheDirectory, text: string, options: CompileOptions, compile: Compile): CompiledProgram {
+    const key = JSON.stringify(options) + text;
     const known = (this.stored ??= this.read(cache)).get(key);
-    const program = known === undefined ? compile() : loadProgram(known);
+    const program = known === undefined ? compile() : loadProgram<CompiledProgram>(known, options);
     if (this.used.size < MAX_EVALS && !this.used.has(key)) {
       this.used.set(key, known ?? storeProgram(program));
       this.isChanged ||= known === undefined;
@@ -91,7 +92,7 @@ function cachedEval(source: Buffer, options: CompileOptions, compile: Compile): 
   if (batch === undefined || source.length > MAX_EVAL_BYTES) return compile();
   const text = source.toString("latin1");
   const cache = /\bdef /.test(text) ? directory().opened : null;
-  return cache === null ? compile() : batch.fetch(cache, JSON.stringify(options) + text, compile);
+  return cache === null ? compile() : batch.fetch(cache, text, options, compile);
 }
 
 function cachedFile(source: Buffer, options: CompileOptions, compile: Compile): CompiledProgram {
@@ -99,7 +100,7 @@ function cachedFile(source: Buffer, options: CompileOptions, compile: Compile): 
   if (cache === null) return compile();
   const key = JSON.stringify(options);
   const [storedSource, stored] = partsOf(cache.read(key));
-  if (stored !== undefined && storedSource.equals(source)) return loadProgram(stored);
+  if (stored !== undefined && storedSource.equals(source)) return loadProgram(stored, options);
   const program = compile();
   cache.write(key, joined([source, storeProgram(program)]));
   return program;

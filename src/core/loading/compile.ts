@@ -1,5 +1,5 @@
 import type { Literal } from "../../bytecode/literal.ts";
-import { relocate } from "../../bytecode/relocation.ts";
+import { loadProgram } from "../../bytecode/stored.ts";
 import { type CompileOptions, type CompiledProgram, compile } from "../../compiler/compile.ts";
 import { readPrecompiled } from "../../host/assets.ts";
 import { rubyError, isError } from "../../object/errors.ts";
@@ -65,8 +65,8 @@ function* withWarnings(program: CompiledProgram, path: string): Task<CompiledPro
 /** What the build made of a file of the standard library, or null. */
 export function* precompiledFile(path: string): Task<CompiledProgram | null> {
   const read = (): CompiledProgram | null => {
-    const json = compileDefaults().frozenStringLiteral === undefined ? readPrecompiled(path) : null;
-    return json === null ? null : (JSON.parse(relocate(json, path)) as CompiledProgram);
+    const stored = compileDefaults().frozenStringLiteral === undefined ? readPrecompiled(path) : null;
+    return stored && loadProgram<CompiledProgram>(stored, { path, realPath: path }, true);
   };
   const program = shared(() => path, read);
   return program && (yield* withWarnings(program, path));
