@@ -1,5 +1,6 @@
 import { lookup } from "../object/method-lookup.ts";
 import { MAX_DIRECT_ARGUMENTS } from "../object/signature.ts";
+import { yieldValueAt } from "../vm/call.ts";
 import type { Code } from "../vm/code.ts";
 import { isBuiltin } from "../vm/method-bodies.ts";
 import { SymbolProc } from "../vm/symbol-proc.ts";
@@ -26,7 +27,10 @@ export function callBlock(b: Builder, call: Call): void {
   const callee = b.value(b.box(proc), b.typeOf(proc));
   const values = args.map((argument) => b.temporary(b.box(argument))).join(", ");
   const hash = keywords.keys.length === 0 ? "undefined" : b.box(newHash(b, null, keywords));
-  const general = `${b.ref(callProcAt)}(${callee.js}, [${values}], ${hash}, ${b.box(block)}, d)`;
+  const general =
+    args.length === 1 && hash === "undefined" && block === b.nil
+      ? `${b.ref(yieldValueAt)}(${callee.js}, ${values}, d)`
+      : `${b.ref(callProcAt)}(${callee.js}, [${values}], ${hash}, ${b.box(block)}, d)`;
   if (hash !== "undefined" || args.length > MAX_DIRECT_ARGUMENTS) return b.push(b.call(general));
   const direct = `${callee.js}.code.entry(${callee.js}, ${b.box(block)}, d, ${values})`;
   b.push(b.call(`${b.property(callee, "directCounts")} & ${1 << args.length} ? ${direct} : ${general}`));

@@ -13,7 +13,7 @@ import { MarkerFrame } from "./frame.ts";
 import { codeOf } from "./method-bodies.ts";
 import { callMissing } from "./method-missing.ts";
 import { NativeMethod } from "./native-method.ts";
-import { Closure, type NativeProc, type RProc } from "./proc.ts";
+import { Closure, NativeProc, type RProc } from "./proc.ts";
 import { BUILTIN_WEIGHT, vm } from "./state.ts";
 import { runOutcome, runTask } from "./task.ts";
 import { pollOnReturn, raise, raiseCaught, saveFrame } from "./unwind.ts";
@@ -120,11 +120,25 @@ export function callEntry(
 
 /** `yield value` */
 export function yieldValue(proc: RProc | null, value: Value): Result {
-  if (proc === null || (proc.directCounts & 0b10) === 0) return callProc(proc, [value]);
   const depth = vm.depth;
-  const result = (proc as Closure).code.entry(proc, null, depth, value);
+  const result = yieldValueAt(proc, value, depth);
   vm.depth = depth;
   return result;
+}
+
+/** The same for compiled code. The usual ways to take one value need no list of arguments. */
+export function yieldValueAt(proc: RProc | null, value: Value, depth: number): Result {
+  if (proc instanceof Closure) {
+    const { code, directCounts } = proc;
+    if ((directCounts & 0b10) !== 0) return code.entry(proc, null, depth, value);
+    if (code.signature.onlyCollects) return code.entry(proc, null, depth + BUILTIN_WEIGHT, new RArray([value]));
+    const isPair = value instanceof RArray && value.elements.length === 2 && code.signature.spreads && !proc.isLambda;
+    if (isPair && (directCounts & 0b100) !== 0)
+      return code.entry(proc, null, depth, value.elements[0], value.elements[1]);
+  }
+  vm.depth = depth;
+  const unary = proc instanceof NativeProc ? proc.unary : null;
+  return unary === null ? callProc(proc, [value]) : pollAfter(unary(value));
 }
 
 /** `yield first, second` */

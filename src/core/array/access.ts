@@ -14,12 +14,7 @@ import { warn } from "../../vm/warnings.ts";
 import { digFurther } from "../collection/dig.ts";
 import { RArithmeticSequence } from "../enumerator/arithmetic.ts";
 import { type Bounds, outOfRange, quickBounds, spanBeyond, spanWithin, toBounds } from "../range/span.ts";
-import { queueOf } from "./queue.ts";
-import { appendAll, array, checkCount, elementAt, padTo, subsequence } from "./storage.ts";
-
-function sizeOf(self: RArray): number {
-  return (queueOf(self) ?? self.elements).length;
-}
+import { appendAll, array, checkCount, elementAt, padTo, subsequence, sizeOf } from "./storage.ts";
 
 /** Unlike `array_size`, this leaves a queue as it is. */
 primitives.method("queue_size", [param.array], (_core, self) => sizeOf(self));
@@ -40,7 +35,7 @@ array.method(["[]", "slice"], [param.value, param.optionalValue], (self, index, 
 });
 
 function sliceWithin(self: RArray, bounds: Bounds): RArray | null {
-  const span = spanWithin(bounds, self.elements.length);
+  const span = spanWithin(bounds, sizeOf(self));
   return span && subsequence(self, span.start, span.count);
 }
 
@@ -80,9 +75,7 @@ array.method("first", [param.optional(param.long)], (self, count) =>
 );
 
 array.method("last", [param.optional(param.long)], (self, count) =>
-  count === undefined
-    ? elementAt(self, -1)
-    : subsequence(self, Math.max(self.elements.length - checkCount(count), 0), count),
+  count === undefined ? elementAt(self, -1) : subsequence(self, Math.max(sizeOf(self) - checkCount(count), 0), count),
 );
 
 array.method("take", [param.long], (self, count) => {
@@ -92,7 +85,7 @@ array.method("take", [param.long], (self, count) => {
 
 array.method("drop", [param.long], (self, count) => {
   if (count < 0) throw argumentError("attempt to drop negative size");
-  return new RArray(self.elements.slice(count));
+  return subsequence(self, count, sizeOf(self)) ?? new RArray([]);
 });
 
 array.method("fetch", [param.value, param.optionalValue, param.block], (self, index, fallback, block) => {

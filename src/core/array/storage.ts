@@ -2,9 +2,10 @@ import { MAX_GROWING_LENGTH, RArray } from "../../object/array.ts";
 import { argumentError, frozenError } from "../../object/errors.ts";
 import { filledList } from "../../object/lists.ts";
 import type { Value } from "../../object/value.ts";
+import { shapes } from "../../object/world.ts";
 import { noMemoryError, reserveMemory } from "../../vm/heap-limit.ts";
 import { core } from "../../vm/library.ts";
-import { queueOf } from "./queue.ts";
+import { queueOf, sliceOf, LONG } from "./queue.ts";
 
 export const array = core.class<RArray>("Array", {
   includes: ["Enumerable"],
@@ -46,7 +47,7 @@ export function modify(self: RArray): Value[] {
 
 /** The same for a change that only appends. */
 export function modifyEnd(self: RArray): Value[] {
-  return queueOf(self)?.items ?? modify(self);
+  return queueOf(self)?.ownItems ?? modify(self);
 }
 
 /** Grows by pushing, since setting `length` would leave holes. */
@@ -142,10 +143,18 @@ export function elementAt(self: RArray, index: number): Value {
   return position >= 0 && position < elements.length ? elements[position] : null;
 }
 
+/** Unlike reading `elements`, this leaves a queue as it is. */
+export function sizeOf(self: RArray): number {
+  return self.shape === shapes.queue ? queueOf(self)!.length : self.elements.length;
+}
+
 /** `self[start, count]` */
-export function subsequence({ elements }: RArray, start: number, count: number): RArray | null {
-  if (start < 0) start += elements.length;
-  return start < 0 || start > elements.length || count < 0 ? null : new RArray(elements.slice(start, start + count));
+export function subsequence(self: RArray, start: number, count: number): RArray | null {
+  const length = sizeOf(self);
+  if (start < 0) start += length;
+  if (start < 0 || start > length || count < 0) return null;
+  const isShort = count <= LONG && self.shape !== shapes.queue;
+  return isShort ? new RArray(self.elements.slice(start, start + count)) : sliceOf(self, start, start + count);
 }
 
 export function checkCount(count: number): number {

@@ -8,7 +8,7 @@ import { typeError } from "../../object/errors.ts";
 import type { RFloat } from "../../object/float.ts";
 import type { Task } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
-import { classNamed, classes } from "../../object/world.ts";
+import { classes } from "../../object/world.ts";
 import { wait } from "../../scheduler/wait.ts";
 import { send } from "../../vm/call.ts";
 import { core } from "../../vm/library.ts";
@@ -17,6 +17,8 @@ import { vm } from "../../vm/state.ts";
 import { systemCall, systemError } from "../errno/system-error.ts";
 import { type RIO, onDescriptor } from "../io/io.ts";
 import { checkWritable, flush } from "../io/output.ts";
+import { exactToDouble } from "../rational/exact.ts";
+import { isTime, secondsOf } from "../time/value.ts";
 import { LOCKS } from "./constants.ts";
 import { pathParam, systemString, toPath } from "./path.ts";
 
@@ -36,8 +38,8 @@ function* forEachPath(given: Value[], action: (path: ByteString) => void): Task<
 
 function* toSeconds(time: Value): Task<number> {
   if (time === null) return Date.now() / 1000;
-  if (isKindOf(time, classNamed("Time")) || isKindOf(time, classes.Numeric))
-    return ((yield send(time, "to_f")) as RFloat).value;
+  if (isTime(time)) return exactToDouble(secondsOf(time));
+  if (isKindOf(time, classes.Numeric)) return ((yield send(time, "to_f")) as RFloat).value;
   throw typeError(`can't convert ${className(time)} into time`);
 }
 

@@ -136,8 +136,11 @@ time.method("strftime", [param.string], (self, format) => {
 
 time.method(["ctime", "asctime"], [], (self) => asciiString(strftime("%c", momentOf(self))));
 
-function twoDigits(value: number): string {
-  return value < 10 ? `0${value}` : `${value}`;
+const ZERO = 0x30;
+
+/** A separator and two digits. */
+function field(separator: string, value: number): string {
+  return String.fromCharCode(separator.charCodeAt(0), ZERO + value / 10, ZERO + (value % 10));
 }
 
 /** As `%F` and `%T` give them, which is several times slower. */
@@ -145,8 +148,8 @@ function dateAndTime(moment: Moment, separator: string): string {
   const { date, secondOfDay } = moment;
   const year = date.year >= 1000 ? `${date.year}` : strftime("%Y", moment);
   const minutes = (secondOfDay / 60) | 0;
-  const clock = `${twoDigits((minutes / 60) | 0)}:${twoDigits(minutes % 60)}:${twoDigits(secondOfDay % 60)}`;
-  return `${year}-${twoDigits(date.month)}-${twoDigits(date.day)}${separator}${clock}`;
+  const clock = field(separator, (minutes / 60) | 0) + field(":", minutes % 60) + field(":", secondOfDay % 60);
+  return year + field("-", date.month) + field("-", date.day) + clock;
 }
 
 time.method("to_s", [], (self) => {

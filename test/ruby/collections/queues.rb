@@ -25,3 +25,15 @@ stack = []
 10_500.times { stack.unshift(_1) }
 total -= stack.shift while stack.any?
 p total, stack.shift, stack.pop, stack << 1
+
+# Tails of a long Array share its elements until one of them changes.
+tails = [Array.new(10_010) { it }]
+6.times { tails << (it.even? ? tails.last.drop(1) : tails.last[1..]) }
+tails[2].shift
+tails[3].push(:pushed)
+tails[4].unshift(:first)
+tails[5].pop
+tails[6][0] = :stored
+tails << tails[2].drop(3).freeze << tails[2].drop(9000) << tails[3].drop(20_000)
+p tails.map { [it.size, it.first(2), it.last(2), it[1, 1]] }
+p tails.map { it.grep(Integer).sum }
