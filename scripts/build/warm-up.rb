@@ -41,3 +41,6 @@ puts format("%d %s", sum, "a b".split(/ /).join("-"))
 
 # The second time, a file's bytecode comes from the cache.
 2.times { load File.join(__dir__, "warm-up-library.rb") }
+
+# These define classes and methods in most of the ways that libraries do.
+%w[json yaml net/http minitest].each { require it }

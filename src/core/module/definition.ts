@@ -1,3 +1,4 @@
+import { forEachInstruction } from "../../bytecode/bytecode.ts";
 import type { Sequence } from "../../bytecode/sequence.ts";
 import { RArray } from "../../object/array.ts";
 import { singletonClassOf } from "../../object/class-of.ts";
@@ -117,12 +118,12 @@ core
     defineMethod(singletonClassOf(self), name, source === undefined ? (block ?? undefined) : source, "public"),
   );
 
-function asksForCallee({ instructions }: Sequence): boolean {
-  return instructions.some(
-    (instruction) =>
-      ("call" in instruction && instruction.call.name === "__callee__") ||
-      (instruction.op === "send" && instruction.block !== null && asksForCallee(instruction.block)),
-  );
+function asksForCallee({ bytecode }: Sequence): boolean {
+  let asks = false;
+  forEachInstruction(bytecode, (instruction) => {
+    asks ||= "call" in instruction && instruction.call.name === "__callee__";
+  });
+  return asks;
 }
 
 /** An alias shares its original's code and profile, unless that code can tell under which name it runs. */
