@@ -80,6 +80,14 @@ class BlocksTest < Minitest::Test
     assert_equal "endless", finding(max_steps: 1000) { Thread.pass until false }.finding[:kind]
   end
 
+  def test_polling_under_a_lock_starves_nobody
+    explore do
+      mutex, done = Mutex.new, false
+      Thread.new { mutex.synchronize { done = true } }
+      nil until mutex.synchronize { done.itself }
+    end
+  end
+
   def test_an_error_counts_unless_someone_receives_it
     explore { assert_raises(IOError) { Thread.new { raise IOError }.join } }
     assert_match(/Uncaught IOError in thread 1/, finding { Thread.new { raise IOError }; sleep 1 }.message)

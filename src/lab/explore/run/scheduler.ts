@@ -13,6 +13,8 @@ import { NO_SITE, interruptSite, isInLibrary, isInTimeout } from "./sites.ts";
 
 /** The steps after which a thread gives way, so that every schedule is fair to the others. */
 const QUANTUM = 1000;
+/** It varies, or a loop could lose the GVL at the same place every time, such as inside a lock that another awaits. */
+const QUANTUM_SPREAD = 61;
 /** What giving up the GVL counts as, so that a loop of waits reaches the limit about as soon as any other. */
 const STEPS_PER_STOP = 16;
 const STEPS_PER_LOOK_OUTSIDE = 20_000;
@@ -57,6 +59,7 @@ export class ControlledScheduler extends Scheduler {
   private chosen: Actor | null = null;
   private occasion: Occasion = Occasion.Stop;
   private turnLength: number = 0;
+  private expiries: number = 0;
   private nextLookOutside: number = STEPS_PER_LOOK_OUTSIDE;
   private hostIsDue: boolean = false;
   private owesPoint: boolean = false;
@@ -116,7 +119,8 @@ export class ControlledScheduler extends Scheduler {
     actor.points++;
     this.spend(1);
     if (owner.isOver) return true;
-    if (++this.turnLength >= QUANTUM && this.ready.length > 0) {
+    if (++this.turnLength >= QUANTUM + (this.expiries % QUANTUM_SPREAD) && this.ready.length > 0) {
+      this.expiries++;
       owner.history.affectOthers(actor);
       return this.giveWay("has used up its time slice");
     }
