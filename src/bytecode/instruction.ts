@@ -36,6 +36,8 @@ export const Event = {
 export interface Position {
   readonly line: number;
   readonly events?: number;
+  /** On a branch that linking turned round. CRuby takes its own, and checks for interrupts, when this is not taken. */
+  readonly inverted?: true;
   /** The byte offsets of the code to underline if this raises. Only a compilation that asks for them has these. */
   readonly spot?: Spot;
 }

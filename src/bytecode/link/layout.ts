@@ -45,7 +45,7 @@ function write(steps: readonly Step[]): Instruction[] {
     } else {
       const test = code[0] as Branch;
       const opposite = taken === following && next !== following ? OPPOSITES[test.op] : undefined;
-      branch({ ...test, op: opposite ?? test.op }, opposite ? next! : taken);
+      branch(opposite ? { ...test, op: opposite, inverted: true } : { ...test }, opposite ? next! : taken);
       if (opposite) next = taken;
     }
     if (next !== null && next !== following) branch({ op: "jump", line: step.line, target: 0 }, next);

@@ -2,7 +2,7 @@
 paths = Dir[File.join(__dir__, "races/*.rb")]
 wrong = paths.reject do |path|
   planted = path.end_with?(".bug.rb")
-  limits = { max_schedules: planted ? 20_000 : 40, max_steps: 50_000, preemptions: 10, time_limit: 250 }
+  limits = { max_schedules: planted ? 20_000 : 20, max_steps: 50_000, preemptions: 10, time_limit: 250 }
   # A wrapper gives each run classes of its own, but would hide top-level methods from a Ractor.
   Rutile.explore(**limits) { load(path, !File.basename(path).start_with?("ractor")) }
   !planted

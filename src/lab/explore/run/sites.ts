@@ -57,9 +57,9 @@ export function isLibraryPath(path: string): boolean {
 
 /** When a jump or a branch is a switch point. */
 export const enum Check {
-  Never = 0,
-  WhenTaken = 1,
-  Always = 3,
+  Never,
+  WhenTaken,
+  WhenNotTaken,
 }
 
 export interface SequenceMap {
@@ -68,21 +68,16 @@ export interface SequenceMap {
 }
 
 /**
- * CRuby checks for interrupts at every jump that it takes. It puts a loop's test after the body, so it takes one
- * between the test and the body, and none between the body and the test.
+ * CRuby checks for interrupts at every jump that it takes. It has a loop's test after the body, so it takes one from
+ * the test to the body, and none from the body to the test.
  */
 function checksOf(instructions: readonly Instruction[]): Uint8Array {
-  const checks = Uint8Array.from(instructions, () => Check.WhenTaken);
-  instructions.forEach((back, end) => {
-    if (back.op !== "jump" || back.target > end) return;
-    for (let pc = back.target; pc < end; pc++) {
-      const exit = instructions[pc];
-      if (exit.op === "jump" || !("target" in exit) || exit.target !== end + 1) continue;
-      checks[pc] = Check.Always;
-      checks[end] = Check.Never;
-    }
+  return Uint8Array.from(instructions, (instruction, pc) => {
+    if (instruction.inverted) return Check.WhenNotTaken;
+    if (instruction.op !== "jump" || instruction.target > pc) return Check.WhenTaken;
+    const isTest = (exit: Instruction): boolean => exit.inverted === true && "target" in exit && exit.target > pc;
+    return instructions.slice(instruction.target, pc).some(isTest) ? Check.Never : Check.WhenTaken;
   });
-  return checks;
 }
 
 const maps = new WeakMap<Sequence, SequenceMap>();

@@ -30,7 +30,7 @@ const ALWAYS_INLINE: ReadonlySet<string> = new Set(["!", "nil?", "class", "froze
 function callsCFunction({ stack, sp }: RubyFrame, { site }: Op): boolean {
   const { name, argc, flags } = site!;
   const receiver = stack[sp - 1 - argc - (flags & CallFlag.ARGS_BLOCKARG ? 1 : 0)];
-  const method = receiver === vm.core ? null : site!.resolve(receiver);
+  const method = receiver === vm.core || flags & CallFlag.ON_LITERAL ? null : site!.resolve(receiver);
   if (!(method?.body instanceof NativeMethod || method?.body instanceof PreludeMethod)) return false;
   if (ALWAYS_INLINE.has(name) || (method.owner.name === "BasicObject" && name.endsWith("="))) return false;
   return !INLINE_IN_CRUBY[classOf(receiver).name ?? ""]?.has(name);
@@ -141,7 +141,7 @@ export class Stepper implements Tracer {
         case OpKind.BranchIf:
         case OpKind.BranchUnless:
         case OpKind.BranchNil:
-          isPoint = checks[pc] === Check.Always || isTaken(op, frame.stack[frame.sp - 1]);
+          isPoint = isTaken(op, frame.stack[frame.sp - 1]) === (checks[pc] === Check.WhenTaken);
           break;
         default:
           if (history.isShared) this.noteAccess(frame, op);

@@ -261,7 +261,8 @@ export class Search {
     for (let bound = covered + 1, runs = 0; bound < failed.preemptions; bound++) {
       for (frontier.restart(bound); !frontier.isEmpty;) {
         const prefixes = frontier.take(ROUND_SIZE);
-        if ((runs += prefixes.length) > MAX_MINIMIZING_RUNS) return null;
+        runs += prefixes.length;
+        if (runs > MAX_MINIMIZING_RUNS || this.runs + prefixes.length > this.settings.maxRuns) return null;
         const jobs = prefixes.map((prefix) => this.branchJob(prefix, seed));
         for (const [index, outcome] of (await this.performAll(jobs, deadline)).entries()) {
           if (outcome === undefined || outcome.failure?.kind === "endless") return null;
