@@ -1,4 +1,4 @@
-import { type ByteString, SCRATCH_SIZE, loadScratch, scratchBuffer } from "./text.ts";
+import { type ByteString, SCRATCH_SIZE, loadScratch, scratchBuffer, bytesFromBuffer } from "./text.ts";
 
 // Loops over many bytes, which take them four at a time.
 
@@ -9,15 +9,19 @@ type WordLoop = (words: Int32Array, count: number, state: number, operand: numbe
 
 let scratchWords: Int32Array | undefined;
 
-/** Runs `loop` over the bytes in pieces, each time on what it gave before. Zeros fill the last word. */
-export function foldWords(bytes: ByteString, loop: WordLoop, state: number, operand: number): number {
+/** The scratch buffer, with up to `SCRATCH_SIZE` bytes at its start and zeros in the rest of their last word. */
+function loadWords(bytes: ByteString): Int32Array {
   const words = (scratchWords ??= new Int32Array(scratchBuffer(0).buffer));
+  words[(bytes.length - 1) >> 2] = 0;
+  loadScratch(bytes);
+  return words;
+}
+
+/** Runs `loop` over the bytes in pieces, each time on what it gave before. */
+export function foldWords(bytes: ByteString, loop: WordLoop, state: number, operand: number): number {
   for (let start = 0; start < bytes.length; start += SCRATCH_SIZE) {
     const piece = bytes.slice(start, start + SCRATCH_SIZE);
-    const count = (piece.length + 3) >> 2;
-    words[count - 1] = 0;
-    loadScratch(piece);
-    state = loop(words, count, state, operand);
+    state = loop(loadWords(piece), (piece.length + 3) >> 2, state, operand);
   }
   return state;
 }
@@ -25,6 +29,11 @@ export function foldWords(bytes: ByteString, loop: WordLoop, state: number, oper
 /** How many of a word's bytes have their high bit set. */
 function countHighBits(word: number): number {
   return Math.imul((word >>> 7) & 0x01010101, 0x01010101) >>> 24;
+}
+
+/** Sets the high bit of just those bytes that are zero. The other bits mean nothing. */
+function markZeros(word: number): number {
+  return ~(((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word);
 }
 
 function addBytes(words: Int32Array, count: number, before: number): number {
@@ -46,8 +55,7 @@ export function sumOfBytes(bytes: ByteString): number {
 function addEqualBytes(words: Int32Array, count: number, total: number, byte: number): number {
   const pattern = Math.imul(byte, 0x01010101);
   for (let i = 0; i < count; i++) {
-    const difference = words[i] ^ pattern;
-    total = (total + countHighBits(~(((difference & 0x7f7f7f7f) + 0x7f7f7f7f) | difference))) | 0;
+    total = (total + countHighBits(markZeros(words[i] ^ pattern))) | 0;
   }
   return total;
 }
@@ -70,4 +78,38 @@ export function countContinuations(bytes: ByteString): number {
   let count = 0;
   for (let offset = 0; offset < bytes.length; offset++) if ((bytes.charCodeAt(offset) & 0xc0) === 0x80) count++;
   return count;
+}
+
+/** Replaces each byte with its entry in the table. */
+export function mapBytes(bytes: ByteString, table: Int16Array): ByteString {
+  let result = "";
+  for (let start = 0; start < bytes.length; start += SCRATCH_SIZE) {
+    const piece = bytes.slice(start, start + SCRATCH_SIZE);
+    const words = loadWords(piece);
+    for (let i = 0, count = (piece.length + 3) >> 2; i < count; i++) {
+      const word = words[i];
+      const low = table[word & 0xff] | (table[(word >> 8) & 0xff] << 8);
+      words[i] = low | (table[(word >> 16) & 0xff] << 16) | (table[word >>> 24] << 24);
+    }
+    result += bytesFromBuffer(scratchBuffer(0), 0, piece.length);
+  }
+  return result;
+}
+
+/** Drops each byte that is the same as the one before it, if `members` has it. */
+export function squeezeBytes(bytes: ByteString, members: Uint8Array | null): ByteString {
+  const buffer = loadScratch(bytes);
+  const view = bytes.length < BULK ? null : new DataView(buffer.buffer);
+  const end = bytes.length;
+  let length = 0;
+  for (let offset = 0, previous = -1; offset < end; offset++) {
+    for (let word; view !== null && offset + 4 < end; offset += 4, length += 4, previous = word >>> 24) {
+      word = view.getInt32(offset, true);
+      if ((markZeros(word ^ ((word << 8) | (previous & 0xff))) & 0x80808080) !== 0) break;
+      view.setInt32(length, word, true);
+    }
+    const byte = buffer[offset];
+    if (byte !== previous || (members !== null && members[byte] === 0)) buffer[length++] = previous = byte;
+  }
+  return length === end ? bytes : bytesFromBuffer(buffer, 0, length);
 }

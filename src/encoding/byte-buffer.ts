@@ -31,14 +31,21 @@ export class ByteBuffer {
       this.length += growth;
       return copyBytes(bytes, this.data, 0);
     }
-    if (this.length + growth > this.data.length) {
-      const larger = Buffer.allocUnsafe((this.length + growth) * 2);
-      this.data.copy(larger, 0, 0, this.length);
-      this.data = larger;
-    }
+    if (this.length + growth > this.data.length) this.grow(this.length + growth);
     const data = this.data;
     if (growth !== 0 && end < this.length) data.copyWithin(end + growth, end, this.length);
     copyBytes(bytes, data, start);
     this.length += growth;
+  }
+
+  push(byte: number): void {
+    if (this.length === this.data.length) this.grow(this.length + 1);
+    this.data[this.length++] = byte;
+  }
+
+  private grow(needed: number): void {
+    const larger = Buffer.allocUnsafe(Math.max(256, 2 * needed));
+    this.data.copy(larger, 0, 0, this.length);
+    this.data = larger;
   }
 }

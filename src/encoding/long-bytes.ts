@@ -72,6 +72,13 @@ export class LongBytes {
     this.length += sizeOf(bytes);
   }
 
+  /** A piece for each byte would take 32 times the room. */
+  appendByte(byte: number): void {
+    (this.buffer ??= new ByteBuffer(this.bytes)).push(byte);
+    this.whole = null;
+    this.length++;
+  }
+
   splice(start: number, end: number, bytes: ByteString): void {
     this.prepareForParts();
     const { whole, buffer } = this;
@@ -91,7 +98,7 @@ export class LongBytes {
   }
 
   private join(): ByteString {
-    const whole = this.buffer === null ? this.head + this.tail : this.buffer.slice(0, this.length);
+    const whole = this.buffer === null ? flatten(this.head + this.tail) : this.buffer.slice(0, this.length);
     this.head = this.tail = "";
     return (this.whole = whole);
   }

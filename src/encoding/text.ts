@@ -46,6 +46,12 @@ function isLongAscii(string: string): boolean {
   return true;
 }
 
+/** What `write` and `toString` come down to. Their checks and their search for the encoding would double a short call. */
+interface Latin1Buffer extends Buffer {
+  latin1Write(bytes: ByteString, start: number, length: number): number;
+  latin1Slice(start: number, end: number): ByteString;
+}
+
 export const SCRATCH_SIZE = 65536;
 let scratch: Buffer | undefined;
 
@@ -58,7 +64,7 @@ export function scratchBuffer(size: number): Buffer {
 export function copyBytes(bytes: ByteString, buffer: Buffer, start: number): void {
   const length = sizeOf(bytes);
   // A call into Node costs as much as copying this many units.
-  if (length > 24) buffer.write(bytes, start, length, "latin1");
+  if (length > 24) (buffer as Latin1Buffer).latin1Write(bytes, start, length);
   else for (let i = 0; i < length; i++) buffer[start + i] = byteOf(bytes, i);
 }
 
@@ -70,7 +76,7 @@ export function loadScratch(bytes: ByteString): Buffer {
 }
 
 export function bytesFromBuffer(buffer: Buffer, start: number, end: number): ByteString {
-  if (end - start > 8 || start + 8 > buffer.length) return buffer.toString("latin1", start, end);
+  if (end - start > 8 || start + 8 > buffer.length) return (buffer as Latin1Buffer).latin1Slice(start, end);
   // Making eight bytes and dropping some takes half as long as a call into Node.
   const b = buffer;
   const i = start;
@@ -91,12 +97,17 @@ export function decodeUtf8(bytes: ByteString): string {
   return loadScratch(bytes).toString("utf8", 0, bytes.length);
 }
 
+// oxlint-disable-next-line unbound-method -- Buffer's own checks its arguments at length.
+const { fill } = Uint8Array.prototype;
+
 const RUN = 128;
 const runs: ByteString[] = [];
 
 /** `count` copies of one byte. Cutting them off a long run is several times faster than making them. */
 export function runOf(byte: ByteString, count: number): ByteString {
   if (count <= 0) return "";
+  if (count > RUN && count <= SCRATCH_SIZE)
+    return bytesFromBuffer(fill.call(scratchBuffer(count), byteOf(byte, 0), 0, count) as Buffer, 0, count);
   return count > RUN ? byte.repeat(count) : (runs[byte.charCodeAt(0)] ??= byte.repeat(RUN)).slice(0, count);
 }
 
@@ -106,6 +117,11 @@ const ANYTHING = /(?:)/;
 export function flatten(bytes: ByteString): ByteString {
   ANYTHING.test(bytes);
   return bytes;
+}
+
+/** For bytes that are about to be joined to others. Left in pieces, they would be gathered again at each such use. */
+export function gather(bytes: ByteString): ByteString {
+  return sizeOf(bytes) > RUN ? flatten(bytes) : bytes;
 }
 
 /** A copy of a slice, which would otherwise keep all that it was cut from alive. */

@@ -24,12 +24,25 @@ export function symbolCode(symbol: RSymbol): number {
   return symbol.code;
 }
 
+function mixWord(code: number, word: number): number {
+  const mixed = Math.imul(code ^ word, 0x9e3779b1);
+  return mixed ^ (mixed >>> 15);
+}
+
+/** In four lanes, whose multiplications need not wait for each other. */
 function mixWords(words: Int32Array, count: number, code: number): number {
-  for (let index = 0; index < count; index++) {
-    code = Math.imul(code ^ words[index], 0x9e3779b1);
-    code ^= code >>> 15;
+  let second = 1;
+  let third = 2;
+  let fourth = 3;
+  let index = 0;
+  for (; index + 4 <= count; index += 4) {
+    code = mixWord(code, words[index]);
+    second = mixWord(second, words[index + 1]);
+    third = mixWord(third, words[index + 2]);
+    fourth = mixWord(fourth, words[index + 3]);
   }
-  return code;
+  for (; index < count; index++) code = mixWord(code, words[index]);
+  return mixWord(mixWord(mixWord(mixWord(code, 0), second), third), fourth);
 }
 
 export function bytesCode(bytes: string): number {

@@ -3,7 +3,7 @@ import { countContinuations } from "../encoding/bulk.ts";
 import { CharIndex, countChars, skipChars } from "../encoding/char-index.ts";
 import { BINARY, type Encoding, US_ASCII, UTF_8, encodingsInUse } from "../encoding/encoding.ts";
 import { LongBytes } from "../encoding/long-bytes.ts";
-import { type ByteString, encodeUtf8, isAscii, byteOf, sizeOf, sliceOf, indexIn } from "../encoding/text.ts";
+import { type ByteString, encodeUtf8, isAscii, byteOf, sizeOf, sliceOf, indexIn, gather } from "../encoding/text.ts";
 import { decodeText } from "../encoding/transcode/charset.ts";
 import { skipUtf8, startOfLastUtf8, utf8LengthFor } from "../encoding/utf8.ts";
 import { RBasic } from "./basic.ts";
@@ -14,8 +14,9 @@ import { shapes } from "./world.ts";
 
 /** A String's encoding and what is known of its bytes, in one number so that one test covers a fast path. */
 export const enum Traits {
-  /** The encoding's index. The first three are BINARY, UTF-8 and US-ASCII. */
+  /** The encoding's index. */
   Encoding = 0x7f,
+  Binary = 0,
   Utf8 = 1,
   UsAscii = 2,
   /** Without `Ascii`: some character is not ASCII. Nothing is known until this or `Broken` is set. */
@@ -268,6 +269,27 @@ export class RString {
     return joins;
   }
 
+  /** Like `tryAppend`, for a code point that is one byte. */
+  tryAppendByte(code: number): boolean {
+    const { content, traits } = this;
+    const encoding = traits & Traits.Encoding;
+    const fits = code >= 0 && (code < 0x80 ? encoding <= Traits.UsAscii : code < 0x100 && encoding === Traits.Binary);
+    if (!fits || (traits & (Traits.Chilled | Traits.Broken)) !== 0 || this.byteLength >= Limit.Safe) return false;
+    if (code >= 0x80) this.traits &= ~Traits.Ascii;
+    this.bytesCode = -1;
+    if (typeof content === "string" && sizeOf(content) < Limit.Short / 2)
+      this.content = content + String.fromCharCode(code);
+    else this.long.appendByte(code);
+    return true;
+  }
+
+  /** `String#b`. */
+  asBinary(): RString {
+    const known =
+      (this.traits & Traits.Valid) === 0 || !this.encoding.asciiCompatible ? 0 : this.traits & Traits.ValidAscii;
+    return new RString(this.bytes, Traits.Binary | known);
+  }
+
   /** Takes the bytes and the encoding of another string. */
   replace(other: RString): void {
     this.content = other.bytes;
@@ -397,7 +419,7 @@ export class RString {
   /** Both must be known to be valid, or else nothing must be known of this one. */
   private join(other: RString): void {
     const { content } = this;
-    const bytes = other.bytes;
+    const bytes = gather(other.bytes);
     this.bytesCode = -1;
     this.traits &= other.traits | ~Traits.Ascii;
     this.surplus = (this.surplus + other.surplus) | 0;

@@ -1,7 +1,7 @@
 import type { Encoding } from "../encoding/encoding.ts";
 import type { ByteString } from "../encoding/text.ts";
 import { anyChar, type CharSet, rangeSet } from "./char-set.ts";
-import { ANY_BYTE, type FirstBytes, maskToTable } from "./first-bytes.ts";
+import { ANY_BYTE, type FirstBytes, maskToTable, literalPrefix } from "./first-bytes.ts";
 import { CompiledSet, GROUP_WIDTH, Op, PENDING, type Program, UNBOUNDED, WIDTH } from "./program.ts";
 import { lookBehindBranches } from "./resolve.ts";
 import {
@@ -108,6 +108,7 @@ class Compiler {
       registerCount,
       memoCount,
       startBytes,
+      prefix: encoding.utf8 || encoding.singleByte ? literalPrefix(this.tree.root, encoding) : "",
       leadingRun,
     };
   }

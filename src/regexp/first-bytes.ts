@@ -1,4 +1,5 @@
 import type { Encoding } from "../encoding/encoding.ts";
+import type { ByteString } from "../encoding/text.ts";
 import { byteTable, type CharSet } from "./char-set.ts";
 import { childrenOf, type Node } from "./tree.ts";
 
@@ -87,4 +88,15 @@ export function maskToTable(mask: ByteMask): Uint8Array {
     for (let i = 0; i < 16; i++) table[base + i] = (bits >> i) & 1;
   }
   return table;
+}
+
+/** The bytes that every match starts with, as far as they are plain to see. The encoding is UTF-8 or single-byte. */
+export function literalPrefix(root: Node, encoding: Encoding): ByteString {
+  let prefix = "";
+  for (const item of root.type === "sequence" ? root.items : [root]) {
+    const bytes = item.type === "char" ? encoding.bytesOf(item.code) : item.type === "boundary" ? "" : undefined;
+    if (bytes === undefined) break;
+    prefix += bytes;
+  }
+  return prefix;
 }

@@ -1,6 +1,6 @@
 import type { Encoding } from "../encoding/encoding.ts";
 import { graphemeEnd } from "../encoding/grapheme.ts";
-import type { ByteString } from "../encoding/text.ts";
+import { type ByteString, byteOf } from "../encoding/text.ts";
 import { foldCase } from "./case-fold.ts";
 import { MAYBE } from "./char-set.ts";
 import { type CompiledSet, GROUP_WIDTH, Op, PENDING, type Program, UNBOUNDED, WIDTH } from "./program.ts";
@@ -18,6 +18,8 @@ const RESTORE = -1;
 /** memo, position: everything tried from there has failed */
 const REMEMBER = -2;
 
+/** Beyond this many starts, a search for a pattern's prefix beats a loop over them. */
+const FAR = 16;
 const INITIAL_STACK = 64 * FRAME;
 const KEPT_STACK = 16_384 * FRAME;
 /** In words: 768 MiB. */
@@ -114,7 +116,7 @@ export class Matcher {
       // An instruction that succeeds continues the loop, and one that fails leaves the switch.
       switch (code[pc] as Op) {
         case Op.Byte:
-          if (position >= length || subject.charCodeAt(position) !== a) break;
+          if (position >= length || byteOf(subject, position) !== a) break;
           position++;
           pc += WIDTH;
           continue;
@@ -122,7 +124,7 @@ export class Matcher {
           const bytes = program.strings[a];
           if (position + bytes.length > length) break;
           let i = 0;
-          while (i < bytes.length && subject.charCodeAt(position + i) === bytes.charCodeAt(i)) i++;
+          while (i < bytes.length && byteOf(subject, position + i) === bytes.charCodeAt(i)) i++;
           steps -= i;
           if (i < bytes.length) break;
           position += i;
@@ -149,7 +151,7 @@ export class Matcher {
           let shortest = position;
           while (count < max && position < length) {
             if (stopsEarly && count >= min && hasBit(memo!, failures + position)) break;
-            let size = table[subject.charCodeAt(position)];
+            let size = table[byteOf(subject, position)];
             if (size === MAYBE) size = set.measure(subject, position);
             if (size === 0) break;
             position += size;
@@ -164,7 +166,7 @@ export class Matcher {
           continue;
         }
         case Op.Split: {
-          const viable = position >= length || guards[code[pc + 2]][subject.charCodeAt(position)] !== 0;
+          const viable = position >= length || guards[code[pc + 2]][byteOf(subject, position)] !== 0;
           if (memo !== null && code[pc + 4] >= 0) {
             if (hasBit(memo, code[pc + 4] * row + position)) break;
             top = push(stack, top, REMEMBER, code[pc + 4], position);
@@ -323,7 +325,7 @@ export class Matcher {
               if (failures >= 0) setBit(memo!, failures + position);
               if (position <= x) break;
               position = previous(subject, position, encoding);
-              if (wanted >= 0 && subject.charCodeAt(position) !== wanted) continue;
+              if (wanted >= 0 && byteOf(subject, position) !== wanted) continue;
               if (failures >= 0 && hasBit(memo!, failures + position)) continue;
               top = push(stack, top, pc, x, position);
               pc += WIDTH;
@@ -375,14 +377,18 @@ export class Matcher {
   /** Passes over the starts whose first byte rules out a match. */
   private seekStart(): boolean {
     const subject = this.subject;
-    const { startBytes, encoding } = this.program;
-    if (encoding.singleByte || encoding.utf8) {
+    const { startBytes, prefix, encoding } = this.program;
+    if (prefix.length > 0 && this.lastStart - this.start > FAR) {
+      const found = subject.indexOf(prefix, this.start);
+      if (found < 0 || found > this.lastStart) return false;
+      this.start = found;
+    } else if (encoding.singleByte || encoding.utf8) {
       let start = this.start;
       const lastStart = this.lastStart;
-      while (start < lastStart && startBytes[subject.charCodeAt(start)] === 0) start++;
+      while (start < lastStart && startBytes[byteOf(subject, start)] === 0) start++;
       this.start = start;
     }
-    while (this.start < subject.length && startBytes[subject.charCodeAt(this.start)] === 0) {
+    while (this.start < subject.length && startBytes[byteOf(subject, this.start)] === 0) {
       if (!this.advanceStart()) return false;
     }
     return true;
@@ -488,19 +494,19 @@ function setBit(bits: Uint8Array, index: number): void {
 }
 
 function measure(set: CompiledSet, subject: ByteString, position: number): number {
-  const size = set.table[subject.charCodeAt(position)];
+  const size = set.table[byteOf(subject, position)];
   return size === MAYBE ? set.measure(subject, position) : size;
 }
 
 function previous(subject: ByteString, position: number, encoding: Encoding): number {
   if (!encoding.utf8) return encoding.charStart(subject, position - 1);
   do position--;
-  while (position > 0 && (subject.charCodeAt(position) & 0xc0) === 0x80);
+  while (position > 0 && (byteOf(subject, position) & 0xc0) === 0x80);
   return position;
 }
 
 function isNewline(subject: ByteString, position: number, encoding: Encoding): boolean {
-  return (encoding.minLength === 1 ? subject.charCodeAt(position) : encoding.codePointAt(subject, position)) === 10;
+  return (encoding.minLength === 1 ? byteOf(subject, position) : encoding.codePointAt(subject, position)) === 10;
 }
 
 function repetitionEnd(

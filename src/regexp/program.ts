@@ -107,6 +107,8 @@ export interface Program {
   readonly memoCount: number;
   /** The bytes that can start a match before the end of the subject. */
   readonly startBytes: Uint8Array;
+  /** What every match starts with. It may be empty. */
+  readonly prefix: ByteString;
   /** The set of an unbounded Run that opens the pattern. If an attempt fails, so would any that starts inside that run. */
   readonly leadingRun: CompiledSet | null;
 }

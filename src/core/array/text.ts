@@ -1,3 +1,4 @@
+import { gather } from "../../encoding/text.ts";
 import { RArray } from "../../object/array.ts";
 import { RBasic } from "../../object/basic.ts";
 import { argumentError } from "../../object/errors.ts";
@@ -41,7 +42,9 @@ class Joined {
 /** Undefined if some element is not plain. */
 function joinPlain(elements: readonly Value[], separator: RString | null): RString | undefined {
   const joined = new Joined();
-  return joined.addPlain(elements, 0, separator) < elements.length ? undefined : (joined.text ?? undefined);
+  if (joined.addPlain(elements, 0, separator) < elements.length || joined.text === null) return undefined;
+  gather(joined.text.bytes);
+  return joined.text;
 }
 
 export function* join(root: RArray, separator: RString | null): Task<RString> {

@@ -1,4 +1,4 @@
-import type { ByteString } from "../../encoding/text.ts";
+import { type ByteString, gather } from "../../encoding/text.ts";
 import { WRITABLE } from "../../host/descriptor/descriptor.ts";
 import { drainingStreams } from "../../host/descriptor/stream.ts";
 import { isError } from "../../object/errors.ts";
@@ -54,7 +54,7 @@ export function writeSome(io: RIO, bytes: ByteString): number {
 export function beginWrite(io: RIO, bytes: ByteString): Task<void> | null {
   if (!io.sync && !io.interactive && io.output.length + bytes.length < BUFFER_SIZE) {
     if (io.output === "") unflushed().add(io);
-    io.output += bytes;
+    io.output += gather(bytes);
     return null;
   }
   if (io.blockedWrites !== null || io.number === 2 || hasSchedulerHook("io_write")) return flushAndWrite(io, bytes);

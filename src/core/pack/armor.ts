@@ -5,6 +5,7 @@ import { argumentError } from "../../object/errors.ts";
 // The directives that spell bytes in ASCII: bits, hexadecimal, Base64, uuencoding and quoted-printable.
 
 const BASE64_ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+const WELL_FORMED = /^[A-Za-z0-9+/\r\n]*(?:=[=\r\n]*)?$/;
 
 function toBase64(bytes: ByteString): string {
   return loadScratch(bytes).toString("base64", 0, bytes.length);
@@ -42,16 +43,18 @@ export function unpackDigits(bytes: ByteString, bits: 1 | 4, highFirst: boolean)
   return digits;
 }
 
-function encodeLines(bytes: ByteString, lineBytes: number, encode: (line: ByteString) => string): string {
-  const size = lineBytes <= 2 ? 45 : lineBytes - (lineBytes % 3);
-  let text = "";
-  for (let start = 0; start < bytes.length; start += size) text += `${encode(bytes.substr(start, size))}\n`;
-  return text;
+function lineSizeFor(lineBytes: number): number {
+  return lineBytes <= 2 ? 45 : lineBytes - (lineBytes % 3);
 }
 
 /** A `lineBytes` of zero asks for no line breaks. */
 export function packBase64(bytes: ByteString, lineBytes: number): string {
-  return lineBytes === 0 ? toBase64(bytes) : encodeLines(bytes, lineBytes, toBase64);
+  const digits = toBase64(bytes);
+  if (lineBytes === 0) return digits;
+  const width = (lineSizeFor(lineBytes) / 3) * 4;
+  let text = "";
+  for (let start = 0; start < digits.length; start += width) text = text + digits.slice(start, start + width) + "\n";
+  return text;
 }
 
 export function unpackBase64(text: ByteString, strict: boolean): ByteString {
@@ -60,6 +63,8 @@ export function unpackBase64(text: ByteString, strict: boolean): ByteString {
     if (toBase64(bytes) !== text) throw argumentError("invalid base64");
     return bytes;
   }
+  // Node passes over line breaks too.
+  if (WELL_FORMED.test(text)) return fromBase64(text);
   // Padding ends the data only where padding can be: in the second half of a group of four.
   let digits = "";
   for (const part of text.replace(/[^A-Za-z0-9+/=]+/g, "").split("=")) {
@@ -71,11 +76,13 @@ export function unpackBase64(text: ByteString, strict: boolean): ByteString {
 
 export function packUuencoded(bytes: ByteString, lineBytes: number): string {
   const uuDigit = (value: number): string => (value <= 0 ? "`" : String.fromCharCode(0x20 + value));
-  return encodeLines(
-    bytes,
-    Math.min(lineBytes, 63),
-    (line) => uuDigit(line.length) + toBase64(line).replace(/./g, (digit) => uuDigit(BASE64_ALPHABET.indexOf(digit))),
-  );
+  const size = lineSizeFor(Math.min(lineBytes, 63));
+  let text = "";
+  for (let start = 0; start < bytes.length; start += size) {
+    const line = bytes.substr(start, size);
+    text += `${uuDigit(line.length)}${toBase64(line).replace(/./g, (digit) => uuDigit(BASE64_ALPHABET.indexOf(digit)))}\n`;
+  }
+  return text;
 }
 
 export function unpackUuencoded(text: ByteString): { bytes: ByteString; length: number } {

@@ -3,7 +3,7 @@ import { className } from "../../object/describe.ts";
 import { checkFrozen, rangeError, typeError } from "../../object/errors.ts";
 import { bitAnd } from "../../object/integer.ts";
 import { type Task, type Outcome } from "../../object/result.ts";
-import { RString, asciiBytes } from "../../object/string.ts";
+import { RString } from "../../object/string.ts";
 import { type Integer, isInteger, type Value } from "../../object/value.ts";
 import { toStr } from "../../vm/conversion.ts";
 import * as param from "../../vm/parameters.ts";
@@ -13,11 +13,9 @@ import { replaceBytes } from "./element.ts";
 
 function appendCodePoint(self: RString, code: Integer): void {
   if (typeof code === "bigint") throw rangeError("bignum out of char range");
+  if (self.tryAppendByte(code)) return;
   if (self.encoding === US_ASCII && code >= 0x80 && code <= 0xff) self.encoding = BINARY;
-  const { encoding } = self;
-  if (code >= 0 && code < 0x80 && encoding.asciiCompatible)
-    self.append(asciiBytes(String.fromCharCode(code), encoding));
-  else self.appendBytes(bytesOfCodePoint(code, encoding));
+  self.appendBytes(bytesOfCodePoint(code, self.encoding));
 }
 
 function* appendAll(self: RString, values: readonly Value[]): Task {

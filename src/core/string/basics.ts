@@ -1,6 +1,7 @@
+import { BULK } from "../../encoding/bulk.ts";
 import { splitChars } from "../../encoding/ctype.ts";
 import { dumpBytes } from "../../encoding/escape.ts";
-import { bytesFromBuffer, scratchBuffer, runOf } from "../../encoding/text.ts";
+import { bytesFromBuffer, scratchBuffer, runOf, loadScratch } from "../../encoding/text.ts";
 import { utf8LengthFor } from "../../encoding/utf8.ts";
 import { realClassOf } from "../../object/class-of.ts";
 import { argumentError, checkFrozen } from "../../object/errors.ts";
@@ -106,6 +107,10 @@ function reverse(string: RString): RString {
   const { bytes, encoding } = string;
   const isBytewise = string.isSingleByte;
   if (!isBytewise && !string.isUtf8) return string.derive(splitChars(bytes, encoding).reverse().join(""));
+  if (isBytewise && bytes.length > BULK) {
+    const reversed = loadScratch(bytes).subarray(0, bytes.length).reverse();
+    return string.withAsciiChanged(bytesFromBuffer(reversed, 0, bytes.length));
+  }
   const output = scratchBuffer(bytes.length);
   for (let offset = 0, end = bytes.length; end > 0;) {
     const length = isBytewise ? 1 : utf8LengthFor(bytes.charCodeAt(offset));

@@ -3,7 +3,7 @@ import { typeName } from "../../object/describe.ts";
 import { argumentError, indexError, typeError } from "../../object/errors.ts";
 import { RRange } from "../../object/range.ts";
 import type { Task } from "../../object/result.ts";
-import { binaryString, commonEncoding, type RString } from "../../object/string.ts";
+import { commonEncoding, type RString } from "../../object/string.ts";
 import { isInteger, type Value } from "../../object/value.ts";
 import { toLong, toStr } from "../../vm/conversion.ts";
 import * as param from "../../vm/parameters.ts";
@@ -13,7 +13,7 @@ import { mutator, stringClass } from "./class.ts";
 import { type Extent, replaceBytes } from "./element.ts";
 
 stringClass.method("bytesize", [], (self) => self.byteLength);
-stringClass.method("b", [], (self) => binaryString(self.bytes));
+stringClass.method("b", [], (self) => self.asBinary());
 
 stringClass.method("getbyte", [param.long], (self, index) => {
   const offset = index < 0 ? index + self.byteLength : index;

@@ -18,6 +18,9 @@ export class Selector {
   /** `positionOf` for each byte. */
   readonly bytePositions: Int32Array = new Int32Array(256).fill(-1);
 
+  /** One for each byte that it has. */
+  readonly byteMembers: Uint8Array = new Uint8Array(256);
+
   /** What the last bytewise `tr` or `delete` with this list made of each byte, and its second list. */
   lastTable: { readonly targets: Selector | null; readonly table: Int16Array } | null = null;
 
@@ -37,6 +40,7 @@ export class Selector {
       for (let code = low; code <= high && code < 256; code++) this.bytePositions[code] = this.size + code - low;
       this.size += high - low + 1;
     }
+    for (let byte = 0; byte < 256; byte++) this.byteMembers[byte] = Number(this.has(byte));
   }
 
   has(code: number): boolean {

@@ -1,8 +1,8 @@
-import { countByte } from "../../encoding/bulk.ts";
+import { countByte, mapBytes, squeezeBytes } from "../../encoding/bulk.ts";
 import type { Encoding } from "../../encoding/encoding.ts";
 import { bytesFromBuffer, scratchBuffer, loadScratch } from "../../encoding/text.ts";
 import { arityError } from "../../object/errors.ts";
-import { commonEncoding, RString, asciiBytes } from "../../object/string.ts";
+import { commonEncoding, RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import * as param from "../../vm/parameters.ts";
 import { codePointAt } from "./characters.ts";
@@ -33,12 +33,20 @@ function rewrite(string: RString, encoding: Encoding, bytewise: boolean, map: (c
     }
     return new RString(bytesFromBuffer(output, 0, length), encoding);
   }
+  const source = string.encoding;
   let output = "";
-  for (let offset = 0; offset < bytes.length; offset += string.encoding.charLengthAt(bytes, offset)) {
-    const mapped = map(codePointAt(bytes, offset, string.encoding));
-    if (mapped !== DELETE) output += encoding.scheme.encode(mapped)!;
+  let copied = 0;
+  for (let offset = 0, next; offset < bytes.length; offset = next) {
+    const lead = bytes.charCodeAt(offset);
+    const isAscii = lead < 0x80 && source.asciiCompatible;
+    next = offset + (isAscii ? 1 : source.charLengthAt(bytes, offset));
+    const code = isAscii ? lead : codePointAt(bytes, offset, source);
+    const mapped = map(code);
+    if (mapped === code && (isAscii || encoding === source)) continue;
+    output += bytes.slice(copied, offset) + (mapped === DELETE ? "" : encoding.scheme.encode(mapped)!);
+    copied = next;
   }
-  return new RString(output, encoding);
+  return new RString(output + bytes.slice(copied), encoding);
 }
 
 /** What `tr` makes of a character; without `targets`, what `delete` does. */
@@ -55,28 +63,14 @@ function rewriteByTable(string: RString, encoding: Encoding, sources: Selector, 
     sources.lastTable = { targets, table };
   }
   const { table } = sources.lastTable;
+  if (targets !== null) return new RString(mapBytes(string.bytes, table), encoding);
   const buffer = loadScratch(string.bytes);
   let length = 0;
-  let union = 0;
   for (let offset = 0, end = string.byteLength; offset < end; offset++) {
-    const mapped = table[buffer[offset]];
-    if (mapped === DELETE) continue;
-    buffer[length++] = mapped;
-    union |= mapped;
-  }
-  const bytes = bytesFromBuffer(buffer, 0, length);
-  return union < 0x80 && encoding.asciiCompatible ? asciiBytes(bytes, encoding) : new RString(bytes, encoding);
-}
-
-/** `squeeze` of the bytes that `selector` has, or of all. */
-function squeezeBytes(string: RString, selector: Selector | null): RString {
-  const buffer = loadScratch(string.bytes);
-  let length = 0;
-  for (let offset = 0, previous = DELETE, end = string.byteLength; offset < end; offset++) {
     const byte = buffer[offset];
-    if (byte !== previous || (selector !== null && !selector.has(byte))) buffer[length++] = previous = byte;
+    if (table[byte] !== DELETE) buffer[length++] = byte;
   }
-  return length === string.byteLength ? string.copy() : string.derive(bytesFromBuffer(buffer, 0, length));
+  return string.derive(bytesFromBuffer(buffer, 0, length));
 }
 
 /** The one list that there is, if bytes can stand in for characters. */
@@ -97,7 +91,9 @@ function count(string: RString, lists: readonly RString[]): number {
   let total = 0;
   if (selector !== undefined) {
     const buffer = loadScratch(bytes);
-    for (let offset = 0; offset < bytes.length; offset++) if (selector.has(buffer[offset])) total++;
+    const { byteMembers } = selector;
+    for (let offset = 0, end = string.byteLength; offset < end; offset++)
+      total = (total + byteMembers[buffer[offset]]) | 0;
     return total;
   }
   const selects = intersection(string, lists);
@@ -151,7 +147,7 @@ transformer("delete", [param.rest], (self, values) =>
 transformer("squeeze", [param.rest], (self, values) =>
   withStrings(values, (lists) => {
     const selector = lists.length === 0 && self.isSingleByte ? null : bytewiseSelector(self, lists);
-    if (selector !== undefined) return squeezeBytes(self, selector);
+    if (selector !== undefined) return self.derive(squeezeBytes(self.bytes, selector && selector.byteMembers));
     const selects = intersection(self, lists);
     let previous = DELETE;
     return rewrite(self, self.encoding, worksOnBytes(self, lists), (code) =>

@@ -20,6 +20,7 @@ import { send } from "../../vm/call.ts";
 import { asString, respondsTo } from "../../vm/conversion.ts";
 import { MAX_FRAMES } from "../../vm/state.ts";
 import { isWarningOn, warn } from "../../vm/warnings.ts";
+import { MAX_KEYS } from "./layouts.ts";
 import { checkType, jsonClass, jsonModule, METHODS } from "./library.ts";
 import { type Name, nameFor, KeyKind } from "./names.ts";
 import { RState } from "./state.ts";
@@ -179,7 +180,8 @@ export class Generator {
     const previous = this.lastName;
     let name = previous === null ? null : previous.next;
     if (name === null || name.key !== key) {
-      name = nameFor(key);
+      // The keys of a large Hash are data, which is not worth remembering.
+      name = key instanceof RString && level.hash!.size > MAX_KEYS ? null : nameFor(key);
       if (name === null) return this.writeUnnamedKey(level, key);
       if (previous !== null) previous.next = name;
     }

@@ -10,7 +10,7 @@ import { wordsOf } from "./words.ts";
 
 const MAX_LAYOUTS = 4000;
 const MAX_GUESSES = 4;
-const MAX_KEYS = 64;
+export const MAX_KEYS = 64;
 const MAX_KEY_BYTES = 64;
 
 export function keyFor(bytes: ByteString, symbolize: boolean): Value {
@@ -25,7 +25,7 @@ export function keyFor(bytes: ByteString, symbolize: boolean): Value {
 export class Layout {
   /** Some successors whose keys are written without escapes. */
   readonly guesses: Layout[] = [];
-  /** The last key and its closing quote, as whole words and as the bytes that are left. */
+  /** The last key with its quotes and colon, as whole words and as the bytes that are left. */
   readonly words: readonly number[];
   readonly rest: number;
   readonly byteCount: number;
@@ -39,8 +39,8 @@ export class Layout {
     readonly keys: readonly Value[],
     lastKey: ByteString,
   ) {
-    const words = wordsOf(`${lastKey}"`);
-    this.byteCount = lastKey.length + 1;
+    const words = wordsOf(`"${lastKey}":`);
+    this.byteCount = lastKey.length + 3;
     this.rest = this.byteCount % 4 === 0 ? 0 : words.pop()!;
     this.words = words;
     this.isGuessable = !/[\0-\x1f"\\]/.test(lastKey);

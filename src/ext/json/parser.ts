@@ -18,6 +18,8 @@ const CLOSE_ARRAY = 0x5d;
 const OPEN_OBJECT = 0x7b;
 const CLOSE_OBJECT = 0x7d;
 
+const LARGE_DOCUMENT = 100_000;
+
 export class ParseOptions {
   /** Zero for no limit. */
   maxNesting: number = 100;
@@ -144,7 +146,7 @@ export class Parser extends Lexer {
   private guessKey(open: Container): boolean {
     if (open.layout === null) return false;
     const { view } = this.sheet;
-    const start = this.position + 1;
+    const start = this.position;
     const guesses = open.layout.guesses;
     for (let index = 0; index < guesses.length; index++) {
       const guess = guesses[index];
@@ -170,15 +172,19 @@ export class Parser extends Lexer {
   }
 
   private key(open: Container): void {
+    const byte = this.peek();
+    if (this.options.onLoad === null && this.guessKey(open)) return;
     const isFirst = open.values.length === 0;
-    if (this.peek() !== QUOTE) this.fail(isFirst ? "expected object key, got %s" : "expected object key, got: %s");
-    if (this.options.onLoad !== null || !this.guessKey(open)) this.readKey(open);
+    if (byte !== QUOTE) this.fail(isFirst ? "expected object key, got %s" : "expected object key, got: %s");
+    this.readKey(open);
     if (this.peek() !== COLON)
       this.fail(isFirst ? "expected ':' after object key" : "expected ':' after object key, got: %s");
     this.position++;
   }
 
-  private close({ outer, start, layout, keys, values }: Container): Value {
+  private close({ outer, start, layout, keys, values: gathered }: Container): Value {
+    // A list that has grown has room to spare, which matters once the document outlasts a collection.
+    const values = this.source.length > LARGE_DOCUMENT ? gathered.slice() : gathered;
     this.position++;
     this.closing = false;
     this.open = outer;

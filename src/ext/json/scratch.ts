@@ -18,14 +18,22 @@ export class Sheet {
 
 /** Allocating a buffer costs more than handling a small document, so the last one is used again. */
 let spare: Sheet | null = null;
+/** A large one lasts only until the next full collection. */
+let largeSpare: WeakRef<Sheet> | null = null;
 
 export function borrowSheet(size: number): Sheet {
   const sheet = spare;
-  if (sheet === null || sheet.capacity < size) return new Sheet(Math.max(size, SMALLEST));
-  spare = null;
-  return sheet;
+  if (sheet !== null && sheet.capacity >= size) {
+    spare = null;
+    return sheet;
+  }
+  const large = largeSpare?.deref();
+  if (large === undefined || large.capacity < size) return new Sheet(Math.max(size, SMALLEST));
+  largeSpare = null;
+  return large;
 }
 
 export function returnSheet(sheet: Sheet): void {
   if (sheet.capacity <= LARGEST_KEPT) spare = sheet;
+  else largeSpare = new WeakRef(sheet);
 }

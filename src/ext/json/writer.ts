@@ -1,7 +1,7 @@
 import { UTF_8 } from "../../encoding/encoding.ts";
 import { type ByteString, bytesFromBuffer, copyBytes, byteOf, sizeOf } from "../../encoding/text.ts";
 import { checkSize } from "../../core/string/characters.ts";
-import { Sheet, borrowSheet, returnSheet } from "./scratch.ts";
+import { type Sheet, borrowSheet, returnSheet } from "./scratch.ts";
 import { plainBytesIn } from "./words.ts";
 
 /** From this many bytes on, text is checked a word at a time. */
@@ -180,7 +180,7 @@ export class Writer {
 
   private grow(needed: number): Sheet {
     checkSize(needed);
-    const larger = new Sheet(2 * needed);
+    const larger = borrowSheet(2 * needed);
     this.sheet.data.copy(larger.data, 0, 0, this.length);
     return (this.sheet = larger);
   }

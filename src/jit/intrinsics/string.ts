@@ -11,7 +11,7 @@ import { Join } from "../joins.ts";
 import { booleanOf, evaluated } from "../locals.ts";
 import { LENGTH, Tag, between, is, ofShapes, type Type, shapesOf } from "../types.ts";
 import { Constant, Digits, type Val } from "../values.ts";
-import { type Intrinsic, type Intrinsics, either } from "./intrinsic.ts";
+import { type Intrinsic, type Intrinsics, either, expectedTags } from "./intrinsic.ts";
 
 function knownString(bytes: ByteString, traits: Traits, surplus: number, code: number): RString {
   const string = new RString(bytes, traits, shapes.string, surplus);
@@ -143,9 +143,12 @@ export function stringIntrinsics(): Intrinsics {
       return either(b, call, allOf(testOffset(b, call, index), `${string}.isAscii`), char, callBuiltin);
     },
     "String#<<"(b, call, callBuiltin) {
-      const { receiver, args } = call;
-      const appends = `${receiver.js}.tryAppend(${args[0].js})`;
-      const condition = allOf(testLayout(b, args[0], "String"), testUnfrozen(b, receiver), appends);
+      const { receiver } = call;
+      const added = evaluated(b, call.args[0]);
+      const isCode = expectedTags(b, added, call.site.argumentKinds) === Tag.Fixnum;
+      const appends = `${receiver.js}.${isCode ? "tryAppendByte" : "tryAppend"}(${added.js})`;
+      const isExpected = isCode ? testTags(b, added, Tag.Fixnum) : testLayout(b, added, "String");
+      const condition = allOf(isExpected, testUnfrozen(b, receiver), appends);
       return either(b, call, condition, () => receiver, callBuiltin);
     },
     "String#+@"(b, { receiver }) {

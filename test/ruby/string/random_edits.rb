@@ -70,3 +70,11 @@ p output.string, output.string.encoding
 require "strscan"
 scanner = StringScanner.new(+"")
 p 600.times.sum { |n| (scanner << "é#{n} ").then { scanner.scan(/(\S)\d+/).size + scanner[1].size + scanner.skip(" ") + scanner.pre_match.size } }
+
+random = Random.new(9)
+p(Array.new(300) do |size|
+  text = Array.new(size == 299 ? 70_001 : size) { "aab  c\0\xFF".b[random.rand(8)] }.join.b
+  grown = "".b.tap { |out| text.each_byte { out << it } }
+  results = [text.squeeze, text.squeeze(" \0"), text.tr("a-b\0", "x\xFEy".b), text.delete("b"), text.reverse, grown, [text].pack("m")]
+  results.sum { it.sum(32) + it.size + it.index("c").to_i } + text.count("\0") + text.count("a-b") + [text].pack("m").unpack1("m").size
+end.sum)
