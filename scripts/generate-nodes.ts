@@ -27,8 +27,14 @@ function declaredTypes(declarations: string, className: string): Map<string, str
   return new Map(parameters.split(", ").map((parameter) => parameter.split(": ") as [string, string]));
 }
 
+function snakeCase(name: string): string {
+  return name.replace(/_$/, "").replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
 const declarations = readFileSync(join(prism, "nodes.d.ts"), "utf8");
 const deserializer = readFileSync(join(prism, "deserialize.js"), "utf8");
+const classes = readFileSync(join(prism, "nodes.js"), "utf8");
+const schema: string[] = [];
 const classNames: string[] = [];
 const interfaces: string[] = [];
 const cases: string[] = [];
@@ -38,17 +44,22 @@ for (const [, code, body, className] of deserializer.matchAll(/case (\d+): \{([^
   const tag = className.replace(/Node$/, "");
   const members = [`type: "${tag}"`];
   const reads: string[] = [];
+  const fullReads: string[][] = [];
   const fields = [`type: "${tag}"`, "start", "end", "flags"];
   for (const [, original, expression] of [...body.matchAll(/const (\w+) = (.*);/g)].slice(3)) {
     const field = original.replace(/Loc$/, "Start").replace(/_$/, "s").replace("argumentss", "args");
     const size = /^stack\.splice\(.*, (\w+)\)$/.exec(expression)?.[1];
     const [method, type] = SCALARS[expression] ?? [size ? "nodes" : "node", declared.get(original)];
     reads.push(`${field} = reader.${method}(${size ?? ""})${method.startsWith("node") ? " as never" : ""}`);
+    fullReads.push([snakeCase(original), method, ...(size ? [snakeCase(size)] : [])]);
     if (!declared.has(original)) continue;
     members.push(`${field}: ${type}`);
     fields.push(field);
   }
   classNames.push(className);
+  const family = new RegExp(`class ${className} \\{(?:(?!\nexport )[^])*?#flags & (\\w+)`).exec(classes)?.[1] ?? null;
+  const shown = [...declared.keys()].slice(3).map(snakeCase);
+  schema.push(`  ${code}: ${JSON.stringify({ name: className, family, shown, reads: fullReads })},`);
   interfaces.push(`export interface ${className} extends Located { ${members.join("; ")} }`);
   const statements = reads.length > 0 ? `const ${reads.join(", ")}; ` : "";
   cases.push(`    case ${code}: { ${statements}return { ${fields.join(", ")} }; }`);
@@ -78,5 +89,24 @@ ${cases.join("\n")}
     default: throw new Error(\`Unknown Prism node type \${code}\`);
   }
 }
+`,
+);
+
+const flags = Array.from(classes.matchAll(/const (\w+Flags) = \{([^}]*)/g), ([, family, body]) => {
+  const names = Array.from(body.matchAll(/(\w+):/g), ([, name]) => name.toLowerCase());
+  return `  ${family}: ${JSON.stringify(names)},`;
+});
+writeFileSync(
+  join(output, "schema.ts"),
+  `${HEADER}
+/** The names of each family's flags, from the third bit up. */
+export const FLAGS: Record<string, string[]> = {
+${flags.join("\n")}
+};
+
+/** By node type: its fields in the order that Prism prints them, and the reader's calls in the order that it stores them. */
+export const SCHEMA: Record<number, { name: string; family: string | null; shown: string[]; reads: [field: string, method: string, size?: string][] }> = {
+${schema.join("\n")}
+};
 `,
 );

@@ -7,7 +7,12 @@ export async function writeReports(): Promise<void> {
   await Promise.all([
     build({
       ...common,
-      entryPoints: ["src/bytecode/tools/bytecode-tools.ts", "src/lab/reports.ts", "src/lab/explore/explorer.ts"],
+      entryPoints: [
+        "src/bytecode/tools/bytecode-tools.ts",
+        "src/syntax/tree/parse-tree.ts",
+        "src/lab/reports.ts",
+        "src/lab/explore/explorer.ts",
+      ],
       entryNames: "[name]",
       outdir: DIST,
       outExtension: { ".js": ".cjs" },

@@ -1,4 +1,4 @@
-import type { CallData, DefinedKind, Operands, Position, SpecializedSend } from "./instruction.ts";
+import type { CallData, DefinedKind, Operands, Position, SpecializedSend, Spot } from "./instruction.ts";
 import type { Literal } from "./literal.ts";
 import type { Parameters, SequenceKind } from "./sequence.ts";
 
@@ -121,6 +121,8 @@ export interface Bytecode {
   readonly realPath: string | null;
   readonly line: number;
   readonly span: Span;
+  /** Its name or its opening, in a compilation that asks for spots. */
+  readonly spot?: Spot;
   readonly builtin: boolean;
   /** Whether a method has `yield`, `super` or `defined?(yield)`, in itself or in a block. */
   readonly passesBlockOn: boolean;

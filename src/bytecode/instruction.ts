@@ -42,9 +42,13 @@ export interface Position {
   readonly spot?: Spot;
 }
 
+export type Range = readonly [start: number, end: number];
+
 export interface Spot {
-  readonly name: readonly [start: number, end: number];
-  readonly arguments: readonly [start: number, end: number] | null;
+  readonly name: Range;
+  readonly arguments?: Range | null;
+  /** Each name of `A::B::C`, last first. */
+  readonly constants?: readonly (readonly [name: string, range: Range])[];
 }
 
 /** The stack holds the receiver, the positional arguments, the keywords' values and then any block argument. */

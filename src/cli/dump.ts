@@ -4,8 +4,11 @@ import { currentStream } from "../core/io/globals.ts";
 import { writeLine } from "../core/io/print.ts";
 import { compileSource } from "../core/loading/run.ts";
 import { bytecodeTools, toolsRuntime } from "../core/ruby-vm/tools.ts";
+import { loadBundle } from "../host/assets.ts";
 import type { Task } from "../object/result.ts";
 import { newString } from "../object/string.ts";
+import { parse } from "../syntax/parse.ts";
+import type * as ParseTree from "../syntax/tree/parse-tree.ts";
 import { assembleScript } from "./asm.ts";
 import type { Options } from "./options.ts";
 import type { Script } from "./script.ts";
@@ -20,6 +23,11 @@ export function* dump(
   const { bytecode } = isListing
     ? assembleScript(script).program
     : yield* compileSource(script.bytes, { ...compileOptions, passes });
+  if (dumps.has("parsetree") && !isListing) {
+    const { FullReader, printTree } = loadBundle("parse-tree.cjs") as typeof ParseTree;
+    const { program, source } = parse(script.bytes, { ...compileOptions, mainScript: true }, FullReader);
+    yield* writeLine(currentStream(1), newString(printTree(program!, source, script.path)));
+  }
   if (dumps.has("insns")) {
     yield* writeLine(currentStream(1), newString(bytecodeTools().disassemble(bytecode, null, toolsRuntime.inspect)));
   }

@@ -2,6 +2,7 @@ export const HELP = `Usage: rutile [options] [--] [script] [arguments]
        rutile profile [options] script [arguments]   (see rutile profile -h)
        rutile explore [options] script [arguments]   (see rutile explore -h)
        rutile replay TOKEN script [arguments]
+       rutile asm [options] listing [arguments]      (runs what --dump=insns prints)
 
 With no script on a terminal, it starts a REPL. Otherwise, or with "-", the program is read from standard input.
 
@@ -9,6 +10,8 @@ With no script on a terminal, it starts a REPL. Otherwise, or with "-", the prog
   -I DIRECTORY          Put DIRECTORY first on $LOAD_PATH
   -r LIBRARY            Require LIBRARY before the program
   -c                    Check the syntax and run nothing
+  --dump=insns, --dump=parsetree
+                        Print the bytecode or the syntax tree and run nothing; add ,-optimize for no passes
   -w, -W[0|1|2]         Turn warnings on, or set their level
   -W:[no-]CATEGORY      Turn deprecated, experimental or performance warnings on or off
   -d                    Set $DEBUG

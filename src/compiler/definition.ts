@@ -40,7 +40,7 @@ export function transparentBlock(scope: Scope, start: number): Scope {
   return block;
 }
 
-export function finishBlock(block: Scope, extent: Extent, pushValue: () => void): Bytecode {
+export function finishBlock(block: Scope, extent: Extent, pushValue: () => void, node?: Node): Bytecode {
   const [start, end] = [new Label(), new Label()];
   block.body = { start, end };
   block.locate(extent.start);
@@ -52,7 +52,7 @@ export function finishBlock(block: Scope, extent: Extent, pushValue: () => void)
   leaveAtEnd(block, Event.B_RETURN, extent);
   block.addRow("redo", [start, end], start, 0);
   block.addRow("next", [start, end], end, 0);
-  return block.finish("", extent);
+  return block.finish("", extent, node);
 }
 
 function lambdaStart({ parameters, operatorStart }: LambdaNode): number {
@@ -64,7 +64,7 @@ export function compileBlock(scope: Scope, node: BlockNode | LambdaNode): Byteco
   const start = node.type === "Lambda" ? lambdaStart(node) : node.start;
   const block = scope.child("block", node.start);
   compileParameters(block, node.parameters, node.locals);
-  return finishBlock(block, { start, end: node.end }, () => compileValue(block, node.body));
+  return finishBlock(block, { start, end: node.end }, () => compileValue(block, node.body), node);
 }
 
 export function compileLambda(scope: Scope, node: LambdaNode): void {
@@ -97,7 +97,7 @@ export function compileMethod(scope: Scope, node: DefNode): Bytecode {
   method.trace(Event.CALL);
   compileValue(method, node.body);
   leaveAtEnd(method, Event.RETURN, node);
-  return method.finish(node.name, node);
+  return method.finish(node.name, node, node);
 }
 
 export function compileDef(scope: Scope, node: DefNode, used: boolean): void {

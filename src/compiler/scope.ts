@@ -7,7 +7,7 @@ import type { Source } from "../syntax/source.ts";
 import { Assembler } from "./assembler.ts";
 import type { Label } from "./list.ts";
 import { type Passes, runPasses } from "./passes/index.ts";
-import { spotOf } from "./spot.ts";
+import { type Role, spotOf } from "./spot.ts";
 
 export interface CompileWarning {
   readonly line: number;
@@ -150,7 +150,7 @@ export class Scope extends Assembler {
   }
 
   /** Makes the next instruction point at `node` in an error's message. */
-  blame(node: Node, role: "read" | "operator" | "write" = "read"): void {
+  blame(node: Node, role: Role = "read"): void {
     if (this.file.spots) this.spot = spotOf(this.file.source, node, role);
   }
 
@@ -205,8 +205,8 @@ export class Scope extends Assembler {
     return keys.get(node)!;
   }
 
-  /** `extent` is its source, which a handler that the compiler makes up does not have. */
-  finish(name: string, extent: Extent | null): Bytecode {
+  /** `extent` is its source, which a handler that the compiler makes up does not have. `node` is what defines it. */
+  finish(name: string, extent: Extent | null, node?: Node): Bytecode {
     const { path, realPath, builtin, source, passes } = this.file;
     const { kind, locals, parameters, keywordDefaults } = this;
     runPasses(this.head, passes);
@@ -219,6 +219,7 @@ export class Scope extends Assembler {
       realPath,
       line: extent ? this.firstLine : 0,
       span: extent ? source.span(extent.start, extent.end) : [0, 0, -1, -1],
+      spot: (this.file.spots && node && spotOf(source, node, "read")) || undefined,
       builtin,
       passesBlockOn: this.passesBlockOn,
       locals,

@@ -4,6 +4,7 @@ import "./coverage/index.ts";
 import "./date/index.ts";
 import "./digest/index.ts";
 import "./erb/index.ts";
+import "./error-highlight/index.ts";
 import "./etc/index.ts";
 import "./fcntl/index.ts";
 import "./io/index.ts";

@@ -191,7 +191,9 @@ function callMissing(b: Builder, call: Call): boolean {
   if (!(body instanceof Code) || handlers.some(({ method }) => method?.body !== body)) return false;
   if (!fits(body.signature, redirected, true)) return false;
   for (const handler of handlers) b.assume(handler);
-  b.emit(`${b.ref(vm)}.missingReason = "${site.flags & CallFlag.VCALL ? "variable" : "undefined"}";`);
+  b.emit(
+    `${b.ref(vm)}.missingReason = "${site.flags & CallFlag.VCALL ? "variable" : site.flags & CallFlag.FCALL ? "function" : "undefined"}";`,
+  );
   callBody(b, redirected, body);
   return true;
 }

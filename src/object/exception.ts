@@ -1,3 +1,5 @@
+import type { Instruction } from "../bytecode/instruction.ts";
+import type { Sequence } from "../bytecode/sequence.ts";
 import { RBasic } from "./basic.ts";
 import type { Shape } from "./shape.ts";
 import type { Value } from "./value.ts";
@@ -14,10 +16,17 @@ export interface Location {
 }
 
 /** A stack as it was at one moment. Its text is worked out only if someone asks. */
+/** The program's code at a location. It has no instruction if its arguments were refused. */
+export interface Culprit {
+  readonly sequence: Sequence;
+  readonly instruction: Instruction | null;
+}
+
 export interface Backtrace {
   locations(): readonly Location[];
   /** The variables that the innermost Ruby frame could see, hidden ones too. */
   localNames?(): readonly string[];
+  culprit?(location: number): Culprit | null;
 }
 
 /** Builtins `throw` these. They are not JavaScript Errors, whose stack capture costs microseconds. */

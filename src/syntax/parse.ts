@@ -59,8 +59,8 @@ function readResult(reader: Reader, bytes: Uint8Array, firstLine: number): Parse
 }
 
 /** Throws a RangeError if the source is nested too deeply. */
-export function parse(bytes: Uint8Array, options: ParseOptions): ParseResult {
+export function parse(bytes: Uint8Array, options: ParseOptions, TreeReader = Reader): ParseResult {
   return withSerializedParse(bytes, packOptions(options), (serialized) =>
-    readResult(new Reader(serialized), bytes, options.line ?? 1),
+    readResult(new TreeReader(serialized), bytes, options.line ?? 1),
   );
 }

@@ -115,7 +115,7 @@ export class Reader {
     return this.node()!;
   }
 
-  private record(code: number): Node {
+  protected record(code: number): Node {
     this.varint(); // The node's id.
     const start = this.varint();
     const end = start + this.varint();

@@ -1,4 +1,4 @@
-import type { Backtrace, Location } from "../object/exception.ts";
+import type { Backtrace, Culprit, Location } from "../object/exception.ts";
 import { RClass, RModule } from "../object/module.ts";
 import { Code } from "./code.ts";
 import type { Frame, Place } from "./frame.ts";
@@ -34,6 +34,18 @@ export class CapturedBacktrace implements Backtrace {
       .find((entry): entry is Code => entry instanceof Code && !entry.sequence.builtin);
     for (let code = innermost ?? null; code !== null; code = code.parent) names.push(...code.sequence.locals);
     return names;
+  }
+
+  /** A builtin's culprit is its caller. */
+  culprit(location: number): Culprit | null {
+    let shown = 0;
+    for (const call of this.calls) {
+      const origin = originOf(call);
+      if (isShown(origin)) shown++;
+      if (shown <= location || !(origin instanceof Code) || origin.sequence.builtin) continue;
+      return { sequence: origin.sequence, instruction: call instanceof Op ? call.instruction : null };
+    }
+    return null;
   }
 
   locations(): Location[] {

@@ -50,7 +50,7 @@ export function dispatchSend(
   if (method === null) {
     method = site.methodIn(classOf(receiver)) ?? methodOf(receiver, site.name);
     if (method === null || method.visibility === "private" || !isKindOf(self, method.owner)) {
-      const absent = site.flags & CallFlag.VCALL ? "variable" : "undefined";
+      const absent = site.flags & CallFlag.VCALL ? "variable" : site.flags & CallFlag.FCALL ? "function" : "undefined";
       const reason = method === null || method.visibility === "public" ? absent : method.visibility;
       return callMissing(receiver, site.name, reason, operands, keywords, proc);
     }

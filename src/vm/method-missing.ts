@@ -61,12 +61,17 @@ function missingMethodError(
     return nameError(`undefined local variable or method '${name}' for ${subject}`, name, receiver);
   }
   const message =
-    reason === "undefined"
+    reason === "undefined" || reason === "function"
       ? `undefined method '${name}' for ${subject}`
       : reason === "super"
         ? `super: no superclass method '${name}' for ${subject}`
         : `${reason} method '${name}' called for ${subject}`;
-  return rubyError("NoMethodError", message, { name: symbol(name), receiver, args: new RArray(args) });
+  return rubyError("NoMethodError", message, {
+    name: symbol(name),
+    receiver,
+    args: new RArray(args),
+    private_call: reason === "function",
+  });
 }
 
 /** `label` names the receiver if that is a module, and otherwise its class. */

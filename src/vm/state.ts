@@ -147,7 +147,7 @@ export class VM {
   /** The caller's `$~` and `$_`, on their way to a builtin that uses them. */
   cell: Cell | null = null;
   /** Why the last call went to `method_missing`. */
-  missingReason: "undefined" | "variable" | "private" | "protected" | "super" = "undefined";
+  missingReason: "undefined" | "function" | "variable" | "private" | "protected" | "super" = "undefined";
 
   compiler: Compiler | null = null;
   poller: Poller | null = null;

@@ -1,5 +1,4 @@
-import { errorCode } from "../../host/errors.ts";
-import { fileKind, readFile } from "../../host/files.ts";
+import { fileKind } from "../../host/files.ts";
 import { isError } from "../../object/errors.ts";
 import type { RException } from "../../object/exception.ts";
 import type { RHash } from "../../object/hash.ts";
@@ -8,7 +7,7 @@ import { searchMethod } from "../../object/method-lookup.ts";
 import type { RModule } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
 import { RString, newString } from "../../object/string.ts";
-import { RSymbol, symbol } from "../../object/symbol.ts";
+import { symbol } from "../../object/symbol.ts";
 import { isTruthy } from "../../object/value.ts";
 import { classes } from "../../object/world.ts";
 import { send } from "../../vm/call.ts";
@@ -28,46 +27,40 @@ function isWanted(hint: (typeof HINTS)[number], keywords: RHash | undefined): bo
   return hintOptions()[hint] && isTruthy(keywords?.getSymbol(symbol(hint)) ?? true);
 }
 
-/** Gives the library's `detailed_message` if it was loaded only now, too late for the call in progress to reach it. */
-export function* loadSuggestions(error: RException, keywords: RHash | undefined): Task<MethodEntry | null> {
-  if (!isWanted("did_you_mean", keywords) || !CORRECTABLE.some((name) => isError(error, name))) return null;
+/** Whether it was loaded only now, or null if it cannot be: a program may have emptied its load path. */
+function* tryRequiring(feature: string): Task<boolean | null> {
   try {
-    if (!(yield* requireFeature("did_you_mean"))) return null;
+    return yield* requireFeature(feature);
   } catch (thrown) {
-    // A program may have emptied its load path.
     if (isError(thrown, "LoadError")) return null;
     throw thrown;
   }
+}
+
+/** Gives the library's `detailed_message` if it was loaded only now, too late for the call in progress to reach it. */
+export function* loadSuggestions(error: RException, keywords: RHash | undefined): Task<MethodEntry | null> {
+  if (!isWanted("did_you_mean", keywords) || !CORRECTABLE.some((name) => isError(error, name))) return null;
+  if (!(yield* tryRequiring("did_you_mean"))) return null;
   const correctable = yield send(classes.Object, "const_get", newString("DidYouMean::Correctable"));
   return searchMethod((correctable as RModule).ancestors, "detailed_message");
 }
 
-function sourceLine(path: string, line: number): string | undefined {
-  try {
-    return new TextDecoder().decode(readFile(path)).split(/\r?\n/, line)[line - 1];
-  } catch (thrown) {
-    if (errorCode(thrown) === null) throw thrown;
-    return undefined;
-  }
+const HIGHLIGHTED = ["NameError", "TypeError", "ArgumentError"];
+
+/** The line that raised, with the culprit underlined. */
+export function* underlinedSource(error: RException, keywords: RHash | undefined): Task<string> {
+  if (!isWanted("error_highlight", keywords) || !HIGHLIGHTED.some((name) => isError(error, name))) return "";
+  if (!error.trace?.culprit?.(0) || (yield* tryRequiring("error_highlight")) === null) return "";
+  const extension = yield send(classes.Object, "const_get", newString("ErrorHighlight::CoreExt"));
+  const snippet = yield send(extension, "snippet", error);
+  return snippet instanceof RString ? snippet.text : "";
 }
 
-/** The line of a NameError, with the name underlined. Instructions have no columns, so the name must occur just once. */
-export function underlinedSource(error: RException, keywords: RHash | undefined): string {
-  const name = isError(error, "NameError") ? error.details?.name : undefined;
-  const place = error.trace?.locations()[0];
-  if (!(name instanceof RSymbol && place?.realPath && isWanted("error_highlight", keywords))) return "";
-  const text = sourceLine(place.realPath, place.line) ?? "";
-  const word = name.name.replace(/\W/g, "\\$&");
-  const [spot, another] = text.matchAll(new RegExp(`(?:&?\\.|::)?(?<![\\w@$])${word}(?![\\w?!])`, "g"));
-  if (spot === undefined || another !== undefined) return "";
-  return `\n\n${text}\n${text.slice(0, spot.index).replace(/[^\t]/gu, " ")}${"^".repeat(spot[0].length)}`;
-}
-
-/** What goes before the message of a SyntaxError in a file: its first problem and the lines at fault. */
+/** What goes before the message of a SyntaxError in a file: its problems and the lines at fault. */
 export function faultyLines(error: RException, message: string, keywords: RHash | undefined): string {
   const path = isError(error, "SyntaxError") && isWanted("syntax_suggest", keywords) ? error.details?.path : null;
-  const problem = /^ +\| *\^~* (.+)$/m.exec(message)?.[1];
-  if (!(path instanceof RString) || problem === undefined || fileKind(path.text) !== "file") return "";
+  const problems = new Set(Array.from(message.matchAll(/^ +\| *\^~* (.+)$/gm), ([, problem]) => problem));
+  if (!(path instanceof RString) || problems.size === 0 || fileKind(path.text) !== "file") return "";
   const lines = Array.from(message.matchAll(/^> *(\d+) \| (.*)$/gm), ([, number, text]) => `> ${number}  ${text}\n`);
-  return `--> ${path.bytes}\n\n${problem}\n\n${lines.join("")}\n`;
+  return `--> ${path.bytes}\n\n${[...problems].join("\n")}\n\n${lines.join("")}\n`;
 }

@@ -162,7 +162,7 @@ exception.method("detailed_message", [param.keywords], function* (self, keywords
   if (suggesting !== null) return yield invoke(suggesting.body, self, [], keywords, null);
   const message = yield* tryString((yield* checkSend(self, "message")) ?? null);
   const bytes = message?.bytes ?? "";
-  const source = encodeUtf8(underlinedSource(self, keywords));
+  const source = encodeUtf8(yield* underlinedSource(self, keywords));
   const hint = highlight ? source.replace(/.+/g, (line) => BOLD + line + RESET) : source;
   return new RString(
     faultyLines(self, bytes, keywords) + decorate(self, bytes, highlight) + hint,

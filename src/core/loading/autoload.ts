@@ -150,6 +150,7 @@ const LOADED_ON_FIRST_USE = {
   MonitorMixin: "monitor",
   RbConfig: "rbconfig",
   DidYouMean: "did_you_mean",
+  ErrorHighlight: "error_highlight",
   Gem: "rubygems",
 };
 
@@ -159,8 +160,8 @@ core.setup(() => {
 
 /** For `--disable`, which takes away what a feature would have defined. */
 export function withoutFeatureConstants(isDisabled: (feature: string) => boolean): void {
-  for (const name of Object.keys(LOADED_ON_FIRST_USE)) {
-    if (isDisabled("gems") || (name === "DidYouMean" && isDisabled("did_you_mean"))) {
+  for (const [name, feature] of Object.entries(LOADED_ON_FIRST_USE)) {
+    if (isDisabled("gems") || isDisabled(feature)) {
       applyChange({ kind: "constant", target: classes.Object, name, entry: undefined });
     }
   }
