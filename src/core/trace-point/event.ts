@@ -31,7 +31,7 @@ export interface TraceEvent {
   readonly env: Env | null;
   readonly line: number;
   readonly self: Value;
-  /** The builtin that is being called or is returning. */
+  /** The builtin that is being called, is returning or has raised. */
   readonly builtin?: MethodEntry;
   /** What is returned, raised, rescued or compiled. */
   readonly value?: Value;
@@ -43,14 +43,19 @@ interface EventMethod {
   readonly owner: RModule;
 }
 
+/** The name that each traced call of a method used, where that is known. */
+export const calledNames = new WeakMap<Env, string>();
+
 export function methodOfEvent({ builtin, env }: TraceEvent): EventMethod | null {
   if (builtin !== undefined) return { name: builtin.originalName, callee: builtin.name, owner: builtin.owner };
   const method = env && methodContextOf(env);
-  return method && { name: method.name, callee: method.alias ?? method.name, owner: method.owner };
+  if (method === null) return null;
+  const callee = method.alias ?? calledNames.get(homeOf(env!)) ?? method.name;
+  return { name: method.name, callee, owner: method.owner };
 }
 
-export function bindingOfEvent({ builtin, env, line }: TraceEvent): RBinding | null {
-  if (env === null || builtin !== undefined) return null;
+export function bindingOfEvent({ name, env, line }: TraceEvent): RBinding | null {
+  if (env === null || name === "c_call" || name === "c_return") return null;
   env.captured = true;
   escape(homeOf(env).block);
   return new RBinding(env, { path: env.code.sequence.path, line });

@@ -1,8 +1,8 @@
 import { CallFlag, Event, type Instruction } from "../../bytecode/instruction.ts";
 import type { Sequence } from "../../bytecode/sequence.ts";
 import { RException } from "../../object/exception.ts";
+import type { MethodEntry } from "../../object/method-entry.ts";
 import { type Result, type Task, UNWIND } from "../../object/result.ts";
-import { isTruthy } from "../../object/value.ts";
 import type { Env } from "../../vm/env.ts";
 import type { Thrown } from "../../vm/frame.ts";
 import { PAUSED, interpretOps } from "../../vm/interpreter.ts";
@@ -10,10 +10,10 @@ import { PreludeMethod } from "../../vm/method-bodies.ts";
 import { NativeMethod } from "../../vm/native-method.ts";
 import { Op, OpKind } from "../../vm/op.ts";
 import { type RubyFrame, findHandler } from "../../vm/ruby-frame.ts";
-import { INTERPRETER_WEIGHT, vm } from "../../vm/state.ts";
+import { INTERPRETER_WEIGHT, perVM, vm } from "../../vm/state.ts";
 import { runTask } from "../../vm/task.ts";
 import { jump, saveFrame } from "../../vm/unwind.ts";
-import type { EventName, TraceEvent } from "./event.ts";
+import { type EventName, type TraceEvent, calledNames } from "./event.ts";
 import { isWanted, report, reporting, takeFiberSwitches } from "./hooks.ts";
 
 // While a hook is enabled, the interpreter runs the program's frames one instruction at a time. It is given a copy of
@@ -29,7 +29,6 @@ class Activation {
   /** Whether the events before the next instruction, or those of what is being thrown, have been reported. */
   reported: boolean = false;
   aborting: boolean = false;
-  previous: Instruction | null = null;
   /** The `c_call` that has yet to return. */
   call: TraceEvent | null = null;
 
@@ -41,13 +40,18 @@ class Activation {
 }
 
 const activations = new WeakMap<Env, Activation>();
+/** An alias shares its original's code, so only the caller knows which name it used. */
+const latestCall = perVM((): { method: MethodEntry | null } => ({ method: null }));
 /** Exceptions whose `raise` has been reported, and that nothing has rescued since. */
 const inFlight = new WeakSet<RException>();
 
 function activationOf({ env }: RubyFrame): Activation | null {
   if (env.code.sequence.builtin || reporting.has(vm.context)) return null;
   let activation = activations.get(env);
-  if (activation === undefined) activations.set(env, (activation = new Activation(env)));
+  if (activation !== undefined) return activation;
+  activations.set(env, (activation = new Activation(env)));
+  const { method } = latestCall();
+  if (method?.body === env.code) calledNames.set(env, method.name);
   return activation;
 }
 
@@ -90,6 +94,7 @@ function builtinCall(frame: RubyFrame): TraceEvent | null {
   if (kind !== OpKind.Send) return null;
   const self = frame.stack[frame.sp - 1 - site!.argc - (site!.flags & CallFlag.ARGS_BLOCKARG ? 1 : 0)];
   const builtin = self === vm.core ? null : site!.resolve(self);
+  latestCall().method = builtin;
   if (!(builtin?.body instanceof NativeMethod || builtin?.body instanceof PreludeMethod)) return null;
   // CRuby has these as Ruby code, and reporting them would only show tracing to itself.
   return builtin.owner.name === "TracePoint" ? null : eventIn(frame, "c_call", { self, builtin });
@@ -102,7 +107,7 @@ function afterCall({ env, place }: RubyFrame, call: TraceEvent | null, value: Tr
 
 function eventsBeforeStep(frame: RubyFrame, activation: Activation): TraceEvent[] {
   const { sequence } = frame.env.code;
-  const { call, previous } = activation;
+  const { call } = activation;
   const top = frame.stack[frame.sp - 1];
   const events = afterCall(frame, call, top);
   const body = sequence.optionalEntries.at(-1) ?? 0;
@@ -110,8 +115,7 @@ function eventsBeforeStep(frame: RubyFrame, activation: Activation): TraceEvent[
     activation.started = true;
     for (const [enter] of boundariesOf(frame.env)) events.push(eventIn(frame, enter, { line: sequence.line }));
   }
-  const rescued =
-    previous?.op === "checkmatch" && previous.kind === "rescue" && isTruthy(top) && frame.handledException;
+  const rescued = ((frame.place.instruction.events ?? 0) & Event.RESCUE) !== 0 && frame.handledException;
   if (rescued) {
     inFlight.delete(rescued);
     events.push(eventIn(frame, "rescue", { value: rescued }));
@@ -144,7 +148,6 @@ export function runTraced(frame: RubyFrame, callerDepth: number): Result {
     }
     const { pc } = frame;
     activation.reported = false;
-    activation.previous = ops[pc].instruction;
     activation.window[activation.stepped] = activation.pause;
     activation.window[pc] = ops[pc];
     activation.stepped = pc;
@@ -160,12 +163,13 @@ function eventsOfThrow(frame: RubyFrame, activation: Activation, thrown: Thrown)
   const arrived = !isException && thrown.target === frame.env ? thrown : null;
   // A `break` to this frame gives the call's value, and the frame goes on.
   if (arrived?.block && frame.place.block === arrived.block) return [];
-  activation.call = activation.previous = null;
+  activation.call = null;
   activation.reported = false;
   const events = afterCall(frame, call, null);
   if (isException && !inFlight.has(thrown)) {
     inFlight.add(thrown);
-    events.push(eventIn(frame, "raise", { value: thrown }));
+    const isExplicit = call === null || ["raise", "fail"].includes(call.builtin!.originalName);
+    events.push({ ...(isExplicit ? eventIn(frame, "raise") : call), name: "raise", value: thrown });
   }
   const isHandled = findHandler(frame.env.code.sequence, frame.pc, isException) !== undefined;
   return [...events, ...(isHandled ? [] : leaving(frame, arrived?.value ?? null))].filter(isWanted);

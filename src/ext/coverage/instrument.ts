@@ -37,8 +37,11 @@ export function instrument(bytecode: Bytecode, counterOf: CounterOf): Bytecode {
     else instructions.push(...counting(instruction, counterOf(line)), { ...instruction, events: events & LEAVING });
   }
   moved.push(instructions.length);
+  // A stored method's fields are getters, which spreading would lose.
+  const { kind, name, path, realPath, line, span, builtin, locals, parameters, keywordDefaults, passesBlockOn } =
+    bytecode;
   return {
-    ...bytecode,
+    ...{ kind, name, path, realPath, line, span, builtin, locals, parameters, keywordDefaults, passesBlockOn },
     instructions: instructions.map((instruction) => relinked(instruction, moved, counterOf)),
     optionalEntries: bytecode.optionalEntries.map((entry) => moved[entry]),
     catchTable: bytecode.catchTable.map((row) => ({
