@@ -1,4 +1,3 @@
-import { Sequence } from "../../bytecode/sequence.ts";
 import type { Task } from "../../object/result.ts";
 import type { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
@@ -8,7 +7,7 @@ import type { Scope } from "../../vm/scope.ts";
 import { callerPosition } from "../../vm/stack.ts";
 import { vm } from "../../vm/state.ts";
 import { isLocalName } from "../kernel/names.ts";
-import { compileSource } from "../loading/compile.ts";
+import { compileSource, sequenceFor } from "../loading/compile.ts";
 import { covered } from "../loading/coverage.ts";
 import { type RBinding, enclosingEnvs, nestedEnv, openEnv, runEnv } from "./environment.ts";
 
@@ -44,7 +43,7 @@ export function* evaluate(binding: RBinding, request: EvalRequest): Task {
   if (vm.tracer !== null) yield* vm.tracer.compiled(source);
   // A bare `private` in the string must not outlast it.
   const scope = request.scope ?? visibilityScopeOf(outer)?.copy() ?? scopeOf(outer);
-  const sequence = new Sequence(covered(bytecode, () => bytes, line ?? 1));
+  const sequence = sequenceFor(covered(bytecode, () => bytes, line ?? 1));
   const env = nestedEnv(sequence, outer, self, scope);
   if (sequence.locals.some(isLocalName)) binding.env = env;
   return yield runEnv(env);

@@ -1,4 +1,6 @@
+import type { Bytecode } from "../../bytecode/bytecode.ts";
 import type { Literal } from "../../bytecode/literal.ts";
+import { Sequence } from "../../bytecode/sequence.ts";
 import { loadProgram } from "../../bytecode/stored.ts";
 import { type CompileOptions, type CompiledProgram, compile } from "../../compiler/compile.ts";
 import { readPrecompiled } from "../../host/assets.ts";
@@ -26,6 +28,15 @@ function shared<T extends CompiledProgram | null>(keyOf: () => string, make: () 
   const program = table.get(key) ?? make();
   if (program !== null && table.size < MAX_SHARED_PROGRAMS) table.set(key, program);
   return program;
+}
+
+const sharedSequences = new WeakMap<Bytecode, Sequence>();
+
+/** VMs that share a program also share the work of linking it. */
+export function sequenceFor(bytecode: Bytecode): Sequence {
+  if (sharedPrograms().table === null) return new Sequence(bytecode);
+  if (!sharedSequences.has(bytecode)) sharedSequences.set(bytecode, new Sequence(bytecode));
+  return sharedSequences.get(bytecode)!;
 }
 
 function regexpProblem({ source, options }: Extract<Literal, { kind: "regexp" }>): string | null {

@@ -1,4 +1,3 @@
-import { Sequence } from "../../bytecode/sequence.ts";
 import { standardLibraryDirectory } from "../../host/assets.ts";
 import { errorCode } from "../../host/errors.ts";
 import { absolutePath, directoryOf, readFile, realPath } from "../../host/files.ts";
@@ -27,7 +26,7 @@ import { warn } from "../../vm/warnings.ts";
 import { cloneObject } from "../kernel/copy.ts";
 import { adoptMethods } from "../kernel/main.ts";
 import { cachingEvals } from "./cache.ts";
-import { compileSource, precompiledFile } from "./compile.ts";
+import { compileSource, precompiledFile, sequenceFor } from "./compile.ts";
 import { covered } from "./coverage.ts";
 import {
   type Feature,
@@ -67,7 +66,7 @@ function* loadFile(path: string, real: string | null, wrapper: RModule | null): 
   const scope = wrapper === null ? topScope() : new Scope(wrapper, topScope());
   if (wrapper !== null) yield send(wrapper, "extend_object", self);
   scope.visibility = "private";
-  const sequence = new Sequence(covered(bytecode, () => readSource(path)));
+  const sequence = sequenceFor(covered(bytecode, () => readSource(path)));
   yield* cachingEvals(path, () => runSequence(sequence, self, scope));
 }
 

@@ -1,4 +1,3 @@
-import { Sequence } from "../../bytecode/sequence.ts";
 import type { CompiledProgram } from "../../compiler/compile.ts";
 import { argumentError, isError } from "../../object/errors.ts";
 import { RException } from "../../object/exception.ts";
@@ -13,6 +12,7 @@ import { runEnv, topEnv, topLevelBinding } from "../binding/environment.ts";
 import { errorReport } from "../exception/report.ts";
 import { runAllFinalizers } from "../object-space/finalizers.ts";
 import { writeToStderr } from "../warning/index.ts";
+import { sequenceFor } from "./compile.ts";
 
 // The steps of a program's life, for the command and the embedding API.
 
@@ -21,7 +21,7 @@ export { requireFeature } from "./require.ts";
 
 /** Runs a compiled main script, whose variables are those of TOPLEVEL_BINDING. */
 export function* runCompiledMain({ bytecode }: CompiledProgram): Task {
-  const env = topEnv(new Sequence(bytecode), vm.main, topScope());
+  const env = topEnv(sequenceFor(bytecode), vm.main, topScope());
   topLevelBinding().env = env;
   return yield runEnv(env);
 }
