@@ -258,7 +258,10 @@ export class RHash {
 
   keysWithCode(code: number): readonly Value[] {
     let found = NOTHING;
-    this.search(null, code, (_, stored) => (found = found === NOTHING ? [stored] : [...found, stored]) === NOTHING);
+    this.search(null, code, (_, stored) => {
+      found = found === NOTHING ? [stored] : [...found, stored];
+      return false;
+    });
     return found;
   }
 

@@ -3,7 +3,7 @@ import { argumentError, frozenError } from "../../object/errors.ts";
 import { filledList } from "../../object/lists.ts";
 import type { Value } from "../../object/value.ts";
 import { shapes } from "../../object/world.ts";
-import { noMemoryError, reserveMemory } from "../../vm/heap-limit.ts";
+import { noMemoryError, reserveMemory } from "../../scheduler/heap-limit.ts";
 import { core } from "../../vm/library.ts";
 import { queueOf, sliceOf, LONG } from "./queue.ts";
 

@@ -2,7 +2,7 @@ import { RBasic } from "../../object/basic.ts";
 import { RFloat } from "../../object/float.ts";
 import { add } from "../../object/integer.ts";
 import type { Task } from "../../object/result.ts";
-import { type Value, isInteger, type Integer } from "../../object/value.ts";
+import { type Value, isInteger } from "../../object/value.ts";
 import { classes } from "../../object/world.ts";
 import { builtinFinder } from "../../vm/builtin-finder.ts";
 import { send } from "../../vm/call.ts";

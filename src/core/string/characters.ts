@@ -4,7 +4,7 @@ import type { ByteString } from "../../encoding/text.ts";
 import { argumentError, indexError, rangeError, rubyError } from "../../object/errors.ts";
 import type { RException } from "../../object/exception.ts";
 import type { RString } from "../../object/string.ts";
-import { noMemoryError, reserveMemory } from "../../vm/heap-limit.ts";
+import { noMemoryError, reserveMemory } from "../../scheduler/heap-limit.ts";
 
 /** V8's limit on a string, which is therefore the limit on a String's bytes. */
 const MAX_STRING_BYTES = 2 ** 29 - 24;
