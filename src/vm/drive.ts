@@ -11,7 +11,7 @@ import { ActionFrame, type Context, type Frame, ValueFrame } from "./frame.ts";
 import { guardRecursion } from "./recursion.ts";
 import { PackedFrame } from "./packed-frame.ts";
 import { mapResult } from "./results.ts";
-import { handledException } from "./stack.ts";
+import { handledException, unpackToProgram } from "./stack.ts";
 import { MAX_FRAMES, Stop, vm } from "./state.ts";
 import { runTask } from "./task.ts";
 import { jump, raiseCaught, returnPastStaleCode, saveFrame, saveLeftBuiltin } from "./unwind.ts";
@@ -66,8 +66,7 @@ export function drive(context: Context, depth: number): Ending {
     const stop = vm.stop;
     if (stop === Stop.Suspend) return Ending.Suspended;
     if (stop === Stop.Inspect || stop === Stop.Unpack) {
-      if (stop === Stop.Unpack) unpackFrames(top!);
-      context.inspected = top!.caller;
+      context.inspected = stop === Stop.Unpack ? unpackToProgram(top!) : top!.caller;
     } else if (stop === Stop.Raise) {
       thrown = completeException(context, vm.raised!);
       vm.raised = null;
@@ -105,10 +104,6 @@ function linkSavedFrames(top: Frame | null): Frame | null {
   }
   vm.saved = null;
   return top;
-}
-
-function unpackFrames(top: Frame): void {
-  for (let frame: Frame | null = top; frame !== null; frame = frame.caller) frame.caller &&= frame.caller.unpacked();
 }
 
 /** The calls at and below frames that have been counted, so that a deep stack is not walked again at each overflow. */

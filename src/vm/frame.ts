@@ -50,6 +50,11 @@ export class Frame {
     return 1;
   }
 
+  /** The instruction that the activation with these variables is at, if that is among this frame's calls. */
+  callIn(_env: Env): Op | null {
+    return null;
+  }
+
   /** The same calls as one frame each, innermost first. */
   unpacked(): Frame {
     return this;

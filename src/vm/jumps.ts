@@ -4,8 +4,7 @@ import type { Value } from "../object/value.ts";
 import type { Env } from "./env.ts";
 import { Jump, type Thrown } from "./frame.ts";
 import type { Closure } from "./proc.ts";
-import { RubyFrame } from "./ruby-frame.ts";
-import { currentFrames, programFrame } from "./stack.ts";
+import { savedFrames, unpackToProgram } from "./stack.ts";
 import { vm } from "./state.ts";
 import { runTask } from "./task.ts";
 import { jump } from "./unwind.ts";
@@ -42,20 +41,20 @@ export function quickJump(closure: Closure, isBreak: boolean, value: Value): boo
 }
 
 /** A block that became a Proc may have outlived its frame, or be running in another fiber. */
-function* jumpIfActive(exit: Jump, origin: Env): Task {
+function* jumpIfActive(exit: Jump, origin: Env): Task<Result> {
   const { target, block, value } = exit;
-  let frame = yield* currentFrames();
-  while (frame !== null && !(frame instanceof RubyFrame && frame.env === target)) frame = frame.caller;
+  let frame = yield* savedFrames();
+  while (frame !== null && frame.callIn(target!) === null) frame = frame.caller;
   if (block !== null) {
-    if (frame?.waiting && frame.origin.ops[frame.pc].block === block) return yield jump(exit);
+    if (frame?.callIn(target!)!.block === block) return jump(exit);
     throw localJumpError("break from proc-closure", "break", value);
   }
   const { kind, name } = target!.code.sequence;
   if (frame !== null && kind === "class" && name === "singleton class") {
     // `class << self` runs in the method around it.
-    return yield throwFrom(programFrame(frame.caller)!.env, "return", value, vm.depth);
+    return throwFrom(unpackToProgram(frame)!.env, "return", value, vm.depth);
   }
   const leavesFileFromEval = origin.code.sequence.kind === "eval" && (kind === "main" || kind === "top");
-  if (frame !== null && kind !== "class" && !leavesFileFromEval) return yield jump(exit);
+  if (frame !== null && kind !== "class" && !leavesFileFromEval) return jump(exit);
   throw localJumpError("unexpected return", "return", value);
 }

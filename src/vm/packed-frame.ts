@@ -2,8 +2,10 @@ import type { RException } from "../object/exception.ts";
 import { inheritFlatly } from "../object/flat.ts";
 import { type Result, UNWIND } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
+import type { Env } from "./env.ts";
 import { Frame, MarkerFrame, type Thrown } from "./frame.ts";
 import type { NativeMethod } from "./native-method.ts";
+import type { Op } from "./op.ts";
 import type { StackLayout } from "./stack-layout.ts";
 import { vm } from "./state.ts";
 import { returnPastStaleCode } from "./unwind.ts";
@@ -49,6 +51,12 @@ export class PackedFrame {
     vm.jump = null;
     const result = this.abort(thrown, depth);
     return result === UNWIND ? result : returnPastStaleCode(result);
+  }
+
+  callIn(wanted: Env): Op | null {
+    const { levels, ops } = this.layout;
+    const level = levels.findIndex(({ env }) => env !== null && this.values[env] === wanted);
+    return level < 0 ? null : ops[level];
   }
 
   unpacked(): Frame {

@@ -46,6 +46,10 @@ export class RubyFrame {
     return null;
   }
 
+  callIn(env: Env): Op | null {
+    return env === this.env ? this.place : null;
+  }
+
   resume(value: Value, depth: number): Result {
     // Compiled code may have just given up on this very instruction.
     if (!this.waiting) return interpretFrame(this, depth);

@@ -15,11 +15,6 @@ export function savedFrames(): Task<Frame | null> {
   return framesAfter(Stop.Inspect);
 }
 
-/** The same, with a RubyFrame for every call of Ruby code. */
-export function currentFrames(): Task<Frame | null> {
-  return framesAfter(Stop.Unpack);
-}
-
 function* framesAfter(stop: Stop): Task<Frame | null> {
   const context = vm.context;
   yield unwind(stop);
@@ -28,16 +23,18 @@ function* framesAfter(stop: Stop): Task<Frame | null> {
   return frames;
 }
 
-/** The first frame of the program's own code, outwards from `top`, which is one of `currentFrames`. */
-export function programFrame(top: Frame | null): RubyFrame | null {
-  let frame = top;
-  while (frame !== null && !(frame instanceof RubyFrame && !frame.origin.sequence.builtin)) frame = frame.caller;
-  return frame;
+/** The first frame of the program's own code outside `inner`. Compiled code further out stays compiled. */
+export function unpackToProgram(inner: Frame): RubyFrame | null {
+  for (let frame: Frame | null = inner; frame !== null;) {
+    frame = frame.caller &&= frame.caller.unpacked();
+    if (frame instanceof RubyFrame && !frame.origin.sequence.builtin) return frame;
+  }
+  return null;
 }
 
 /** The Ruby code that called the running builtin. Whoever keeps its `env` sets `env.captured`. */
 export function* callerFrame(): Task<RubyFrame | null> {
-  return programFrame(yield* currentFrames());
+  return (yield* framesAfter(Stop.Unpack)) as RubyFrame | null;
 }
 
 /** The `$~` and `$_` of that code, for a builtin that the prelude may have called. */

@@ -35,7 +35,7 @@ export const enum Stop {
   Raise,
   /** A builtin wants to read this fiber's frames. */
   Inspect,
-  /** The same, with a RubyFrame for every call of Ruby code. */
+  /** A builtin wants the RubyFrame of the program's code that called it. */
   Unpack,
   /** The whole JavaScript stack must go, through any fibers that run on top of one another. */
   Flush,

@@ -10,10 +10,10 @@ import { raiseCaught, returnPastStaleCode, sampleOnReturn, saveFrame } from "./u
 const nextOf = GENERATOR_PROTOTYPE.next;
 
 class TaskFrame extends Frame {
-  private readonly task: Task;
+  private readonly task: Task<Result>;
   private readonly method: NativeMethod | null;
 
-  constructor(task: Task, method: NativeMethod | null) {
+  constructor(task: Task<Result>, method: NativeMethod | null) {
     super();
     this.task = task;
     this.method = method;
@@ -33,8 +33,8 @@ class TaskFrame extends Frame {
   }
 }
 
-/** Runs a Task as far as it goes now. `method` is what it shows in backtraces. */
-export function runTask(task: Task, method: NativeMethod | null = null): Result {
+/** Runs a Task as far as it goes now. `method` is what it shows in backtraces. A Task that is run only this way may return a Result, which saves throwing into it. */
+export function runTask(task: Task<Result>, method: NativeMethod | null = null): Result {
   const depth = vm.depth;
   if (depth > DEPTH_BUDGET) {
     vm.stop = Stop.Overflow;
@@ -49,9 +49,15 @@ export function runOutcome(outcome: Outcome): Result {
   return isTask<Value>(outcome) ? runTask(outcome) : outcome;
 }
 
-function stepTask(task: Task, method: NativeMethod | null, depth: number, value: Value, thrown: Thrown | null): Result {
+function stepTask(
+  task: Task<Result>,
+  method: NativeMethod | null,
+  depth: number,
+  value: Value,
+  thrown: Thrown | null,
+): Result {
   for (;;) {
-    let step: IteratorResult<Result, Value>;
+    let step: IteratorResult<Result, Result>;
     vm.depth = depth;
     try {
       step = thrown === null ? nextOf.call(task, value) : task.throw(thrown);

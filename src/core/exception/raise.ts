@@ -17,6 +17,7 @@ import { hasBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
 import { mapResult } from "../../vm/results.ts";
 import { savedFrames, handledException } from "../../vm/stack.ts";
+import { runTask } from "../../vm/task.ts";
 import { raise } from "../../vm/unwind.ts";
 
 const CAUSE = symbol("cause");
@@ -82,9 +83,9 @@ export function* makeException(args: Value[], keywords?: RHash): Task<RException
   return error;
 }
 
-function* raiseSlowly(args: Value[], keywords: RHash | undefined): Task {
-  if (args.length > 0 || keywords !== undefined) return yield raise(yield* makeException(args, keywords));
-  return yield raise((yield* currentException()) ?? runtimeError(""));
+function raiseSlowly(args: Value[], keywords: RHash | undefined): Result {
+  const task = args.length > 0 || keywords !== undefined ? makeException(args, keywords) : currentException();
+  return mapResult(runTask(task), (error) => raise((error as RException | null) ?? runtimeError("")));
 }
 
 function kernelRaise(_self: Value, args: Value[], keywords: RHash | undefined): Outcome {

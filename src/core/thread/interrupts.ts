@@ -7,9 +7,9 @@ import type { Value } from "../../object/value.ts";
 import { currentThread, scheduler } from "../../scheduler/current.ts";
 import { type InterruptTiming, checkInterrupts, interrupt, killOf } from "../../scheduler/interrupts.ts";
 import type { RThread } from "../../scheduler/thread.ts";
-import { send, yieldValue } from "../../vm/call.ts";
+import { send } from "../../vm/call.ts";
 import { Jump } from "../../vm/frame.ts";
-import { core } from "../../vm/library.ts";
+import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { Stop, vm } from "../../vm/state.ts";
 import { jump, unwind } from "../../vm/unwind.ts";
@@ -49,18 +49,22 @@ function timingFrom(value: Value): InterruptTiming {
   throw argumentError("unknown mask signature");
 }
 
-thread.singletonMethod("handle_interrupt", [param.hash, param.block], function* (_class, mask, block): Task {
-  if (block === null) throw argumentError("block is needed.");
+primitives.method("push_mask", [param.hash, param.value], (_core, mask, hasBlock) => {
+  if (hasBlock === false) throw argumentError("block is needed.");
+  const timings = new Map<Value, InterruptTiming>();
+  for (let at = mask.next(0); at >= 0; at = mask.next(at + 1))
+    timings.set(mask.keyAt(at), timingFrom(mask.valueAt(at)));
   const self = currentThread();
-  const outer = self.mask;
-  self.mask = { timings: new Map(mask.entries().map(([key, timing]) => [key, timingFrom(timing)])), outer };
-  try {
-    yield checkInterrupts(null);
-    return yield yieldValue(block, null);
-  } finally {
-    self.mask = outer;
-    yield checkInterrupts(null);
-  }
+  self.mask = { timings, outer: self.mask };
+  return null;
+});
+
+primitives.method("check_interrupts", [], () => checkInterrupts(null));
+
+primitives.method("pop_mask", [], () => {
+  const self = currentThread();
+  self.mask = self.mask!.outer;
+  return checkInterrupts(null);
 });
 
 function isPending({ interrupts }: RThread, kind: Value | undefined): boolean {
