@@ -6,6 +6,7 @@
 # An expression must leave its inputs as large as it found them. One that ends in `# varies` has no checksum.
 SIZES = [4, 100, 10_000].freeze
 BATCHES = 10
+WARMING_RUNS = 20_000
 
 module Inputs
   extend self
@@ -39,17 +40,18 @@ def compile(expression, inputs)
 end
 
 # The best of short batches, which go on until several in a row have been about as fast, or for too long.
-def nanoseconds(runner, values, seconds)
+def nanoseconds(runner, values, seconds, least_runs)
   # YJIT compiles a method only once it has been called often.
   40.times { runner.run(0, *values) }
   best = Float::INFINITY
   count = 1
-  steady = spent = 0
-  while steady < seconds / 2 && spent < seconds * 5 || spent < seconds
+  steady = spent = runs = 0
+  while (steady < seconds / 2 || runs < least_runs) && spent < seconds * 5 || spent < seconds
     taken = cpu_seconds { runner.run(count, *values) }
     # A batch that was held up by a compiler must not use up the time.
     spent += [taken, seconds / 4].min
     steady = (taken / count).between?(best * 0.9, best * 1.5) ? steady + taken : 0
+    runs += count
     best = [best, taken / count].min if taken > seconds / BATCHES / 2
     count = (count * (seconds / BATCHES / (taken + 1e-7)).clamp(0.25, 4)).ceil
   end
@@ -75,7 +77,8 @@ File.read(table).split("\n__END__\n").last.each_line(chomp: true) do |line|
     value = runner.run(1, *values)
     checksum = value.inspect.gsub(/0x\h+/, "").sum(32) unless expression.end_with?("# varies")
     # The first size has to wait for the compilers.
-    seconds = milliseconds.to_f / (size == sizes.first ? 500 : 1000)
-    puts [label, size, nanoseconds(runner, values, seconds), checksum].join("\t")
+    first = size == sizes.first
+    seconds = milliseconds.to_f / (first ? 500 : 1000)
+    puts [label, size, nanoseconds(runner, values, seconds, first ? WARMING_RUNS : 0), checksum].join("\t")
   end
 end

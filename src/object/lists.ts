@@ -2,25 +2,22 @@ import type { Value } from "./value.ts";
 
 // V8 has no quick way to make an array of a given length without holes, other than copying one.
 
-const TEMPLATE_LENGTH = 4096;
+/** Just under the size from which V8 gives an array pages of its own. */
+const LONGEST_TEMPLATE = 16_000;
 const LONGEST_LOOP = 256;
 
-/** V8 stores an array of small integers differently, and more cheaply, than one of any values. */
-let zeros: Value[] | undefined;
-let nils: Value[] | undefined;
-
-function template(filler: Value): Value[] {
-  const list: Value[] = [];
-  while (list.length < TEMPLATE_LENGTH) list.push(filler);
-  return list;
-}
+// V8 stores an array of small integers differently, and more cheaply, than one of any values.
+let zeros: Value[] = [0];
+let nils: Value[] = [null];
 
 export function filledList<T extends Value>(length: number, filler: T): T[] {
-  if (length > (filler === 0 || filler === null ? TEMPLATE_LENGTH : LONGEST_LOOP)) {
+  if (length > (filler === 0 || filler === null ? LONGEST_TEMPLATE : LONGEST_LOOP)) {
     const half = filledList(Math.floor(length / 2), filler);
     return length % 2 === 0 ? half.concat(half) : half.concat(half, [filler]);
   }
-  const list = (typeof filler === "number" ? (zeros ??= template(0)) : (nils ??= template(null))).slice(0, length);
+  if (typeof filler === "number") while (zeros.length < length) zeros = zeros.concat(zeros);
+  else while (nils.length < length) nils = nils.concat(nils);
+  const list = (typeof filler === "number" ? zeros : nils).slice(0, length);
   if (filler !== 0 && filler !== null) for (let index = 0; index < length; index++) list[index] = filler;
   return list as T[];
 }

@@ -30,6 +30,9 @@ import {
   removeOne,
 } from "./storage.ts";
 
+/** Beyond this many elements, copying in C++ makes up for the cost of calling it. */
+const LONG_LOOP = 200;
+
 array.method("<<", [param.value], (self, value) => {
   append(modifyEnd(self), value);
   return self;
@@ -223,12 +226,10 @@ array.method("reverse!", [], (self) => {
   return self;
 });
 
-const LONG_ROTATION = 200;
-
 export function rotated(elements: readonly Value[], count: number): Value[] {
   const length = elements.length;
   const split = length === 0 ? 0 : (modulo(count, length) as number);
-  if (length > LONG_ROTATION) return elements.slice(split).concat(elements.slice(0, split));
+  if (length > LONG_LOOP) return elements.slice(split).concat(elements.slice(0, split));
   const result = elements.slice();
   for (let index = 0, from = split | 0; index < length; index++, from++) {
     if (from === length) from = 0;
@@ -242,7 +243,9 @@ array.method("rotate!", [param.optional(param.long)], (self, count = 1) => adopt
 array.method("fill", [param.rest, param.block], (self, args, block) => {
   if (args.length !== 1 || block !== null) return fillPart(self, args, block);
   const elements = modify(self);
-  return adopt(self, filled(elements.length, args[0]));
+  if (elements.length > LONG_LOOP) return adopt(self, filled(elements.length, args[0]));
+  for (let index = 0; index < elements.length; index++) elements[index] = args[0];
+  return self;
 });
 
 function* fillPart(self: RArray, args: Value[], block: RProc | null): Task {

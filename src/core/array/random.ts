@@ -7,7 +7,7 @@ import { takeKeywords } from "../../vm/arguments.ts";
 import * as param from "../../vm/parameters.ts";
 import { randomIndex, twisterOf } from "../random/generator.ts";
 import { drawInteger } from "../random/twister.ts";
-import { array, elementAt, modify } from "./storage.ts";
+import { array, elementAt, modify, splice } from "./storage.ts";
 
 // These draw the same numbers in the same order as CRuby, so that a seeded program prints the same.
 
@@ -49,7 +49,10 @@ function* sample(self: RArray, count: number | undefined, generator: Value | und
   if (count === undefined) return elementAt(self, yield* randomIndex(generator, length));
   if (count < 0) throw argumentError("negative sample number");
   const draws: number[] = [];
-  while (draws.length < Math.min(count, length)) draws.push(yield* randomIndex(generator, length - draws.length));
+  const twister = twisterOf(generator);
+  for (let left = length; draws.length < count && left > 0; left--) {
+    draws.push(twister && left > 1 ? (drawInteger(twister, left - 1) as number) : yield* randomIndex(generator, left));
+  }
   const positions = draws.length <= FEW ? skippingChosen(draws) : partlyShuffled(draws);
   return new RArray(positions.map((position) => elementAt(self, position)));
 }
@@ -59,7 +62,7 @@ function skippingChosen(draws: readonly number[]): number[] {
   return draws.map((draw) => {
     let below = 0;
     while (below < ascending.length && ascending[below] <= draw + below) below++;
-    ascending.splice(below, 0, draw + below);
+    splice(ascending, below, 0, [draw + below]);
     return draw + below;
   });
 }

@@ -69,7 +69,8 @@ primitives.method(
 
 function* findRow(self: RArray, column: number, item: Value): Task {
   for (let index = 0; index < self.elements.length; index++) {
-    const row = yield* tryArray(self.elements[index]);
+    const element = self.elements[index];
+    const row = element instanceof RArray ? element : yield* tryArray(element);
     const cell = row?.elements[column];
     if (cell !== undefined && (quickEqual(cell, item) ?? (yield* slowEqual(cell, item)))) return row;
   }

@@ -65,7 +65,7 @@ export function appendAll(elements: Value[], added: readonly Value[]): Value[] {
 }
 
 /** Below this length, a loop is faster than the call into C++ that `concat` makes. */
-const SHORT_CONCAT = 32;
+const SHORT_CONCAT = 100;
 
 export function concatenated(first: readonly Value[], second: readonly Value[]): Value[] {
   const length = first.length + second.length;

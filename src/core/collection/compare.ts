@@ -33,7 +33,7 @@ const MAX_QUICK_DEPTH = 8;
 export function quickEqual(left: Value, right: Value, depth: number = 0): boolean | undefined {
   if (typeof left === "number" && typeof right === "number") return left === right;
   if (left instanceof RString && right instanceof RString && equalityOf(left.shape) === Builtin.String) {
-    return left.equals(right);
+    return left.byteLength === right.byteLength && left.equals(right);
   }
   return left === right || quickEqualOthers(left, right, depth);
 }
@@ -95,7 +95,8 @@ function quickCompareOthers(left: Value, right: Value, depth: number): number | 
 function compareStrings(left: RString, right: RString): number | undefined {
   const ours = left.bytes;
   const theirs = right.bytes;
-  return ours !== theirs ? (ours < theirs ? -1 : 1) : left.isComparable(right) ? 0 : undefined;
+  if (ours.length !== theirs.length || ours !== theirs) return ours < theirs ? -1 : 1;
+  return left.isComparable(right) ? 0 : undefined;
 }
 
 /** The first difference decides, and names sort as their bytes do if it is between ASCII characters. */

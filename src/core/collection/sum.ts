@@ -9,6 +9,7 @@ import { send } from "../../vm/call.ts";
 import { toDouble } from "../../vm/conversion.ts";
 import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
+import { addExact, isExact } from "../rational/exact.ts";
 import { isRational } from "../rational/value.ts";
 
 const hasBuiltinPlus = builtinFinder("+", { "Integer#+": true });
@@ -32,6 +33,10 @@ class Sum extends RBasic {
 
   /** False if adding takes `addSlowly`. */
   add(value: Value): boolean {
+    if (this.mode === "exact" && isRational(value) && isExact(this.total)) {
+      this.total = addExact(this.total, value);
+      return true;
+    }
     if (this.mode === "exact") {
       const total = this.total;
       if (isInteger(total) && isInteger(value)) {

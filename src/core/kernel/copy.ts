@@ -1,22 +1,24 @@
 import { allocate } from "../../object/allocation.ts";
+import { RArray } from "../../object/array.ts";
 import { RBasic } from "../../object/basic.ts";
-import { methodOf, realClassOf, singletonClassOf } from "../../object/class-of.ts";
+import { realClassOf, singletonClassOf } from "../../object/class-of.ts";
 import { className } from "../../object/describe.ts";
 import { argumentError, checkFrozen, typeError } from "../../object/errors.ts";
 import { RException } from "../../object/exception.ts";
 import { type RHash, symbolHash } from "../../object/hash.ts";
 import { copyInstanceVariables, freeze } from "../../object/instance-variables.ts";
-import { RModule } from "../../object/module.ts";
+import { RModule, type RClass } from "../../object/module.ts";
 import { RObject, objectConstructor, readSlot, writeSlot } from "../../object/object.ts";
 import type { Task } from "../../object/result.ts";
 import { symbol } from "../../object/symbol.ts";
-import { moduleNamed } from "../../object/world.ts";
+import { classes } from "../../object/world.ts";
 import { takeKeywords } from "../../vm/arguments.ts";
+import { builtinFinderByShape } from "../../vm/builtin-finder.ts";
 import { send, sendWith } from "../../vm/call.ts";
 import { core } from "../../vm/library.ts";
-import { hasBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
 import { RProc } from "../../vm/proc.ts";
+import { duplicate } from "../hash/settings.ts";
 import { copyModule, copyTables } from "../module/copy.ts";
 import { copyFinalizers } from "../object-space/finalizers.ts";
 import { copyProc } from "../proc/create.ts";
@@ -42,8 +44,7 @@ function startCopy(source: RBasic): RBasic {
     copy = blankCopy(source);
     if (shape.count > 0) copyInstanceVariables(source, copy);
   }
-  copyFinalizers(source, copy);
-  return copy;
+  return withFinalizers(source, copy);
 }
 
 function blankCopy(source: RBasic & Partial<SelfCopying>): RBasic {
@@ -58,12 +59,33 @@ function blankCopy(source: RBasic & Partial<SelfCopying>): RBasic {
   return copy;
 }
 
+const hasPlainDup = builtinFinderByShape("initialize_dup", { "Kernel#initialize_dup": true });
+
+/** What a builtin `initialize_copy` would make of a plain object, without the call. */
+const quickCopierOf = builtinFinderByShape<(source: RBasic) => RBasic | undefined>("initialize_copy", {
+  "Kernel#initialize_copy": (source) => (source instanceof RObject ? startCopy(source) : undefined),
+  "Array#replace": (source) =>
+    isBare(source, classes.Array) ? withFinalizers(source, new RArray((source as RArray).elements.slice())) : undefined,
+  "Hash#replace": (source) =>
+    isBare(source, classes.Hash) ? withFinalizers(source, duplicate(source as RHash)) : undefined,
+});
+
+function isBare({ shape }: RBasic, klass: RClass): boolean {
+  return shape.klass === klass && shape.count === 0;
+}
+
+function withFinalizers(source: RBasic, copy: RBasic): RBasic {
+  copyFinalizers(source, copy);
+  return copy;
+}
+
 kernel.method("dup", [], (self) => {
   if (!(self instanceof RBasic)) return self;
+  const { shape } = self;
+  const quick = !shape.klass.isSingleton && hasPlainDup(shape) ? quickCopierOf(shape)?.(self) : undefined;
+  if (quick !== undefined) return quick;
   const copy = startCopy(self);
-  const isDefault =
-    methodOf(copy, "initialize_dup")?.owner === moduleNamed("Kernel") && hasBuiltin(copy, "initialize_dup");
-  return replaceResult(send(copy, isDefault ? "initialize_copy" : "initialize_dup", self), copy);
+  return replaceResult(send(copy, hasPlainDup(copy.shape) ? "initialize_copy" : "initialize_dup", self), copy);
 });
 
 /** `frozen` is the `freeze:` option. */
