@@ -98,6 +98,12 @@ plain = TCPServer.new("127.0.0.1", 0)
 Thread.new { plain.accept.then { it.write("HTTP/1.1 400 Bad Request\r\n\r\n") && it.read rescue nil } }
 attempt { connect(plain.addr[1]) {} rescue $!.class }
 
+puts "choices"
+named = OpenSSL::SSL::SSLContext.new.add_certificate(GOOD.cert, GOOD.key, [MIDDLE.cert])
+named.alpn_select_cb = ->(offered) { p(offered).last }
+port, server = serve(Identity.make("default"), servername_cb: proc { |_, name| p(name) && named }, &:read)
+connect(port, alpn_protocols: %w[h2 http/1.1]) { p it.alpn_protocol }
+
 puts "client certificates"
 mode = OpenSSL::SSL::VERIFY_PEER | OpenSSL::SSL::VERIFY_FAIL_IF_NO_PEER_CERT
 [ROOT.issue("client"), Identity.make("stranger"), nil].each do |client|

@@ -40,4 +40,4 @@ module OpenSSL
   autoload :ASN1, "openssl/core/asn1"
 end
 
-%w[digest bn cipher pkey name extension certificate store context socket].each { require "openssl/core/#{it}" }
+%w[digest bn cipher pkey name extension certificate store context client_hello socket].each { require "openssl/core/#{it}" }

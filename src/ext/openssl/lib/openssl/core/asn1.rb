@@ -8,12 +8,14 @@ module OpenSSL
     private_constant :CLASSES
 
     class ASN1Data
-      attr_accessor :value, :tag, :tag_class, :indefinite_length
+      attr_accessor :value, :tag, :tag_class
+
+      def indefinite_length = false
 
       def initialize(value, tag, tag_class)
         raise ASN1Error, "invalid tag class" unless CLASSES.include?(tag_class)
 
-        @value, @tag, @tag_class, @indefinite_length = value, tag, tag_class, false
+        @value, @tag, @tag_class = value, tag, tag_class
       end
 
       def to_der = frame(tag, tag_class, value.is_a?(Array), content)

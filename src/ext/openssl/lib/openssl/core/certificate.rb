@@ -107,6 +107,31 @@ module OpenSSL
       def to_der = @der&.dup || ASN1.Sequence([tbs_bytes, @algorithm, ASN1.BitString(@signature)]).to_der
       def to_pem = Native.pem("CERTIFICATE", to_der)
       alias to_s to_pem
+
+      # OpenSSL's layout, without the bytes of the key and of the signature.
+      def to_text
+        time = ->(moment) { moment&.strftime("%b %e %T %Y GMT") }
+        details = extensions.map do |extension|
+          "            #{ASN1.ObjectId(extension.oid).ln || extension.oid}: #{"critical" if extension.critical?}\n" \
+            "                #{extension.value}\n"
+        end
+        <<~TEXT
+          Certificate:
+              Data:
+                  Version: #{version + 1} (0x#{version})
+                  Serial Number: #{serial} (0x#{serial.to_i.to_s(16)})
+                  Signature Algorithm: #{signature_algorithm}
+                  Issuer: #{issuer.to_s(Name::COMPAT)}
+                  Validity
+                      Not Before: #{time.(not_before)}
+                      Not After : #{time.(not_after)}
+                  Subject: #{subject.to_s(Name::COMPAT)}
+                  Subject Public Key Info:
+                      Public Key Algorithm: #{public_key.oid if @key}
+          #{"        X509v3 extensions:\n#{details.join}" if details.any?}    Signature Algorithm: #{signature_algorithm}
+        TEXT
+      end
+
       def ==(other) = other.is_a?(Certificate) && to_der == other.to_der
 
       private

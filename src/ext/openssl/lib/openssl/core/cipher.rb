@@ -133,6 +133,9 @@ module OpenSSL
       raise CipherError, "AEAD not supported by this cipher" unless authenticated?
     end
 
+    # RFC 3394 and RFC 5649 give key wrapping its own.
+    def default_iv = @mode != "wrap" ? "\0" * iv_len : iv_len == 4 ? "\xA6\x59\x59\xA6".b : "\xA6".b * iv_len
+
     def run = @run ||= begin_message
 
     def begin_message
@@ -143,7 +146,7 @@ module OpenSSL
 
       tag_length = (@tag&.bytesize || @tag_length || 16 if authenticated?)
       tag_length = 16 if @encrypts && @mode == "gcm"
-      run = Native::CipherRun.new(@name, @encrypts, @key, @iv || "\0" * iv_len, tag_length)
+      run = Native::CipherRun.new(@name, @encrypts, @key, @iv || default_iv, tag_length)
       run.pads = @pads unless authenticated?
       run.tag = @tag if @tag && @mode == "ccm"
       run

@@ -45,7 +45,7 @@ module OpenSSL
       private_constant :VERSIONS
 
       attr_accessor :cert, :key, :extra_chain_cert, :cert_store, :ca_file, :ca_path, :client_ca, :timeout
-      attr_accessor :verify_mode, :verify_depth, :verify_callback, :verify_hostname, :alpn_protocols
+      attr_accessor :verify_mode, :verify_depth, :verify_callback, :verify_hostname, :alpn_protocols, :alpn_select_cb
       attr_accessor :session_id_context, :session_cache_mode, :session_cache_size, :session_new_cb, :session_remove_cb
       attr_accessor :tmp_dh_callback
       attr_writer :groups
@@ -101,14 +101,12 @@ module OpenSSL
 
       attr_reader :store
 
-      def engine_settings(server, server_name)
-        raise NotImplementedError, "servername_cb is not supported" if server && servername_cb
-
+      def engine_settings(server, server_name, protocols)
         verifies = (verify_mode || VERIFY_NONE).anybits?(VERIFY_PEER)
         # Node tells the two lists apart by the names, and turns off the versions for which it is given none.
         ciphers = [@ciphersuites || "TLS_AES_256_GCM_SHA384:TLS_CHACHA20_POLY1305_SHA256:TLS_AES_128_GCM_SHA256", @ciphers || "DEFAULT"]
         {
-          server:, server_name:, requests_certificate: verifies, protocols: (alpn_protocols || []).map { String.new(it) },
+          server:, server_name:, requests_certificate: verifies, protocols: (protocols || []).map { String.new(it) },
           authorities: store.__send__(:bundles), ciphers: (ciphers.join(":") if @ciphers || @ciphersuites),
           groups: @groups && String.new(@groups), min_version: VERSIONS[@min_version], max_version: VERSIONS[@max_version],
           options: options & 0x7fff_ffff, **@identity

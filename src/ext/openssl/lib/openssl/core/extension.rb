@@ -96,7 +96,7 @@ module OpenSSL
       def encode(name, text, items)
         case name
         when "basicConstraints" then ASN1.Sequence(items.sort.filter_map { constraint(*it.split(":", 2).map(&:strip)) })
-        when "keyUsage" then key_usage(items.each { KEY_USAGES.fetch(it) })
+        when "keyUsage" then key_usage(items.map { KEY_USAGES.key(it) || (KEY_USAGES.fetch(it) && it) })
         when "extendedKeyUsage" then ASN1.Sequence(items.map { ASN1.ObjectId(it) })
         when "subjectKeyIdentifier" then ASN1.OctetString(text == "hash" ? key_id(subject_certificate) : [text.delete(":")].pack("H*"))
         when "authorityKeyIdentifier" then authority(items)

@@ -33,7 +33,9 @@ module OpenSSL
 
       def initialize_copy(_other) = @sets = @sets.dup
 
-      def add_entry(key, value, type = nil)
+      def add_entry(key, value, type = nil, loc: -1, set: 0)
+        raise NotImplementedError, "an entry can only be added at the end" unless loc == -1 && set.zero?
+
         value = Native.bytes(value)
         oid = ASN1.ObjectId(String.new(key))
         @sets << [[oid.sn || oid.oid, value, type || OBJECT_TYPE_TEMPLATE[key]]]

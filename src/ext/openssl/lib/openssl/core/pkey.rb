@@ -3,10 +3,10 @@
 module OpenSSL
   module PKey
     class << self
-      def read(data, password = nil, &)
+      def read(data, password = nil)
         data = data.respond_to?(:read) ? data.read : Native.der(data)
-        password ||= yield(false) if block_given? && data.include?("ENCRYPTED")
-        wrap(Native.read_key(data, password) || raise(PKeyError, "Could not parse PKey"))
+        key = Native.read_key(data, password) || (Native.read_key(data, yield(false)) if block_given?)
+        wrap(key || raise(PKeyError, "Could not parse PKey"))
       end
 
       def generate_key(algorithm, options = nil)
@@ -40,7 +40,7 @@ module OpenSSL
       private_constant :PADDINGS, :SALT_LENGTHS
 
       def initialize(data = nil, password = nil, &)
-        raise NotImplementedError, "#{self.class}.new needs a key to read" if data.nil?
+        raise ArgumentError, "#{self.class}.new cannot be called without arguments" if data.nil?
 
         key = OpenSSL::PKey.read(data, password, &)
         raise PKeyError, "incorrect pkey type: #{key.oid}" unless is_a?(key.class)
@@ -196,6 +196,11 @@ module OpenSSL
 
       def self.generate(curve)
         OpenSSL::PKey.generate_key("EC", ec_paramgen_curve: curve.is_a?(Group) ? curve.curve_name : curve)
+      end
+
+      def initialize(source = nil, password = nil, &)
+        is_curve = source.is_a?(Group) || (source.is_a?(String) && source.b.match?(/\A[\w-]+\z/))
+        is_curve ? raise(NotImplementedError, "a key cannot be made in steps: use OpenSSL::PKey::EC.generate") : super
       end
 
       def group = Group.new(description[3])

@@ -14,8 +14,9 @@ module OpenSSL
     # its result, :wait_readable or :wait_writable. The blocking methods repeat a step, and wait on the IO between tries.
     class SSLSocket
       HEADER_SIZE = 5
+      HANDSHAKE = 22
       WRITE_SIZE = 65_536
-      private_constant :HEADER_SIZE, :WRITE_SIZE
+      private_constant :HEADER_SIZE, :HANDSHAKE, :WRITE_SIZE
 
       attr_reader :alpn_protocol
 
@@ -97,7 +98,11 @@ module OpenSSL
 
       def handshake(server)
         call = server ? "SSL_accept" : "SSL_connect"
-        @engine ||= Native::Engine.new(context.__send__(:engine_settings, server, (hostname unless address?(hostname))))
+        raise SSLError, @refusal if @refusal
+
+        start_engine(false, (hostname unless address?(hostname)), context.alpn_protocols) unless server || @engine
+        return :wait_readable unless @engine || await_hello(call)
+
         until @ready
           @engine.settle
           check_failure(call)
@@ -105,10 +110,35 @@ module OpenSSL
           return :wait_writable unless send_records
           break @ready = true if @verified
 
-          received = receive_record or fail_with(call, "unexpected eof while reading")
+          received = feed_engine or fail_with(call, "unexpected eof while reading")
           return received if received == :wait_readable
         end
         self
+      end
+
+      def start_engine(server, name, protocols)
+        @engine = Native::Engine.new(context.__send__(:engine_settings, server, name, protocols))
+      end
+
+      # A server's engine starts once the client has said which name and protocols it wants.
+      def await_hello(call)
+        record = (@first_record ||= "".b)
+        until record.bytesize >= HEADER_SIZE && (@record_left.zero? || record.getbyte(0) != HANDSHAKE)
+          received = receive_record { record << it } or fail_with(call, "unexpected eof while reading")
+          return false if received == :wait_readable
+        end
+        hello = ClientHello.new(record)
+        choose_context(hello.server_name) if hello.server_name && context.servername_cb
+        protocol = context.alpn_select_cb&.call(hello.protocols) if hello.protocols.any?
+        start_engine(true, nil, [*protocol]).receive(record)
+        true
+      end
+
+      def choose_context(name)
+        chosen = context.servername_cb.call([self, name]) or return
+        raise ArgumentError, "servername_cb must return an OpenSSL::SSL::SSLContext object or nil" unless chosen.is_a?(SSLContext)
+
+        @context = chosen.tap(&:setup)
       end
 
       def address?(name) = name&.match?(/:|\A[\d.]+\z/)
@@ -154,7 +184,7 @@ module OpenSSL
           return if @engine.ended?
 
           send_records
-          received = receive_record
+          received = feed_engine
           return received if received == :wait_readable
           return if !received && context.options.anybits?(OP_IGNORE_UNEXPECTED_EOF)
 
@@ -190,6 +220,8 @@ module OpenSSL
         true
       end
 
+      def feed_engine = receive_record { @engine.receive(it) }
+
       # It never reads beyond one record, so that the IO stays readable while others wait. Nil at the end of the stream.
       def receive_record
         received = false
@@ -197,7 +229,7 @@ module OpenSSL
           bytes = io.read_nonblock(@record_left.nonzero? || HEADER_SIZE - @header.bytesize, exception: false)
           return received || bytes unless bytes.is_a?(String)
 
-          @engine.receive(bytes)
+          yield bytes
           received = true
           if @record_left.positive?
             return true if (@record_left -= bytes.bytesize).zero?

@@ -31,6 +31,10 @@ module OpenSSL
     private_constant :VERDICTS
     VERDICTS.each { |number, (name)| const_set(name, number) }
 
+    PURPOSE_SSL_CLIENT = 1
+    PURPOSE_SSL_SERVER = 2
+    PURPOSE_ANY = 7
+
     V_FLAG_CRL_CHECK = 4
     V_FLAG_CRL_CHECK_ALL = 8
     V_FLAG_TRUSTED_FIRST = 32_768
@@ -68,6 +72,12 @@ module OpenSSL
         raise StoreError, "X509_LOOKUP_load_file: #{error.message}"
       end
 
+      # A handshake always checks the purpose that suits the peer.
+      def purpose=(purpose)
+        usages = { PURPOSE_SSL_CLIENT => "clientAuth", PURPOSE_SSL_SERVER => "serverAuth", PURPOSE_ANY => nil }
+        @usage = usages.fetch(purpose) { raise NotImplementedError, "unsupported purpose: #{purpose}" }
+      end
+
       def flags=(flags)
         return if flags.nobits?(~(V_FLAG_CRL_CHECK_ALL | V_FLAG_TRUSTED_FIRST))
 
@@ -82,6 +92,8 @@ module OpenSSL
       end
 
       private
+
+      attr_reader :usage
 
       def now = @time || Time.now
       def add_bundle(pem) = change { @bundles << pem }
@@ -216,10 +228,16 @@ module OpenSSL
         [
           (V_ERR_UNHANDLED_CRITICAL_EXTENSION if certificate.extensions.any? { it.critical? && !UNDERSTOOD.include?(it.oid) }),
           (authority_fault(certificate, depth) if depth.positive?),
+          (V_ERR_INVALID_PURPOSE unless allows?(certificate, @store.__send__(:usage))),
           (V_ERR_CERT_SIGNATURE_FAILURE if issuer && !signed_by?(certificate, issuer)),
           (V_ERR_CERT_NOT_YET_VALID if now < certificate.not_before),
           (V_ERR_CERT_HAS_EXPIRED if now >= certificate.not_after)
         ].compact
+      end
+
+      def allows?(certificate, usage)
+        allowed = usage && certificate.find_extension("extendedKeyUsage") or return true
+        ASN1.decode(allowed.value_der).any? { it.value == usage }
       end
 
       def authority_fault(certificate, depth)
