@@ -343,13 +343,14 @@ export class RHash {
 
   /** Takes the entries of another table, and its way of comparing keys. */
   replaceEntries(other: RHash): void {
-    this.valueList = other.valueList.slice(0, other.end);
+    const { end, valueList } = other;
+    this.valueList = end > 0 && end <= 8 ? resizedList(valueList, end, roomFor(end)) : valueList.slice(0, end);
     this.keyList = other.keyList;
     this.codes = other.codes;
     this.bins = other.bins;
     this.size = other.size;
     this.first = other.first;
-    this.end = other.end;
+    this.end = end;
     this.flags = (this.flags & ~BY_IDENTITY) | (other.flags & BY_IDENTITY) | SHARES_LAYOUT;
     other.flags |= SHARES_LAYOUT;
   }
@@ -386,7 +387,7 @@ export class RHash {
   private makeRoom(): void {
     if (this.end >= this.capacity) this.rebuild();
     const { end } = this;
-    this.resize(Math.min(end < 4 ? 4 : end < 8 ? 8 : end < EAGER_GROWTH ? 4 * end : 2 * end, this.capacity));
+    this.resize(Math.min(end < 8 ? roomFor(end + 1) : end < EAGER_GROWTH ? 4 * end : 2 * end, this.capacity));
   }
 
   /** Gives the table a layout of its own, and lists of that length. */
@@ -406,7 +407,7 @@ export class RHash {
   reserve(count: number): void {
     if (this.isIterating || this.end + count <= Math.max(this.valueList.length, 4)) return;
     if (this.end + count > this.capacity) this.rebuild(this.size + count);
-    this.resize(this.end + count);
+    this.resize(roomFor(this.end + count));
   }
 
   /** How many positions the bins can serve. The lists are never longer. */
@@ -461,6 +462,11 @@ export class RHash {
 }
 export interface RHash extends RBasic {}
 inheritFlatly(RHash, RBasic);
+
+/** Short lists come in the two lengths that are cheapest to make. */
+function roomFor(count: number): number {
+  return count <= 4 ? 4 : Math.max(count, 8);
+}
 
 function plainCode(key: number | RSymbol): number {
   return typeof key === "number" ? fixnumCode(key) : symbolCode(key);
