@@ -8,7 +8,7 @@ import type { Value } from "../../../object/value.ts";
 import { mix } from "../hashing.ts";
 import type { Actor, Trace } from "./actor.ts";
 import type { Run } from "./run.ts";
-import { NO_SITE, type Site, interruptSite, isInLibrary, peekSite } from "./sites.ts";
+import { NO_SITE, type Site, interruptSite, isInLibrary, isInTimeout, peekSite } from "./sites.ts";
 
 /** Races on the first two are reported. A lock that is taken does not count as a change. */
 export type CellKind = "variable" | "contents" | "hidden" | "lock";
@@ -95,7 +95,12 @@ export class History {
   }
 
   learn(site: Site): void {
-    if (!this.run.conflicts.has(site)) this.newConflicts.add(site);
+    if (!this.isKnownToConflict(site)) this.newConflicts.add(site);
+  }
+
+  /** Timeout's rarer paths would be learned one by one, and the search would start again for each. */
+  private isKnownToConflict(site: Site): boolean {
+    return isInTimeout(site) || this.run.conflicts.has(site);
   }
 
   /** The thread is doing something whose order among the other threads' actions matters. */
@@ -179,12 +184,12 @@ export class History {
   }
 
   private touch(cell: Cell, writes: boolean): void {
-    const { scheduler, narrator, conflicts } = this.run;
+    const { scheduler, narrator } = this.run;
     const { actor } = scheduler;
     const { writer, readers } = cell;
     const trace = narrator?.stacks.capture() ?? null;
     const access = { actor, writes, time: actor.times[actor.id], site: actor.site, trace };
-    if (conflicts.has(actor.site)) this.affectOthers(actor);
+    if (this.isKnownToConflict(actor.site)) this.affectOthers(actor);
     narrator?.access(cell, access);
     if (writer !== null) this.compare(cell, writer, access);
     actor.hash = mix(actor.hash, cell.writerHash);

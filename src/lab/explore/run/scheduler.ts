@@ -1,9 +1,10 @@
-import { isInterrupted } from "../../../scheduler/interrupts.ts";
+import { interrupt, isInterrupted } from "../../../scheduler/interrupts.ts";
 import { reasons } from "../../../scheduler/reason.ts";
 import { Scheduler } from "../../../scheduler/scheduler.ts";
 import { type RThread, ThreadState } from "../../../scheduler/thread.ts";
 import { Timers } from "../../../scheduler/timers.ts";
 import type { Wait } from "../../../scheduler/wait.ts";
+import { isHeapExhausted, noMemoryError } from "../../../vm/heap-limit.ts";
 import { vm } from "../../../vm/state.ts";
 import { Actor } from "./actor.ts";
 import { Occasion } from "./chooser.ts";
@@ -250,6 +251,7 @@ export class ControlledScheduler extends Scheduler {
     if (this.steps < this.nextLookOutside) return;
     this.nextLookOutside = this.steps + STEPS_PER_LOOK_OUTSIDE;
     this.hostIsDue = true;
+    if (isHeapExhausted()) interrupt(this.actor.thread, noMemoryError());
     this.owner.checkDeadline();
   }
 
