@@ -4,7 +4,7 @@ import { Scheduler } from "../../../scheduler/scheduler.ts";
 import { type RThread, ThreadState } from "../../../scheduler/thread.ts";
 import { Timers } from "../../../scheduler/timers.ts";
 import type { Wait } from "../../../scheduler/wait.ts";
-import { isHeapExhausted, noMemoryError } from "../../../vm/heap-limit.ts";
+import { isHeapExhausted, noMemoryError } from "../../../scheduler/heap-limit.ts";
 import { vm } from "../../../vm/state.ts";
 import { Actor } from "./actor.ts";
 import { Occasion } from "./chooser.ts";
