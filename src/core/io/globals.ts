@@ -8,11 +8,11 @@ import type { Task } from "../../object/result.ts";
 import { RString, asciiString, newString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { classNamed, shapes } from "../../object/world.ts";
-import { perRactor } from "../../scheduler/current.ts";
+import { perRactor, scheduler } from "../../scheduler/current.ts";
 import { respondsTo, toInt, tryString } from "../../vm/conversion.ts";
 import { defineGlobal } from "../../vm/globals.ts";
 import { core } from "../../vm/library.ts";
-import { perVM } from "../../vm/state.ts";
+import { perVM, vm } from "../../vm/state.ts";
 import { warn } from "../../vm/warnings.ts";
 import type { RIO } from "./io.ts";
 
@@ -61,7 +61,10 @@ export function standardStream(number: StreamNumber): RIO {
 /** `$stdin`, `$stdout` or `$stderr`. */
 export function currentStream(number: StreamNumber): Value {
   const stream = assigned()[number];
-  return stream === undefined ? standardStream(number) : stream;
+  if (stream !== undefined) return stream;
+  // The Ractors of a worker must not share an object.
+  const isOnWorker = vm.isolation !== null && scheduler().mailbox !== null;
+  return isOnWorker ? (assigned()[number] = openStandardStream(number)) : standardStream(number);
 }
 
 function defineStream(names: readonly string[], number: StreamNumber): void {

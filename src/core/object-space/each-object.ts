@@ -7,6 +7,7 @@ import { RClass, RModule } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
 import { symbol } from "../../object/symbol.ts";
 import { classNamed, classes } from "../../object/world.ts";
+import { isShareable } from "../../ractor/transfer/shareable.ts";
 import { yieldValue } from "../../vm/call.ts";
 import { Jump } from "../../vm/frame.ts";
 import { core } from "../../vm/library.ts";
@@ -49,7 +50,9 @@ objectSpace.moduleFunction(
   function* (self, kind = classes.BasicObject, block) {
     if (block === null) return enumeratorFor(self, "each_object", [kind]);
     if (!(kind instanceof RModule)) throw typeError("class or module required");
-    const matches = (yield* reachableObjects()).filter((object) => isKindOf(object, kind));
+    // A worker's heap also has the objects of other Ractors.
+    const isVisible = (object: RBasic): boolean => vm.isolation === null || isShareable(object);
+    const matches = (yield* reachableObjects()).filter((object) => isKindOf(object, kind) && isVisible(object));
     for (const object of matches) yield yieldValue(block, object);
     return matches.length;
   },

@@ -20,6 +20,13 @@ p everywhere { [$VERBOSE, $DEBUG] }
 p Array.new(4) { |index| Ractor.new(index) { $VERBOSE = it.odd?; sleep 0.01; $VERBOSE } }.map(&:value)
 p everywhere { srand(5); sleep 0.01; rand(1000) }
 
+inside { $stdout.instance_variable_set(:@mark, 1); $stdin.close }
+p everywhere { [$stdout.instance_variables, $stdin.closed?] }
+keepers = Array.new(2) { Ractor.new { Thread::Queue.new.tap { Ractor.main << :made; Ractor.receive }.size } }
+keepers.each { Ractor.receive }
+p everywhere { ObjectSpace.each_object(Thread::Queue).count }
+keepers.each { it.send(:end).join }
+
 Regexp.timeout = 3
 Warning[:performance] = true
 Encoding.default_external = "ISO-8859-1"
