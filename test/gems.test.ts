@@ -145,3 +145,14 @@ test("a gem that asks whether there is a GVL is told so", () => {
   });
   expect(run(["-Iadapted", "-rconcurrent/utility/engine", "-e", "p Concurrent.on_cruby?"])).toBe("true\n");
 });
+
+test("threads may ask for one gem at once", () => {
+  const program = "4.times.map { Thread.new { require 'strict' } }.each(&:join); p $:.grep(/strict/).size";
+  expect(run(["--stress", "-e", program], "", { RUBY_THREAD_TIMESLICE: "1" })).toBe("strict-1.0.0\n1\n");
+});
+
+test("a damaged lock file stops Bundler, and no other program", () => {
+  write("merged", { "Gemfile.lock": "<<<<<<< HEAD\nGIT\n  specs:\n    a (1)\nGEM\n  specs:\n    b (x y)" });
+  expect(run(missing("nothing"), "merged")).toBe('cannot load such file -- nothing\n"nothing"\n');
+  expect(run(["-rbundler/setup", "-e", ""], "merged")).toContain("ROOT/merged/Gemfile.lock contains merge conflicts");
+});

@@ -83,7 +83,8 @@ export class LoadLock {
   }
 
   *around<T>(task: Task<T>): Task<T> {
-    yield this.mutex.lock();
+    // A trap handler may not wait for a lock, but it may take a free one, and so use an autoloaded constant.
+    if (!this.mutex.tryLock(currentThread())) yield this.mutex.lock();
     try {
       return yield* task;
     } finally {

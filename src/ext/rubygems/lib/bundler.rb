@@ -10,6 +10,7 @@ module Bundler
 
   class BundlerError < StandardError; end
   class GemfileNotFound < BundlerError; end
+  class LockfileError < BundlerError; end
 
   # `bundle exec` saves each variable that it changes under this prefix.
   SAVED = "BUNDLER_ORIG_"
@@ -29,6 +30,7 @@ module Bundler
     # Only the gems that a program requires have to be installed, so every group is set up.
     def setup(*_groups)
       return self if @is_set_up
+      raise LockfileError, "#{lockfile.path} contains merge conflicts" if lockfile.conflicted?
       Gem::Installed.restrict_to(lockfile)
       lockfile.gems.each { Gem::Installed.named(_1.name).first&.to_spec&.then { activate(it) } }
       ENV["BUNDLE_GEMFILE"] = lockfile.gemfile

@@ -18,6 +18,7 @@ module Gem
   end
 
   @loaded_specs = {}
+  @activation = Mutex.new
 
   class << self
     attr_reader :loaded_specs
@@ -87,9 +88,21 @@ module Gem
 
     # `require` calls this for a feature that is not in the load path, and tries again if it gives true.
     def try_activate(feature)
-      owner = Installed.likely_first(feature).find { !loaded_specs.key?(_1.name) && _1.contains_requirable_file?(feature) }
-      return false if owner.nil? || owner.name == "bundler"
-      Specification.activate_newest(Installed.named(owner.name).select { _1.contains_requirable_file?(feature) }.filter_map(&:to_spec))
+      exclusively do
+        owner = Installed.likely_first(feature).find { |gem| may_supply?(gem, feature) } or next false
+        loaded_specs.key?(owner.name) || Specification.activate_newest(Installed.named(owner.name).select { may_supply?(_1, feature) }.filter_map(&:to_spec))
+      end
+    end
+
+    # One thread at a time chooses versions. `try_lock` works in a trap handler too.
+    def exclusively
+      return yield if @activation.owned?
+      begin
+        @activation.try_lock || @activation.lock
+        yield
+      ensure
+        @activation.unlock if @activation.owned?
+      end
     end
 
     # What `require` adds to its LoadError, or nil.
@@ -101,6 +114,12 @@ module Gem
     end
 
     private
+
+    # Another thread may have activated the gem since `require` looked.
+    def may_supply?(gem, feature)
+      active = loaded_specs[gem.name]
+      gem.name != "bundler" && (active.nil? || active.version == gem.version) && gem.contains_requirable_file?(feature)
+    end
 
     def files_matching(glob, directories)
       directories.flat_map { |base| Dir.glob("#{glob}{,.rb}", base:).map { File.expand_path(_1, base) } }.select { File.file?(_1) }.uniq
@@ -117,8 +136,11 @@ module Kernel
   # Activates the newest installed version that meets the requirements. False if there is nothing to do.
   private def gem(name, *requirements)
     name, requirements = name.name, [name.requirement] if name.respond_to?(:requirement)
-    matching = Gem::Specification.find_all_by_name(name, *requirements)
-    return false if matching.any?(&:activated?) || (matching.empty? && Gem::Installed.shipped?(name))
-    Gem::Specification.activate_newest(matching.empty? ? Gem::Specification.find_by_name(name, *requirements) : matching)
+    Gem.exclusively do
+      matching = Gem::Specification.find_all_by_name(name, *requirements)
+      next false if matching.any?(&:activated?) || (matching.empty? && Gem::Installed.shipped?(name))
+      raise Gem::Specification.missing(name, Gem::Requirement.create(*requirements)) if matching.empty?
+      Gem::Specification.activate_newest(matching)
+    end
   end
 end

@@ -32,6 +32,9 @@ module Gem
       end
     end
 
+    NEEDED = { "GEM" => [], "PATH" => %w[remote], "GIT" => %w[remote revision] }.freeze
+    private_constant :NEEDED
+
     class << self
       # The lock file that Bundler would use, or else the one above the main script.
       def find
@@ -42,7 +45,7 @@ module Gem
 
       # Unasked, it must be the user's own: anyone can leave one in /tmp, and it can name code to run.
       def nearby
-        find&.then { _1 if File.owned?(_1.path) }
+        find&.then { _1 if File.owned?(_1.path) && File.readable?(_1.path) }
       rescue SystemCallError
         nil
       end
@@ -63,6 +66,7 @@ module Gem
 
     def path = File.basename(gemfile) == "gems.rb" ? File.join(root, "gems.locked") : "#{gemfile}.lock"
     def root = File.dirname(gemfile)
+    def conflicted? = read(path).match?(/^(<{7}|>{7})/)
     def gems = by_name.values
     def [](name) = by_name[name]
 
@@ -89,7 +93,8 @@ module Gem
     def by_name
       @by_name ||= read(path).split(/^(?=\S)/).grep(/\A(GEM|PATH|GIT)\s/).flat_map do |section|
         options = section.scan(/^  (\w+): (.+?)\r?$/).to_h
-        section.scan(/^    (\S+) \(([^-)]+)/).map { |name, version| [name, Locked.new(name, version, section[/\w+/], options, self)] }
+        next [] unless NEEDED.fetch(section[/\w+/]).all? { options.key?(_1) }
+        section.scan(/^    (\S+) \((\d+(?:\.[0-9A-Za-z]+)*)[-)]/).map { |name, version| [name, Locked.new(name, version, section[/\w+/], options, self)] }
       end.to_h
     end
   end

@@ -48,11 +48,21 @@ module Gem
         true
       end
 
+      def missing(name, requirement)
+        others = Installed.named(name).map(&:full_name)
+        error =
+          if others.empty? then MissingSpecError.new("Could not find '#{name}' (#{requirement}) among #{Installed.all.size} total gem(s)")
+          else MissingSpecVersionError.new("Could not find '#{name}' (#{requirement}) - did find: [#{others.join(",")}]")
+          end
+        error.name, error.requirement = name, requirement
+        error
+      end
+
       private
 
       def read(file)
         yield(file).tap { _1.loaded_from = file }
-      rescue StandardError, SyntaxError => error
+      rescue StandardError, ScriptError => error
         warn "Invalid gemspec in [#{file}]: #{error.message}"
       end
 
@@ -81,16 +91,6 @@ module Gem
           return choose(versions, needed.drop(index + 1), chosen)
         end
         chosen
-      end
-
-      def missing(name, requirement)
-        others = Installed.named(name).map(&:full_name)
-        error =
-          if others.empty? then MissingSpecError.new("Could not find '#{name}' (#{requirement}) among #{Installed.all.size} total gem(s)")
-          else MissingSpecVersionError.new("Could not find '#{name}' (#{requirement}) - did find: [#{others.join(",")}]")
-          end
-        error.name, error.requirement = name, requirement
-        error
       end
     end
 

@@ -66,7 +66,7 @@ module Gem
     def facts
       @facts ||= begin
         name, version, platform, paths, extensions = HEADER.match(File.read(loaded_from, encoding: "UTF-8").scrub)&.captures
-        name ? Facts.new(name, version, platform, paths.split("\0"), extensions.to_s.split("\0")) : to_spec
+        name && version.match?(/\A\d[0-9A-Za-z.]*\z/) ? Facts.new(name, version, platform, paths.split("\0"), extensions.to_s.split("\0")) : to_spec
       end
     rescue SystemCallError
       nil
