@@ -1,4 +1,4 @@
-import { ExpandFlag, type YarvInstruction } from "./bytecode.ts";
+import { ExpandFlag, type YarvInstruction, type YarvOpcode } from "./bytecode.ts";
 import { CallFlag, type Instruction } from "./instruction.ts";
 
 export interface StackEffect {
@@ -10,79 +10,40 @@ function effect(pops: number, pushes: number): StackEffect {
   return { pops, pushes };
 }
 
+// prettier-ignore
+const FIXED: readonly (readonly [pops: number, pushes: number, opcodes: readonly YarvOpcode[]])[] = [
+  [0, 0, ["nop", "jump", "opt_new", "definemethod"]],
+  [0, 1, ["getlocal", "getlocal_WC_0", "getlocal_WC_1", "getblockparam", "getblockparamproxy", "getspecial",
+    "getinstancevariable", "getclassvariable", "opt_getconstant_path", "getglobal", "putnil", "putself",
+    "putobject", "putobject_INT2FIX_0_", "putobject_INT2FIX_1_", "putspecialobject", "putstring",
+    "putchilledstring", "opt_str_freeze", "opt_str_uminus", "opt_ary_freeze", "opt_hash_freeze", "duparray",
+    "duphash", "definedivar", "checkkeyword", "once"]],
+  [1, 0, ["setlocal", "setlocal_WC_0", "setlocal_WC_1", "setblockparam", "setspecial", "setinstancevariable",
+    "setclassvariable", "setglobal", "pop", "definesmethod", "leave", "throw", "branchif", "branchunless",
+    "branchnil", "opt_case_dispatch"]],
+  [1, 1, ["objtostring", "intern", "splatarray", "defined", "checktype"]],
+  [2, 1, ["getconstant", "anytostring", "concattoarray", "concatarray", "pushtoarraykwsplat", "newrange",
+    "checkmatch", "defineclass"]],
+  [2, 0, ["setconstant"]],
+  [2, 2, ["splatkw", "swap"]],
+  [1, 2, ["dup"]],
+];
+
+let fixedEffects: Map<string, StackEffect> | undefined;
+
 /** An instruction that only reads below the top counts as popping those values and pushing them back. */
 export function stackEffect(instruction: Instruction | YarvInstruction): StackEffect {
+  fixedEffects ??= new Map(FIXED.flatMap(([pops, pushes, ops]) => ops.map((op) => [op, effect(pops, pushes)] as const)));
+  return fixedEffects.get(instruction.op) ?? varyingEffect(instruction);
+}
+
+function varyingEffect(instruction: Instruction | YarvInstruction): StackEffect {
+  if ("call" in instruction) {
+    const { op, call } = instruction;
+    const extra = op === "sendforward" || op === "invokesuperforward" || call.flags & CallFlag.ARGS_BLOCKARG ? 1 : 0;
+    return effect(call.argc + Number(op !== "invokeblock") + extra, 1);
+  }
   switch (instruction.op) {
-    case "nop":
-    case "jump":
-    case "opt_new":
-    case "definemethod":
-      return effect(0, 0);
-    case "getlocal":
-    case "getlocal_WC_0":
-    case "getlocal_WC_1":
-    case "getblockparam":
-    case "getblockparamproxy":
-    case "getspecial":
-    case "getinstancevariable":
-    case "getclassvariable":
-    case "opt_getconstant_path":
-    case "getglobal":
-    case "putnil":
-    case "putself":
-    case "putobject":
-    case "putobject_INT2FIX_0_":
-    case "putobject_INT2FIX_1_":
-    case "putspecialobject":
-    case "putstring":
-    case "putchilledstring":
-    case "opt_str_freeze":
-    case "opt_str_uminus":
-    case "opt_ary_freeze":
-    case "opt_hash_freeze":
-    case "duparray":
-    case "duphash":
-    case "definedivar":
-    case "checkkeyword":
-    case "once":
-      return effect(0, 1);
-    case "setlocal":
-    case "setlocal_WC_0":
-    case "setlocal_WC_1":
-    case "setblockparam":
-    case "setspecial":
-    case "setinstancevariable":
-    case "setclassvariable":
-    case "setglobal":
-    case "pop":
-    case "definesmethod":
-    case "leave":
-    case "throw":
-    case "branchif":
-    case "branchunless":
-    case "branchnil":
-    case "opt_case_dispatch":
-      return effect(1, 0);
-    case "objtostring":
-    case "intern":
-    case "splatarray":
-    case "defined":
-    case "checktype":
-      return effect(1, 1);
-    case "getconstant":
-    case "anytostring":
-    case "concattoarray":
-    case "concatarray":
-    case "pushtoarraykwsplat":
-    case "newrange":
-    case "checkmatch":
-    case "defineclass":
-      return effect(2, 1);
-    case "setconstant":
-      return effect(2, 0);
-    case "splatkw":
-    case "swap":
-      return effect(2, 2);
     case "concatstrings":
     case "toregexp":
     case "newarray":
@@ -97,8 +58,6 @@ export function stackEffect(instruction: Instruction | YarvInstruction): StackEf
         1,
         instruction.count + Number("splat" in instruction ? instruction.splat : instruction.flags & ExpandFlag.SPLAT),
       );
-    case "dup":
-      return effect(1, 2);
     case "dupn":
       return effect(instruction.count, 2 * instruction.count);
     case "opt_reverse":
@@ -109,20 +68,12 @@ export function stackEffect(instruction: Instruction | YarvInstruction): StackEf
       return effect(instruction.offset + 1, instruction.offset + 1);
     case "adjuststack":
       return effect(instruction.count, 0);
-    case "sendforward":
-    case "invokesuperforward":
-      return effect(instruction.call.argc + 2, 1);
     case "fused": {
       const { pops, pushes } = stackEffect(instruction.second);
       return pops === 0 ? effect(0, pushes + 1) : effect(pops - 1, pushes);
     }
-    default: {
-      const { argc, flags } = instruction.call;
-      return effect(
-        argc + Number(instruction.op !== "invokeblock") + Number((flags & CallFlag.ARGS_BLOCKARG) !== 0),
-        1,
-      );
-    }
+    default:
+      throw new Error(`${instruction.op} has no stack effect`);
   }
 }
 

@@ -185,9 +185,7 @@ function separateEndFromTarget({ kind, bounds, target }: PendingRow): void {
   const end = bounds.at(-1)!;
   for (let element: Element | null = end; element?.instruction === null; element = element.next) {
     if (element !== target) continue;
-    let before = end.previous;
-    while (before?.instruction === null) before = before.previous;
-    end.insertAfter(new Element("nop", instructionOf("nop", before?.instruction.line ?? 0, {})));
+    end.insertAfter(new Element("nop", instructionOf("nop", 0, {})));
     return;
   }
 }

@@ -81,7 +81,7 @@ export function emitOnce(scope: Scope, extent: Extent, pushValue: (body: Scope) 
 }
 
 export function compilePostExecution(scope: Scope, node: PostExecutionNode): void {
-  const outer = transparentBlock(scope, node.start);
+  const outer = scope.child("plain", node.start);
   const register = (): void => {
     const inner = transparentBlock(outer, node.start);
     const block = finishBlock(inner, node.statements ?? node, () => compileValue(inner, node.statements));

@@ -76,7 +76,7 @@ function compileRescue(
   scope.addRow("retry", [end, done], start, depth);
 }
 
-function compileEnsure(scope: Scope, clause: EnsureNode, body: () => void): void {
+function compileEnsure(scope: Scope, clause: EnsureNode, used: boolean, body: () => void): void {
   const { around, depth } = scope;
   const emitIn = (target: Scope): void => {
     if (++scope.file.ensureCopies > MAX_ENSURE_COPIES) throw new CompileError(scope.line, "ensure nested too deeply");
@@ -89,13 +89,17 @@ function compileEnsure(scope: Scope, clause: EnsureNode, body: () => void): void
     emitCopy: () => scope.within(around, () => emitIn(scope)),
     bounds: [scope.place(new Label())],
   };
+  const onSuccess = scope.aside(() => {
+    scope.depth += Number(used);
+    emitIn(scope);
+  });
   scope.within({ ensure, floor: depth }, body);
   ensure.bounds.push(scope.place(new Label()));
   const handler = addHandler(scope, "ensure", clause.statements ?? clause, (inner) => {
     emitIn(inner);
     inner.locate(clause.start);
   });
-  emitIn(scope);
+  scope.append(onSuccess);
   const done = scope.place(new Label());
   scope.addRow("ensure", ensure.bounds, done, scope.depth, handler);
 }
@@ -105,7 +109,7 @@ export function compileBegin(scope: Scope, node: BeginNode, used: boolean): void
     if (node.rescueClause) compileRescue(scope, node.statements, node.rescueClause, node.elseClause, used);
     else compileBranch(scope, node.statements, used);
   };
-  if (node.ensureClause) compileEnsure(scope, node.ensureClause, body);
+  if (node.ensureClause) compileEnsure(scope, node.ensureClause, used, body);
   else body();
 }
 

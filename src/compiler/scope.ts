@@ -146,7 +146,7 @@ export class Scope extends Assembler {
   startLine(): void {
     if (this.line === this.lastLine) return;
     this.lastLine = this.line;
-    this.trace(Event.LINE);
+    if (!this.file.builtin) this.trace(Event.LINE);
   }
 
   /** Makes the next instruction point at `node` in an error's message. */

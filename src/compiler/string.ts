@@ -117,7 +117,8 @@ export function compileInterpolation(scope: Scope, node: InterpolatedStringNode 
     const mutable = node.flags & MUTABLE || Number(node.parts.some(({ type }) => type !== "String"));
     return putString(scope, (pieces[0] as Text).literal, node.flags & FROZEN, node.flags & FROZEN ? 0 : mutable);
   }
-  concatenate(scope, pieces);
+  if (pieces.length === 1) scope.emit("putstring", { value: (pieces[0] as Text).literal });
+  else concatenate(scope, pieces);
   if (node.type === "InterpolatedSymbol") scope.emit("intern");
 }
 

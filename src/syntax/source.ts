@@ -5,6 +5,8 @@ export class Source {
   readonly encoding: string;
   readonly firstLine: number;
   readonly lineStarts: readonly number[];
+  /** The line that was last asked for, which is most often asked for next. */
+  private recent: number = 0;
 
   constructor(bytes: Uint8Array, encoding: string, firstLine: number, lineStarts: readonly number[]) {
     this.bytes = bytes;
@@ -15,6 +17,8 @@ export class Source {
 
   lineAt(offset: number): number {
     const starts = this.lineStarts;
+    const { recent } = this;
+    if (starts[recent] <= offset && offset < starts[recent + 1]) return recent + this.firstLine;
     let low = 0;
     let high = starts.length - 1;
     while (low < high) {
@@ -22,7 +26,7 @@ export class Source {
       if (starts[middle] <= offset) low = middle;
       else high = middle - 1;
     }
-    return low + this.firstLine;
+    return (this.recent = low) + this.firstLine;
   }
 
   /** The lines and byte columns of two offsets. */

@@ -10,7 +10,7 @@ import {
 } from "../bytecode.ts";
 import type { CallData, DefinedKind } from "../instruction.ts";
 import type { Literal } from "../literal.ts";
-import { stackEffect } from "../stack-effect.ts";
+import { fallsThrough, stackEffect } from "../stack-effect.ts";
 import { CacheNumbers } from "./caches.ts";
 import { bodyOfRow, hasAmbiguousParameter, slotNumber } from "./listing/disassemble.ts";
 import {
@@ -48,9 +48,8 @@ function deepestStack({ instructions, optionalEntries, catchTable }: Bytecode): 
     const instruction = instructions[index];
     const { pops, pushes } = stackEffect(instruction);
     const after = before - pops + pushes;
-    const ends = instruction.op === "jump" || instruction.op === "leave" || instruction.op === "throw";
     deepest = Math.max(deepest, after);
-    for (const next of [...("target" in instruction ? [instruction.target] : []), ...(ends ? [] : [index + 1])]) {
+    for (const next of [...("target" in instruction ? [instruction.target] : []), ...(fallsThrough(instruction) ? [index + 1] : [])]) {
       if (next < instructions.length && !depths.has(next)) depths.set(next, after);
     }
   }

@@ -24,7 +24,7 @@ const CHILD_KINDS: Readonly<Record<string, readonly BytecodeKind[] | undefined>>
   definemethod: ["method"],
   definesmethod: ["method"],
   defineclass: ["class"],
-  once: ["plain", "block"],
+  once: ["plain"],
 };
 
 function callProblem({ op }: YarvInstruction, { argc, flags, keywords, name }: CallData): string | null {

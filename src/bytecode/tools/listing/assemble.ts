@@ -91,10 +91,8 @@ class BodyAssembler {
       }
       if (written.parts.length > 0) this.lines[this.written.push(written) - 1] = line.number;
     }
-    // The body of `END` is a block, although `once` runs it.
-    const isBlock = kind === "plain" && this.written.some(({ events }) => events & Event.B_CALL);
     const name = ["main", "method", "class"].includes(kind) ? section.label : "";
-    this.place = placeOf({ kind: isBlock ? "block" : kind, name, locals: this.table.locals }, outer);
+    this.place = placeOf({ kind, name, locals: this.table.locals }, outer);
   }
 
   assemble(): Bytecode {
