@@ -2,7 +2,7 @@ import { cpSync, mkdtempSync, readFileSync, readdirSync, rmSync, symlinkSync, wr
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DIST, ROOT, RUBY_ENVIRONMENT } from "../scripts/paths.ts";
+import { DIST, ROOT } from "../scripts/paths.ts";
 import { run } from "../scripts/subprocess.ts";
 
 // Runs the commands in the manual. docs/development.md describes the convention.
@@ -13,7 +13,10 @@ interface Command {
   readonly output: string[] | null;
 }
 
-const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? [`docs/${name}`] : []))];
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? [`docs/${name}`] : [])),
+];
 const PROGRAM = "Thread.new { sleep 0.01 }.join\n";
 const RECORDING = readFileSync(join(ROOT, "test/lab/fixtures/version-1.json"), "utf8");
 
@@ -37,18 +40,22 @@ function commandsIn(page: string): Command[] {
       else commands.at(-1)?.output?.push(line);
     }
   }
-  return commands;
+  // The checkout is built already, and the other npm commands would test it again or install it.
+  const built = commands.map((command) => ({ ...command, text: command.text.replace(/^npm ci && /, "") }));
+  return built.filter(({ text }) => !text.startsWith("npm "));
 }
 
 /** `...` stands for any text, and alone on its line for any lines. */
 function patternOf(lines: readonly string[]): RegExp {
-  const linePattern = (line: string): string => line.replace(/[^\w\s.]|\.{3}|\./g, (part) => (part === "..." ? ".*" : `\\${part}`));
+  const linePattern = (line: string): string =>
+    line.replace(/[^\w\s.]|\.{3}|\./g, (part) => (part === "..." ? ".*" : `\\${part}`));
   return new RegExp(`^${lines.map((line) => (line === "..." ? "(?:.*\\n)*" : `${linePattern(line)}\\n`)).join("")}$`);
 }
 
 function makeCheckout(): string {
   const folder = mkdtempSync(join(tmpdir(), "rutile-manual-"));
-  for (const copy of ["docs/examples", "."]) cpSync(join(ROOT, "docs/examples"), join(folder, copy), { recursive: true });
+  for (const copy of ["docs/examples", "."])
+    cpSync(join(ROOT, "docs/examples"), join(folder, copy), { recursive: true });
   symlinkSync(DIST, join(folder, "dist"));
   for (const [name, text] of Object.entries(STAND_INS)) writeFileSync(join(folder, name), text);
   return folder;
@@ -56,7 +63,7 @@ function makeCheckout(): string {
 
 test.concurrent.for(PAGES.filter((page) => commandsIn(page).length > 0))("the commands of %s", async (page) => {
   const checkout = makeCheckout();
-  const env = { PATH: `${DIST}:${RUBY_ENVIRONMENT.PATH}` };
+  const env = { PATH: `${DIST}:${process.env.PATH}` };
   let cwd = checkout;
   try {
     for (const { text, output } of commandsIn(page)) {

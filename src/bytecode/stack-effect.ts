@@ -33,7 +33,9 @@ let fixedEffects: Map<string, StackEffect> | undefined;
 
 /** An instruction that only reads below the top counts as popping those values and pushing them back. */
 export function stackEffect(instruction: Instruction | YarvInstruction): StackEffect {
-  fixedEffects ??= new Map(FIXED.flatMap(([pops, pushes, ops]) => ops.map((op) => [op, effect(pops, pushes)] as const)));
+  fixedEffects ??= new Map(
+    FIXED.flatMap(([pops, pushes, ops]) => ops.map((op) => [op, effect(pops, pushes)] as const)),
+  );
   return fixedEffects.get(instruction.op) ?? varyingEffect(instruction);
 }
 

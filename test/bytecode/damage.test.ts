@@ -2,7 +2,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { expect, test } from "vitest";
-import { DamagedBinary, InvalidBytecode, ListingError, assemble, fromBinary } from "../../src/bytecode/tools/bytecode-tools.ts";
+import {
+  DamagedBinary,
+  InvalidBytecode,
+  ListingError,
+  assemble,
+  fromBinary,
+} from "../../src/bytecode/tools/bytecode-tools.ts";
 import type { Runtime } from "../../src/bytecode/tools/runtime.ts";
 import { compile } from "../../src/compiler/compile.ts";
 import { FIXTURES, fixture } from "./support.ts";
@@ -11,7 +17,12 @@ import { FIXTURES, fixture } from "./support.ts";
 const ROUNDS = Number(process.env.ROUNDS ?? 150);
 const HEADER_BYTES = 20;
 const BINARY = readFileSync(join(FIXTURES, "features-version-1.bin"));
-const runtime: Runtime = { inspect: String, hasEncoding: () => true, hasClass: () => true, checksum: (bytes) => crc32(bytes) };
+const runtime: Runtime = {
+  inspect: String,
+  hasEncoding: () => true,
+  hasClass: () => true,
+  checksum: (bytes) => crc32(bytes),
+};
 
 /** Gives numbers below a bound, the same ones for each seed. */
 function randomOf(seed: number): (bound: number) => number {
@@ -45,9 +56,17 @@ function refusals(text: string, load: (damaged: string) => void, isRefusal: (thr
 
 test("a damaged listing is accepted, or refused with a line", () => {
   const original = compile(Buffer.from(fixture("features.rb")), { kind: "main", path: "features.rb", realPath: null });
-  const source = { path: "l.txt", realPathOf: () => null, compile: () => ("error" in original ? null : original.bytecode) };
+  const source = {
+    path: "l.txt",
+    realPathOf: () => null,
+    compile: () => ("error" in original ? null : original.bytecode),
+  };
   const load = (text: string): void => void assemble({ ...source, text }, runtime);
-  const count = refusals(fixture("features.cruby"), load, (thrown) => thrown instanceof ListingError && thrown.line > 0);
+  const count = refusals(
+    fixture("features.cruby"),
+    load,
+    (thrown) => thrown instanceof ListingError && thrown.line > 0,
+  );
   expect(count).toBeGreaterThan(ROUNDS / 2);
   expect(count).toBeLessThan(ROUNDS);
 });

@@ -12,7 +12,8 @@ describe("--dump", () => {
     }.join("\\f\\n")`;
     const listings = (await rutile("-W0", "-e", script)).stdout.split("\f\n");
     // CRuby prints a keyword's address, and not its name. The other label moves the line number.
-    const hide = (listing: string): string => listing.replace(/kw:\[.*?\]/g, "kw:[]").replace(/(<main>.*?) *\( +1\)/g, "$1");
+    const hide = (listing: string): string =>
+      listing.replace(/kw:\[.*?\]/g, "kw:[]").replace(/(<main>.*?) *\( +1\)/g, "$1");
     const expected = fixture("snippets.cruby").split("\f\n");
     expect(expected.length).toBeGreaterThan(50);
     expect(listings.map(hide)).toEqual(expected.map(hide));
@@ -30,7 +31,10 @@ describe("rutile asm", () => {
   });
 
   test.for(["nil", "true", "false"])("runs our own listing without its source, compiled with %s", async (option) => {
-    const { stdout } = await rutile("-e", `puts RubyVM::InstructionSequence.compile_file("features.rb", ${option}).disasm`);
+    const { stdout } = await rutile(
+      "-e",
+      `puts RubyVM::InstructionSequence.compile_file("features.rb", ${option}).disasm`,
+    );
     expect(await assemble(`\uFEFF${stdout.replaceAll("\n", "\r\n")}`)).toMatchObject(EXPECTED);
   });
 
@@ -48,7 +52,10 @@ describe("rutile asm", () => {
   test.for([
     ["putnil\nfly\nleave", "2: unknown instruction 'fly'"],
     ["putobject 1\nopt_plus <calldata!mid:+, argc:1>\nleave", "2: opt_plus needs 2 on the stack, which has 1"],
-    ["putnil\nbranchif end\nputnil\nend: putnil\nleave", "4: putnil is reached with a stack of 0 on one path and 1 on another"],
+    [
+      "putnil\nbranchif end\nputnil\nend: putnil\nleave",
+      "4: putnil is reached with a stack of 0 on one path and 1 on another",
+    ],
     ["putnil", "1: putnil runs past the end, where `leave` is missing"],
     ["jump nowhere", "1: no instruction is at nowhere"],
     ["getlocal_WC_0 x\nleave", "1: the local table has no x"],

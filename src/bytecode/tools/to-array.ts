@@ -49,7 +49,10 @@ function deepestStack({ instructions, optionalEntries, catchTable }: Bytecode): 
     const { pops, pushes } = stackEffect(instruction);
     const after = before - pops + pushes;
     deepest = Math.max(deepest, after);
-    for (const next of [...("target" in instruction ? [instruction.target] : []), ...(fallsThrough(instruction) ? [index + 1] : [])]) {
+    for (const next of [
+      ...("target" in instruction ? [instruction.target] : []),
+      ...(fallsThrough(instruction) ? [index + 1] : []),
+    ]) {
       if (next < instructions.length && !depths.has(next)) depths.set(next, after);
     }
   }
