@@ -36,11 +36,21 @@ const threeDigits: (string | undefined)[] = Array<undefined>(1000);
 
 /** Decimal has code of its own, in which V8 divides by multiplying. */
 export function decimalOf(value: number): string {
-  if ((value & 0x7fffffff) !== value) return `${value}`;
+  if ((value & 0x7fffffff) !== value) return otherDecimal(value);
   if (value < 1000) return (below1000[value] ??= `${value}`);
   const high = ((value | 0) / 1000) | 0;
-  const low = (value - high * 1000) | 0;
-  return decimalOf(high) + (threeDigits[low] ??= `${1000 + low}`.slice(1));
+  return decimalOf(high) + threeDigitsOf((value - high * 1000) | 0);
+}
+
+function threeDigitsOf(value: number): string {
+  return (threeDigits[value] ??= `${1000 + value}`.slice(1));
+}
+
+/** A safe integer that is negative or large. */
+function otherDecimal(value: number): string {
+  if (value < 0) return `-${decimalOf(-value)}`;
+  const high = Math.floor(value / 1000);
+  return decimalOf(high) + threeDigitsOf((value - high * 1000) | 0);
 }
 
 export function digitsOf(value: number | bigint, radix: number): string {

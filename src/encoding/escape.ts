@@ -1,5 +1,6 @@
 import { isPrintable, isPrintableBeyondAscii } from "./ctype.ts";
 import { type Encoding, UTF_8 } from "./encoding.ts";
+import { Pieces } from "./pieces.ts";
 import { type ByteString, byteOf, sizeOf, sliceOf } from "./text.ts";
 
 export const NAMED_ESCAPES: Readonly<Record<string, string | undefined>> = {
@@ -51,44 +52,44 @@ export function inspectBytes(
 ): ByteString {
   const special =
     isText && resultEncoding === UTF_8 && isPrintableBeyondAscii(bytes) ? NEEDS_ESCAPE_IN_TEXT : NEEDS_ESCAPE;
-  let result = '"';
+  const result = new Pieces('"');
   for (let offset = 0; offset < bytes.length;) {
     if (encoding.asciiCompatible) {
       special.lastIndex = offset;
-      if (!special.test(bytes)) return `${result}${bytes.slice(offset)}"`;
-      result += bytes.slice(offset, (offset = special.lastIndex - 1));
+      if (!special.test(bytes)) return `${result.bytes}${bytes.slice(offset)}"`;
+      result.add(bytes.slice(offset, (offset = special.lastIndex - 1)));
     }
     const start = offset;
     const code = encoding.dummy ? -1 : encoding.codePointAt(bytes, start);
     offset += encoding.charLengthAt(bytes, start);
     if (code < 0) {
-      for (let i = start; i < offset; i++) result += escapeByte(bytes.charCodeAt(i));
+      for (let i = start; i < offset; i++) result.add(escapeByte(bytes.charCodeAt(i)));
     } else if (code < 0x80) {
       const nextCode = code === 0x23 && offset < bytes.length ? encoding.codePointAt(bytes, offset) : -1;
-      result += quoteAscii(code, nextCode) ?? escapeCodePoint(code, encoding.unicode);
+      result.add(quoteAscii(code, nextCode) ?? escapeCodePoint(code, encoding.unicode));
     } else {
       const char = bytes.slice(start, offset);
       const shown = encoding === resultEncoding && isPrintable(char, encoding);
-      result += shown ? char : escapeCodePoint(code, encoding.unicode);
+      result.add(shown ? char : escapeCodePoint(code, encoding.unicode));
     }
   }
-  return `${result}"`;
+  return `${result.bytes}"`;
 }
 
 /** `String#dump` without its encoding suffix: ASCII that reads back as the same bytes. */
 export function dumpBytes(bytes: ByteString, encoding: Encoding): string {
-  let result = '"';
+  const result = new Pieces('"');
   for (let offset = 0; offset < bytes.length;) {
     NEEDS_ESCAPE.lastIndex = offset;
-    if (!NEEDS_ESCAPE.test(bytes)) return `${result}${bytes.slice(offset)}"`;
-    result += bytes.slice(offset, (offset = NEEDS_ESCAPE.lastIndex - 1));
+    if (!NEEDS_ESCAPE.test(bytes)) return `${result.bytes}${bytes.slice(offset)}"`;
+    result.add(bytes.slice(offset, (offset = NEEDS_ESCAPE.lastIndex - 1)));
     const byte = bytes.charCodeAt(offset);
     const code = encoding === UTF_8 && byte >= 0x80 ? UTF_8.codePointAt(bytes, offset) : -1;
-    if (code >= 0) result += escapeCodePoint(code, true);
-    else result += quoteAscii(byte, bytes.charCodeAt(offset + 1)) ?? escapeByte(byte);
+    if (code >= 0) result.add(escapeCodePoint(code, true));
+    else result.add(quoteAscii(byte, bytes.charCodeAt(offset + 1)) ?? escapeByte(byte));
     offset += code >= 0 ? UTF_8.charLengthAt(bytes, offset) : 1;
   }
-  return `${result}"`;
+  return `${result.bytes}"`;
 }
 
 /** Replaces single bytes, as escaping for HTML or a URL does. */
@@ -103,14 +104,14 @@ export class ByteEscaper {
       this.replace(String.fromCharCode(byte)),
     ));
     const size = sizeOf(bytes);
-    let result = "";
+    const result = new Pieces("");
     let copied = 0;
     for (let at = 0; at < size; at++) {
       const replacement = replacements[byteOf(bytes, at)];
       if (replacement === null) continue;
-      result = result + sliceOf(bytes, copied, at) + replacement;
+      result.add(sliceOf(bytes, copied, at) + replacement);
       copied = at + 1;
     }
-    return copied === 0 ? bytes : result + sliceOf(bytes, copied, size);
+    return copied === 0 ? bytes : result.bytes + sliceOf(bytes, copied, size);
   }
 }

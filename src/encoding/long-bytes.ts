@@ -1,9 +1,8 @@
 import { ByteBuffer } from "./byte-buffer.ts";
 import type { CharIndex } from "./char-index.ts";
+import { Pieces } from "./pieces.ts";
 import { type ByteString, flatten, byteOf, sizeOf, sliceOf } from "./text.ts";
 
-/** Appended pieces are copied together once they make this many bytes, as V8 spends 32 on each until then. */
-const RUN = 16384;
 /** After edits and partial reads have alternated this often, the bytes move to a buffer. */
 const COPIES_BEFORE_BUFFER = 4;
 
@@ -11,7 +10,7 @@ const COPIES_BEFORE_BUFFER = 4;
  * The bytes of a String that a bare JavaScript string would serve badly. V8 joins strings without copying, but then
  * copies all of the result to read any of it, so appending and reading in turn would be quadratic.
  *
- * The bytes are in `whole`, in `buffer`, or in both. When they are in neither, they are `head + tail`.
+ * The bytes are in `whole`, in `buffer`, or in both. When they are in neither, they are in `pieces`.
  */
 export class LongBytes {
   length: number;
@@ -19,8 +18,7 @@ export class LongBytes {
   index: CharIndex | null = null;
   private whole: ByteString | null;
   private buffer: ByteBuffer | null = null;
-  private head: ByteString = "";
-  private tail: ByteString = "";
+  private pieces: Pieces | null = null;
   private copies: number = 0;
 
   constructor(bytes: ByteString) {
@@ -64,10 +62,7 @@ export class LongBytes {
 
   append(bytes: ByteString): void {
     if (this.buffer !== null) this.buffer.splice(this.length, this.length, bytes);
-    else {
-      if (this.whole !== null) this.head = this.whole;
-      if (sizeOf((this.tail += bytes)) > RUN) this.endRun();
-    }
+    else (this.pieces ??= new Pieces(this.whole!)).add(bytes);
     this.whole = null;
     this.length += sizeOf(bytes);
   }
@@ -88,18 +83,13 @@ export class LongBytes {
       this.whole = start === 0 ? whole.slice(end) : whole.slice(0, start);
       this.buffer = null;
     } else if (buffer !== null) buffer.splice(start, end, bytes);
-    else this.head = whole!.slice(0, start) + bytes + whole!.slice(end);
+    else this.pieces = new Pieces(whole!.slice(0, start) + bytes + whole!.slice(end));
     this.length += bytes.length - (end - start);
   }
 
-  private endRun(): void {
-    this.head += flatten(this.tail);
-    this.tail = "";
-  }
-
   private join(): ByteString {
-    const whole = this.buffer === null ? flatten(this.head + this.tail) : this.buffer.slice(0, this.length);
-    this.head = this.tail = "";
+    const whole = this.buffer === null ? flatten(this.pieces!.bytes) : this.buffer.slice(0, this.length);
+    this.pieces = null;
     return (this.whole = whole);
   }
 

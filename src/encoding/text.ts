@@ -31,7 +31,7 @@ const NON_ASCII = /[\u0080-\uffff]/;
 export function isAscii(string: string): boolean {
   const length = sizeOf(string);
   // Entering the regexp engine costs as much as looking at a dozen units, and entering Node as much as a hundred more.
-  if (length > 12) return length < 128 ? !NON_ASCII.test(string) : isLongAscii(string);
+  if (length > 12) return length < 128 ? !NON_ASCII.test(flatten(string)) : isLongAscii(string);
   let union = 0;
   for (let i = 0; i < length; i++) union |= byteOf(string, i);
   return union < 0x80;
@@ -111,11 +111,15 @@ export function runOf(byte: ByteString, count: number): ByteString {
   return count > RUN ? byte.repeat(count) : (runs[byte.charCodeAt(0)] ??= byte.repeat(RUN)).slice(0, count);
 }
 
-const ANYTHING = /(?:)/;
+/** V8 copies a shorter string when it joins or cuts it. */
+const SHORTEST_SHARED = 13;
 
-/** Makes V8 copy joined pieces together. A search does that, and unlike a read it is never optimized away. */
+/** Only written to, so that a read is not optimized away. */
+const lastRead = new Uint8Array(1);
+
+/** Makes V8 copy joined pieces together. Its regexps would too, but they take three times as long about it. */
 export function flatten(bytes: ByteString): ByteString {
-  ANYTHING.test(bytes);
+  if (sizeOf(bytes) >= SHORTEST_SHARED) lastRead[0] = byteOf(bytes, 0);
   return bytes;
 }
 

@@ -1,5 +1,5 @@
 import type { Encoding } from "../encoding/encoding.ts";
-import { type ByteString, sizeOf } from "../encoding/text.ts";
+import { type ByteString, sizeOf, flatten } from "../encoding/text.ts";
 import { compile } from "./compiler.ts";
 import { worstCaseSteps } from "./cost.ts";
 import { ANY_BYTE, FirstBytes } from "./first-bytes.ts";
@@ -75,7 +75,7 @@ export class Engine implements Rematcher {
     if (regexp !== null) {
       try {
         regexp.lastIndex = from;
-        const texts = regexp.exec(subject);
+        const texts = regexp.exec(flatten(subject));
         return texts === null ? null : new Match(subject, texts.index, regexp.lastIndex, texts, null, this);
       } catch {
         this.giveUp(this.searching, subject.length - from);
@@ -90,7 +90,7 @@ export class Engine implements Rematcher {
     if (regexp !== null) {
       try {
         regexp.lastIndex = from;
-        return regexp.test(subject);
+        return regexp.test(flatten(subject));
       } catch {
         this.giveUp(this.searching, subject.length - from);
       }
@@ -105,7 +105,7 @@ export class Engine implements Rematcher {
     if (regexp !== null) {
       try {
         regexp.lastIndex = at;
-        return regexp.test(subject) ? new Match(subject, at, regexp.lastIndex, null, null, this) : null;
+        return regexp.test(flatten(subject)) ? new Match(subject, at, regexp.lastIndex, null, null, this) : null;
       } catch {
         this.giveUp(this.sticky, subject.length - at);
       }

@@ -25,5 +25,5 @@ export function* toInterval(duration: Value | undefined): Task<number> {
   if (seconds < 0) throw argumentError("time interval must not be negative");
   if (seconds < MAX_SECONDS) return seconds * 1000;
   if (Number.isFinite(seconds)) throw rubyError("RangeError", `${BigInt(seconds)}.000000 out of Time range`);
-  throw rubyError("FloatDomainError", Number.isNaN(seconds) ? "NaN" : "Infinity");
+  throw rubyError("RangeError", `${Number.isNaN(seconds) ? "NaN" : "Inf"} out of Time range`);
 }

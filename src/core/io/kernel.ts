@@ -6,6 +6,8 @@ import { inspect } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { currentStream } from "./globals.ts";
+import { RIO } from "./io.ts";
+import { flush } from "./output.ts";
 import { print, printf, putc, puts, writeLine } from "./print.ts";
 
 const kernel = core.module("Kernel");
@@ -27,6 +29,8 @@ kernel.moduleFunction("printf", [param.rest], (_, args) =>
 
 kernel.moduleFunction("p", [param.rest], function* (_, args) {
   for (const item of args) yield* writeLine(currentStream(1), yield* inspect(item), true);
+  const stream = currentStream(1);
+  if (args.length > 0 && stream instanceof RIO) yield* flush(stream);
   return args.length > 1 ? new RArray(args) : (args[0] ?? null);
 });
 

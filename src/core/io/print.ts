@@ -33,6 +33,8 @@ export function* thenGive(task: Task<unknown>, result: Value): Task {
 
 /** Writes a line and its end in one call, so that threads cannot separate them. */
 export function* writeLine(target: Value, line: RString, addsNewline: boolean = !endsLine(line)): Task<void> {
+  const waiting = writesDirectly(target)?.(target, line, addsNewline ? "\n" : "");
+  if (waiting !== undefined) return waiting === null ? undefined : yield* waiting;
   const newline = separators().newline;
   if (!addsNewline) yield send(target, "write", line);
   else if (methodOf(target, "write")?.body.signature.arity !== 1) yield send(target, "write", line, newline);

@@ -1,4 +1,5 @@
 import { upperHex } from "../../encoding/escape.ts";
+import { Pieces } from "../../encoding/pieces.ts";
 import { type ByteString, bytesFromBuffer, loadScratch, scratchBuffer } from "../../encoding/text.ts";
 import { argumentError } from "../../object/errors.ts";
 
@@ -52,9 +53,9 @@ export function packBase64(bytes: ByteString, lineBytes: number): string {
   const digits = toBase64(bytes);
   if (lineBytes === 0) return digits;
   const width = (lineSizeFor(lineBytes) / 3) * 4;
-  let text = "";
-  for (let start = 0; start < digits.length; start += width) text = text + digits.slice(start, start + width) + "\n";
-  return text;
+  const text = new Pieces("");
+  for (let start = 0; start < digits.length; start += width) text.add(`${digits.slice(start, start + width)}\n`);
+  return text.bytes;
 }
 
 export function unpackBase64(text: ByteString, strict: boolean): ByteString {

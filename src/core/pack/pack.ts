@@ -1,4 +1,5 @@
 import { BINARY, type Encoding, US_ASCII, UTF_8 } from "../../encoding/encoding.ts";
+import { Pieces } from "../../encoding/pieces.ts";
 import { type ByteString, bytesFromBuffer, scratchBuffer } from "../../encoding/text.ts";
 import type { RArray } from "../../object/array.ts";
 import { className } from "../../object/describe.ts";
@@ -38,15 +39,15 @@ class Packer {
     if (layout === undefined || end > elements.length) return false;
     const isMany = layout.size === 1 && end - this.index > 8;
     const buffer = scratchBuffer(isMany ? end - this.index : 0);
-    let bytes = "";
+    const pieces = new Pieces("");
     for (let index = this.index; index < end; index++) {
       const value = elements[index];
-      if (layout.kind === "float" && value instanceof RFloat) bytes += packFloat(value.value, layout);
+      if (layout.kind === "float" && value instanceof RFloat) pieces.add(packFloat(value.value, layout));
       else if (layout.kind === "float" || typeof value !== "number") return false;
       else if (isMany) buffer[index - this.index] = value;
-      else bytes += packInteger(value, layout);
+      else pieces.add(packInteger(value, layout));
     }
-    this.bytes += isMany ? bytesFromBuffer(buffer, 0, end - this.index) : bytes;
+    this.bytes += isMany ? bytesFromBuffer(buffer, 0, end - this.index) : pieces.bytes;
     this.index = end;
     this.encoding = BINARY;
     return true;

@@ -1,5 +1,6 @@
 import { splitChars } from "../../encoding/ctype.ts";
 import { type Encoding, UTF_8 } from "../../encoding/encoding.ts";
+import { Pieces } from "../../encoding/pieces.ts";
 import { type ByteString, isAscii } from "../../encoding/text.ts";
 import { runtimeError } from "../../object/errors.ts";
 import type { RRegexp } from "../../object/regexp.ts";
@@ -10,7 +11,7 @@ import { namedGroup, namesOf } from "./groups.ts";
 
 /** Joins pieces in different encodings by the rules of `String#<<`. */
 export class Output {
-  private bytes: ByteString = "";
+  private readonly pieces: Pieces = new Pieces("");
   private encoding: Encoding;
   private isAscii: boolean;
 
@@ -22,7 +23,7 @@ export class Output {
   /** Adds bytes that come from `source`. */
   add(bytes: ByteString, source: RString): void {
     if (!this.isAscii || !source.isKnownAscii) this.admit(bytes, source);
-    this.bytes += bytes;
+    this.pieces.add(bytes);
   }
 
   addFromSubject(start: number, end: number): void {
@@ -30,7 +31,8 @@ export class Output {
   }
 
   finish(): RString {
-    return this.isAscii ? asciiBytes(this.bytes, this.encoding) : new RString(this.bytes, this.encoding);
+    const { bytes } = this.pieces;
+    return this.isAscii ? asciiBytes(bytes, this.encoding) : new RString(bytes, this.encoding);
   }
 
   private admit(bytes: ByteString, source: RString): void {
@@ -38,7 +40,8 @@ export class Output {
     this.isAscii &&= source.isAscii;
     const fits =
       encoding === this.encoding || (encoding.asciiCompatible && this.encoding.asciiCompatible && isAscii(bytes));
-    if (!fits) this.encoding = commonEncoding(new RString(this.bytes, this.encoding), new RString(bytes, encoding));
+    if (!fits)
+      this.encoding = commonEncoding(new RString(this.pieces.bytes, this.encoding), new RString(bytes, encoding));
   }
 }
 

@@ -1,8 +1,9 @@
 import { isSpace } from "../../encoding/ctype.ts";
+import { type ByteString, byteOf, sliceOf } from "../../encoding/text.ts";
 import { RArray } from "../../object/array.ts";
 import { RRegexp } from "../../object/regexp.ts";
 import { type Outcome, settle, type Task } from "../../object/result.ts";
-import { commonEncoding, RString, asciiBytes } from "../../object/string.ts";
+import { commonEncoding, RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { yieldValue } from "../../vm/call.ts";
 import { core } from "../../vm/library.ts";
@@ -21,17 +22,23 @@ function splitAtBlanks(string: RString, cuts: number): RString[] {
   if (encoding.minLength > 1) return splitAtWideBlanks(string, cuts);
   // In these encodings no byte of a multibyte character is a blank.
   const fields: RString[] = [];
-  const end = bytes.length;
+  const end = string.byteLength;
   for (let offset = 0; ; cuts--) {
-    while (offset < end && isSpace(bytes.charCodeAt(offset))) offset++;
+    while (offset < end && isSpace(byteOf(bytes, offset))) offset++;
     const start = offset;
-    let union = 0;
-    for (let byte; cuts > 0 && offset < end && !isSpace((byte = bytes.charCodeAt(offset))); offset++) union |= byte;
-    if (cuts === 0) return addPiece(fields, string.derive(bytes.slice(start)));
-    const field = bytes.slice(start, offset);
-    addPiece(fields, union < 0x80 && !encoding.dummy ? asciiBytes(field, encoding) : new RString(field, encoding));
-    if (offset >= end) return fields;
+    offset = cuts === 0 ? end : nextBlank(bytes, offset, end);
+    addPiece(fields, string.derive(sliceOf(bytes, start, offset)));
+    if (offset === end) return fields;
+    offset++;
   }
+}
+
+function nextBlank(bytes: ByteString, offset: number, end: number): number {
+  for (; offset < end; offset++) {
+    const byte = byteOf(bytes, offset);
+    if (byte <= 0x20 && isSpace(byte)) break;
+  }
+  return offset;
 }
 
 function splitAtWideBlanks(string: RString, cuts: number): RString[] {

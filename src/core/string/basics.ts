@@ -12,10 +12,10 @@ import type { MethodBody } from "../../object/method-entry.ts";
 import type { Outcome, Task } from "../../object/result.ts";
 import { binaryString, RString } from "../../object/string.ts";
 import { classes, moduleNamed, shapes } from "../../object/world.ts";
+import { builtinFinder } from "../../vm/builtin-finder.ts";
 import { invoke } from "../../vm/call.ts";
 import { symbolFromString, toLong, tryString } from "../../vm/conversion.ts";
 import { frozenLiteral } from "../../vm/literals.ts";
-import { hasBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
 import { toEncoding } from "../encoding/encoding-object.ts";
 import { checkSize, codePointAt } from "./characters.ts";
@@ -58,8 +58,10 @@ function isBare(string: RString): boolean {
   return string.shape === shapes.string || string.shape === shapes.string.asFrozen();
 }
 
+const copiesPlainly = builtinFinder("initialize_copy", { "String#replace": true });
+
 function duplicate(self: RString): Outcome {
-  if (isBare(self) && hasBuiltin(self, "initialize_copy")) return self.copy();
+  if (isBare(self) && copiesPlainly(self)) return self.copy();
   return invoke(moduleNamed("Kernel").methods.get("dup")!.body as MethodBody, self, [], undefined, null);
 }
 

@@ -1,5 +1,6 @@
 import { countByte, mapBytes, squeezeBytes } from "../../encoding/bulk.ts";
 import type { Encoding } from "../../encoding/encoding.ts";
+import { Pieces } from "../../encoding/pieces.ts";
 import { bytesFromBuffer, scratchBuffer, loadScratch } from "../../encoding/text.ts";
 import { arityError } from "../../object/errors.ts";
 import { commonEncoding, RString } from "../../object/string.ts";
@@ -34,7 +35,7 @@ function rewrite(string: RString, encoding: Encoding, bytewise: boolean, map: (c
     return new RString(bytesFromBuffer(output, 0, length), encoding);
   }
   const source = string.encoding;
-  let output = "";
+  const output = new Pieces("");
   let copied = 0;
   for (let offset = 0, next; offset < bytes.length; offset = next) {
     const lead = bytes.charCodeAt(offset);
@@ -43,10 +44,10 @@ function rewrite(string: RString, encoding: Encoding, bytewise: boolean, map: (c
     const code = isAscii ? lead : codePointAt(bytes, offset, source);
     const mapped = map(code);
     if (mapped === code && (isAscii || encoding === source)) continue;
-    output += bytes.slice(copied, offset) + (mapped === DELETE ? "" : encoding.scheme.encode(mapped)!);
+    output.add(bytes.slice(copied, offset) + (mapped === DELETE ? "" : encoding.scheme.encode(mapped)!));
     copied = next;
   }
-  return new RString(output + bytes.slice(copied), encoding);
+  return new RString(output.bytes + bytes.slice(copied), encoding);
 }
 
 /** What `tr` makes of a character; without `targets`, what `delete` does. */

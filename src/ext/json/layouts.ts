@@ -29,7 +29,8 @@ export class Layout {
   readonly words: readonly number[];
   readonly rest: number;
   readonly byteCount: number;
-  private readonly isGuessable: boolean;
+  /** The last key is written without escapes. */
+  readonly isGuessable: boolean;
   /** A key that has been seen only once has none, as many are data and never come again. */
   private successors: Map<ByteString, Layout | null> | null = null;
   private template: RHash | null = null;

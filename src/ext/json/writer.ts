@@ -1,11 +1,11 @@
 import { UTF_8 } from "../../encoding/encoding.ts";
-import { type ByteString, bytesFromBuffer, copyBytes, byteOf, sizeOf } from "../../encoding/text.ts";
+import { type ByteString, bytesFromBuffer, copyBytes, byteOf, sizeOf, sliceOf } from "../../encoding/text.ts";
 import { checkSize } from "../../core/string/characters.ts";
 import { type Sheet, borrowSheet, returnSheet } from "./scratch.ts";
 import { plainBytesIn } from "./words.ts";
 
 /** From this many bytes on, text is checked a word at a time. */
-const LONG = 40;
+const LONG = 32;
 const PIECE = 2048;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
@@ -35,6 +35,16 @@ function writeEscape(byte: number, data: Buffer, position: number): number {
   const escape = (escapes[byte] ??= escapeCode(byte));
   copyBytes(escape, data, position);
   return position + escape.length;
+}
+
+/** Gives how many came before the first that needs an escape. With no call in the loop, V8 checks the buffer only once. */
+function copyPlainBytes(bytes: ByteString, count: number, data: Buffer, start: number): number {
+  for (let i = 0; i < count; i++) {
+    const byte = byteOf(bytes, i);
+    if (byte < 0x20 || byte === QUOTE || byte === BACKSLASH) return i;
+    data[(start + i) | 0] = byte;
+  }
+  return count;
 }
 
 /** The shortest digits that read back the same, laid out as the json library does. */
@@ -119,22 +129,16 @@ export class Writer {
   /** Writes valid UTF-8 between quotes. */
   quoted(bytes: ByteString): void {
     const count = sizeOf(bytes);
-    if (count >= LONG) return this.quotedByWords(bytes);
-    // No escape is longer than six bytes.
-    const { data } = this.reserve(6 * count + 2);
-    let length = this.length;
-    data[length++] = QUOTE;
-    for (let i = 0; i < count; i++) {
-      const byte = byteOf(bytes, i);
-      if (byte >= 0x20 && byte !== QUOTE && byte !== BACKSLASH) data[length++] = byte;
-      else length = writeEscape(byte, data, length);
-    }
-    data[length++] = QUOTE;
-    this.length = length;
+    const { data } = this.reserve(count + 2);
+    const start = this.length + 1;
+    const copied = count < LONG ? copyPlainBytes(bytes, count, data, start) : 0;
+    data[start - 1] = QUOTE;
+    this.length = start + copied;
+    if (copied < count) this.escaped(sliceOf(bytes, copied, count));
+    this.byte(QUOTE);
   }
 
-  private quotedByWords(bytes: ByteString): void {
-    this.byte(QUOTE);
+  private escaped(bytes: ByteString): void {
     for (let start = 0; start < bytes.length; start += PIECE) {
       const piece = bytes.slice(start, start + PIECE);
       const count = piece.length;
@@ -159,7 +163,6 @@ export class Writer {
       }
       this.length = length + end - from;
     }
-    this.byte(QUOTE);
   }
 
   /** Like `quoted`, and also escapes what is beyond ASCII, or what could end a script. */
