@@ -176,7 +176,11 @@ function declareMessages(socket: ModuleDeclaration<RIO>): void {
 function declareNames(library: Library): void {
   const socket = library.class("Socket", { superclass: "BasicSocket" });
   socket.singletonMethod("gethostname", [], () => asciiString(systemNames().nodename));
-  socket.singletonMethod("__local_addresses", [], () => new RArray(localAddresses().map(asciiString)));
+  socket.singletonMethod(
+    "__local_addresses",
+    [],
+    () => new RArray(localAddresses().map((entry) => new RArray(entry.map(asciiString)))),
+  );
 
   socket.singletonMethod("__addresses_of", [param.string], function* (_, name) {
     if (simulation !== null && name.text === "localhost") return new RArray(["127.0.0.1", "::1"].map(asciiString));

@@ -17,7 +17,10 @@ export async function lookUpAddress(address: string): Promise<string | null> {
   }
 }
 
-export function localAddresses(): string[] {
+/** An entry for each address of each interface that is up. */
+export function localAddresses(): [name: string, address: string, netmask: string][] {
   const interfaces = process.getBuiltinModule("node:os").networkInterfaces();
-  return Object.values(interfaces).flatMap((entries = []) => entries.map(({ address }) => address));
+  return Object.entries(interfaces).flatMap(([name, entries = []]) =>
+    entries.map(({ address, netmask }): [string, string, string] => [name, address, netmask]),
+  );
 }

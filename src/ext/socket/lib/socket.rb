@@ -10,3 +10,5 @@ require "socket/basic_socket"
 require "socket/socket"
 require "socket/internet"
 require "socket/unix"
+
+Socket.autoload :Ifaddr, "socket/ifaddr"

@@ -41,7 +41,9 @@ class Socket
       Names.service_name(port, protocol || "tcp") or raise SocketError, "no such service for port #{port}/#{protocol}"
     end
 
-    def ip_address_list = __local_addresses.map { |address| Addrinfo.__at(address, 0) }
+    def ip_address_list = __local_addresses.map { |_, address| Addrinfo.__at(address, 0) }
+
+    def getifaddrs = __local_addresses.map { Ifaddr.__send__(:new, *it) }
 
     def pair(domain = :UNIX, type = :STREAM, _protocol = 0, &block)
       raise Errno::EOPNOTSUPP, "socketpair(2)" unless Names.family(domain) == AF_UNIX
