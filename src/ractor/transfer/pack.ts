@@ -26,6 +26,7 @@ import { Numbering } from "./numbering.ts";
 import { CommonShape, HashFlag, MAX_NESTING, type Parcel, ParcelWriter, SYMBOL_CACHE_SIZE, Tag } from "./parcel.ts";
 import { type Fact, isPlainData, portableIndexOf, portableOf, portables } from "./portable.ts";
 import { type ShareabilityMemo, isShareable } from "./shareable.ts";
+import { procMethodsOf, writeSingletonPlan } from "./singletons.ts";
 
 /** Why a graph is packed. A `result` is the value of a Ractor that has ended, and `share` fills a Group. */
 export type Purpose = "copy" | "move" | "result" | "share";
@@ -216,19 +217,13 @@ class Packer implements ShareabilityMemo {
   private defineShape(object: RBasic): void {
     const { shape, klass } = object;
     this.out.wide(entities().idOf(klass.isSingleton ? shape.transplant(realClassOf(object)) : shape));
-    // An object's singleton class crosses as its chain, in which zero stands for itself if it has no methods.
-    this.out.word(klass.isSingleton ? klass.chain.length : 0);
-    if (klass.isSingleton) {
-      this.out.word(klass.chain.indexOf(klass));
-      for (const link of klass.chain)
-        this.out.wide(link === klass && klass.methods.size === 0 ? 0 : entities().idOf(link));
-    }
+    writeSingletonPlan(this.out, klass);
     if (this.purpose === "copy" && hasCopyHook(object)) (this.hookedShapes ??= new Set()).add(shape);
   }
 
   /** Says whether it goes as a record. The String keys of a shareable Hash have identities, so it cannot. */
   private hash(hash: RHash): boolean {
-    const isSimple = hash.shape.count === 0 && hash.fallback === null && flagsOf(hash) === 0;
+    const isSimple = hash.shape.count === 0 && !hash.klass.isSingleton && hash.fallback === null && flagsOf(hash) === 0;
     const layout = isSimple && this.nesting < MAX_NESTING ? layoutOf(hash) : null;
     if (layout === null || (layout.hasStrings && this.purpose === "share")) {
       this.out.tag(Tag.Hash);
@@ -259,6 +254,7 @@ class Packer implements ShareabilityMemo {
 
   private contents(object: RBasic | Env): void {
     if (object instanceof Env) return this.envContents(object);
+    if (this.shapes !== null && object.klass.isSingleton) this.list(procMethodsOf(object.klass) ?? []);
     for (let index = 0, { count } = object.shape; index < count; index++) this.value(readSlot(object, index));
     if (object instanceof RString || object instanceof RObject) return;
     if (object instanceof RArray) this.values(object.elements);

@@ -1,8 +1,6 @@
 import { encodingAt } from "../../encoding/encoding.ts";
 import { RArray } from "../../object/array.ts";
 import { RBasic } from "../../object/basic.ts";
-import { applyChange } from "../../object/class-change.ts";
-import { singletonClassOf } from "../../object/class-of.ts";
 import { adoptSerial, knownSerialOf } from "../../object/describe.ts";
 import { RFloat } from "../../object/float.ts";
 import { identityCode } from "../../object/hash-code.ts";
@@ -26,12 +24,7 @@ import { readLayout } from "./layouts.ts";
 import { CommonShape, HashFlag, MAX_NESTING, type Parcel, ParcelReader, Tag } from "./parcel.ts";
 import { SYMBOL_CACHE_SIZE, TAG_BITS, TAG_MASK, integerAt } from "./parcel.ts";
 import { type Fact, portableOf, portables } from "./portable.ts";
-
-/** The chain of an object's singleton class, in which `own` is the place of the class itself. */
-interface SingletonPlan {
-  readonly chain: readonly (RModule | null)[];
-  readonly own: number;
-}
+import { type SingletonPlan, defineProcMethods, giveSingleton, readSingletonPlan } from "./singletons.ts";
 
 /** A position and a wide number. */
 const SERIAL_WORDS = 3;
@@ -223,12 +216,8 @@ class Unpacker {
 
   private defineShape(index: number): Shape {
     const shape = this.entity<Shape>();
-    const length = this.input.word();
-    if (length > 0) {
-      const own = this.input.word();
-      const chain = Array.from({ length }, () => this.entity<RModule>() ?? null);
-      (this.singletonPlans ??= [])[index] = { chain, own };
-    }
+    const plan = readSingletonPlan(this.input);
+    if (plan !== undefined) (this.singletonPlans ??= [])[index] = plan;
     return shape;
   }
 
@@ -238,6 +227,7 @@ class Unpacker {
       Object.assign(object, { self, block, closure, locals });
       return;
     }
+    if (this.singletonPlans !== null && object.klass.isSingleton) defineProcMethods(object.klass, this.list());
     for (let index = 0, { count } = object.shape; index < count; index++) writeSlot(object, index, this.value());
     if (object instanceof RString || object instanceof RObject) return;
     if (object instanceof RArray) this.values(object.elements);
@@ -284,15 +274,6 @@ class Unpacker {
     const scope = this.entity<Scope>() as Scope | undefined;
     const isIsolated = this.input.word() === 1;
     Object.assign(closure, { env, self, context: scope === undefined ? { isIsolated } : { isIsolated, scope } });
-  }
-}
-
-function giveSingleton(object: RBasic, { chain, own }: SingletonPlan): void {
-  const target = singletonClassOf(object);
-  applyChange({ kind: "chain", target, chain: chain.map((link, index) => (index === own ? target : link!)) });
-  for (const [name, source] of chain[own]?.methods ?? []) {
-    const row = "owner" in source ? { ...source, owner: target, body: source.body.rebound(target, 0) } : source;
-    applyChange({ kind: "method", target, name, row });
   }
 }
 

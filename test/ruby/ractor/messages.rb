@@ -58,3 +58,11 @@ p kept.first
 increment, read = Ractor.new { count = 0; [-> { count += 1 }, -> { count }] }.value
 2.times { increment.() }
 p read.()
+
+require "ostruct"
+settings = OpenStruct.new(name: +"first", size: 1)
+options = { size: 1 }
+options.singleton_class.define_method(:double, Ractor.shareable_lambda { self[:size] * 2 })
+options.singleton_class.send(:private, :double)
+p Ractor.new(settings, [options] * 2) { |copy, (hash)| copy.size += 1; [copy.name, copy.size, hash.send(:double), hash.respond_to?(:double)] }.value
+p Ractor.new { OpenStruct.new(made: :inside) }.value.made, settings.size
