@@ -1,4 +1,4 @@
-import { quickJump } from "../vm/jumps.ts";
+import { jumpOutOf } from "../vm/jumps.ts";
 import { findHandler } from "../vm/ruby-frame.ts";
 import { jump } from "../vm/unwind.ts";
 import { returnFrom, unwindTo } from "./activations.ts";
@@ -18,27 +18,22 @@ export function compileThrow(b: Builder, kind: "break" | "return" | "rethrow"): 
   }
   const value = evaluated(b, operand);
   let target = b.activation;
-  let escaped = false;
   for (let literal = literalOf(target.closure); literal !== null && isRunning(b, literal.home);) {
     const { home, pc, code } = literal;
     if (kind === "break") {
       const inCall = b.state!.frames[home.level].pc === pc && home.call !== null;
       return inCall ? continueJump(b, new PendingJump(b.position, home, code, value)) : b.leave("rare");
     }
-    escaped ||= literal.escaped;
     target = home;
     literal = literalOf(home.closure);
   }
   b.when(endsThere(target), () => continueJump(b, new PendingJump(b.position, target, null, value)));
   if (b.state === null) return;
   const closure = target.closure;
-  if (closure !== null && !(closure instanceof Virtual) && !escaped) {
-    b.when(`${b.ref(quickJump)}(${closure.js}, ${kind === "break"}, ${b.box(value)})`, () => {
-      b.drop(1);
-      b.leave("unwind");
-    });
-  }
-  b.leave("rare");
+  if (closure === null || closure instanceof Virtual) return b.leave("rare");
+  b.emit(`${b.ref(jumpOutOf)}(${closure.js}, ${kind === "break"}, ${b.box(value)}, d);`);
+  b.drop(1);
+  b.leave("unwind");
 }
 
 /** Whether a `return` that has come this far stops at this activation. */

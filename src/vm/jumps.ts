@@ -1,6 +1,7 @@
 import { localJumpError } from "../object/errors.ts";
-import { type Result, type Task, UNWIND } from "../object/result.ts";
+import type { Result, Task } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
+import type { Code } from "./code.ts";
 import type { Env } from "./env.ts";
 import { Jump, type Thrown } from "./frame.ts";
 import type { Closure } from "./proc.ts";
@@ -13,35 +14,29 @@ import { jump } from "./unwind.ts";
 export function throwFrom(env: Env, kind: "break" | "return" | "rethrow", value: Value, depth: number): Result {
   if (kind === "rethrow") return jump(value as Thrown);
   const closure = env.closure;
-  vm.depth = depth;
-  if (closure === null) return runTask(jumpIfActive(new Jump(env, null, value), env));
-  if (closure.isLambda) return jump(new Jump(env, null, value));
-  const isBreak = kind === "break";
-  return quickJump(closure, isBreak, value) ? UNWIND : runTask(jumpIfActive(jumpFrom(closure, isBreak, value), env));
+  if (closure === null) return searchAndJump(new Jump(env, null, value), env.code, depth);
+  return closure.isLambda ? jump(new Jump(env, null, value)) : jumpOutOf(closure, kind === "break", value, depth);
 }
 
-/** `closure` is not a lambda. */
-function jumpFrom(closure: Closure, isBreak: boolean, value: Value): Jump {
+/** Starts a `break` or `return` from a block that is not a lambda. It always gives UNWIND. */
+export function jumpOutOf(closure: Closure, isBreak: boolean, value: Value, depth: number): Result {
   let target = closure.env;
   if (!isBreak) while (target.closure !== null && !target.closure.isLambda) target = target.closure.env;
-  return new Jump(target, isBreak ? closure.code : null, value);
+  const exit = new Jump(target, isBreak ? closure.code : null, value);
+  const mayLeave = isBreak || target.closure !== null || target.code.sequence.kind === "method";
+  for (let passed = closure; mayLeave && !passed.escaped; passed = passed.env.closure!) {
+    if (passed.env === target) return jump(exit);
+  }
+  return searchAndJump(exit, closure.code, depth);
 }
 
-/** Starts a `break` or `return` from a block that is not a lambda, if its target is sure to be on this stack. */
-export function quickJump(closure: Closure, isBreak: boolean, value: Value): boolean {
-  const exit = jumpFrom(closure, isBreak, value);
-  const target = exit.target!;
-  if (!isBreak && target.closure === null && target.code.sequence.kind !== "method") return false;
-  for (let passed = closure; !passed.escaped; passed = passed.env.closure!) {
-    if (passed.env !== target) continue;
-    jump(exit);
-    return true;
-  }
-  return false;
+function searchAndJump(exit: Jump, origin: Code, depth: number): Result {
+  vm.depth = depth;
+  return runTask(jumpIfActive(exit, origin));
 }
 
 /** A block that became a Proc may have outlived its frame, or be running in another fiber. */
-function* jumpIfActive(exit: Jump, origin: Env): Task<Result> {
+function* jumpIfActive(exit: Jump, origin: Code): Task<Result> {
   const { target, block, value } = exit;
   let frame = yield* savedFrames();
   while (frame !== null && frame.callIn(target!) === null) frame = frame.caller;
@@ -54,7 +49,7 @@ function* jumpIfActive(exit: Jump, origin: Env): Task<Result> {
     // `class << self` runs in the method around it.
     return throwFrom(unpackToProgram(frame)!.env, "return", value, vm.depth);
   }
-  const leavesFileFromEval = origin.code.sequence.kind === "eval" && (kind === "main" || kind === "top");
+  const leavesFileFromEval = origin.sequence.kind === "eval" && (kind === "main" || kind === "top");
   if (frame !== null && kind !== "class" && !leavesFileFromEval) return jump(exit);
   throw localJumpError("unexpected return", "return", value);
 }

@@ -1,7 +1,7 @@
 import { isKindOf } from "../../object/class-of.ts";
 import { argumentError, typeError } from "../../object/errors.ts";
 import { RModule } from "../../object/module.ts";
-import type { Result, Task } from "../../object/result.ts";
+import type { Result } from "../../object/result.ts";
 import { RSymbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { currentThread, scheduler } from "../../scheduler/current.ts";
