@@ -41,6 +41,7 @@ Random#rand            random.rand
 Random#rand Range      random.rand(1..6)
 Float#%                float % 7
 Float#**               float**1.5
+Float#** Integer       float**3
 Float#divmod           float.divmod(7)
 Float#floor            float.floor
 Float#floor(2)         float.floor(2)

@@ -1,6 +1,6 @@
 import { RArray } from "../../object/array.ts";
 import type { Outcome } from "../../object/result.ts";
-import type { Value } from "../../object/value.ts";
+import { type Value, isInteger } from "../../object/value.ts";
 import { primitives } from "../../vm/library.ts";
 import { hasBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
@@ -29,8 +29,16 @@ primitives.method("split_run", [param.array, param.long, param.long], (_core, { 
   return top + 4;
 });
 
+/** Up to this many elements, sorting them all is quicker than selecting some. */
+const FEW = 32;
+
 function best({ elements }: RArray, direction: Direction, count: number | null, block: RProc | null): Outcome {
   if (count === null) return extreme(elements, direction, block);
+  // Equal Integers cannot be told apart, so it does not matter which are chosen.
+  if (block === null && count >= 0 && elements.length <= FEW && elements.every(isInteger)) {
+    const sorted = plainlySorted(elements)!;
+    return new RArray((direction > 0 ? sorted.reverse() : sorted).slice(0, count));
+  }
   return andThen(extremes(elements, elements, count, direction, block), toRArray);
 }
 

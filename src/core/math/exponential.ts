@@ -105,9 +105,23 @@ export function log2(x: number): number {
   );
 }
 
+/** By multiplying, with what rounding takes at each step carried along. Nothing may overflow or underflow. */
+function smallPower(base: number, exponent: number): number {
+  let high = base;
+  let low = 0;
+  for (let done = 1; done < exponent; done++) {
+    const product = high * base;
+    low = low * base + productError(high, base, product);
+    high = product;
+  }
+  return high + low;
+}
+
 /** As C's `pow`. */
 export function pow(base: number, exponent: number): number {
   if (exponent === 2) return base * base;
+  const isSmall = exponent > 0 && exponent <= 8 && Number.isInteger(exponent);
+  if (isSmall && Math.abs(base) > 1e-30 && Math.abs(base) < 1e30) return smallPower(base, exponent);
   if (exponent === 0.5 && base > 0) return Math.sqrt(base);
   // JavaScript gives NaN for these.
   if (base === 1 || (base === -1 && Math.abs(exponent) === Infinity)) return 1;

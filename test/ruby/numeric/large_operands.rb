@@ -12,6 +12,7 @@ check("gcd") { common = sized(1, 30, 300); (sized(8, 31, 52, 250, 900) * common)
 check("pow") { (sized(8, 31, 70) - 99).pow(sized(0, 5, 40, 70), (sized(1, 30, 31, 32, 60) + 1) * [1, -1].sample(random: RANDOM)) }
 check("digits") { (sized(0, 40, 64, 700) << RANDOM.rand(2) * 200).digits([10, 37, 256, 2**40, 2**70].sample(random: RANDOM)) }
 check("Float") { Float("#{sized(0, 10, 40, 52)}.#{"0" * RANDOM.rand(3)}#{sized(3, 20, 40)}") }
+check("Float#**") { ((RANDOM.rand - 0.5) * 10**RANDOM.rand(-9..9))**RANDOM.rand(1..9) }
 check("Time#to_f") { Time.at(sized(10, 31, 33, 60) - 500, RANDOM.rand(10**9), :nsec).to_f }
 check("Time#-") { Time.at(sized(10, 31, 40), RANDOM.rand(10**9), :nsec) - Time.at(sized(10, 31), RANDOM.rand(10**9), :nsec) }
 check("Time.new") do
