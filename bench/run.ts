@@ -8,6 +8,7 @@ import { exitOnInterrupt, run } from "../scripts/subprocess.ts";
 const USAGE = `usage: npm run bench -- --ruby PATH [filters] [options]
   filters        run only the benchmarks whose GROUP/NAME contains one
   --scale N      multiplies the work (default: 3)
+  --via NAME     how rutile runs it: command, embedding or ractor (default: command)
   --runs N       timed runs of each, whose median counts (default: 3)
   --timeout N    seconds allowed for each run (default: 300)`;
 
@@ -28,10 +29,20 @@ const { values: options, positionals: filters } = parseArgs({
   options: {
     ruby: { type: "string" },
     scale: { type: "string", default: "3" },
+    via: { type: "string", default: "command" },
     runs: { type: "string", default: "3" },
     timeout: { type: "string", default: "300" },
   },
 });
+
+const INTERFACES: Readonly<Record<string, readonly string[] | undefined>> = {
+  command: [RUTILE],
+  embedding: [process.execPath, join(import.meta.dirname, "via/embedding.mjs")],
+  ractor: [RUTILE, join(import.meta.dirname, "via/ractor.rb")],
+};
+
+/** CRuby's modes are tried on this share of the work. */
+const TRIAL_SHARE = 0.1;
 
 interface Mode {
   readonly name: string;
@@ -53,10 +64,15 @@ function referenceModes(ruby: string): Mode[] {
   return placements.flatMap((mode) => [mode, { ...mode, name: `${mode.name}, M:N`, env: { RUBY_MN_THREADS: "1" } }]);
 }
 
-async function sample({ command, env }: Mode, file: string, timeoutSeconds = Number(options.timeout)): Promise<Sample> {
+async function sample(
+  { command, env }: Mode,
+  file: string,
+  scale: number = Number(options.scale),
+  timeoutSeconds = Number(options.timeout),
+): Promise<Sample> {
   const path = join(import.meta.dirname, file);
   const timed = process.platform === "linux" && existsSync(TIME) ? [TIME, "-f", "%M"] : [];
-  const result = await run([...timed, ...command, path, file in MEMORY_BUDGETS ? "1" : options.scale], {
+  const result = await run([...timed, ...command, path, String(scale)], {
     cwd: dirname(path),
     env,
     timeoutSeconds,
@@ -68,7 +84,7 @@ async function sample({ command, env }: Mode, file: string, timeoutSeconds = Num
 async function fastestMode(modes: readonly Mode[], file: string): Promise<Mode> {
   let best = { mode: modes[0], seconds: Number(options.timeout) };
   for (const mode of modes) {
-    const { seconds, output } = await sample(mode, file, best.seconds);
+    const { seconds, output } = await sample(mode, file, Number(options.scale) * TRIAL_SHARE, best.seconds);
     if (output !== null && seconds < best.seconds) best = { mode, seconds };
   }
   return best.mode;
@@ -90,7 +106,7 @@ async function compare(modes: readonly Mode[], file: string): Promise<number> {
   const ours: Sample[] = [];
   for (let round = 0; round < Number(options.runs); round++) {
     theirs.push(await sample(reference, file));
-    ours.push(await sample({ name: "rutile", command: [RUTILE] }, file));
+    ours.push(await sample({ name: "rutile", command: INTERFACES[options.via]! }, file));
   }
   const recorded = (): string => readFileSync(join(import.meta.dirname, `${name}.out`), "utf8");
   const checksum = Number(options.scale) === 1 ? recorded() : theirs[0].output;
@@ -104,14 +120,14 @@ async function compare(modes: readonly Mode[], file: string): Promise<number> {
 }
 
 async function checkBudget(file: string): Promise<void> {
-  const { seconds, megabytes, output } = await sample({ name: "rutile", command: [RUTILE] }, file);
+  const { seconds, megabytes, output } = await sample({ name: "rutile", command: [RUTILE] }, file, 1);
   const verdict = output === null ? "WRONG" : megabytes > MEMORY_BUDGETS[file] ? "OVER" : "";
   const budget = `at most ${MEMORY_BUDGETS[file]} MB`;
   printRow(file.replace(/\.rb$/, ""), "", seconds.toFixed(2), verdict, "", megabytes.toFixed(0), budget);
   if (verdict !== "") process.exitCode = 1;
 }
 
-if (options.ruby === undefined) {
+if (options.ruby === undefined || INTERFACES[options.via] === undefined) {
   console.error(USAGE);
   process.exit(2);
 }
@@ -121,7 +137,7 @@ const groups = new Map<string, number[]>();
 for (const file of filesUnder(import.meta.dirname, ".rb")) {
   if (filters.length > 0 && !filters.some((filter) => file.includes(filter))) continue;
   if (file in MEMORY_BUDGETS) await checkBudget(file);
-  if (file.startsWith("scale/") || file.startsWith("methods/")) continue;
+  if (/^(scale|methods|via)\//.test(file)) continue;
   const ratio = await compare(referenceModes(options.ruby), file);
   groups.set(dirname(file), [...(groups.get(dirname(file)) ?? []), ratio]);
 }
