@@ -56,12 +56,14 @@ async function measure(ruby: readonly string[], table: string, lines: readonly L
   if (lines.length === 0) return [];
   const labels = lines.map(([name]) => name.slice(name.indexOf("/") + 1));
   const command = [...ruby, join(import.meta.dirname, "measure.rb"), table, options.time, ...labels];
-  const { status, stdout, stderr } = await run(command, { cwd: TABLES, timeoutSeconds: 900 });
-  if (status !== 0) {
-    console.error(`${ruby[0]} failed on ${table}:\n${stderr}`);
+  const result = await run(command, { cwd: TABLES, timeoutSeconds: 900 }).catch(() => null);
+  if (result?.status !== 0) {
+    console.error(
+      result === null ? `Cannot run ${ruby[0]}.` : `${ruby.join(" ")} failed on ${table}:\n${result.stderr}`,
+    );
     process.exit(2);
   }
-  const timings = stdout
+  const timings = result.stdout
     .split("\n")
     .map((row) => row.split("\t"))
     .map(([label, size, nanoseconds, checksum]) => ({ label, size, nanoseconds: Number(nanoseconds), checksum }));
@@ -112,7 +114,7 @@ function summarize(name: string, rows: readonly Row[]): void {
   );
 }
 
-if (options.ruby === undefined) {
+if (options.ruby === undefined || !(Number(options.time) > 0 && Number(options.worst) >= 0)) {
   console.error(USAGE);
   process.exit(2);
 }
