@@ -28,7 +28,7 @@ import { runTask } from "../vm/task.ts";
 import { Gauge } from "./cluster.ts";
 import { node, nodeHooks } from "./node.ts";
 import { announceOutcome } from "./outcomes.ts";
-import { familyOf } from "./placement.ts";
+import { familyOf, hasIdleWorker } from "./placement.ts";
 import { Signal, handlers } from "./protocol.ts";
 import { Ending, type Outcome, type RRactor, Resident, Serial, directory, ractorFor } from "./ractor.ts";
 import { entities } from "./replication/entities.ts";
@@ -41,14 +41,6 @@ import { unpack } from "./transfer/unpack.ts";
 
 // A Ractor on its worker, from its arrival to its end.
 
-export const enum Terms {
-  Final,
-  /** The worker must claim it first. */
-  Offered,
-  /** The same, and it should be brief, so it waits until the worker is free and can be withdrawn if that is late. */
-  Queued,
-}
-
 export type Birth = [
   serial: number,
   number: number,
@@ -56,7 +48,8 @@ export type Birth = [
   code: number,
   scope: number,
   isLambda: number,
-  terms: Terms,
+  /** Whether its creator may still withdraw it. */
+  isOffer: number,
 ];
 
 interface Arrival {
@@ -67,8 +60,10 @@ interface Arrival {
 
 /** A Ractor that lives no longer than this is brief. */
 const BRIEF_MS = 0.03;
-/** A queued Ractor starts after this long even if its worker is busy. */
+/** An offer waits this long for its worker to be free, so that its creator has time to find an idle one. */
 const QUEUE_MS = 3;
+/** While there is an idle one, since the creator may be waiting for a core. */
+const LONGEST_QUEUE_MS = 30;
 
 const queue = perVM(() => {
   const state = { arrivals: new Deque<Arrival>(), stuckSince: 0 };
@@ -77,7 +72,8 @@ const queue = perVM(() => {
     if (arrivals.size === 0) return Infinity;
     const now = scheduler().clock.now();
     if (scheduler().runnableGvls === 0) state.stuckSince = 0;
-    const isOverdue = now - (state.stuckSince ||= now) > QUEUE_MS;
+    const waited = now - (state.stuckSince ||= now);
+    const isOverdue = waited > QUEUE_MS && (waited > LONGEST_QUEUE_MS || !hasIdleWorker(node().cluster));
     while (arrivals.size > 0 && (isOverdue || scheduler().runnableGvls === 0)) admit(arrivals.shift());
     if (arrivals.size === 0) state.stuckSince = 0;
     return Infinity;
@@ -87,14 +83,22 @@ const queue = perVM(() => {
 
 handlers[Signal.Spawn] = (home, args, parcel) => {
   const arrival = { home, birth: args as Birth, parcel };
-  if (arrival.birth[6] === Terms.Queued) queue().push(arrival);
+  if (arrival.birth[6] === 1) queue().push(arrival);
   else admit(arrival);
 };
 
+/** The Ractor with this serial, if it lives here. One that is still on offer starts now, as its address is in use. */
+export function residentFor(serial: number): Resident | undefined {
+  const { residents } = directory();
+  let resident = residents.get(serial);
+  for (; resident === undefined && queue().size > 0; resident = residents.get(serial)) admit(queue().shift());
+  return resident;
+}
+
 function admit({ home, birth, parcel }: Arrival): void {
-  const [serial, number, klass, codeId, scopeId, isLambda, terms] = birth;
+  const [serial, number, klass, codeId, scopeId, isLambda, isOffer] = birth;
   const { index, cluster, isClosing } = node();
-  if (isClosing || (terms !== Terms.Final && !cluster.flags.set(serial + Serial.Claimed))) return;
+  if (isClosing || (isOffer === 1 && !cluster.flags.set(serial + Serial.Claimed))) return;
   const values = (unpack(parcel) as RArray).elements;
   const name = values[0] instanceof RString ? values[0].text : null;
   const origin = codeId === 0 ? (values[1] as RProc) : (entities().get(codeId) as Code);

@@ -58,10 +58,14 @@ export function leastLoaded(cluster: Cluster, family: Family): number {
   return best;
 }
 
+export function hasIdleWorker(cluster: Cluster): boolean {
+  return cluster.livingWorkers().some((worker) => cluster.get(worker, Gauge.Runnable) === 0);
+}
+
 /** A clearly better worker for a Ractor that has yet to start on `current`, or null. */
 export function betterWorker(cluster: Cluster, family: Family, current: number): number | null {
   if (cluster.isDead(current)) return null;
   const best = leastLoaded(cluster, family);
   const others = loadOf(cluster, current, family) - BUSY_LOAD - ARRIVING_LOAD - 1;
-  return loadOf(cluster, best, family) + BUSY_LOAD <= others ? best : null;
+  return loadOf(cluster, best, family) + BUSY_LOAD / 2 < others ? best : null;
 }

@@ -6,9 +6,10 @@ import { reasons } from "../scheduler/reason.ts";
 import { Wait } from "../scheduler/wait.ts";
 import type { Thrown } from "../vm/frame.ts";
 import { raise, returnPastStaleCode } from "../vm/unwind.ts";
+import { residentFor } from "./life.ts";
 import { node } from "./node.ts";
 import { Signal, handlers } from "./protocol.ts";
-import { type Address, type Inbox, RPort, type Resident, Serial, currentResident, directory } from "./ractor.ts";
+import { type Address, type Inbox, RPort, type Resident, Serial, currentResident } from "./ractor.ts";
 import type { Parcel } from "./transfer/parcel.ts";
 import { unpack } from "./transfer/unpack.ts";
 
@@ -34,7 +35,7 @@ export function sendParcel({ serial, owner, host }: Address, parcel: Parcel): vo
 }
 
 function deliver(owner: number, port: number, parcel: Parcel): void {
-  const resident = directory().residents.get(owner);
+  const resident = residentFor(owner);
   if (resident === undefined) return;
   const inbox = resident.inbox(port);
   inbox.parcels.push(parcel);

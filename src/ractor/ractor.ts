@@ -261,7 +261,8 @@ function portFor(facts: PortFacts, classId: number): RPort {
 
 function markCrossed(ractor: RRactor): RRactor {
   if (ractor.crossed) return ractor;
-  ractor.offer?.close();
+  // It stays where it is, since nothing may be posted in the middle of packing.
+  ractor.offer = null;
   ractor.crossed = true;
   if (ractor.isKept) directory().kept.set(ractor.serial, ractor);
   return directory().ractors.set(ractor.serial, ractor);

@@ -5,7 +5,7 @@ import { scopeOf } from "../vm/env.ts";
 import { Closure, type RProc } from "../vm/proc.ts";
 import { perVM } from "../vm/state.ts";
 import { Gauge } from "./cluster.ts";
-import { type Birth, Terms } from "./life.ts";
+import type { Birth } from "./life.ts";
 import { node, poolOptions } from "./node.ts";
 import { betterWorker, familyOf, leastLoaded } from "./placement.ts";
 import { startWorker } from "./pool.ts";
@@ -19,13 +19,13 @@ import type { Parcel } from "./transfer/parcel.ts";
 
 /** How long a worker has to start a Ractor before its creator looks for a better one. */
 const OFFER_MS = 1;
+const MAX_REVIEWED = 64;
 
 class Offer {
   readonly madeAt: number = scheduler().clock.now();
   private readonly ractor: RRactor;
   private readonly block: RProc;
   private readonly args: Parcel;
-  private terms: Terms = Terms.Final;
 
   constructor(ractor: RRactor, block: RProc, args: Parcel) {
     this.ractor = ractor;
@@ -37,19 +37,18 @@ class Offer {
     return this.ractor.offer === this && !node().cluster.flags.has(this.ractor.serial + Serial.Claimed);
   }
 
-  post(terms: Terms): void {
+  post(isFinal: boolean): void {
     const here = node();
     const { ractor, block } = this;
     const { host, serial, facts } = ractor;
-    this.terms = terms;
-    ractor.offer = terms === Terms.Final ? null : this;
+    ractor.offer = isFinal ? null : this;
     ractor.family!.count(host, 1);
     here.cluster.add(host, Gauge.Residents, 1);
     here.cluster.add(host, Gauge.Arriving, 1);
     if (host !== here.index && here.cluster.claimStart(host)) startWorker(host);
     const code = block instanceof Closure ? entities().idOf(block.code) : 0;
     const scope = block instanceof Closure ? entities().idOf(block.context?.scope ?? scopeOf(block.env)) : 0;
-    const birth: Birth = [serial, facts[1], classIdOf(ractor), code, scope, Number(block.isLambda), terms];
+    const birth: Birth = [serial, facts[1], classIdOf(ractor), code, scope, Number(block.isLambda), Number(!isFinal)];
     here.post(host, Signal.Spawn, birth, this.args);
   }
 
@@ -60,11 +59,10 @@ class Offer {
     return better !== null;
   }
 
-  /** The Ractor's address is about to be used. A queued one has no address until it starts, so it is offered anew. */
+  /** The Ractor's address is about to be used. */
   close(): void {
-    const { ractor } = this;
-    if (this.terms === Terms.Queued && this.isOpen && !this.reconsider()) this.moveTo(ractor.host);
-    ractor.offer = null;
+    if (this.isOpen) this.reconsider();
+    this.ractor.offer = null;
   }
 
   private moveTo(worker: number): void {
@@ -76,22 +74,32 @@ class Offer {
     cluster.add(ractor.host, Gauge.Residents, -1);
     cluster.add(ractor.host, Gauge.Arriving, -1);
     ractor.facts[2] = worker;
-    this.post(Terms.Final);
+    this.post(true);
   }
 }
 
 const offers = perVM(() => {
   const open = new Deque<Offer>();
-  node().chores.push(() => reviewOffers(open));
+  let nextReview = 0;
+  node().chores.push(() => {
+    if (open.size === 0) return Infinity;
+    const now = scheduler().clock.now();
+    if (now >= nextReview) {
+      nextReview = now + OFFER_MS;
+      reviewOffers(open, now);
+    }
+    return open.size === 0 ? Infinity : OFFER_MS;
+  });
   return open;
 });
 
-function reviewOffers(open: Deque<Offer>): number {
-  for (; open.size > 0; open.shift()) {
-    const oldest = open.first;
-    if (oldest.isOpen && (scheduler().clock.now() < oldest.madeAt + OFFER_MS || !oldest.reconsider())) return OFFER_MS;
+function reviewOffers(open: Deque<Offer>, now: number): void {
+  for (let left = MAX_REVIEWED, unseen = open.size; left > 0 && unseen > 0; unseen--) {
+    const offer = open.shift();
+    if (!offer.isOpen) continue;
+    left--;
+    if (now < offer.madeAt + OFFER_MS || !offer.reconsider()) open.push(offer);
   }
-  return Infinity;
 }
 
 /** Starts a Ractor on a worker. `args` is as Signal.Spawn has it. */
@@ -112,7 +120,7 @@ export function spawn(shape: Shape, block: RProc, name: string | null, args: Par
   ractor.watched = true;
   directory().kept.set(serial, ractor);
   const offer = new Offer(ractor, block, args);
-  offer.post(staysLocal ? Terms.Final : isBrief ? Terms.Queued : Terms.Offered);
+  offer.post(staysLocal);
   if (!staysLocal) offers().push(offer);
   return ractor;
 }
