@@ -14,7 +14,8 @@ const STAMP = join(DIST, ".stdlib-stamp");
 const LEFT_OUT =
   /^(rubygems|bundler|bundled_gems|irb|ripper|repl_type_completor|typeprof|rbconfig|js|ruby_vm)(\/|\.rb$)/;
 
-const KEPT = /^(rubygems\/(dependency|deprecate|platform|requirement|text|version)|ripper\/filter)\.rb$/;
+const KEPT =
+  /^(rubygems\/(dependency|deprecate|package\/tar_[a-z/]+|platform|requirement|text|version)|ripper\/filter)\.rb$/;
 
 const PATCHES: Readonly<Record<string, readonly [before: string | RegExp, after: string]>> = {
   // These need a large library only now and then. Its constants are still there for programs that count on them.
@@ -65,10 +66,9 @@ function patched(path: string, bytes: Uint8Array): string {
 }
 
 function save(entry: Directory | File, root: string, path: string): void {
-  if (LEFT_OUT.test(path) && !KEPT.test(path)) return;
   if ("contents" in entry) {
     for (const [name, child] of entry.contents) save(child as Directory | File, root, join(path, name));
-  } else {
+  } else if (!LEFT_OUT.test(path) || KEPT.test(path)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), Object.hasOwn(PATCHES, path) ? patched(path, entry.data) : entry.data);
   }

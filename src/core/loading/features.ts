@@ -12,7 +12,16 @@ import { perVM } from "../../vm/state.ts";
 
 // Which file a feature's name means, and whether it has been loaded.
 
-const BUILT_IN = ["enumerator.so", "thread.rb", "fiber.so", "rational.so", "complex.so", "ruby2_keywords.rb", "set.rb"];
+const BUILT_IN = [
+  "enumerator.so",
+  "thread.rb",
+  "fiber.so",
+  "rational.so",
+  "complex.so",
+  "pathname.so",
+  "ruby2_keywords.rb",
+  "set.rb",
+];
 const NEEDS_CLEANING = /(^|\/)\.\.?(\/|$)|\/(\/|$)/;
 const NATIVE_SUFFIX = /\.(so|o|bundle)$/;
 

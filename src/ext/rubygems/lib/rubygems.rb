@@ -35,6 +35,8 @@ module Gem
     def user_home = Dir.home
     def suffixes = ["", ".rb", ".so"]
     def load_yaml = require("yaml")
+    def location_of_caller(depth = 1) = caller_locations(depth + 1, 1).first.then { [_1.path, _1.lineno] }
+    def source_date_epoch = Time.at(Integer(ENV["SOURCE_DATE_EPOCH"] || 315_619_200)).utc.freeze
 
     # The directories that gems are installed under.
     def path = Installed.homes
