@@ -42,7 +42,7 @@ const LABELS = { main: "<main>", top: "<top (required)>", eval: "" };
 
 export function fileContext(source: Source, options: CompileOptions): FileContext {
   const { path, realPath, builtin = false, checkRegexp, passes = DEFAULT_PASSES, spots = false } = options;
-  return { source, path, realPath, builtin, checkRegexp, passes, spots, warnings: [], ensureCopies: 0 };
+  return { source, path, realPath, builtin, checkRegexp, passes, spots, warnings: [], ensureCopies: 0, thrownJumps: 0 };
 }
 
 /** Stand-ins for the running scopes around an eval. */

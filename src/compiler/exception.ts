@@ -86,6 +86,7 @@ function compileEnsure(scope: Scope, clause: EnsureNode, used: boolean, body: ()
   };
   const ensure: Ensure = {
     outer: around.ensure,
+    loop: around.loop,
     emitCopy: () => scope.within(around, () => emitIn(scope)),
     bounds: [scope.place(new Label())],
   };

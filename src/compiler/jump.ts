@@ -19,12 +19,22 @@ function pushOperand(scope: Scope, operand: ArgumentsNode | null): void {
   scope.emit("newarray", { count: values.length });
 }
 
+/** A jump that the copy of a clause throws is not meant for the loops that the copy happens to lie in. */
+function hideFromLoops(scope: Scope, ensure: Ensure, start: Label): void {
+  const end = scope.place(new Label());
+  for (let loop = scope.around.loop; loop !== null && loop !== ensure.loop; loop = loop.outer)
+    loop.holes.push(start, end);
+}
+
 /** Emits copies of the ensure clauses between here and `outer`. No clause protects its own copy or a later one. */
 function runEnsures(scope: Scope, outer: Ensure | null): void {
   const left: Ensure[] = [];
   for (let ensure = scope.around.ensure; ensure !== null && ensure !== outer; ensure = ensure.outer) {
-    ensure.bounds.push(scope.place(new Label()));
+    const { thrownJumps } = scope.file;
+    const start = scope.place(new Label());
+    ensure.bounds.push(start);
     ensure.emitCopy();
+    if (scope.file.thrownJumps > thrownJumps) hideFromLoops(scope, ensure, start);
     left.push(ensure);
   }
   for (const ensure of left) ensure.bounds.push(scope.place(new Label()));
@@ -96,6 +106,7 @@ export function compileJump(scope: Scope, node: Jump, used: boolean): void {
     );
   }
   const state = STATES[node.type] | (inLoop || node.type !== "Break" ? ThrowState.NO_ESCAPE : 0);
+  if (state & ThrowState.NO_ESCAPE) scope.file.thrownJumps++;
   throwOut(scope, state, "args" in node ? node.args : null, used);
 }
 

@@ -25,23 +25,28 @@ export function compileWhile(scope: Scope, node: WhileNode | UntilNode, used: bo
   scope.emit("pop");
   scope.jump(next);
   if (first !== next) scope.place(first);
-  scope.within({ loop: { next, redo, break: done, depth, ensure: scope.around.ensure } }, () => {
-    scope.place(redo);
-    compileNode(scope, node.statements, false);
-    scope.place(next);
-    scope.locate(node.predicate.start);
-    if (node.type === "While") branchOn(scope, node.predicate, redo, finished);
-    else branchOn(scope, node.predicate, finished, redo);
-  });
+  const holes: Label[] = [];
+  scope.within(
+    { loop: { outer: scope.around.loop, holes, next, redo, break: done, depth, ensure: scope.around.ensure } },
+    () => {
+      scope.place(redo);
+      compileNode(scope, node.statements, false);
+      scope.place(next);
+      scope.locate(node.predicate.start);
+      if (node.type === "While") branchOn(scope, node.predicate, redo, finished);
+      else branchOn(scope, node.predicate, finished, redo);
+    },
+  );
   scope.line = line;
   scope.place(finished);
   scope.restore(before);
   scope.emit("putnil");
   scope.place(done);
   if (!used) scope.emit("pop");
-  scope.addRow("break", [redo, done], done, depth);
-  scope.addRow("next", [redo, done], thrownNext, depth);
-  scope.addRow("redo", [redo, done], redo, depth);
+  const bounds = [redo, ...holes, done];
+  scope.addRow("break", bounds, done, depth);
+  scope.addRow("next", bounds, thrownNext, depth);
+  scope.addRow("redo", bounds, redo, depth);
 }
 
 /** Replaces the list of yielded values with the only one, if that is an Array. */

@@ -29,6 +29,8 @@ export interface FileContext {
   readonly warnings: CompileWarning[];
   /** How many copies of ensure clauses have been emitted. */
   ensureCopies: number;
+  /** How many `break`, `next` and `redo` have become a `throw` that a catch table resolves. */
+  thrownJumps: number;
 }
 
 /** A syntax error that only the compiler can see. */
@@ -49,6 +51,7 @@ export interface Local {
 /** An `ensure` clause around the code being compiled. */
 export interface Ensure {
   readonly outer: Ensure | null;
+  readonly loop: Loop | null;
   /** Emits a copy of the clause, for a jump that leaves it. */
   readonly emitCopy: () => void;
   /** The starts and ends of what it protects, which those copies interrupt. */
@@ -57,6 +60,9 @@ export interface Ensure {
 
 /** The innermost `while` or `until`. */
 export interface Loop {
+  readonly outer: Loop | null;
+  /** The ends and starts of its catch table entries around copies of ensure clauses from outside it. */
+  readonly holes: Label[];
   readonly next: Label;
   readonly redo: Label;
   readonly break: Label;

@@ -310,12 +310,12 @@ export class Flow {
     return null;
   }
 
-  /** An `ensure` row's depth counts the value of what it protects, so the first instruction that it covers decides. */
+  /** An `ensure` row's depth counts the value of what it protects, so the instructions that it covers decide. */
   private ensureHandler(part: Part, row: CatchRow, depth: number): Handler {
     const key = `${row.handler}:${row.target}`;
     const known = part.handlers.get(key);
     if (known !== undefined && known.depth <= depth) return known;
-    const handler = this.handler(part, row, known === undefined ? depth : part.base);
+    const handler = this.handler(part, row, Math.min(depth, part.steps[row.start]?.depth ?? depth));
     part.handlers.set(key, handler);
     return handler;
   }

@@ -12,8 +12,8 @@ function successors({ next, taken, handler, ensure }: Step): Step[] {
 }
 
 /** The steps that jump back to each loop's header. */
-function findLoops(entries: readonly Step[]): Map<Step, Step[]> {
-  const loops = new Map<Step, Step[]>();
+function findLoops(entries: readonly Step[]): Map<Step, Set<Step>> {
+  const loops = new Map<Step, Set<Step>>();
   const isOpen = new Map<Step, boolean>();
   const path: { step: Step; remaining: Step[] }[] = [];
   const enter = (step: Step): void => {
@@ -27,14 +27,14 @@ function findLoops(entries: readonly Step[]): Map<Step, Step[]> {
       const target = remaining.pop();
       if (target === undefined) isOpen.set(path.pop()!.step, false);
       else if (!isOpen.has(target)) enter(target);
-      else if (isOpen.get(target)) loops.get(target)?.push(step) ?? loops.set(target, [step]);
+      else if (isOpen.get(target)) loops.set(target, (loops.get(target) ?? new Set<Step>()).add(step));
     }
   }
   return loops;
 }
 
 /** Leads all of a loop's ways back through one last step, which follows any handler that it starts in. */
-function addLatch(header: Step, sources: readonly Step[], steps: readonly Step[]): Step {
+function addLatch(header: Step, sources: ReadonlySet<Step>, steps: readonly Step[]): Step {
   const latch = new Step(header.depth, header.line, header.held);
   latch.next = header;
   let last = header.order;
@@ -56,7 +56,7 @@ export function headerFirst(steps: readonly Step[], entries: readonly Step[]): r
   const loops = findLoops(entries);
   const latches = new Set(Array.from(loops, ([header, sources]) => addLatch(header, sources, steps)));
   const forward = (step: Step): Step[] =>
-    latches.has(step) ? [] : successors(step).filter((target) => !loops.get(target)?.includes(step));
+    latches.has(step) ? [] : successors(step).filter((target) => !loops.get(target)?.has(step));
   for (const step of steps) for (const target of forward(step)) target.waiting++;
   const ordered: Step[] = [];
   // Sorted so that the earliest is last.

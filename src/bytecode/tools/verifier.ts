@@ -116,14 +116,14 @@ function headerProblem(bytecode: Bytecode): string | null {
 
 function catchProblem({ catchTable, handlers, instructions }: Bytecode): string | null {
   for (const { kind, start, end, target, handler } of catchTable) {
-    const isInside = start <= end && end <= instructions.length && target <= instructions.length;
-    if (!isInside) return `a ${kind} entry of the catch table lies outside its body`;
+    const isInside = Math.max(start, end, target) <= instructions.length;
+    if (!isInside) return `the catch table's ${kind} entry lies outside its body`;
     if (kind === "block" && (end === 0 || childOf(instructions[end - 1]) === null))
       return "a break entry follows no block";
     const kinds: (string | undefined)[] =
       kind === "rescue" ? ["rescue", "guard"] : kind === "ensure" ? ["ensure"] : [undefined];
     if (!kinds.includes(handlers[handler]?.kind) || (handler >= 0 && (target === 0 || handler >= handlers.length))) {
-      return `a ${kind} entry of the catch table has no fitting handler`;
+      return `the catch table's ${kind} entry has no fitting handler`;
     }
   }
   return null;

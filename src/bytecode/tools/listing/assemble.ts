@@ -27,7 +27,8 @@ class Group {
 
   constructor(sections: readonly Section[]) {
     for (const section of sections.slice(1).reverse()) {
-      this.unused.get(section.label)?.push(section) ?? this.unused.set(section.label, [section]);
+      if (!this.unused.has(section.label)) this.unused.set(section.label, []);
+      this.unused.get(section.label)!.push(section);
     }
   }
 
