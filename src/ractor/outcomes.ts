@@ -8,6 +8,7 @@ import { reasons } from "../scheduler/reason.ts";
 import { WaitList } from "../scheduler/wait-list.ts";
 import { Wait } from "../scheduler/wait.ts";
 import { raise, returnPastStaleCode } from "../vm/unwind.ts";
+import { residentFor } from "./life.ts";
 import { node } from "./node.ts";
 import { isClosed, sendParcel } from "./ports.ts";
 import { Signal, handlers } from "./protocol.ts";
@@ -48,9 +49,8 @@ export function announceOutcome(ractor: RRactor, outcome: Outcome, wasBrief: boo
 }
 
 handlers[Signal.Watch] = (sender, [serial, isOrphan]) => {
-  const { residents, kept } = directory();
   const isOwn = sender === node().index;
-  const ractor = residents.get(serial)?.ractor ?? (isOwn ? undefined : kept.get(serial));
+  const ractor = residentFor(serial)?.ractor ?? (isOwn ? undefined : directory().kept.get(serial));
   if (ractor === undefined) {
     const parcel = packResult(isOrphan === 1 ? rubyError("Ractor::Error", "its creator's worker died") : null);
     node().post(sender, Signal.Ended, [serial, isOrphan === 1 ? Ending.Raised : Ending.Returned, 1, 0], parcel);

@@ -34,11 +34,14 @@ class Workers implements PoolControl {
   private readonly pool: WorkerPool<WorkerSetup> = new WorkerPool(node().cluster.maxWorkers, {
     startWorker: (index) => this.startWorker(index),
   });
+  private readonly started: Set<number> = new Set();
   private readonly cold: Set<number> = new Set();
   private closed: boolean = false;
 
   startWorker(index: number): void {
+    if (this.started.has(index)) return;
     enterVM(this.vm);
+    this.started.add(index);
     this.cold.add(index);
     scheduler().hostInterest++;
     countStartingWorker(1);
@@ -71,6 +74,8 @@ class Workers implements PoolControl {
     this.warmed(index);
     here.breakLocksOf(index);
     here.cluster.markDead(index);
+    // It may have claimed the start of another, and died before it could ask.
+    for (const other of here.cluster.livingWorkers()) this.startWorker(other);
     // What it managed to send still counts.
     here.exchange();
     for (const other of [MAIN_NODE, ...here.cluster.livingWorkers()]) here.post(other, Signal.Lost, [index], cause);
