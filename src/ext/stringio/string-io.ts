@@ -4,7 +4,7 @@ import { BINARY, type Encoding, encodingAt } from "../../encoding/encoding.ts";
 import type { ByteString } from "../../encoding/text.ts";
 import { RBasic } from "../../object/basic.ts";
 import { rubyError } from "../../object/errors.ts";
-import { RString, compatibleEncoding, asciiBytes } from "../../object/string.ts";
+import { RString, asciiBytes } from "../../object/string.ts";
 import { declarePortable } from "../../ractor/transfer/portable.ts";
 
 /** What a StringIO shares with its copies. */
@@ -72,8 +72,7 @@ export class Stream {
     if (this.position > this.size) this.resize(this.position);
     if (this.position < this.size)
       string.splice(this.position, Math.min(this.position + bytes.length, this.size), bytes);
-    else if (text.encoding !== BINARY && string.encoding !== BINARY && compatibleEncoding(string, text))
-      string.append(text);
+    else if (text.encoding !== BINARY && string.encoding !== BINARY) string.append(text);
     else string.appendBytes(bytes);
     this.position += bytes.length;
   }
