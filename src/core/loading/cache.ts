@@ -9,9 +9,11 @@ import { perVM } from "../../vm/state.ts";
 
 type Compile = () => CompiledProgram;
 
+/** Stored bytecode can be a hundred times its source, and must fit in one string. */
+const MAX_FILE_BYTES = 2 << 20;
 /** How many evals are kept for one file, and how large each may be. */
 const MAX_EVALS = 5000;
-const MAX_EVAL_BYTES = 1 << 16;
+const MAX_EVAL_BYTES = 1 << 14;
 const LENGTH_BYTES = 4;
 
 const directory = perVM(() => ({ opened: CacheDirectory.open() }));
@@ -110,5 +112,5 @@ function cachedFile(source: Buffer, options: CompileOptions, compile: Compile): 
 export function cached(bytes: Uint8Array, options: CompileOptions, compile: Compile): CompiledProgram {
   const source = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   if (options.kind === "eval") return cachedEval(source, options, compile);
-  return options.realPath === null ? compile() : cachedFile(source, options, compile);
+  return options.realPath === null || source.length > MAX_FILE_BYTES ? compile() : cachedFile(source, options, compile);
 }
