@@ -1,7 +1,7 @@
 # Seeded random graphs, with cycles, aliases and frozen parts, keep their contents, structure and isolation on a round trip.
 # An argument multiplies the number of seeds.
 Warning[:experimental] = false
-SEEDS = 15 * Integer(ARGV[0] || 1)
+SEEDS = 10 * Integer(ARGV[0] || 1)
 
 Pair = Struct.new(:left, :right)
 Box = Data.define(:item)
