@@ -1,19 +1,19 @@
-import { isUtf8 } from "../host/utf8.ts";
-import { countContinuations } from "./bulk.ts";
 import { measureUtf8 } from "./scheme.ts";
-import { type ByteString, loadScratch } from "./text.ts";
-
-/** Up to this many bytes, a loop validates them sooner than Node does. */
-const SHORT = 80;
+import { type ByteString, loadScratch, sizeOf } from "./text.ts";
 
 /** How many more bytes there are than characters, or -1 if some are invalid. */
 export function utf8Surplus(bytes: ByteString): number {
-  const end = bytes.length;
-  if (end > SHORT) return isUtf8(new Uint8Array(loadScratch(bytes).buffer, 0, end)) ? countContinuations(bytes) : -1;
+  const end = sizeOf(bytes);
+  const data = loadScratch(bytes);
   let surplus = 0;
   for (let offset = 0; offset < end; offset++) {
-    if (bytes.charCodeAt(offset) < 0x80) continue;
-    const more = measureUtf8(bytes, offset) - 1;
+    const lead = data[offset];
+    if (lead < 0x80) continue;
+    // After most leads any continuation bytes will do, and the others are left to the general rule.
+    const usual = lead >= 0xc2 && lead < 0xe0 ? 1 : lead > 0xe0 && lead < 0xed ? 2 : 0;
+    const isUsual =
+      usual > 0 && offset + usual < end && (data[offset + 1] & 0xc0) === 0x80 && (data[offset + usual] & 0xc0) === 0x80;
+    const more = isUsual ? usual : measureUtf8(bytes, offset) - 1;
     if (more < 0) return -1;
     offset += more;
     surplus += more;

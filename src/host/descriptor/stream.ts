@@ -1,5 +1,5 @@
 import { readSync, writeSync } from "node:fs";
-import type { ByteString } from "../../encoding/text.ts";
+import { type ByteString, bytesFromBuffer } from "../../encoding/text.ts";
 import { type HandleRequest, type StreamHandle, binding, check, failureOf } from "../bindings.ts";
 import { type SystemFailure, errorCode } from "../errors.ts";
 import { CHUNK_SIZE, Descriptor, READABLE, WRITABLE, type Watcher } from "./descriptor.ts";
@@ -107,7 +107,7 @@ export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extend
     try {
       const count = readSync(this.number, buffer, 0, Math.min(limit, CHUNK_SIZE), null);
       this.drained = count > 0 && count < Math.min(limit, CHUNK_SIZE);
-      return buffer.toString("latin1", 0, count);
+      return bytesFromBuffer(buffer, 0, count);
     } catch (thrown) {
       if (errorCode(thrown) === "EAGAIN") return null;
       throw thrown;

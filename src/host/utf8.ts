@@ -1,1 +1,0 @@
-export { isUtf8 } from "node:buffer";
