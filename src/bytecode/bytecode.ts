@@ -170,6 +170,11 @@ export function childOf(instruction: YarvInstruction): Bytecode | null {
   return "block" in instruction ? instruction.block : null;
 }
 
+/** Its handlers, and then the bodies of its instructions. */
+export function childrenOf({ handlers, instructions }: Bytecode): Bytecode[] {
+  return handlers.concat(instructions.map(childOf).filter((child) => child !== null));
+}
+
 /** Visits the instructions that share a body's `self`: its own, and those of its handlers and blocks. */
 export function forEachInstruction(bytecode: Bytecode, visit: (instruction: YarvInstruction) => void): void {
   for (const instruction of bytecode.instructions) {

@@ -5,6 +5,7 @@ import { writeLine } from "../core/io/print.ts";
 import { compileSource } from "../core/loading/run.ts";
 import { bytecodeTools, toolsRuntime } from "../core/ruby-vm/tools.ts";
 import { loadBundle } from "../host/assets.ts";
+import { rubyError } from "../object/errors.ts";
 import type { Task } from "../object/result.ts";
 import { newString } from "../object/string.ts";
 import { parse } from "../syntax/parse.ts";
@@ -12,6 +13,16 @@ import type * as ParseTree from "../syntax/tree/parse-tree.ts";
 import { assembleScript } from "./asm.ts";
 import type { Options } from "./options.ts";
 import type { Script } from "./script.ts";
+
+function treeOf({ bytes, path }: Script, options: CompileOptions): string {
+  const { FullReader, printTree } = loadBundle("parse-tree.cjs") as typeof ParseTree;
+  const { program, source } = parse(bytes, { ...options, mainScript: true }, FullReader);
+  try {
+    return printTree(program!, source, path);
+  } catch (thrown) {
+    throw thrown instanceof RangeError ? rubyError("SystemStackError", thrown.message) : thrown;
+  }
+}
 
 /** `--dump` */
 export function* dump(
@@ -23,11 +34,8 @@ export function* dump(
   const { bytecode } = isListing
     ? assembleScript(script).program
     : yield* compileSource(script.bytes, { ...compileOptions, passes });
-  if (dumps.has("parsetree") && !isListing) {
-    const { FullReader, printTree } = loadBundle("parse-tree.cjs") as typeof ParseTree;
-    const { program, source } = parse(script.bytes, { ...compileOptions, mainScript: true }, FullReader);
-    yield* writeLine(currentStream(1), newString(printTree(program!, source, script.path)));
-  }
+  if (dumps.has("parsetree") && !isListing)
+    yield* writeLine(currentStream(1), newString(treeOf(script, compileOptions)));
   if (dumps.has("insns")) {
     yield* writeLine(currentStream(1), newString(bytecodeTools().disassemble(bytecode, null, toolsRuntime.inspect)));
   }

@@ -62,6 +62,7 @@ describe("rutile asm", () => {
     ['putobject "open\nleave', "1: expected a closing quote, but found the end of the line"],
     ["definemethod :a, a\nputnil\nleave", "1: no body is called a"],
     ["putnil\nthrow 4", "2: throw has no retry entry in any catch table"],
+    ["putobject 1\nintern\nleave", "2: intern needs an operand that is sure to be a String"],
     ["", "1: the listing is empty"],
   ])("refuses %j", async ([listing, message]) => {
     expect(await assemble(listing)).toMatchObject({ status: 1, stderr: `l.txt: l.txt:${message} (SyntaxError)\n` });

@@ -2,7 +2,8 @@ import type { Bytecode } from "../bytecode.ts";
 import type { Instruction } from "../instruction.ts";
 import type { CatchEntry, HandlerRange } from "../sequence.ts";
 import { Flow, type Handler, type Step } from "./flow.ts";
-import type { LocalScope } from "./locals.ts";
+import { type LocalScope, LocalTable } from "./locals.ts";
+import { lower } from "./lower.ts";
 import { headerFirst } from "./order.ts";
 import { removeScaffolding } from "./scaffolding.ts";
 
@@ -93,8 +94,29 @@ function heldRanges(steps: readonly Step[], size: number): HandlerRange[] {
   }
 }
 
+/** The instructions that change the flow of control, or that may be scaffolding. */
+const NEEDS_GRAPH: ReadonlySet<string> = new Set(
+  "nop jump branchif branchunless branchnil opt_new throw leave defined definedivar expandarray swap".split(" "),
+);
+
+/** Most files, class bodies and small methods run straight through, and need only lowering. */
+function linkStraight(bytecode: Bytecode, outer: LocalScope | null): LinkedBody | null {
+  const { instructions: all, handlers, optionalEntries, keywordDefaults } = bytecode;
+  if (handlers.length + optionalEntries.length + keywordDefaults.length > 0) return null;
+  const last = all.length - 1;
+  if (all[last].op !== "leave") return null;
+  for (let index = 0; index < last; index++) if (NEEDS_GRAPH.has(all[index].op)) return null;
+  const table = new LocalTable(bytecode, outer);
+  const context = { bytecode, scope: table.scope, table };
+  const instructions: Instruction[] = [];
+  for (let index = 0; index <= last; index++) lower(all[index], context, instructions);
+  return { locals: table.names, instructions, optionalEntries: NONE, catchTable: NONE, handlerRanges: NONE };
+}
+
 /** Throws InvalidBytecode if the paths through it do not agree. */
 export function linkBody(bytecode: Bytecode, outer: LocalScope | null): LinkedBody {
+  const straight = linkStraight(bytecode, outer);
+  if (straight !== null) return straight;
   const flow = new Flow(bytecode, outer);
   const reached = flow.steps();
   removeScaffolding(reached, flow.entries);

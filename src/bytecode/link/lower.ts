@@ -33,10 +33,13 @@ const SPECIAL_GLOBALS: Readonly<Record<string, number | undefined>> = { $_: 0, "
 
 /** Collects the instructions that replace `origin`. They take its line, and the first takes its events. */
 export class Expansion {
-  readonly code: Instruction[] = [];
+  readonly code: Instruction[];
+  private readonly start: number;
   private readonly origin: Pick<YarvInstruction, "line" | "events" | "spot">;
 
-  constructor(origin: Pick<YarvInstruction, "line" | "events" | "spot">) {
+  constructor(origin: Pick<YarvInstruction, "line" | "events" | "spot">, code: Instruction[] = []) {
+    this.code = code;
+    this.start = code.length;
     this.origin = origin;
   }
 
@@ -46,7 +49,7 @@ export class Expansion {
     const instruction = operands as Record<string, unknown>;
     instruction.op = op;
     instruction.line = line;
-    if (events !== undefined && this.code.length === 0) instruction.events = events;
+    if (events !== undefined && this.code.length === this.start) instruction.events = events;
     if (spot !== undefined) instruction.spot = spot;
     this.code.push(instruction as unknown as Instruction);
     return this;
@@ -216,15 +219,16 @@ function expand(instruction: YarvInstruction, out: Expansion, context: Context):
     case "opt_hash_freeze":
       return out.add("duphash", { pairs: instruction.pairs }).send("freeze", 0);
     case "fused":
-      out.code.push(...lower({ ...instruction.first, line: instruction.line, events: instruction.events }, context));
-      out.code.push(...lower({ ...instruction.second, line: instruction.line }, context));
+      lower({ ...instruction.first, line: instruction.line, events: instruction.events }, context, out.code);
+      lower({ ...instruction.second, line: instruction.line }, context, out.code);
       return out;
     default:
       return null;
   }
 }
 
-/** For any instruction but a jump, a branch, `opt_new` or `throw`. */
-export function lower(instruction: YarvInstruction, context: Context): Instruction[] {
-  return expand(instruction, new Expansion(instruction), context)?.code ?? [instruction as Instruction];
+/** Appends to `code`. It is for any instruction but a jump, a branch, `opt_new` or `throw`. */
+export function lower(instruction: YarvInstruction, context: Context, code: Instruction[] = []): Instruction[] {
+  if (expand(instruction, new Expansion(instruction, code), context) === null) code.push(instruction as Instruction);
+  return code;
 }

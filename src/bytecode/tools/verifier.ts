@@ -6,6 +6,7 @@ import {
   type YarvInstruction,
   canFuse,
   childOf,
+  childrenOf,
   firstKeywordIndex,
   isForwarder,
   isHandler,
@@ -14,11 +15,13 @@ import {
 } from "../bytecode.ts";
 import { type CallData, CallFlag } from "../instruction.ts";
 import { InvalidBytecode } from "../link/error.ts";
+import { Flow } from "../link/flow.ts";
 import { Sequence } from "../sequence.ts";
+import { checkOperandTypes } from "./operand-types.ts";
 import { OPERANDS, fieldOf, levelOf, partsOf } from "./operands.ts";
 import { type Place, outerPlace, placeOf } from "./place.ts";
 
-// Checks bytecode that did not come from the compiler. Linking it then checks the stack on every path.
+// Checks bytecode that did not come from the compiler.
 
 const CHILD_KINDS: Readonly<Record<string, readonly BytecodeKind[] | undefined>> = {
   definemethod: ["method"],
@@ -87,6 +90,7 @@ function problemOf(instruction: YarvInstruction, bytecode: Bytecode, place: Plac
     if (kind !== "local") continue;
     const name = outerPlace(place, levelOf(instruction))?.locals[value as number];
     if (name === undefined || name === "%keywords") return "names a local that does not exist";
+    if (name === "$!" && instruction.op.startsWith("set")) return 'cannot assign "$!"';
   }
   return null;
 }
@@ -147,16 +151,24 @@ function checkOperands(bytecode: Bytecode, outer: Place | null): void {
   for (const handler of bytecode.handlers) checkOperands(handler, place);
 }
 
-function linkAll({ instructions }: Sequence): void {
-  for (const instruction of instructions) {
+function checkPaths(sequence: Sequence): void {
+  // Linking takes a short cut through straight code, which would not find its faults.
+  new Flow(sequence.bytecode, sequence.outer).steps();
+  for (const instruction of sequence.instructions) {
     const child = "body" in instruction ? instruction.body : "block" in instruction ? instruction.block : null;
-    if (child !== null) linkAll(child);
+    if (child !== null) checkPaths(child);
   }
+}
+
+function checkTypes(bytecode: Bytecode): void {
+  checkOperandTypes(bytecode);
+  for (const child of childrenOf(bytecode)) checkTypes(child);
 }
 
 /** Throws InvalidBytecode if a body or one inside it breaks a rule. */
 export function verify(bytecode: Bytecode): void {
   if (isHandler(bytecode.kind)) throw new InvalidBytecode(bytecode, -1, "a handler cannot stand alone");
   checkOperands(bytecode, null);
-  linkAll(new Sequence(bytecode));
+  checkPaths(new Sequence(bytecode));
+  checkTypes(bytecode);
 }

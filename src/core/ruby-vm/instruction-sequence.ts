@@ -1,4 +1,4 @@
-import { type Bytecode, childOf } from "../../bytecode/bytecode.ts";
+import { type Bytecode, childrenOf } from "../../bytecode/bytecode.ts";
 import { Sequence } from "../../bytecode/sequence.ts";
 import type { Place } from "../../bytecode/tools/place.ts";
 import type { Datum } from "../../bytecode/tools/to-array.ts";
@@ -111,9 +111,9 @@ function binaryString(bytes: Buffer): RString {
   return new RString(bytes.toString("latin1"), BINARY);
 }
 
-core.class("RubyVM").undefineSingleton("new");
+core.class("RubyVM", { allocate: null }).undefineSingleton("new");
 
-const instructionSequence = core.class<RInstructionSequence>("RubyVM::InstructionSequence");
+const instructionSequence = core.class<RInstructionSequence>("RubyVM::InstructionSequence", { allocate: null });
 const optionalName = param.optional(param.nullable(param.string));
 
 instructionSequence.singletonMethod(
@@ -203,9 +203,6 @@ instructionSequence.method("trace_points", [], ({ bytecode }) => {
 
 instructionSequence.method("each_child", [param.block], function* (self, block) {
   if (block === null) throw rubyError("LocalJumpError", "no block given (yield)");
-  const { handlers, instructions } = self.bytecode;
-  for (const child of [...handlers, ...instructions.map(childOf)]) {
-    if (child !== null) yield callProc(block, [wrap(child, self.place)]);
-  }
+  for (const child of childrenOf(self.bytecode)) yield callProc(block, [wrap(child, self.place)]);
   return self;
 });

@@ -1,4 +1,4 @@
-import { type Bytecode, childOf } from "../../bytecode/bytecode.ts";
+import { type Bytecode, childrenOf } from "../../bytecode/bytecode.ts";
 import type { Spot } from "../../bytecode/instruction.ts";
 import { Sequence } from "../../bytecode/sequence.ts";
 import { compile } from "../../compiler/compile.ts";
@@ -32,8 +32,8 @@ function readSource(path: string | null): Uint8Array | null {
 function findBody(within: Bytecode, wanted: Bytecode): Bytecode | null {
   const isFile = wanted.kind === "main" || wanted.kind === "top";
   if ((isFile || within.kind === wanted.kind) && within.span.join() === wanted.span.join()) return within;
-  for (const child of [...within.instructions.map(childOf), ...within.handlers]) {
-    const found = child && findBody(child, wanted);
+  for (const child of childrenOf(within)) {
+    const found = findBody(child, wanted);
     if (found !== null) return found;
   }
   return null;

@@ -67,6 +67,9 @@ function quoted(bytes: ByteString): string {
   return `"${bytes.replace(/[^ -~]|["\\]|#(?=[{@$])/g, escape)}"`;
 }
 
+/** Four columns for each level, so the text grows with the square of the depth. */
+const MAX_INDENT = 4 * 1000;
+
 class Printer {
   readonly lines: string[] = [];
   private readonly source: Source;
@@ -79,6 +82,7 @@ class Printer {
 
   /** `lead` goes before its first line, and `indent` before the others. */
   node({ code, location, flags, fields }: FullNode, lead: string, indent: string): void {
+    if (indent.length > MAX_INDENT) throw new RangeError("the tree is too deep to print");
     const { name, family, shown, reads } = SCHEMA[code];
     this.lines.push(`${lead}@ ${name} (location: ${this.span(location)})`);
     if (family !== null) {
@@ -132,7 +136,7 @@ class Printer {
   }
 }
 
-/** `root` is what a FullReader has read. */
+/** `root` is what a FullReader has read. Throws a RangeError if it is too deep. */
 export function printTree(root: Node, source: Source, path: string): string {
   const printer = new Printer(source, path);
   printer.node(root as unknown as FullNode, "", "");

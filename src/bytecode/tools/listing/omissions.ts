@@ -1,4 +1,4 @@
-import { type Bytecode, type YarvInstruction, childOf } from "../../bytecode.ts";
+import { type Bytecode, type YarvInstruction, childrenOf } from "../../bytecode.ts";
 import type { CallData } from "../../instruction.ts";
 import type { Parameters } from "../../sequence.ts";
 import { ListingError } from "./cursor.ts";
@@ -18,8 +18,7 @@ function keyOf({ kind, span }: Heading): string {
 
 function indexBodies(bytecode: Bytecode, bodies: Map<string, Bytecode>): Map<string, Bytecode> {
   bodies.set(keyOf(bytecode), bytecode);
-  for (const child of [...bytecode.instructions.map(childOf), ...bytecode.handlers])
-    if (child !== null) indexBodies(child, bodies);
+  for (const child of childrenOf(bytecode)) indexBodies(child, bodies);
   return bodies;
 }
 
