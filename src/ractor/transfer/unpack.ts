@@ -21,6 +21,7 @@ import type { Scope } from "../../vm/scope.ts";
 import { type Entity, entities } from "../replication/entities.ts";
 import { type Group, forEachNeededGroup, groups } from "./groups.ts";
 import { readLayout } from "./layouts.ts";
+import { OBJECTS_PER_LOOK, keeperOfOrder } from "./locality.ts";
 import { CommonShape, HashFlag, MAX_NESTING, type Parcel, ParcelReader, Tag } from "./parcel.ts";
 import { SYMBOL_CACHE_SIZE, TAG_BITS, TAG_MASK, integerAt } from "./parcel.ts";
 import { type Fact, portableOf, portables } from "./portable.ts";
@@ -50,6 +51,7 @@ class Unpacker {
   readonly objects: (RBasic | Env)[] = [];
   private readonly parcel: Parcel;
   private readonly input: ParcelReader;
+  private readonly keepOrder: (() => void) | null;
   private nesting: number = 0;
   private postponed: (RBasic | Env)[] | null = null;
   private templates: RHash[] | null = null;
@@ -59,7 +61,8 @@ class Unpacker {
   /** Those with a key whose code may depend on an identity that the copy does not have. */
   private doubtfulHashes: RHash[] | null = null;
 
-  constructor(parcel: Parcel) {
+  constructor(parcel: Parcel, keepOrder: (() => void) | null = null) {
+    this.keepOrder = keepOrder;
     this.parcel = parcel;
     this.input = new ParcelReader(parcel);
   }
@@ -169,7 +172,7 @@ class Unpacker {
   }
 
   private note(object: RBasic): void {
-    this.objects.push(object);
+    if (this.objects.push(object) % OBJECTS_PER_LOOK === 0) this.keepOrder?.();
     const plan = this.singletonPlans?.[this.lastShapeIndex];
     if (plan !== undefined) giveSingleton(object, plan);
   }
@@ -291,7 +294,7 @@ function membersOf(group: Group): object[] {
 }
 
 function unpackGroup(group: Group): void {
-  const unpacker = new Unpacker(group.parcel);
+  const unpacker = new Unpacker(group.parcel, keeperOfOrder(group.parcel));
   unpacker.all();
   groups().setMembers(group, unpacker.objects);
 }
