@@ -34,8 +34,10 @@ export class Step {
   ensure: Handler | null = null;
   /** The locals that hold what the handlers around it caught, innermost first. */
   readonly held: readonly number[];
-  /** Its place in the source, and later in the linked code. */
+  /** Its place in the source. */
   order: number = 0;
+  /** Its place in the linked code. It never holds a fraction, or V8 would keep the interpreter's `pc` as a double. */
+  position: number = 0;
   /** How many steps have to be laid out before it. */
   waiting: number = 0;
 

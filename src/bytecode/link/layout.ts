@@ -23,7 +23,7 @@ const OPPOSITES: Partial<Record<Instruction["op"], Branch["op"]>> = {
   branchunless: "branchif",
 };
 
-/** Writes the steps one after another, and leaves the position of each in its `order`. */
+/** Writes the steps one after another, and gives each its `position`. */
 function write(steps: readonly Step[]): Instruction[] {
   const instructions: Instruction[] = [];
   const branches: [{ target: number }, Step][] = [];
@@ -31,12 +31,12 @@ function write(steps: readonly Step[]): Instruction[] {
     instructions.push(instruction);
     branches.push([instruction, target]);
   };
-  for (let position = 0; position < steps.length; position++) {
-    const step = steps[position];
-    const following = steps[position + 1];
+  for (let turn = 0; turn < steps.length; turn++) {
+    const step = steps[turn];
+    const following = steps[turn + 1];
     const { code, taken } = step;
     let { next } = step;
-    step.order = instructions.length;
+    step.position = instructions.length;
     if (taken === null) {
       const end = instructions.length + code.length;
       for (let index = 0; index < code.length; index++) {
@@ -51,7 +51,7 @@ function write(steps: readonly Step[]): Instruction[] {
     }
     if (next !== null && next !== following) branch({ op: "jump", line: step.line, target: 0 }, next);
   }
-  for (const [instruction, target] of branches) instruction.target = target.order;
+  for (const [instruction, target] of branches) instruction.target = target.position;
   return instructions;
 }
 
@@ -62,8 +62,8 @@ function runs<Value>(
   valueOf: (step: Step) => Value | null | undefined,
 ): { start: number; end: number; value: Value }[] {
   const found: { start: number; end: number; value: Value }[] = [];
-  steps.forEach((step, position) => {
-    const [start, end] = [step.order, steps[position + 1]?.order ?? size];
+  steps.forEach((step, turn) => {
+    const [start, end] = [step.position, steps[turn + 1]?.position ?? size];
     const value = valueOf(step) ?? null;
     const last = found.at(-1);
     if (value === null || start === end) return;
@@ -79,7 +79,7 @@ function catchEntries(steps: readonly Step[], size: number): CatchEntry[] {
       kind,
       start,
       end,
-      target: entry.order,
+      target: entry.position,
       depth,
     }));
   return entries(({ handler }) => handler).concat(entries(({ ensure }) => ensure));
@@ -126,7 +126,7 @@ export function linkBody(bytecode: Bytecode, outer: LocalScope | null): LinkedBo
   return {
     locals: flow.table.names,
     instructions,
-    optionalEntries: bytecode.optionalEntries.length > 0 ? flow.entries.map(({ order }) => order) : NONE,
+    optionalEntries: bytecode.optionalEntries.length > 0 ? flow.entries.map(({ position }) => position) : NONE,
     catchTable: isProtected ? catchEntries(steps, instructions.length) : NONE,
     handlerRanges: isProtected ? heldRanges(steps, instructions.length) : NONE,
   };
