@@ -93,9 +93,7 @@ class Description {
       realPath ?? path,
       line,
       symbol(kind === "guard" ? "rescue" : kind),
-      locals.map((name, index) =>
-        name === "%it" ? symbol("<it>") : name.startsWith("%") ? locals.length - index + 1 : symbol(name),
-      ),
+      locals.map((name, index) => (name.startsWith("%") ? locals.length - index + 1 : symbol(name))),
       shape,
       catchTable,
       this.body(),
@@ -152,7 +150,7 @@ class Description {
     ]);
     return instructions.flatMap(({ line, events = 0 }, index): Datum[] => [
       ...(this.labelled.has(index) ? [this.label(index)] : []),
-      ...(line === instructions[index - 1]?.line ? [] : [line]),
+      ...(line === 0 || line === instructions[index - 1]?.line ? [] : [line]),
       ...EVENTS.filter(([, , bit]) => events & bit).map(([, name]) => symbol(`RUBY_EVENT_${name.toUpperCase()}`)),
       described[index],
     ]);
