@@ -64,7 +64,11 @@ export function drive(context: Context, depth: number): Ending {
     }
     context.top = top = linkSavedFrames(top);
     const stop = vm.stop;
-    if (stop === Stop.Suspend) return Ending.Suspended;
+    if (stop === Stop.Overflow || (vm.framesUntilCount < 0 && stop !== Stop.Raise)) thrown = checkDepth(context);
+    if (stop === Stop.Suspend) {
+      if (thrown !== null) context.thrown = thrown;
+      return Ending.Suspended;
+    }
     if (stop === Stop.Inspect || stop === Stop.Unpack) {
       context.inspected = stop === Stop.Unpack ? unpackToProgram(top!) : top!.caller;
     } else if (stop === Stop.Raise) {
@@ -72,8 +76,6 @@ export function drive(context: Context, depth: number): Ending {
       vm.raised = null;
     } else if (stop === Stop.Sample) {
       vm.sampler!.take(top);
-    } else if (stop === Stop.Overflow && isTooDeep(context.top)) {
-      thrown = completeException(context, rubyError("SystemStackError", "stack level too deep"));
     }
     if (depth === 0) {
       vm.staleCode = false;
@@ -93,6 +95,7 @@ export function drive(context: Context, depth: number): Ending {
 function linkSavedFrames(top: Frame | null): Frame | null {
   if (vm.leftBuiltin !== null) saveLeftBuiltin();
   for (let saved = vm.saved, next; saved !== null; top = saved, saved = next) {
+    vm.framesUntilCount--;
     if (saved instanceof PackedFrame) {
       const packed: PackedFrame = saved;
       next = packed.caller;
@@ -108,6 +111,14 @@ function linkSavedFrames(top: Frame | null): Frame | null {
 
 /** The calls at and below frames that have been counted, so that a deep stack is not walked again at each overflow. */
 const knownDepths = new WeakMap<Frame, number>();
+
+/** A recursion that stops at each level, as for a `sleep`, never fills the JavaScript stack. So counting has a turn too. */
+function checkDepth(context: Context): RException | null {
+  vm.framesUntilCount = MAX_FRAMES / 4;
+  return isTooDeep(context.top)
+    ? completeException(context, rubyError("SystemStackError", "stack level too deep"))
+    : null;
+}
 
 function isTooDeep(top: Frame | null): boolean {
   // The top frame is about to run, and may be saved as another.

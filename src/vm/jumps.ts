@@ -14,8 +14,11 @@ import { jump } from "./unwind.ts";
 export function throwFrom(env: Env, kind: "break" | "return" | "rethrow", value: Value, depth: number): Result {
   if (kind === "rethrow") return jump(value as Thrown);
   const closure = env.closure;
-  if (closure === null) return searchAndJump(new Jump(env, null, value), env.code, depth);
-  return closure.isLambda ? jump(new Jump(env, null, value)) : jumpOutOf(closure, kind === "break", value, depth);
+  if (closure !== null && !closure.isLambda) return jumpOutOf(closure, kind === "break", value, depth);
+  // The Jump knows its target by this Env, so code that resumes in an `ensure` must not replace it.
+  env.captured = true;
+  const exit = new Jump(env, null, value);
+  return closure === null ? searchAndJump(exit, env.code, depth) : jump(exit);
 }
 
 /** Starts a `break` or `return` from a block that is not a lambda. It always gives UNWIND. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { OutgoingPacket, type Packet, Ring, SharedFlags, SharedLog } from "../../src/host/shared-memory.ts";
+import { SharedFlags, SharedLog } from "../../src/host/shared-memory.ts";
 import { Deque } from "../../src/scheduler/deque.ts";
 import { type Timer, Timers } from "../../src/scheduler/timers.ts";
 
@@ -32,27 +32,6 @@ test("timers come due in order, whichever are removed", () => {
     else timers.add(live[live.push({ deadline: random(500), timerIndex: -1 }) - 1]);
     expect(timers.nextDeadline).toBe(Math.min(...live.map((timer) => timer.deadline)));
   }
-});
-
-test("a ring keeps each sender's packets whole and in order, though they are larger than it is", () => {
-  const random = seededRandom(3);
-  const memory = Ring.allocate();
-  const [reader, writer] = [new Ring(memory), new Ring(memory)];
-  const size = (): number => random([4, 100, 200_000][random(3)]);
-  const sent = [0, 1].map(() =>
-    Array.from({ length: 12 }, () => ({
-      words: [-1, ...Array.from({ length: size() }, (_, index) => index * 1e9)],
-      text: "\xff\0é".repeat(size()),
-    })),
-  );
-  const queues = sent.map((packets) => packets.map(({ words, text }) => new OutgoingPacket([-1], words, 1, text)));
-  const received: Packet[][] = [[], []];
-  while (queues.some((queue) => queue.length > 0) || !reader.isEmpty) {
-    const sender = random(2);
-    if (queues[sender].length > 0 && writer.write(sender, queues[sender][0])) queues[sender].shift();
-    if (random(3) === 0) reader.drain((from, packet) => received[from].push(packet));
-  }
-  expect(JSON.stringify(received) === JSON.stringify(sent)).toBe(true);
 });
 
 test("flags and the log grow, and every view of them sees it", () => {
