@@ -6,6 +6,8 @@ import { pollOftenForAWhile } from "../vm/unwind.ts";
 import { runActivation, selfTypeOf } from "./activations.ts";
 import { Builder, Hints, Unsupported } from "./builder.ts";
 import { Restorer } from "./continuations.ts";
+import type { Restored } from "./exit-table.ts";
+import { variablesIn } from "./exits.ts";
 import { type Listing, jitWatch } from "./observer.ts";
 import { Activation } from "./state.ts";
 import { ANY, BLOCK, Tag, type Type, laidOut, tagged } from "./types.ts";
@@ -146,8 +148,10 @@ export function compileResumeFunction<T>(unit: Unit, frame: RubyFrame, inlinedBl
 export function compileContinuationFunction(unit: Unit, layout: StackLayout, reentry: Reentry): Continuation | null {
   return compile<Continuation>(unit, (b) => {
     const value = new Val(b.variable(), ANY);
-    b.exits.restored = { count: layout.valueCount, expressions: [] };
+    const { loads } = (b.exits.restored = { count: layout.valueCount, expressions: [], loads: new Map() } as Restored);
     new Restorer(b, layout.levels, reentry, (index) => `values[${index}]`).compile(reentry.pushes ? value : null);
+    const reads = variablesIn(b.lines.join("\n").replace(/^v\d+ = values/gm, ""));
+    for (const [name, { line }] of loads) if (!reads.has(name)) b.lines[line] = "";
     return { parameters: ["packed", value.js, "depth"], prologue: "const values = packed.values;" };
   });
 }

@@ -85,6 +85,7 @@ export class Restorer {
   private load(index: number): string {
     const name = this.b.temporary(this.read(index));
     this.note(index, name);
+    this.b.exits.restored?.loads.set(name, { index, line: this.b.lines.length - 1 });
     return name;
   }
 

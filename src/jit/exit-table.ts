@@ -9,6 +9,8 @@ import type { ConstantPool } from "./linker.ts";
 export interface Restored {
   readonly count: number;
   readonly expressions: (string | undefined)[];
+  /** The variables read from the frame, and the lines that do so. A stub reads them there again, so no exit keeps one alive. */
+  readonly loads: Map<string, { readonly index: number; readonly line: number }>;
 }
 
 type Stub = (...values: unknown[]) => Result;
@@ -34,13 +36,18 @@ export class ExitTable {
     this.dispatch = deoptimize;
   }
 
+  /** What every stub takes first. */
+  get leading(): string {
+    return this.restored === null ? "d" : "d, packed";
+  }
+
   /** The statement that takes this exit. */
   add(exit: Exit): string {
     const { stubs } = this;
     const index = stubs.length;
     stubs.push((...values) => (stubs[index] = exit.compile())(...values));
     if (exit.reason === "guess")
-      return `return ${this.pool.nameOf(this.dispatch)}(${["" + index, "d", ...exit.variables].join(", ")});`;
+      return `return ${this.pool.nameOf(this.dispatch)}(${[`${index}, ${this.leading}`, ...exit.variables].join(", ")});`;
     this.sharedWidth = Math.max(this.sharedWidth, exit.variables.length);
     return `{ ${exit.variables.map((name, position) => `x${position} = ${name}; `).join("")}exit = ${index}; break EXIT; }`;
   }
@@ -68,6 +75,6 @@ export class ExitTable {
     const returning = `var result;\nRETURN: {\n${body}\n}\n${unmark}return ${this.pollIsDue} ? ${ref(pollOnReturn)}(result, ${ref(code)}) : result;`;
     if (this.sharedWidth < 0) return returning;
     const saved = Array.from({ length: this.sharedWidth }, (_, position) => `, x${position}`).join("");
-    return `var exit${saved};\nEXIT: {\n${returning}\n}\nreturn ${ref(this.stubs)}[exit](d${this.restored === null ? "" : ", packed"}${saved});`;
+    return `var exit${saved};\nEXIT: {\n${returning}\n}\nreturn ${ref(this.stubs)}[exit](${this.leading}${saved});`;
   }
 }

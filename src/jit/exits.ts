@@ -30,12 +30,16 @@ import {
  */
 export type ExitReason = "unwind" | "poll" | "guess" | "rare";
 
+export function variablesIn(source: string): Set<string> {
+  return new Set(source.match(/\bv\d+\b/g));
+}
+
 function collectVariables(value: Val | null, names: Set<string>): void {
   if (value === null || value instanceof Constant || value instanceof VirtualBlock) return;
   if (value instanceof PendingJump) collectVariables(value.value, names);
   else if (value instanceof VirtualArray) for (const element of value.elements) collectVariables(element, names);
   else if (value instanceof VirtualHash) for (const element of value.values) collectVariables(element, names);
-  else if (value instanceof Deferred) for (const name of value.js.match(/\bv\d+\b/g) ?? []) names.add(name);
+  else if (value instanceof Deferred) for (const name of variablesIn(value.js)) names.add(name);
   else names.add(value.js);
   if (value instanceof MaybeDouble) names.add(value.double);
 }
@@ -63,7 +67,7 @@ export class Exit {
       collectVariables(constructed, names);
       for (const value of slots) collectVariables(value, names);
     }
-    this.variables = [...names];
+    this.variables = [...names].filter((name) => !b.exits.restored?.loads.has(name));
   }
 
   compile(): (...values: unknown[]) => Result {
@@ -76,7 +80,7 @@ export class Exit {
     const { observer } = jitWatch();
     if (reason === "guess") lines.push(`${b.ref(b.unit)}.guessFailed(${b.ref(guess)});`);
     else if (reason === "rare" && observer) lines.push(`${b.ref(() => observer.exited(guess.op, guess.why))}();`);
-    const restored = reason === "guess" ? null : b.exits.restored;
+    const { restored } = b.exits;
     if (reason !== "unwind") lines.push(`return ${b.ref(layout)}.giveUp(${values}, d, ${reason === "poll"});`);
     else if (restored === null) lines.push(`return new ${b.ref(PackedFrame)}(${b.ref(layout)}, ${values}).leave(d);`);
     else {
@@ -84,8 +88,13 @@ export class Exit {
       lines.push(layout.valueCount > restored.count ? `packed.values = ${values};` : updates(packer.values, restored));
       lines.push("return packed.leave(d);");
     }
-    const parameters = ["d", ...(restored === null ? [] : ["packed"]), ...this.variables];
-    return b.pool.link(`function exit(${parameters.join(", ")}) {\n${lines.join("\n")}\n}`, false);
+    const parameters = [b.exits.leading, ...this.variables];
+    const body = lines.join("\n");
+    const loads = [...variablesIn(body)].filter((name) => restored?.loads.has(name));
+    const prologue = loads
+      .map((name) => `const ${name} = packed.values[${restored!.loads.get(name)!.index}]; `)
+      .join("");
+    return b.pool.link(`function exit(${parameters.join(", ")}) {\n${prologue}${body}\n}`, false);
   }
 }
 
