@@ -7,7 +7,9 @@ import { run } from "../scripts/subprocess.ts";
 const MODES = { interpreter: ["--disable-jit"], default: [], stress: ["--stress"] };
 
 // Each NAME.out is what CRuby prints for NAME.rb.
-const expectations = filesUnder(import.meta.dirname, ".out").filter((path) => /^(ruby|programs|libraries)\//.test(path));
+const expectations = filesUnder(import.meta.dirname, ".out").filter((path) =>
+  /^(ruby|programs|libraries)\//.test(path),
+);
 
 describe.each(expectations.map((path) => path.replace(/\.out$/, "")))("%s", (name) => {
   const path = join(import.meta.dirname, name);

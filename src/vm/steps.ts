@@ -79,7 +79,14 @@ export function stepSend(op: Op, env: Env, stack: Value[], base: number, depth: 
 
 /** In calls. Compiling the caller specializes an iterator for its block, so a long iteration counts as several. */
 function workOfIterating(receiver: Value): number {
-  const length = receiver instanceof RArray ? receiver.elements.length : receiver instanceof RHash ? receiver.size : typeof receiver === "number" ? receiver : 0;
+  const length =
+    receiver instanceof RArray
+      ? receiver.elements.length
+      : receiver instanceof RHash
+        ? receiver.size
+        : typeof receiver === "number"
+          ? receiver
+          : 0;
   return Math.min(Math.max(length, 0), 512) >> 4;
 }
 

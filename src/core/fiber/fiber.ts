@@ -43,11 +43,14 @@ function configure(self: RFiber, options: RHash): Value {
 
 fiber.method("resume", [param.optionalValue, param.rest, param.keywords], (self, first, rest, keywords) => {
   if (first === undefined) return resumeFiber(self, rest, keywords);
-  return rest.length === 0 && keywords === undefined ? resumeFiberWith(self, first) : resumeFiber(self, [first, ...rest], keywords);
+  return rest.length === 0 && keywords === undefined
+    ? resumeFiberWith(self, first)
+    : resumeFiber(self, [first, ...rest], keywords);
 });
 fiber.method("transfer", [param.rest, param.keywords], transferFiber);
 fiber.singletonMethod("yield", [param.optionalValue, param.rest], (_class, first = null, rest) =>
- yieldFiber(rest.length === 0 ? first : new RArray([first, ...rest])));
+  yieldFiber(rest.length === 0 ? first : new RArray([first, ...rest])),
+);
 fiber.singletonMethod("current", [], currentFiber);
 
 fiber.method("raise", [param.rest, param.keywords], function* (self, args, keywords) {

@@ -18,11 +18,6 @@ for (const name of ["fork", "_fork", "daemon"])
 for (const name of ["setsid", "setpgid", "setpgrp"])
   core.module("Process").moduleFunction(name, [param.rest], unsupported(name));
 core.class("Dir").singletonMethod("chroot", [param.value], unsupported("chroot"));
-for (const name of [
-  "auto_compact",
-  "auto_compact=",
-  "latest_compact_info",
-  "verify_compaction_references",
-]) {
+for (const name of ["auto_compact", "auto_compact=", "latest_compact_info", "verify_compaction_references"]) {
   core.module("GC").singletonMethod(name, [param.rest], unsupported(name));
 }
