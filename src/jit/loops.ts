@@ -19,6 +19,12 @@ export interface LoopVariable {
 
 const SLOTS_PER_LEVEL = 1 << 16;
 
+/** The range in which a variable must start to stay in 32 bits, where that takes a guard. */
+function rangeAtEntry(b: Builder, assigned: Type): Type | null {
+  if (isInt32(assigned)) return b.activation.narrowing === null ? null : INT32;
+  return isWithin(assigned, 0, UINT32_MAX) ? assigned : null;
+}
+
 export class Loop {
   private readonly b: Builder;
   private readonly label: string;
@@ -47,9 +53,7 @@ export class Loop {
     for (const { slots, index, variable } of changed) {
       const unknown = b.typeOf(slots[index]).tags === Tag.Any;
       if (variable.type.tags === Tag.Fixnum && unknown && !b.cautious) guardTags(b, slots[index], Tag.Fixnum);
-      const range = isInt32(variable.type)
-        ? b.activation.narrowing && INT32
-        : isWithin(variable.type, 0, UINT32_MAX) && variable.type;
+      const range = rangeAtEntry(b, variable.type);
       if (range && b.typeOf(slots[index]).tags === Tag.Fixnum && !b.cautious) guardRange(b, slots[index], range);
     }
     for (const { slots, index, variable } of changed) {

@@ -1,4 +1,5 @@
 import { RBasic } from "../object/basic.ts";
+import { shapeOf } from "../object/class-of.ts";
 import { RFloat } from "../object/float.ts";
 import { type Result, type Task, UNWIND } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
@@ -212,9 +213,8 @@ function unblockingFrame(value: Value): Frame {
 
 /** `send` through a cache, for the two hooks that every hand-over calls (bench/fibers/scheduler_queues). */
 function callWithPair(site: CallSite, hooks: Value, first: Value, second: Value): Result {
-  const body = site.resolve(hooks)?.body;
-  if (body === undefined || (body.signature.directCounts & site.countBit) === 0)
-    return send(hooks, site.name, first, second);
+  const body = site.targetOf(shapeOf(hooks)).direct;
+  if (body === null) return send(hooks, site.name, first, second);
   const depth = vm.depth;
   const result = body.entry(hooks, null, depth + BUILTIN_WEIGHT, first, second);
   vm.depth = depth;
