@@ -16,6 +16,19 @@ const ENTRY_POINTS = {
   "workers/guest.ts": "{ serveHost }",
 };
 
+/**
+ * The command's first lines, which spare it two costs that only Node's own command line can.
+ *
+ * V8 has four background threads by default. On fewer cores they take turns from the program, so Node is asked to size the pool.
+ * Node 20 spends 30 ms reading extra certificates that rutile never uses, so that variable goes round it under another name.
+ * The second `env` is for package managers' shims, which take the word after `-S` for the program.
+ */
+const COMMAND_HEADER = `#!/usr/bin/env -S env -u NODE_EXTRA_CA_CERTS _RUTILE_CA=\${NODE_EXTRA_CA_CERTS} node --v8-pool-size=0
+"use strict";
+if (process.env._RUTILE_CA) process.env.NODE_EXTRA_CA_CERTS = process.env._RUTILE_CA;
+delete process.env._RUTILE_CA;
+`;
+
 const WARM_UP = join(import.meta.dirname, "warm-up.rb");
 
 /** Code that defines `script` and `runtime`. V8 checks only a cache's source length, so its name holds a hash. */
@@ -71,7 +84,7 @@ export async function writeCommand(prelude: BuiltPrelude, warmUp: boolean): Prom
   writeFileSync(join(DIST, "prelude.jsonl"), prelude.sequences);
   // Without this, Node would take the command for an ES module, which starts more slowly.
   writeFileSync(join(DIST, "package.json"), '{ "type": "commonjs" }\n');
-  writeFileSync(join(DIST, "rutile"), `#!/usr/bin/env node\n${load}runtime.exports.main();\n`, { mode: 0o755 });
+  writeFileSync(join(DIST, "rutile"), `${COMMAND_HEADER}${load}runtime.exports.main();\n`, { mode: 0o755 });
   writeFileSync(join(DIST, "ractor-worker.cjs"), `${load}module.exports = runtime.exports.worker;\n`);
   writeFileSync(join(DIST, "guest-worker.cjs"), `${load}runtime.exports.serveHost();\n`);
   writeFileSync(join(DIST, "explore-worker.cjs"), `${load}module.exports = runtime.exports.exploreWorker;\n`);
