@@ -1,7 +1,7 @@
 import { errorNumber } from "../../core/errno/classes.ts";
 import { systemCall, systemError } from "../../core/errno/system-error.ts";
 import { pushBack, readChunk, readSome, take } from "../../core/io/input.ts";
-import { type RIO, descriptorOf } from "../../core/io/io.ts";
+import { type RIO, descriptorOf, ioParam } from "../../core/io/io.ts";
 import { attachStream } from "../../core/io/open.ts";
 import { awaitReady } from "../../core/io/wait.ts";
 import { BINARY } from "../../encoding/encoding.ts";
@@ -129,9 +129,11 @@ function declareConnections(socket: ModuleDeclaration<RIO>): void {
     return new RArray([binaryString(host), port]);
   });
 
-  socket.privateMethod("__forget_paths", [], (self) => {
-    Object.assign((socketOf(self) as UnixSocket).paths, { local: "", peer: "" });
-    return self;
+  socket.privateMethod("__pair_with", [ioParam], (self, other) => {
+    const [first, second] = [self, other].map(socketOf) as UnixSocket[];
+    for (const end of [first, second]) Object.assign(end.paths, { local: "", peer: "" });
+    first.beginShortcut(second);
+    return null;
   });
 
   socket.privateMethod("__switch", [param.name, param.value], (self, name, on) => {

@@ -1,6 +1,7 @@
 import { closeSync, constants, mkdtempSync, openSync, rmSync } from "node:fs";
 import type { ByteString } from "../../encoding/text.ts";
 import { SystemFailure } from "../errors.ts";
+import { ByteQueue } from "./byte-queue.ts";
 import { CHUNK_SIZE, Descriptor, READABLE, WRITABLE, type Watcher, descriptorTable } from "./descriptor.ts";
 import { makeFifos } from "./fifo.ts";
 import { StreamDescriptor } from "./stream.ts";
@@ -37,9 +38,8 @@ function kernelPipe(): [reader: number, writer: number] {
 class PipeEnd extends Descriptor {
   peer!: PipeEnd;
   private readonly isReader: boolean;
-  /** The reader's. Large writes stay apart, since joining them would copy them. */
-  private readonly pieces: ByteString[] = [];
-  private held: number = 0;
+  /** The reader's. */
+  private readonly held: ByteQueue = new ByteQueue();
   private kernel: StreamDescriptor | null = null;
 
   constructor(isReader: boolean) {
@@ -53,8 +53,8 @@ class PipeEnd extends Descriptor {
 
   override get ready(): number {
     if (this.kernel !== null) return this.kernel.ready & (this.isReader ? READABLE : WRITABLE);
-    if (this.isReader) return this.held > 0 || this.peer.isClosed ? READABLE : 0;
-    return this.peer.isClosed || this.peer.held <= CHUNK_SIZE - ATOMIC_WRITE ? WRITABLE : 0;
+    if (this.isReader) return this.held.length > 0 || this.peer.isClosed ? READABLE : 0;
+    return this.peer.isClosed || this.peer.held.length <= CHUNK_SIZE - ATOMIC_WRITE ? WRITABLE : 0;
   }
 
   override get needsPolling(): boolean {
@@ -72,16 +72,8 @@ class PipeEnd extends Descriptor {
   override read(limit: number): ByteString | null {
     if (this.kernel !== null) return this.kernel.read(limit);
     if (!this.isReader) throw new SystemFailure("EBADF");
-    if (this.held === 0) return this.peer.isClosed ? "" : null;
-    const { pieces } = this;
-    let bytes = "";
-    while (pieces.length > 0 && bytes.length < limit) {
-      const wanted = limit - bytes.length;
-      bytes += pieces[0].slice(0, wanted);
-      if (pieces[0].length > wanted) pieces[0] = pieces[0].slice(wanted);
-      else pieces.shift();
-    }
-    this.held -= bytes.length;
+    if (this.held.length === 0) return this.peer.isClosed ? "" : null;
+    const bytes = this.held.take(limit);
     if (this.peer.ready !== 0) this.peer.notify(WRITABLE);
     return bytes;
   }
@@ -91,13 +83,10 @@ class PipeEnd extends Descriptor {
     if (this.isReader) throw new SystemFailure("EBADF");
     const reader = this.peer;
     if (reader.isClosed) throw new SystemFailure("EPIPE");
-    const room = CHUNK_SIZE - reader.held;
+    const room = CHUNK_SIZE - reader.held.length;
     if (room < Math.min(bytes.length, ATOMIC_WRITE)) return 0;
-    const { pieces } = reader;
     const piece = bytes.length > room ? bytes.slice(0, room) : bytes;
-    if (pieces.length > 0 && pieces[pieces.length - 1].length < ATOMIC_WRITE) pieces[pieces.length - 1] += piece;
-    else pieces.push(piece);
-    reader.held += piece.length;
+    reader.held.push(piece);
     reader.notify(READABLE);
     return piece.length;
   }
@@ -122,7 +111,7 @@ class PipeEnd extends Descriptor {
 
   protected override dispose(): void {
     if (this.kernel !== null) return this.kernel.release();
-    this.pieces.length = this.held = 0;
+    this.held.takeAll();
     this.peer.notify(this.isReader ? WRITABLE : READABLE);
   }
 
@@ -131,10 +120,9 @@ class PipeEnd extends Descriptor {
       const [reader, writer] = this.isReader ? [this, this.peer] : [this.peer, this];
       const [readerNumber, writerNumber] = kernelPipe();
       const output = StreamDescriptor.over(writerNumber);
-      for (let rest = reader.pieces.splice(0).join(""), count = 1; rest !== "" && count > 0; rest = rest.slice(count)) {
+      for (let rest = reader.held.takeAll(), count = 1; rest !== "" && count > 0; rest = rest.slice(count)) {
         count = output.write(rest);
       }
-      reader.held = 0;
       if (writer.isClosed) output.release();
       else writer.adopt(output);
       if (reader.isClosed) closeSync(readerNumber);

@@ -51,7 +51,7 @@ export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extend
   protected failure: SystemFailure | null = null;
   private number: number = -1;
   /** Other processes have the descriptor and expect it to block, so it is non-blocking only during each call. */
-  private shared: boolean = false;
+  protected shared: boolean = false;
   private reading: boolean = false;
   /** How often input has been reported since the last read. */
   private reports: number = 0;
@@ -223,7 +223,7 @@ export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extend
   }
 
   /** libuv writes what the kernel takes now, and the rest in the background. */
-  private handOver(piece: ByteString): number {
+  protected handOver(piece: ByteString): number {
     const { WriteWrap, streamBaseState, kLastWriteWasAsync } = binding("stream_wrap");
     const request = (spareRequest ??= new WriteWrap());
     const status = this.handle.writeLatin1String(request, piece);

@@ -1,12 +1,12 @@
 import { linkSync, unlinkSync } from "node:fs";
 import { type ByteString, decodeUtf8 } from "../../encoding/text.ts";
-import type { HandleRequest, ListeningHandle, TcpHandle, UnixHandle } from "../bindings.ts";
+import type { HandleRequest, ListeningHandle, SocketName, TcpHandle, UnixHandle } from "../bindings.ts";
 import { binding, check, failureOf } from "../bindings.ts";
 import { READABLE, WRITABLE, type Watcher } from "../descriptor/descriptor.ts";
 import { retire } from "../descriptor/holders.ts";
-import { StreamDescriptor } from "../descriptor/stream.ts";
 import { SystemFailure, errorCode } from "../errors.ts";
 import { anchored } from "../guest.ts";
+import { ShortcutStream } from "./shortcut.ts";
 import { type Address, type Family, type Socket, type SocketSwitch, bindInternet, internetAddress } from "./socket.ts";
 
 type State = "new" | "listening" | "connecting" | "just connected" | "connected";
@@ -22,7 +22,7 @@ export interface StreamState {
 
 /** A socket with connections. libuv accepts them as they come, and they queue here. Once several workers have a listener, each takes a connection only when it wants one. */
 export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHandle>
-  extends StreamDescriptor<Handle>
+  extends ShortcutStream<Handle>
   implements Socket
 {
   readonly family: Family;
@@ -66,6 +66,7 @@ export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHan
   }
 
   override lend(): void {
+    this.endShortcut();
     this.isLent = true;
     this.arrivals.splice(0).forEach(retire);
     if (this.watchers.length === 0) this.stopAccepting();
@@ -101,6 +102,11 @@ export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHan
     this.register();
   }
 
+  /** Whether nothing but this thread can use it. */
+  protected get isPrivate(): boolean {
+    return !this.isLent && !this.shared;
+  }
+
   /** Null if nobody is waiting. */
   accept(): StreamSocket | null {
     if (this.state !== "listening") throw new SystemFailure("EINVAL");
@@ -131,6 +137,7 @@ export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHan
 
   shutdown(input: boolean, output: boolean): void {
     if (this.state === "new") throw new SystemFailure("ENOTCONN");
+    this.endShortcut();
     if (output && !this.outputIsShut) {
       this.handle.shutdown(Object.assign(new (binding("stream_wrap").ShutdownWrap)(), { oncomplete(): void {} }));
     }
@@ -182,7 +189,16 @@ export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHan
   }
 }
 
+/** Connections from this thread to the loopback interface, by their two ends, in case it is this thread that accepts them. */
+const outgoing = new Map<string, TcpSocket>();
+
+/** A socket for IPv6 sees an IPv4 address with a prefix. */
+function routeOf(from: Address, to: Address): string {
+  return `${from.host} ${from.port} ${to.host} ${to.port}`.replaceAll("::ffff:", "");
+}
+
 export class TcpSocket extends StreamSocket<TcpHandle> {
+  private route: string | null = null;
   private ipv6Only: boolean = false;
   private resets: boolean = false;
 
@@ -206,9 +222,19 @@ export class TcpSocket extends StreamSocket<TcpHandle> {
     else if (name === "reset") this.resets = on;
   }
 
-  protected override startConnecting({ host, port }: Address, oncomplete: HandleRequest["oncomplete"]): void {
+  protected override startConnecting(address: Address, oncomplete: HandleRequest["oncomplete"]): void {
+    const { host, port } = address;
     const request = Object.assign(new (binding("tcp_wrap").TCPConnectWrap)(), { oncomplete });
+    this.endShortcut();
     check(this.handle[this.family === "inet" ? "connect" : "connect6"](request, host, port));
+    const isLoopback = host.startsWith("127.") || host === "::1";
+    if (isLoopback && this.isPrivate) outgoing.set((this.route = routeOf(this.address("local"), address)), this);
+  }
+
+  protected override endShortcut(): void {
+    if (this.route !== null && outgoing.get(this.route) === this) outgoing.delete(this.route);
+    this.route = null;
+    super.endShortcut();
   }
 
   protected override newHandle(): TcpHandle {
@@ -216,7 +242,13 @@ export class TcpSocket extends StreamSocket<TcpHandle> {
   }
 
   protected override accepted(handle: TcpHandle): StreamSocket {
-    return new TcpSocket(this.family, handle);
+    const socket = new TcpSocket(this.family, handle);
+    const from: SocketName = {};
+    // One that has been reset has no peer.
+    if (outgoing.size > 0 && handle.getpeername(from) === 0) {
+      outgoing.get(routeOf({ host: from.address!, port: from.port! }, socket.address("local")))?.beginShortcut(socket);
+    }
+    return socket;
   }
 
   protected override closeHandle(): void {

@@ -133,7 +133,8 @@ class Socket
           Fiber.blocking { first.__send__(:__connect_fully, address, "socketpair(2)") && [first, server.__send__(:__accept, klass, true)] }
         end
       end
-      __use(ends.each { it.__send__(:__forget_paths) }, &)
+      ends[0].__send__(:__pair_with, ends[1])
+      __use(ends, &)
     end
 
     private
