@@ -39,3 +39,11 @@ export function startOfLastUtf8(bytes: ByteString, count: number): number {
   while (count > 0) if ((bytes.charCodeAt(--offset) & 0xc0) !== 0x80) count--;
   return offset;
 }
+
+/** Gives the position after the character. */
+export function writeUtf8(code: number, buffer: Uint8Array, at: number): number {
+  const more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  for (let i = more; i > 0; i--, code >>= 6) buffer[at + i] = 0x80 | (code & 0x3f);
+  buffer[at] = more === 0 ? code : (0xff80 >> more) | code;
+  return at + more + 1;
+}

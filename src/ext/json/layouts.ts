@@ -31,6 +31,8 @@ export class Layout {
   readonly byteCount: number;
   /** The last key is written without escapes. */
   readonly isGuessable: boolean;
+  /** For a first key: how many members the last object that began with it had. */
+  expectedSize: number = 1;
   /** A key that has been seen only once has none, as many are data and never come again. */
   private successors: Map<ByteString, Layout | null> | null = null;
   private template: RHash | null = null;

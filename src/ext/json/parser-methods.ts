@@ -13,7 +13,9 @@ import type { Library } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { isWarningOn } from "../../vm/warnings.ts";
 import { deprecated, countFrom, forEachOption } from "./library.ts";
-import { ParseOptions, Parser } from "./parser.ts";
+import { ParseOptions } from "./parse-options.ts";
+import { Parser } from "./parser.ts";
+import { QuickReader } from "./quick-reader.ts";
 
 class RParserConfig extends RBasic {
   options: ParseOptions = new ParseOptions();
@@ -57,25 +59,22 @@ function optionsFrom(given: Value): ParseOptions {
 
 function parse(source: RString, options: ParseOptions): Outcome {
   const isUtf8 = source.encoding === UTF_8 || source.encoding === BINARY || source.isAscii;
-  if (!isUtf8 || options.onLoad !== null || options.decimalClass !== null)
-    return parseWithCalls(source, isUtf8, options);
-  const parser = new Parser(source.bytes, options);
-  for (;;) {
-    const value = options.freeze ? freeze(parser.next()) : parser.next();
-    if (parser.accept(value)) return parser.duplicates.length === 0 ? value : reportDuplicates(parser, options, value);
-  }
+  const isPlain = isUtf8 && options.onLoad === null && options.decimalClass === null;
+  const document = isPlain ? new QuickReader(source.bytes, options).document() : undefined;
+  return document === undefined ? parseInFull(source, isUtf8, options) : document;
 }
 
-function* parseWithCalls(source: RString, isUtf8: boolean, options: ParseOptions): Task {
+function* parseInFull(source: RString, isUtf8: boolean, options: ParseOptions): Task {
   const text = isUtf8 ? source : ((yield send(source, "encode", asciiString("UTF-8"))) as RString);
   const parser = new Parser(text.bytes, options);
   for (;;) {
     let value = parser.next();
-    for (const key of parser.newKeys.splice(0)) yield send(options.onLoad, "call", key);
+    if (parser.newKeys.length > 0) for (const key of parser.newKeys.splice(0)) yield send(options.onLoad, "call", key);
     if (parser.decimal !== null) value = yield* makeDecimal(options.decimalClass, newString(parser.decimal));
     parser.decimal = null;
     if (options.freeze) freeze(value);
     if (options.onLoad !== null) value = yield send(options.onLoad, "call", value);
+    parser.resume();
     if (parser.accept(value)) return yield* reportDuplicates(parser, options, value);
   }
 }

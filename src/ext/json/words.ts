@@ -4,6 +4,10 @@ import type { ByteString } from "../../encoding/text.ts";
 
 export const HIGH_BITS = 0x80808080 | 0;
 
+export const NULL = 0x6c6c756e;
+export const TRUE = 0x65757274;
+export const FALS = 0x736c6166;
+
 /** Zeros fill the last word. */
 export function wordsOf(bytes: ByteString): number[] {
   const words: number[] = [];
@@ -11,13 +15,17 @@ export function wordsOf(bytes: ByteString): number[] {
   return words;
 }
 
-/** How many bytes come before the first quote, backslash or control character; four if there is none. */
-export function plainBytesIn(word: number): number {
+/** Zero unless there is a quote, a backslash or a control character. The lowest bit set is in the first of them. */
+export function specialBytesIn(word: number): number {
   // A subtraction sets the high bit of the first byte that is too small for it. Flipping bit 1 puts the quote among those.
   const controlsAndQuotes = ((word ^ 0x02020202) - 0x21212121) | 0;
   const backslashes = ((word ^ 0x5c5c5c5c) - 0x01010101) | 0;
-  const found = (controlsAndQuotes | backslashes) & ~word & HIGH_BITS;
-  return found === 0 ? 4 : (31 - Math.clz32(found & -found)) >> 3;
+  return (controlsAndQuotes | backslashes) & ~word & HIGH_BITS;
+}
+
+/** How many bytes come before the first that is not zero. */
+export function firstMarked(marks: number): number {
+  return (31 - Math.clz32(marks & (0 - marks))) >> 3;
 }
 
 /** The first `count` bytes of a word, which are fewer than four. */
