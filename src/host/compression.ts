@@ -80,8 +80,11 @@ export class Codec {
   }
 }
 
+let zlibCrc32: typeof import("node:zlib").crc32 | undefined;
+
 export function crc32(bytes: string, initial: number): number {
-  return bytes === "" ? initial : process.getBuiltinModule("node:zlib").crc32(Buffer.from(bytes, "latin1"), initial);
+  if (bytes === "") return initial;
+  return (zlibCrc32 ??= process.getBuiltinModule("node:zlib").crc32)(Buffer.from(bytes, "latin1"), initial);
 }
 
 export function zlibVersion(): string {

@@ -36,7 +36,8 @@ import {
 import { checkUnbuffered } from "./input.ts";
 import { accessFlagsOf, checkFormat } from "./mode.ts";
 import { readByteOrderMark } from "./open.ts";
-import { flush } from "./output.ts";
+import { afterFlush, flush } from "./output.ts";
+import { thenGive } from "./print.ts";
 
 const io = core.class<RIO>("IO");
 
@@ -48,44 +49,54 @@ function* toWhence(whence: Value | undefined): Task<number> {
   return whence === undefined ? 0 : yield* toInt(whence);
 }
 
-function* seek(self: RIO, offset: number, whence: number, call: string): Task<number> {
-  descriptorOf(self);
-  yield* flush(self);
+/** There must be no output in its buffer. */
+function seek(self: RIO, offset: number, whence: number, call: string): number {
   return onDescriptor(self, call, (descriptor) => {
-    const current = descriptor.position - self.input.length;
-    const size = (): number => Number(descriptor.stat().size);
+    if (!descriptor.isSeekable) throw systemError("ESPIPE", self.path?.bytes, call);
     if (WHENCE[whence] === undefined) throw systemError("EINVAL", self.path?.bytes, call);
+    const size = whence < 2 ? 0 : Number(descriptor.stat().size);
     // A file system may report a file as having no holes but the one at its end.
-    if (whence > 2 && offset >= size()) throw systemError("ENXIO", self.path?.bytes, call);
-    descriptor.position =
-      whence === 1 ? current + offset : whence === 2 ? size() + offset : whence === 4 ? size() : offset;
+    if (whence > 2 && offset >= size) throw systemError("ENXIO", self.path?.bytes, call);
+    const origin = whence === 1 ? descriptor.position - self.input.length : whence === 2 ? size : 0;
+    const position = (descriptor.position = whence === 4 ? size : origin + offset);
     self.input = "";
-    return descriptor.position;
+    return position;
   });
 }
 
-io.method("seek", [param.long, param.optionalValue], function* (self, offset, whence) {
-  yield* seek(self, offset, yield* toWhence(whence), "rb_io_seek");
+function* seekFrom(self: RIO, offset: number, given: Value | undefined, call: string): Task<number> {
+  const whence = yield* toWhence(given);
+  descriptorOf(self);
+  yield* flush(self);
+  return seek(self, offset, whence, call);
+}
+
+io.method("seek", [param.long, param.optionalValue], (self, offset, whence = 0) => {
+  if (self.output !== "" || (whence !== 0 && whence !== 1 && whence !== 2)) {
+    return thenGive(seekFrom(self, offset, whence, "rb_io_seek"), 0);
+  }
+  seek(self, offset, whence, "rb_io_seek");
   return 0;
 });
 
 io.method("sysseek", [param.long, param.optionalValue], function* (self, offset, whence) {
   checkUnbuffered(self, "sysseek");
   if (self.output !== "") yield* warn("sysseek for buffered IO");
-  return yield* seek(self, offset, yield* toWhence(whence), "rb_io_sysseek");
+  return yield* seekFrom(self, offset, whence, "rb_io_sysseek");
 });
 
-io.method("pos=", [param.long], (self, position) => seek(self, position, 0, "rb_io_set_pos"));
+io.method("pos=", [param.long], (self, position) => afterFlush(self, () => seek(self, position, 0, "rb_io_set_pos")));
 
-io.method(["pos", "tell"], [], function* (self) {
-  yield* flush(self);
-  return onDescriptor(self, "rb_io_tell", (descriptor) => descriptor.position - self.input.length);
-});
+io.method(["pos", "tell"], [], (self) =>
+  afterFlush(self, () => onDescriptor(self, "rb_io_tell", (descriptor) => descriptor.position - self.input.length)),
+);
 
-io.method("rewind", [], function* (self) {
-  yield* seek(self, 0, 0, "rb_io_rewind");
-  return (self.lineNumber = 0);
-});
+io.method("rewind", [], (self) =>
+  afterFlush(self, () => {
+    seek(self, 0, 0, "rb_io_rewind");
+    return (self.lineNumber = 0);
+  }),
+);
 
 io.method("close", [], close);
 io.method("closed?", [], (self) => checkInitialized(self).descriptor === null && !self.tiedWriter?.descriptor);

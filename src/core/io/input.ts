@@ -70,7 +70,7 @@ export function* readChunk(io: RIO, limit: number): Task<ByteString> {
 
 /** Adds to the buffer. False at the end of the stream. */
 export function* fill(io: RIO): Task<boolean> {
-  const bytes = yield* readChunk(io, io.number === 0 ? READ_AHEAD : CHUNK_SIZE);
+  const bytes = yield* readChunk(io, io.number === 0 ? READ_AHEAD : descriptorOf(io).readAhead);
   io.input += bytes;
   io.inputIsSpare = false;
   return bytes !== "";

@@ -4,8 +4,9 @@ import { drainingStreams } from "../../host/descriptor/stream.ts";
 import { isError } from "../../object/errors.ts";
 import { scheduler } from "../../scheduler/current.ts";
 import { wait } from "../../scheduler/wait.ts";
-import type { Task } from "../../object/result.ts";
+import type { Outcome, Task } from "../../object/result.ts";
 import type { RString } from "../../object/string.ts";
+import type { Value } from "../../object/value.ts";
 import { perVM } from "../../vm/state.ts";
 import { translated } from "../errno/system-error.ts";
 import { encodeForWriting, needsEncoding } from "./format.ts";
@@ -57,6 +58,11 @@ export function beginWrite(io: RIO, bytes: ByteString): Task<void> | null {
     io.output += gather(bytes);
     return null;
   }
+  return writeThrough(io, bytes);
+}
+
+/** Writes the buffer and then the bytes. If that has to wait, it gives the Task that finishes the job. */
+function writeThrough(io: RIO, bytes: ByteString): Task<void> | null {
   if (io.blockedWrites !== null || io.number === 2 || hasSchedulerHook("io_write")) return flushAndWrite(io, bytes);
   const buffered = io.output;
   const count = writeSome(io, buffered + bytes);
@@ -107,6 +113,17 @@ function* writeAll(io: RIO, write: BlockedWrite): Task<void> {
 
 export function* flush(io: RIO): Task<void> {
   if (io.output !== "") yield* flushAndWrite(io, "");
+}
+
+/** Gives the value of `action`, and needs a Task only if the flush has to wait. */
+export function afterFlush(io: RIO, action: () => Value): Outcome {
+  const rest = io.output === "" ? null : writeThrough(io, "");
+  return rest === null ? action() : finishFlush(rest, action);
+}
+
+function* finishFlush(rest: Task<void>, action: () => Value): Task {
+  yield* rest;
+  return action();
 }
 
 /** Gives how many bytes that made. */

@@ -1,6 +1,5 @@
 import { BINARY } from "../../encoding/encoding.ts";
 import type { ByteString } from "../../encoding/text.ts";
-import { CHUNK_SIZE } from "../../host/descriptor/descriptor.ts";
 import { FileDescriptor } from "../../host/descriptor/file.ts";
 import { RArray } from "../../object/array.ts";
 import { argumentError, checkFrozen, rangeError, withInspected } from "../../object/errors.ts";
@@ -82,7 +81,7 @@ io.method("read", [param.optional(param.nullable(param.long)), targetParam], (se
   checkRequest(length ?? 0, target);
   if (length === undefined || length === null) return read(self, null, target);
   if (length === 0 || !canRefill(self) || !descriptorOf(self).allowsReadAhead) return readCount(self, length, target);
-  return refill(self, CHUNK_SIZE, () => {
+  return refill(self, Math.max(length, descriptorOf(self).readAhead), () => {
     self.inputIsSpare = true;
     return readCount(self, length, target);
   });
@@ -162,21 +161,31 @@ export function onFile<T>(self: RIO, position: number, call: string, action: (fi
   });
 }
 
-io.method("pread", [param.long, param.long, targetParam], function* (self, length, position, target) {
+io.method("pread", [param.long, param.long, targetParam], (self, length, position, target) => {
   if (length < 0) throw argumentError("negative string size (or size too big)");
   checkRequest(length, target);
   if (length === 0) return target ?? binaryString("");
+  const isDirect = isReadyToRead(self) && !hasSchedulerHook("io_pread");
+  return (isDirect ? readAt : flushAndReadAt)(self, length, position, target);
+});
+
+function* flushAndReadAt(self: RIO, length: number, position: number, target: Target): Task {
   yield* prepareToRead(self);
-  if (hasSchedulerHook("io_pread")) return deliverOrEnd(yield* readThroughScheduler(self, length, position), target);
-  let bytes = "";
-  for (let chunk; bytes.length < length && chunk !== ""; bytes += chunk) {
-    chunk = onFile(self, position, "rb_io_pread", (file) =>
-      file.readAt(length - bytes.length, position + bytes.length),
-    );
-  }
+  if (!hasSchedulerHook("io_pread")) return readAt(self, length, position, target);
+  return deliverOrEnd(yield* readThroughScheduler(self, length, position), target);
+}
+
+function readAt(self: RIO, length: number, position: number, target: Target): RString {
+  const bytes = onFile(self, position, "rb_io_pread", (file) => {
+    let all = "";
+    for (let chunk; all.length < length && chunk !== ""; all += chunk) {
+      chunk = file.readAt(length - all.length, position + all.length);
+    }
+    return all;
+  });
   if (bytes === "") throw endOfFile();
   return deliver(bytes, target);
-});
+}
 
 function* getByte(self: RIO): Task {
   yield* prepareToRead(self);
@@ -203,7 +212,7 @@ function bufferedByte(self: RIO): Value {
 
 io.method("getbyte", [], (self): Outcome => {
   if (isReadyToRead(self) && self.input !== "") return bufferedByte(self);
-  return canRefill(self) ? refill(self, CHUNK_SIZE, () => bufferedByte(self)) : getByte(self);
+  return canRefill(self) ? refill(self, descriptorOf(self).readAhead, () => bufferedByte(self)) : getByte(self);
 });
 io.method("readbyte", [], (self) => orEnd(getByte(self)));
 io.method("getc", [], (self) => bufferedCharacter(self) ?? getCharacter(self));
@@ -290,7 +299,7 @@ io.method("gets", [...lineParams, param.cell], (self, first, second, options, ce
   if (second !== undefined || (first !== undefined && !(first instanceof RString)))
     return gets(self, first, second, options, cell);
   if (!canRefill(self)) return getsFromBuffer(self, first, options, cell);
-  return refill(self, CHUNK_SIZE, () =>
+  return refill(self, descriptorOf(self).readAhead, () =>
     self.input === "" ? (cell.lastLine = null) : getsFromBuffer(self, first, options, cell),
   );
 });

@@ -13,7 +13,7 @@ import { hasSchedulerHook, writeThroughScheduler } from "./hooks.ts";
 import { isReadyToRead } from "./input.ts";
 import { RIO, descriptorOf, ioParam, onDescriptor, writerOf } from "./io.ts";
 import { raisesOption } from "./mode.ts";
-import { beginWrite, checkWritable, flush, giveBackInput, writeSome, writeStrings } from "./output.ts";
+import { afterFlush, beginWrite, checkWritable, flush, giveBackInput, writeSome, writeStrings } from "./output.ts";
 import { print, printf, putc, puts, thenGive, writeOne } from "./print.ts";
 import { noteNonblockingCall, onFile, wouldBlock } from "./reading.ts";
 import { awaitReady } from "./wait.ts";
@@ -28,11 +28,13 @@ function* convertAndWrite(self: RIO, args: Value[]): Task {
 }
 
 io.method("write", [param.rest], (self, args): Outcome => {
-  const string = args[0];
-  if (args.length !== 1 || !(string instanceof RString) || needsEncoding(writerOf(self), string)) {
-    return convertAndWrite(self, args);
+  let bytes = "";
+  for (let index = 0; index < args.length; index++) {
+    const string = args[index];
+    if (!(string instanceof RString) || needsEncoding(writerOf(self), string)) return convertAndWrite(self, args);
+    bytes += string.bytes;
   }
-  const bytes = string.bytes;
+  if (bytes === "" && args.length !== 1) checkWritable(self);
   const rest = bytes === "" ? null : beginWrite(checkWritable(self), bytes);
   return rest === null ? bytes.length : thenGive(rest, bytes.length);
 });
@@ -78,16 +80,14 @@ io.method("pwrite", [textParam, param.long], function* (self, string, position) 
   return onFile(writer, position, "rb_io_pwrite", (file) => file.writeAt(string.bytes, position));
 });
 
-function* flushAndGiveBack(self: RIO): Task {
-  yield* flush(writerOf(self));
-  giveBackInput(writerOf(self));
-  return self;
-}
-
 io.method("flush", [], (self) => {
   const writer = writerOf(self);
   descriptorOf(writer);
-  return writer.output === "" && writer.input === "" ? self : flushAndGiveBack(self);
+  if (writer.output === "" && writer.input === "") return self;
+  return afterFlush(writer, () => {
+    giveBackInput(writer);
+    return self;
+  });
 });
 
 io.method(["fsync", "fdatasync"], [], function* (self) {

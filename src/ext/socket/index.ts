@@ -8,6 +8,7 @@ import { BINARY } from "../../encoding/encoding.ts";
 import { type Descriptor, READABLE, descriptorTable } from "../../host/descriptor/descriptor.ts";
 import { OPEN_FLAGS } from "../../host/file-system.ts";
 import { systemNames } from "../../host/process.ts";
+import { scratchDirectory } from "../../host/scratch-files.ts";
 import { simulation } from "../../host/simulation.ts";
 import { DatagramSocket } from "../../host/socket/datagram-socket.ts";
 import { MemorySocket } from "../../host/socket/memory-socket.ts";
@@ -17,12 +18,13 @@ import { StreamSocket, TcpSocket, UnixSocket } from "../../host/socket/stream-so
 import { allocate } from "../../object/allocation.ts";
 import { RArray } from "../../object/array.ts";
 import type { RClass } from "../../object/module.ts";
-import { type RString, asciiString, binaryString } from "../../object/string.ts";
+import { RString, asciiString, binaryString, newString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { waitFor } from "../../scheduler/wait.ts";
 import { type Library, type ModuleDeclaration, defineExtension } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
+import { declareConstants } from "./constants.ts";
 
 // The system calls under `lib/socket`, as private methods of BasicSocket. An address is a host or path, and a port.
 
@@ -175,8 +177,12 @@ function declareMessages(socket: ModuleDeclaration<RIO>): void {
   );
 }
 
+const IPV4 = /^(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(?:\.(?!$)|$)){4}$/;
+
 function declareNames(library: Library): void {
   const socket = library.class("Socket", { superclass: "BasicSocket" });
+  socket.singletonMethod("__ipv4?", [param.value], (_, host) => host instanceof RString && IPV4.test(host.bytes));
+  socket.singletonMethod("__private_directory", [], () => newString(systemCall(() => scratchDirectory(null))));
   socket.singletonMethod("gethostname", [], () => asciiString(systemNames().nodename));
   socket.singletonMethod(
     "__local_addresses",
@@ -201,4 +207,5 @@ defineExtension("socket", (library) => {
   declareConnections(socket);
   declareMessages(socket);
   declareNames(library);
+  declareConstants(library);
 });

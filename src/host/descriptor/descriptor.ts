@@ -61,6 +61,11 @@ export abstract class Descriptor {
     return this.isSeekable;
   }
 
+  /** How much to ask for when filling a buffer. */
+  get readAhead(): number {
+    return CHUNK_SIZE;
+  }
+
   get isTerminal(): boolean {
     return false;
   }

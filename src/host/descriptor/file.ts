@@ -1,8 +1,11 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, writeSync } from "node:fs";
-import type { ByteString } from "../../encoding/text.ts";
+import { type ByteString, bytesFromBuffer } from "../../encoding/text.ts";
 import { SystemFailure } from "../errors.ts";
 import { CHUNK_SIZE, Descriptor, READABLE, WRITABLE, descriptorTable, scratchBuffer } from "./descriptor.ts";
 import { leaveToOthers } from "./holders.ts";
+
+/** After a seek, the next is likely to come soon. Each read in sequence then asks for four times as much. */
+const READ_AHEAD_AFTER_SEEK = 1024;
 
 /** What Linux tells about an open descriptor, or null on other systems. */
 export function kernelState(fd: number): { position: number; flags: number } | null {
@@ -31,6 +34,7 @@ export class FileDescriptor extends Descriptor {
   private offset: number;
   private sought: number | null = null;
   private shared: boolean;
+  private window: number = CHUNK_SIZE;
   /** Something other than this VM opened it. */
   readonly isInherited: boolean;
 
@@ -55,18 +59,25 @@ export class FileDescriptor extends Descriptor {
     return true;
   }
 
+  override get readAhead(): number {
+    return this.window;
+  }
+
   override get position(): number {
     return this.sought ?? this.kernelOffset();
   }
 
   override set position(position: number) {
     if (position < 0) throw new SystemFailure("EINVAL");
-    this.sought = position === this.kernelOffset() ? null : position;
+    // After an append, asking for the kernel's offset takes several system calls.
+    this.sought = position === (this.shared ? this.kernelOffset() : this.offset) ? null : position;
+    this.window = READ_AHEAD_AFTER_SEEK;
   }
 
   override read(limit: number): ByteString {
     const bytes = this.readAt(limit, this.sought);
     this.advance(bytes.length);
+    if (this.window < CHUNK_SIZE) this.window *= 4;
     return bytes;
   }
 
@@ -82,7 +93,7 @@ export class FileDescriptor extends Descriptor {
 
   readAt(limit: number, position: number | null): ByteString {
     const buffer = scratchBuffer();
-    return buffer.toString("latin1", 0, readSync(this.channel, buffer, 0, Math.min(limit, CHUNK_SIZE), position));
+    return bytesFromBuffer(buffer, 0, readSync(this.channel, buffer, 0, Math.min(limit, CHUNK_SIZE), position));
   }
 
   writeAt(bytes: ByteString, position: number | null): number {

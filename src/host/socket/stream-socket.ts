@@ -29,6 +29,7 @@ export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHan
   protected state: State;
   private readonly arrivals: Handle[] = [];
   private backlog: number = 0;
+  private awaitsReply: boolean = false;
   private isLent: boolean = false;
   private canStopAccepting: boolean = false;
   private inputIsShut: boolean = false;
@@ -50,6 +51,11 @@ export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHan
   override get ready(): number {
     if (this.state === "listening") return this.arrivals.length > 0 ? READABLE : 0;
     return super.ready | (this.inputIsShut ? READABLE : 0);
+  }
+
+  /** A client's first read is for a reply. */
+  override get seemsEmpty(): boolean {
+    return super.seemsEmpty || (this.awaitsReply && this.ready === WRITABLE && this.needsPolling);
   }
 
   override get allowsReadAhead(): boolean {
@@ -126,6 +132,7 @@ export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHan
       this.state = status < 0 ? "new" : "just connected";
       this.failure = status < 0 ? failureOf(status) : null;
       this.writable = true;
+      this.awaitsReply = status === 0;
       if (this.watchers.some(({ events }) => (events & READABLE) !== 0)) this.watchInput();
       this.notify(WRITABLE);
     });
@@ -148,6 +155,7 @@ export abstract class StreamSocket<Handle extends ListeningHandle = ListeningHan
 
   override read(limit: number): ByteString | null {
     if (this.state === "new" || this.state === "listening") throw this.takeFailure() ?? new SystemFailure("ENOTCONN");
+    this.awaitsReply = false;
     return super.read(limit) ?? (this.inputIsShut ? "" : null);
   }
 

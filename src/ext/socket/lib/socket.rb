@@ -2,7 +2,6 @@
 
 require "socket.so"
 require "io/wait"
-require "socket/constants"
 require "socket/names"
 require "socket/addrinfo"
 require "socket/option"

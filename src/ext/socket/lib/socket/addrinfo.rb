@@ -10,6 +10,7 @@ class Addrinfo
   class << self
     def getaddrinfo(host, service, family = nil, socktype = nil, protocol = nil, flags = nil, timeout: nil)
       family, socktype, protocol = Names.family(family), Names.type(socktype), protocol || 0
+      return [__at(host, service, socktype, PROTOCOLS[socktype], Socket::AF_INET)] if complete?(host, service, family, socktype, protocol, flags)
       raise Names.failure(Socket::EAI_NONAME) if host.nil? && service.nil?
       raise Names.failure(Socket::EAI_FAMILY) unless [0, Socket::AF_INET, Socket::AF_INET6].include?(family)
       kinds = PROTOCOLS.select { |type, number| [0, type].include?(socktype) && [0, number].include?(protocol) }
@@ -40,6 +41,14 @@ class Addrinfo
 
     # From one that is packed already, or an Addrinfo.
     def __from(address) = Addrinfo === address ? address : new(Names.string(address))
+
+    private
+
+    # Whether there is nothing to look up or to choose.
+    def complete?(host, port, family, socktype, protocol, flags)
+      Socket.__ipv4?(host) && Integer === port && port & 0xffff == port && (family == 0 || family == Socket::AF_INET) &&
+        (socktype == Socket::SOCK_STREAM || socktype == Socket::SOCK_DGRAM) && protocol == 0 && (flags || 0) & Socket::AI_CANONNAME == 0
+    end
   end
 
   attr_reader :afamily, :pfamily, :socktype, :protocol, :canonname

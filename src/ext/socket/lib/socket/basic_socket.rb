@@ -6,11 +6,9 @@ class BasicSocket
   FAMILIES = { inet: Socket::AF_INET, inet6: Socket::AF_INET6, unix: Socket::AF_UNIX }.freeze
   # The options that Node can set. The others are only remembered.
   SWITCHES = {
-    [Socket::IPPROTO_TCP, Socket::TCP_NODELAY] => :nodelay,
-    [Socket::SOL_SOCKET, Socket::SO_KEEPALIVE] => :keepalive,
-    [Socket::SOL_SOCKET, Socket::SO_BROADCAST] => :broadcast,
-    [Socket::SOL_SOCKET, Socket::SO_LINGER] => :reset,
-    [Socket::IPPROTO_IPV6, Socket::IPV6_V6ONLY] => :ipv6only,
+    Socket::IPPROTO_TCP => { Socket::TCP_NODELAY => :nodelay },
+    Socket::SOL_SOCKET => { Socket::SO_KEEPALIVE => :keepalive, Socket::SO_BROADCAST => :broadcast, Socket::SO_LINGER => :reset },
+    Socket::IPPROTO_IPV6 => { Socket::IPV6_V6ONLY => :ipv6only },
   }.freeze
   private_constant :Names, :FAMILIES, :SWITCHES
 
@@ -57,14 +55,14 @@ class BasicSocket
   def setsockopt(*args)
     raise TypeError, "wrong argument type #{args[0].class} (expected Socket::Option)" if args.size == 1 && !(Socket::Option === args[0])
     raise ArgumentError, "wrong number of arguments (given #{args.size}, expected 3)" unless args.size == 1 || args.size == 3
-    level, name, value = args
-    value = { true => 1, false => 0 }.fetch(value, value)
-    option = args.size == 1 ? args[0] : Socket::Option.new(__domain, level, name, Integer === value ? [value].pack("i") : value)
-    key = [option.level, option.optname]
-    switch = SWITCHES[key]
-    raise Errno::EINVAL, "setsockopt(2)" if option.data.bytesize < (switch == :reset ? 8 : 4)
-    __switch(switch, switch == :reset ? option.unpack("i2") == [1, 0] : option.unpack("i") != [0]) if switch
-    (@options ||= {})[key] = option.data.b
+    level, name, value = args.size == 1 ? [args[0].level, args[0].optname, args[0].data] : args
+    name = Names.option(level = Names.level(level), name)
+    value = true == value ? 1 : false == value ? 0 : Integer === value ? value : Names.string(value).b
+    switch = SWITCHES[level]&.[](name)
+    raise Errno::EINVAL, "setsockopt(2)" if (Integer === value ? 4 : value.bytesize) < (switch == :reset ? 8 : 4)
+    __family # The socket must be open.
+    __switch(switch, Integer === value ? value != 0 : switch == :reset ? value.unpack("i2") == [1, 0] : value.unpack1("i") != 0) if switch
+    ((@options ||= {})[level] ||= {})[name] = value
     0
   end
 
@@ -72,7 +70,8 @@ class BasicSocket
     level = Names.level(level)
     name = Names.option(level, name)
     raise Errno::ENOPROTOOPT, "getsockopt(2)" if name < 0
-    Socket::Option.new(__domain, level, name, @options&.[]([level, name]) || __default_option(level, name).pack("i*"))
+    value = @options&.dig(level, name) || __default_option(level, name)
+    Socket::Option.new(__domain, level, name, String === value ? value : Array(value).pack("i*"))
   end
 
   def send(message, flags = 0, destination = nil)
@@ -121,7 +120,7 @@ class BasicSocket
 
   def __type = __datagram? ? Socket::SOCK_DGRAM : Socket::SOCK_STREAM
 
-  def __addrinfo(host, port) = Addrinfo.__at(host.dup.force_encoding(__family == :unix ? "filesystem" : "US-ASCII"), port, __type, 0, __domain)
+  def __addrinfo(host, port) = Addrinfo.__at(host.dup.force_encoding(__family == :unix ? "filesystem" : Encoding::US_ASCII), port, __type, 0, __domain)
 
   def __default_option(level, name)
     return [0] unless level == Socket::SOL_SOCKET

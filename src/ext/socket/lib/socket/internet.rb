@@ -15,9 +15,9 @@ class BasicSocket
 
   # The block says what an error calls the attempt.
   def __connect_to_any(host, port, local_host, local_port, timeout)
-    __try_each(Addrinfo.getaddrinfo(host, port, nil, :STREAM)) do |address|
+    __try_each(Addrinfo.getaddrinfo(host, port, nil, Socket::SOCK_STREAM)) do |address|
       if local_host || local_port
-        local = Addrinfo.getaddrinfo(local_host, local_port, address.afamily, :STREAM, nil, Socket::AI_PASSIVE)[0]
+        local = Addrinfo.getaddrinfo(local_host, local_port, address.afamily, Socket::SOCK_STREAM, nil, Socket::AI_PASSIVE)[0]
         __bind(*local.__parts, "bind(2) for #{local_host.inspect} port #{local_port}")
       end
       __connect_fully(address, yield(address), timeout)
@@ -56,7 +56,7 @@ end
 
 class TCPServer < TCPSocket
   def initialize(host = nil, port)
-    __try_each(Addrinfo.getaddrinfo(host, port || 0, nil, :STREAM, nil, Socket::AI_PASSIVE)) do |address|
+    __try_each(Addrinfo.getaddrinfo(host, port || 0, nil, Socket::SOCK_STREAM, nil, Socket::AI_PASSIVE)) do |address|
       setsockopt(Socket::SOL_SOCKET, Socket::SO_REUSEADDR, 1)
       __bind(*address.__parts, "bind(2) for #{host.inspect} port #{port}")
       __listen(Socket::SOMAXCONN)
@@ -91,5 +91,5 @@ class UDPSocket < IPSocket
 
   private
 
-  def __resolve(host, port) = Addrinfo.getaddrinfo(host, port || 0, __domain, :DGRAM)[0]
+  def __resolve(host, port) = Addrinfo.getaddrinfo(host, port || 0, __domain, Socket::SOCK_DGRAM)[0]
 end

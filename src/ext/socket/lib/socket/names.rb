@@ -10,8 +10,6 @@ class Socket
 
   # Turns the names of constants, hosts and services into numbers, and back.
   module Names
-    OCTET = /25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d/
-    IPV4 = /\A(?:(?:#{OCTET})\.){3}(?:#{OCTET})\z/
     FAILURES = {
       EAI_NONAME => "Name or service not known",
       EAI_SERVICE => "Servname not supported for ai_socktype",
@@ -27,14 +25,13 @@ class Socket
 
     def string(value) = String.try_convert(value) || raise(TypeError, "no implicit conversion of #{value.nil? ? "nil" : value.class} into String")
 
-    def integer(value) = Integer.try_convert(value) || raise(TypeError, "no implicit conversion of #{value.class} into Integer")
+    def integer(value) = Integer === value ? value : Integer.try_convert(value) || raise(TypeError, "no implicit conversion of #{value.class} into Integer")
 
     def constant(value, prefixes, what)
       return value if Integer === value
       name = Symbol === value ? value.name : String.try_convert(value) or return integer(value)
-      found = prefixes.map { |prefix| name.start_with?("#{prefix}_") ? name : "#{prefix}_#{name}" }
-        .find { |full| full.match?(/\A\w+\z/) && Constants.const_defined?(full, false) }
-      found ? Constants.const_get(found) : raise(SocketError, "unknown #{what}: #{name}")
+      prefixes.each { |prefix| number = Socket.__constant(prefix, name) and return number }
+      raise SocketError, "unknown #{what}: #{name}"
     end
 
     def family(value) = constant(value || 0, %w[AF PF], "socket domain")
@@ -56,8 +53,8 @@ class Socket
 
     # Four or sixteen bytes, or nil if the text is no numeric address.
     def pack(text)
-      return text.split(".").map(&:to_i).pack("C4") if IPV4.match?(text)
-      text = text.sub(/%\w+\z/, "").sub(/(?<=:)[\d.]+\.\d+\z/) { |tail| IPV4.match?(tail) ? "%x:%x" % pack(tail).unpack("n2") : "?" }
+      return text.split(".").map(&:to_i).pack("C4") if Socket.__ipv4?(text)
+      text = text.sub(/%\w+\z/, "").sub(/(?<=:)[\d.]+\.\d+\z/) { |tail| Socket.__ipv4?(tail) ? "%x:%x" % pack(tail).unpack("n2") : "?" }
       head, tail, extra = text.split("::", -1).map { |part| part.split(":", -1) }
       return if extra || !head || ![*head, *tail].all?(/\A\h{1,4}\z/)
       missing = 8 - head.size - (tail&.size || 0)
@@ -80,7 +77,7 @@ class Socket
       raise ArgumentError, "string contains null byte" if host.include?("\0")
       return [family == AF_INET6 ? "::" : "0.0.0.0"] if host.empty? || host == "<any>"
       return ["255.255.255.255"] if host == "<broadcast>"
-      return [host] if IPV4.match?(host)
+      return [host] if Socket.__ipv4?(host)
       bytes = pack(host) and return [unpack(bytes)]
       return [] if flags.anybits?(AI_NUMERICHOST)
 

@@ -109,14 +109,17 @@ class Socket
       begin
         yield sockets
       ensure
-        [sockets].flatten.each(&:close)
+        Array === sockets ? sockets.each(&:close) : sockets.close
       end
     end
 
     # The Array that `addr` gives.
     def __describe(address, reverse_lookup, skips_by_default)
-      looks_up = { nil => !skips_by_default, true => true, hostname: true, false => false, numeric: false }.fetch(reverse_lookup) do
-        raise ArgumentError, "invalid reverse_lookup flag: #{reverse_lookup.inspect}"
+      looks_up = case reverse_lookup
+      when nil then !skips_by_default
+      when true, :hostname then true
+      when false, :numeric then false
+      else raise ArgumentError, "invalid reverse_lookup flag: #{reverse_lookup.inspect}"
       end
       host, port = address.ip_unpack
       [address.ipv4? ? +"AF_INET" : +"AF_INET6", port, (__name_of(host) if looks_up) || host.dup, host]
@@ -125,13 +128,17 @@ class Socket
     # Node has no `socketpair`, so the two meet at a name that exists only for a moment.
     def __pair(klass, type, &)
       ends = __simulated_pair(klass) and return __use(ends, &)
-      require "tmpdir"
-      ends = Dir.mktmpdir do |directory|
+      directory = __private_directory
+      begin
         address = Addrinfo.unix("#{directory}/pair", type)
-        address.listen do |server|
+        ends = address.listen do |server|
           first = klass.allocate.__send__(:__create, AF_UNIX, SOCK_STREAM)
           Fiber.blocking { first.__send__(:__connect_fully, address, "socketpair(2)") && [first, server.__send__(:__accept, klass, true)] }
+        ensure
+          File.unlink(address.unix_path)
         end
+      ensure
+        Dir.rmdir(directory)
       end
       ends[0].__send__(:__pair_with, ends[1])
       __use(ends, &)
