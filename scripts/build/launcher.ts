@@ -8,7 +8,7 @@ import { asAscii } from "./ascii.ts";
 import { bundle } from "./bundle.ts";
 import type { BuiltPrelude } from "./prelude.ts";
 
-/** The command, an embedded VM and the workers share one bundle, and so one code cache. */
+/** The command, an embedded VM and the workers share one bundle. */
 const ENTRY_POINTS = {
   "src/cli/main.ts": "{ main }",
   "workers/ractor.ts": "* as worker",
@@ -46,15 +46,38 @@ script.runInThisContext()(runtime, require, __dirname);
 `;
 }
 
-/** Runs a typical program and then saves V8's bytecode, which by then covers the functions that were needed. */
-function writeCodeCache(load: string, cacheName: string): void {
+function saver(cacheName: string): string {
+  return `require("node:fs").writeFileSync(__dirname + "/${cacheName}", script.createCachedData())`;
+}
+
+function writeRactorWorker(cacheName: string, extra: string = ""): void {
+  writeFileSync(
+    join(DIST, "ractor-worker.cjs"),
+    `${loader(cacheName)}${extra}module.exports = runtime.exports.worker;\n`,
+  );
+}
+
+/**
+ * Runs a typical program and then saves V8's bytecode, which by then covers the functions that were needed. A Ractor's
+ * worker needs fewer and different ones, so it saves its own when the main thread tells it to.
+ */
+function writeCodeCaches(cacheName: string, workerCacheName: string): void {
   const path = join(DIST, "warm-up.cjs");
-  const save = `require("node:fs").writeFileSync(__dirname + "/${cacheName}", script.createCachedData())`;
+  const channel = `const channel = new BroadcastChannel("warm-up");\n`;
+  const saveWorkers = `{ ${saver(workerCacheName)}; Atomics.store(saved, 0, 1); Atomics.notify(saved, 0); }`;
+  writeRactorWorker(workerCacheName, `${channel}channel.onmessage = ({ data: saved }) => ${saveWorkers};\n`);
+  const saveBoth = `{
+    const saved = new Int32Array(new SharedArrayBuffer(4));
+    channel.postMessage(saved);
+    ${saver(cacheName)};
+    Atomics.wait(saved, 0, 0, 10000);
+  }`;
   // A cache that is made while a flag differs from its default is refused at every start.
-  const keepFlags = `require("node:v8").setFlagsFromString = () => {};`;
-  writeFileSync(path, `${load}${keepFlags}\nprocess.on("exit", () => ${save});\nruntime.exports.main();\n`);
+  const keepFlags = `require("node:v8").setFlagsFromString = () => {};\n`;
+  const onExit = `process.on("exit", () => ${saveBoth});\n`;
+  writeFileSync(path, `${loader(cacheName)}${keepFlags}${channel}${onExit}runtime.exports.main();\n`);
   const cache = join(DIST, "warm-up-cache");
-  const run = spawnSync(process.execPath, [path, WARM_UP], {
+  const run = spawnSync(process.execPath, [path, "--ractor-workers=1", WARM_UP], {
     env: { ...RUBY_ENVIRONMENT, RUTILE_CACHE: cache },
     encoding: "utf8",
     timeout: 60_000,
@@ -78,15 +101,17 @@ export async function writeCommand(prelude: BuiltPrelude, warmUp: boolean): Prom
   const build = createHash("sha256").update(code).update(readPrismWasm()).digest("hex").slice(0, 12);
   const source = `(function (module, require, BUNDLE_DIRECTORY) { "use strict"; const BUILD_ID = "${build}"; ${asAscii(code)}})`;
   const cacheName = `runtime-${build}.cache`;
-  for (const name of readdirSync(DIST)) if (name.endsWith(".cache") && name !== cacheName) rmSync(join(DIST, name));
+  const workerCacheName = `worker-${build}.cache`;
+  for (const name of readdirSync(DIST))
+    if (name.endsWith(".cache") && (warmUp || !name.includes(build))) rmSync(join(DIST, name));
   const load = loader(cacheName);
   writeFileSync(join(DIST, "runtime.js"), source);
   writeFileSync(join(DIST, "prelude.jsonl"), prelude.sequences);
   // Without this, Node would take the command for an ES module, which starts more slowly.
   writeFileSync(join(DIST, "package.json"), '{ "type": "commonjs" }\n');
   writeFileSync(join(DIST, "rutile"), `${COMMAND_HEADER}${load}runtime.exports.main();\n`, { mode: 0o755 });
-  writeFileSync(join(DIST, "ractor-worker.cjs"), `${load}module.exports = runtime.exports.worker;\n`);
   writeFileSync(join(DIST, "guest-worker.cjs"), `${load}runtime.exports.serveHost();\n`);
   writeFileSync(join(DIST, "explore-worker.cjs"), `${load}module.exports = runtime.exports.exploreWorker;\n`);
-  if (warmUp) writeCodeCache(load, cacheName);
+  if (warmUp) writeCodeCaches(cacheName, workerCacheName);
+  writeRactorWorker(workerCacheName);
 }

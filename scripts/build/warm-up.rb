@@ -44,3 +44,18 @@ puts format("%d %s", sum, "a b".split(/ /).join("-"))
 
 # These define classes and methods in most of the ways that libraries do.
 %w[json yaml net/http minitest].each { require it }
+
+# Threads exchange lines over a pipe and over the loopback interface, where the build has one.
+def converse(reader, writer)
+  Thread.new { 2.times { writer.write("line\n") } and writer.close }
+  [reader.gets, reader.read, reader.close]
+end
+
+converse(*IO.pipe)
+begin
+  TCPServer.open("127.0.0.1", 0) { |server| converse(TCPSocket.new("127.0.0.1", server.addr[1]), server.accept) }
+rescue SystemCallError
+  nil
+end
+
+load File.join(__dir__, "warm-up-ractors.rb")

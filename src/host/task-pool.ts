@@ -1,6 +1,6 @@
 import type { Piscina } from "piscina";
 import { assetPath } from "./assets.ts";
-import { WORKER_LIMITS } from "./worker-pool.ts";
+import { WORKER_LIMITS, newPiscina } from "./worker-pool.ts";
 
 /** Workers that each run the `work` of a script in `dist`, with an environment of their own. */
 export class TaskPool<Input, Output> {
@@ -8,13 +8,9 @@ export class TaskPool<Input, Output> {
   private readonly failures: Set<(error: unknown) => void> = new Set();
 
   constructor(script: string, size: number) {
-    const filename = assetPath(script);
-    const piscina = process.getBuiltinModule("node:module").createRequire(filename)(
-      "piscina",
-    ) as typeof import("piscina");
     const threads = { minThreads: size, maxThreads: size, idleTimeout: Infinity };
-    this.pool = new piscina.Piscina({
-      filename,
+    this.pool = newPiscina({
+      filename: assetPath(script),
       name: "work",
       recordTiming: false,
       resourceLimits: WORKER_LIMITS,

@@ -38,47 +38,55 @@ function endpointOf(port: MessagePort): Endpoint {
   return port as unknown as Endpoint;
 }
 
+export function newPiscina(options: ConstructorParameters<typeof Piscina>[0]): Piscina {
+  const load = process.getBuiltinModule("node:module").createRequire(ractorWorkerPath());
+  return new (load("piscina") as typeof import("piscina")).Piscina(options);
+}
+
 export class WorkerPool<Setup> {
-  private readonly pool: Promise<Piscina>;
+  private readonly pool: Piscina;
   private readonly control: PoolControl;
   /** How to fail each task that has yet to end. */
   private readonly failures: Set<(error: unknown) => void> = new Set();
 
   constructor(maxWorkers: number, control: PoolControl) {
     this.control = control;
-    this.pool = import("piscina").then(({ Piscina }) => {
-      const pool = new Piscina({
-        filename: ractorWorkerPath(),
-        name: "host",
-        minThreads: 0,
-        maxThreads: maxWorkers,
-        idleTimeout: Infinity,
-        atomics: "disabled",
-        recordTiming: false,
-        trackUnmanagedFds: false,
-        env: process.getBuiltinModule("node:worker_threads").SHARE_ENV as unknown as NodeJS.ProcessEnv,
-        resourceLimits: WORKER_LIMITS,
-      });
-      // A worker that cannot load leaves its task pending.
-      return pool.on("error", (error) => this.failures.forEach((fail) => fail(error)));
+    this.pool = newPiscina({
+      filename: ractorWorkerPath(),
+      name: "host",
+      minThreads: 0,
+      maxThreads: maxWorkers,
+      idleTimeout: Infinity,
+      atomics: "disabled",
+      recordTiming: false,
+      trackUnmanagedFds: false,
+      env: process.getBuiltinModule("node:worker_threads").SHARE_ENV as unknown as NodeJS.ProcessEnv,
+      resourceLimits: WORKER_LIMITS,
     });
+    // A worker that cannot load leaves its task pending.
+    this.pool.on("error", (error) => this.failures.forEach((fail) => fail(error)));
+    // Node would stop one after another, which takes several milliseconds each.
+    process.on("exit", () => this.pool.threads.forEach((thread) => void thread.terminate()));
   }
 
-  /** Starts one more worker. The promise rejects if it dies. */
+  /** Starts one more worker, whose thread is under way when this returns. The promise rejects if it dies. */
   async start(setup: Setup): Promise<void> {
     const { port1, port2 } = new (process.getBuiltinModule("node:worker_threads").MessageChannel)();
     const task: WorkerTask<Setup> = { setup, control: port2 };
-    const running = (await this.pool).run(task, { transferList: [port2] as never });
-    (await import("comlink")).expose(this.control, endpointOf(port1));
-    port1.unref();
-    await new Promise((resolve, reject) => {
+    const running = this.pool.run(task, { transferList: [port2] as never });
+    const ended = new Promise((resolve, reject) => {
       this.failures.add(reject);
       void running.then(resolve, reject).finally(() => this.failures.delete(reject));
     });
+    const exposed = import("comlink").then(({ expose }) => {
+      expose(this.control, endpointOf(port1));
+      port1.unref();
+    });
+    await Promise.all([ended, exposed]);
   }
 
   async close(): Promise<void> {
-    await (await this.pool).destroy();
+    await this.pool.destroy();
   }
 }
 

@@ -88,12 +88,13 @@ const pool = perVM((): { workers: Workers | null } => ({ workers: null }));
 /** The first call turns the program's journal into the log that every worker starts from. */
 export function startWorker(index: number): void {
   const here = node();
-  if (here.control === null) {
-    const journal = world.replicator as Journal;
-    here.connect((pool().workers = new Workers())).takeSnapshot(journal);
-    here.onStall = watchForDeadlock;
-  }
-  here.control!.startWorker(index);
+  if (here.control !== null) return here.control.startWorker(index);
+  const journal = world.replicator as Journal;
+  const workers = (pool().workers = new Workers());
+  // The thread boots meanwhile, and its task waits for a turn of the event loop.
+  workers.startWorker(index);
+  here.connect(workers).takeSnapshot(journal);
+  here.onStall = watchForDeadlock;
 }
 
 /** Ends the running VM's workers, and the Ractors on them, for a host that goes on after the program. */
