@@ -26,12 +26,16 @@ const SMALL_RECURSION_SIZE = 40;
 const METHOD_BUDGET = 500;
 const BLOCK_BUDGET = 1500;
 const MAX_LEVELS = 14;
+/** A call is nothing beside this much work. Inlining would do it all again in new code, which V8 has yet to optimize. */
+const LARGE_WHEN_COMPILED = 250;
 
-/** `withBlock` is for a method that is given a block written in this compilation. */
-export function shouldInline(b: Builder, code: Code, withBlock: boolean): boolean {
+/** `isLocal` is for a block written in this compilation, or a method that is given one. */
+export function shouldInline(b: Builder, code: Code, isLocal: boolean): boolean {
+  if (!isLocal && code.compiledSize > LARGE_WHEN_COMPILED) return false;
   const frames = b.state!.frames;
   const size = code.sequence.instructions.length;
   const isBlock = code.parent !== null;
+  const withBlock = isLocal && !isBlock;
   if (frames.length >= MAX_LEVELS) return false;
   // Nested loops use one iterator several times. A method that calls itself is unrolled, and a small one twice.
   const copies = frames.filter((frame) => frame.activation.code === code).length;

@@ -40,7 +40,7 @@ function inlineBlock(b: Builder, proc: Val, call: Call): boolean {
   const literal = literalOf(proc);
   const profiled = proc instanceof Constant || b.cautious ? null : call.site.blockSeen || null;
   const code = literal?.code ?? (proc instanceof KnownBlock ? proc.code : profiled);
-  if (code === null || !shouldInline(b, code, false)) return false;
+  if (code === null || !shouldInline(b, code, literal !== null)) return false;
 
   // Where a lambda would take the arguments as a proc does, there is no need to tell them apart.
   const spreads = call.args.length === 1 && call.keywords.keys.length === 0 && code.signature.spreads;

@@ -43,6 +43,7 @@ function compile<T>(unit: Unit, pass: (b: Builder) => Header): T | null {
     if (source.length > MAX_SOURCE_LENGTH) throw new Unsupported("too much code");
     const inlined = b.marks.filter(({ level }) => level > 0).map(({ op }) => op.owner);
     observer?.compiled(unit, inlined, listingOf(b, header));
+    if (unit.kind === "entry") unit.code.compiledSize = unit.code.sequence.instructions.length + b.inlinedSize;
     return install(b, source);
   } catch (caught) {
     // The interpreter is always right, so a program need not fail because the compiler has. A test should.

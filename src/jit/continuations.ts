@@ -48,7 +48,8 @@ export class Restorer {
     const { code, pc, env, self, block, closure, constructed, variables, operands } = this.levels[level];
     const restoredClosure = closure === null ? null : this.value(closure, laidOut("Proc"));
     const home = typeof closure === "object" && closure !== null && "home" in closure ? closure.home : null;
-    const restoredSelf = home === null ? this.value(self, selfTypeOf(code)) : this.activations[home.level].self;
+    const sharer = this.activations[home?.level ?? this.levels.findIndex((other) => other.self === self)];
+    const restoredSelf = sharer?.self ?? this.value(self, selfTypeOf(code));
     this.note(self, restoredSelf.js);
     const activation = new Activation(`${level}`, code, restoredSelf, this.value(block, BLOCK), restoredClosure, level);
     this.activations.push(activation);

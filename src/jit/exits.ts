@@ -105,6 +105,8 @@ function updates(values: readonly string[], { count, expressions }: Restored): s
   return `const values = packed.values; ${stores.join("")}`;
 }
 
+const NO_CELL: Slot = { constant: null };
+
 const layouts = new WeakMap<Code, Map<string, StackLayout>>();
 
 /**
@@ -118,6 +120,7 @@ class Packer {
   private readonly frames: readonly FrameState[];
   private readonly objects: Map<Val, string> = new Map();
   private readonly blocks: Map<Val, BlockSlot> = new Map();
+  private readonly selves: Map<Val, Slot> = new Map();
 
   constructor(b: Builder, frames: readonly FrameState[]) {
     this.b = b;
@@ -144,13 +147,20 @@ class Packer {
       code,
       pc,
       env,
-      self: context(self, "self"),
+      self: this.selfSlot(self, () => context(self, "self")),
       block: block instanceof Constant ? { constant: block.value! } : context(block, "block"),
       closure: closure && context(closure, "closure"),
       constructed: constructed && this.slot(constructed),
-      variables: slots.slice(0, base).map((value) => this.slot(value)),
+      variables: slots
+        .slice(0, base)
+        .map((value, index) => (index === base - 1 && value === this.b.nil ? NO_CELL : this.slot(value))),
       operands: slots.slice(base).map((value) => this.slot(value)),
     };
+  }
+
+  private selfSlot(self: Val, save: () => Slot): Slot {
+    if (!this.selves.has(self)) this.selves.set(self, save());
+    return this.selves.get(self)!;
   }
 
   private save(expression: string): number {

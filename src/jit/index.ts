@@ -47,6 +47,7 @@ function compileEntry(code: Code): void {
   raiseThresholds();
   const unit: Unit = new Unit("entry", code, code, () => {
     code.entry = code.interpret;
+    code.compiledSize = 0;
     code.calls = vm.callThreshold - delayAfter(unit.history, vm.callThreshold);
   });
   code.entry = compileEntryFunction<Entry>(unit) ?? code.interpret;

@@ -78,6 +78,8 @@ export class Code implements MethodBody {
   readonly interpret: Entry;
   entry: Entry;
   calls: number = 0;
+  /** How many instructions its compiled entry holds, with all that was inlined. Zero while it has none. */
+  compiledSize: number = 0;
   private knownLinked: Linked | null = null;
 
   constructor(sequence: Sequence, scope: Scope, method: MethodContext | null = null, parent: Code | null = null) {
