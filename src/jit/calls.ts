@@ -5,7 +5,7 @@ import { lookup } from "../object/method-lookup.ts";
 import { RClass, type RModule } from "../object/module.ts";
 import type { Shape } from "../object/shape.ts";
 import { symbol } from "../object/symbol.ts";
-import { world } from "../object/world.ts";
+import { shapes, world } from "../object/world.ts";
 import type { CallSite, Target } from "../vm/call-site.ts";
 import { Code } from "../vm/code.ts";
 import { Attribute, PreludeMethod, ProcMethod, codeOf } from "../vm/method-bodies.ts";
@@ -223,7 +223,7 @@ export function callMethod(b: Builder, call: Call, method: MethodEntry | null): 
 
 /** The inline code for Arrays reads `elements`, which would make a queue an ordinary Array again each time. */
 function mayBeQueue(b: Builder, receiver: Val): boolean {
-  return b.typeOf(receiver).shapes?.includes(world.shapes.queue) ?? false;
+  return b.typeOf(receiver).shapes?.includes(shapes.queue) ?? false;
 }
 
 function isKnownBlock(block: Val): boolean {

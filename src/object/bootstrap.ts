@@ -3,7 +3,7 @@ import { constantEntry } from "./constant-entry.ts";
 import { RClass } from "./module.ts";
 import { Shape } from "./shape.ts";
 import { singletonClassOf } from "./class-of.ts";
-import { type CoreClasses, World, enterWorld } from "./world.ts";
+import { type CoreClasses, type CoreShapes, classes, shapes, world } from "./world.ts";
 
 const SUPERCLASSES: Record<keyof CoreClasses, keyof CoreClasses | null> = {
   BasicObject: null,
@@ -25,15 +25,13 @@ const SUPERCLASSES: Record<keyof CoreClasses, keyof CoreClasses | null> = {
   Exception: "Object",
 };
 
-/** Ties the knot of Class being its own class, and enters the new world. */
-export function createWorld(): World {
-  const world = new World();
+/** Ties the knot of Class being its own class, in a World that is empty. */
+export function createCoreClasses(): void {
   const names = Object.keys(SUPERCLASSES) as (keyof CoreClasses)[];
   // No shape can exist before Class does, so these start without one.
   const created = names.map((name) => [name, new RClass(undefined as unknown as Shape)]);
-  const classes = Object.fromEntries(created) as CoreClasses;
-  world.classes = { ...classes };
-  world.shapes = {
+  Object.assign(classes, Object.fromEntries(created));
+  Object.assign(shapes, {
     string: classes.String.rootShape(),
     array: classes.Array.rootShape(),
     queue: new Shape(classes.Array, 0),
@@ -47,8 +45,7 @@ export function createWorld(): World {
     nil: classes.NilClass.rootShape().asFrozen(),
     true: classes.TrueClass.rootShape().asFrozen(),
     false: classes.FalseClass.rootShape().asFrozen(),
-  };
-  enterWorld(world);
+  } satisfies CoreShapes);
 
   classes.BasicObject.allocator = "object";
   for (const name of names) {
@@ -62,5 +59,4 @@ export function createWorld(): World {
   }
   for (const name of names) singletonClassOf(classes[name]);
   classes.BasicObject.constants.set("BasicObject", constantEntry(classes.BasicObject));
-  return world;
 }

@@ -53,8 +53,6 @@ export interface Replicator {
 
 /** One VM's classes. */
 export class World {
-  classes!: CoreClasses;
-  shapes!: CoreShapes;
   /** Builtin modules by full name, whatever has happened to their constants since. */
   readonly builtins: Map<string, RModule> = new Map();
   readonly constantAssumptions: Map<string, Assumption> = new Map();
@@ -69,16 +67,10 @@ export class World {
   keepsClasses: boolean = true;
 }
 
-// The running VM's. They change only when the host switches between VMs.
-export let world: World;
-export let classes: CoreClasses;
-export let shapes: CoreShapes;
-
-export function enterWorld(entered: World): void {
-  world = entered;
-  classes = entered.classes;
-  shapes = entered.shapes;
-}
+// The running VM's. `enterVM` exchanges their contents.
+export const world: World = new World();
+export const classes = {} as CoreClasses;
+export const shapes = {} as CoreShapes;
 
 /** Makers of the builtin classes that exist only once they are asked for, such as Errno's. */
 export const lateBuiltins = new Map<string, () => RModule>();

@@ -4,7 +4,7 @@ import { rubyError } from "../object/errors.ts";
 import { type RString, newString } from "../object/string.ts";
 import { scheduler } from "../scheduler/current.ts";
 import { raiseInMain } from "../scheduler/interrupts.ts";
-import { enterVM, perVM, vm } from "../vm/state.ts";
+import { enterVM, perVM, runningVM } from "../vm/state.ts";
 import { Gauge, MAIN_NODE, NodeState } from "./cluster.ts";
 import { node, nodeHooks } from "./node.ts";
 import { Signal, handlers } from "./protocol.ts";
@@ -42,7 +42,7 @@ function awaitsSignal(): boolean {
 
 /** While the main node is stalled, looks for two moments at which every node is in the same stall. */
 export function watchForDeadlock(earlier: string | null = null): void {
-  const owner = vm;
+  const owner = runningVM();
   timer().after(CHECK_INTERVAL_MS, () => {
     enterVM(owner);
     if (!scheduler().isStalled || !scheduler().detectsDeadlock || awaitsSignal() || census().awaited > 0) return;

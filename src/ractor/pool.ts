@@ -6,7 +6,7 @@ import { type RString, newString } from "../object/string.ts";
 import { world } from "../object/world.ts";
 import { scheduler } from "../scheduler/current.ts";
 import { wait } from "../scheduler/wait.ts";
-import { type VMOptions, enterVM, perVM, vm } from "../vm/state.ts";
+import { type VMOptions, type VMHandle, enterVM, perVM, runningVM, vm } from "../vm/state.ts";
 import { type ClusterMemory, Gauge, MAIN_NODE, NodeState } from "./cluster.ts";
 import { watchForDeadlock } from "./deadlock.ts";
 import { isolateVM } from "./isolation.ts";
@@ -30,7 +30,7 @@ export interface WorkerSetup {
 
 /** The main thread's workers. A cold one needs turns of the main event loop until it is ready. */
 class Workers implements PoolControl {
-  private readonly vm = vm;
+  private readonly vm: VMHandle = runningVM();
   private readonly pool: WorkerPool<WorkerSetup> = new WorkerPool(node().cluster.maxWorkers, {
     startWorker: (index) => this.startWorker(index),
   });

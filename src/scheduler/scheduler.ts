@@ -9,7 +9,7 @@ import { young } from "../object/young.ts";
 import { CallSite } from "../vm/call-site.ts";
 import { Ending, drive } from "../vm/drive.ts";
 import { ActionFrame } from "../vm/frame.ts";
-import { type Poller, type VM, enterVM, vm } from "../vm/state.ts";
+import { type Poller, type VMHandle, enterVM, runningVM, vm } from "../vm/state.ts";
 import { runTask } from "../vm/task.ts";
 import { deadlockError } from "./deadlock.ts";
 import { Deque } from "./deque.ts";
@@ -77,7 +77,7 @@ export class Scheduler implements Poller {
   hostInterest: number = 0;
   detectsDeadlock: boolean = true;
 
-  private readonly vm: VM = vm;
+  private readonly vm: VMHandle = runningVM();
   private readonly timers: Timers<Wait> = new Timers();
   private gvl: Gvl;
   /** The other GVLs that have a thread to run. */

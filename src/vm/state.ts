@@ -6,7 +6,7 @@ import type { RModule } from "../object/module.ts";
 import type { Result, Task } from "../object/result.ts";
 import type { RString } from "../object/string.ts";
 import type { Value } from "../object/value.ts";
-import { type World, enterWorld } from "../object/world.ts";
+import { World, classes, shapes, world } from "../object/world.ts";
 import type { Cell } from "./env.ts";
 import type { Code, ResumePoint } from "./code.ts";
 import type { Context, Frame, Thrown } from "./frame.ts";
@@ -121,7 +121,7 @@ export interface VMOptions {
   readonly disposable?: boolean;
 }
 
-/** One Ruby runtime. Several can live in a process, and `vm` is the one that is running. */
+/** The state of one Ruby runtime. Several can live in a process. */
 export class VM {
   /** Drops at each point where a thread can switch. */
   ticks: number = 1000;
@@ -184,21 +184,41 @@ export class VM {
     strict_unused_block: false,
   };
   readonly locals: unknown[] = [];
-  readonly world: World;
-  readonly options: VMOptions;
-
-  constructor(world: World, options: VMOptions) {
-    this.world = world;
-    this.options = options;
-  }
+  options!: VMOptions;
 }
 
-export let vm: VM;
+/** The running VM. It is one constant object, which spares V8 a load and a check at every use. */
+export const vm: VM = new VM();
+
+const LIVE_STATE: readonly object[] = [vm, world, classes, shapes];
+
+/** A VM's identity. It holds that VM's state while another is running. */
+export class VMHandle {
+  parked: object[] = [];
+}
+
+let running: VMHandle | null = null;
+
+export function runningVM(): VMHandle {
+  return running!;
+}
+
+function exchangeState(state: readonly object[]): void {
+  running!.parked = LIVE_STATE.map((live) => ({ ...live }));
+  state.forEach((part, index) => Object.assign(LIVE_STATE[index], part));
+}
 
 /** Every callback from the host's event loop calls this before it touches Ruby objects. */
-export function enterVM(entered: VM): void {
-  vm = entered;
-  enterWorld(entered.world);
+export function enterVM(entered: VMHandle): void {
+  if (entered === running) return;
+  exchangeState(entered.parked);
+  running = entered;
+}
+
+/** Enters a VM that has nothing in it yet. */
+export function enterBlankVM(): void {
+  if (running !== null) exchangeState([new VM(), new World()]);
+  running = new VMHandle();
 }
 
 let localCount = 0;

@@ -8,8 +8,9 @@ import { isError } from "../../object/errors.ts";
 import type { Task } from "../../object/result.ts";
 import { type ClusterMemory, MAIN_NODE, allocateCluster, clearCluster } from "../../ractor/cluster.ts";
 import { becomeNode } from "../../ractor/node.ts";
+import { world } from "../../object/world.ts";
 import { createVM } from "../../runtime.ts";
-import { type VM, vm } from "../../vm/state.ts";
+import { type VMHandle, runningVM, vm } from "../../vm/state.ts";
 import { type Options, parseOptions } from "../options.ts";
 import { runToTheEnd } from "../shutdown.ts";
 
@@ -30,12 +31,12 @@ export class ScriptStage implements Stage {
     this.args = args;
   }
 
-  open(): VM {
+  open(): VMHandle {
     restartSerials();
-    const opened = createVM({ jit: false, stress: false, disposable: true });
-    opened.world.replicator = null;
+    createVM({ jit: false, stress: false, disposable: true });
+    world.replicator = null;
     sharedPrograms().table = this.programs;
-    return opened;
+    return runningVM();
   }
 
   *main(run: Run): Task<Ending> {

@@ -12,7 +12,7 @@ import { toInt } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { RProc, escape } from "../../vm/proc.ts";
-import { enterVM, perVM, vm } from "../../vm/state.ts";
+import { enterVM, perVM, runningVM, vm } from "../../vm/state.ts";
 import { systemCall, systemError } from "../errno/system-error.ts";
 import { hasEnded } from "../process/children.ts";
 import { signalException } from "./exceptions.ts";
@@ -55,7 +55,7 @@ function install(signal: number, handler: Behaviour | Value): void {
     handler = name === "PIPE" ? "IGNORE" : "SYSTEM_DEFAULT";
   handlers().set(signal, handler);
   if (signal === 0) return;
-  const owner = vm;
+  const owner = runningVM();
   const arrived = (): void => {
     enterVM(owner);
     deliver(signal);

@@ -19,7 +19,7 @@ import { core } from "../../vm/library.ts";
 import type { NativeMethod } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
 import { Closure, type RProc, escape } from "../../vm/proc.ts";
-import { type Compiler, type VM, enterVM, perVM, vm } from "../../vm/state.ts";
+import { type Compiler, type VMHandle, enterVM, perVM, runningVM, vm } from "../../vm/state.ts";
 import { optionsOf, toRuby, within } from "../api.ts";
 import { hashText, mix } from "./hashing.ts";
 import { type Stage, performRound } from "./perform.ts";
@@ -42,7 +42,7 @@ class BlockStage implements Stage {
   readonly wrapped: Set<NativeMethod> = explorations().wrapped;
   /** What ended the latest run. */
   error: RException | null = null;
-  private readonly vm: VM = vm;
+  private readonly vm: VMHandle = runningVM();
   /** Each run stands in for the main Ractor. */
   private readonly resident: Resident = currentResident();
   private readonly block: RProc;
@@ -51,7 +51,7 @@ class BlockStage implements Stage {
     this.block = block;
   }
 
-  open(): VM {
+  open(): VMHandle {
     this.error = null;
     return this.vm;
   }

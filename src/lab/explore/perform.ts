@@ -5,7 +5,7 @@ import { Assumption } from "../../object/assumption.ts";
 import type { Task } from "../../object/result.ts";
 import { poolOptions } from "../../ractor/node.ts";
 import type { NativeMethod } from "../../vm/native-method.ts";
-import { type VM, enterVM, vm } from "../../vm/state.ts";
+import { type VMHandle, enterVM, vm } from "../../vm/state.ts";
 import { BuiltinWatcher } from "./run/builtins.ts";
 import type { Echo } from "./run/outside.ts";
 import { type Ending, Run, type RunSetting } from "./run/run.ts";
@@ -18,7 +18,7 @@ export interface Stage {
   /** Whether each run has a VM that nothing else uses. */
   readonly isDisposable: boolean;
   /** Gives the VM for the next run. */
-  open(): VM;
+  open(): VMHandle;
   main(run: Run): Task<Ending>;
   /** Where to note the builtins whose wrappers must later be made again. */
   readonly wrapped?: Set<NativeMethod>;
