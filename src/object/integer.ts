@@ -10,25 +10,32 @@ function isSafe(value: number): boolean {
   return value <= Number.MAX_SAFE_INTEGER && value >= -Number.MAX_SAFE_INTEGER;
 }
 
+/**
+ * The same number, without -0, and as V8's small integer if it can be. Unoptimized code leaves the result of floating-point
+ * arithmetic in a box. One such box turns the Array that it is stored in, and each sum that it meets, to floating point for good.
+ */
+export function compact(value: number): number {
+  return (value | 0) === value ? value | 0 : value;
+}
+
 export function add(left: Integer, right: Integer): Integer {
-  if (typeof left === "number" && typeof right === "number" && isSafe(left + right)) return left + right;
+  if (typeof left === "number" && typeof right === "number" && isSafe(left + right)) return compact(left + right);
   return normalize(BigInt(left) + BigInt(right));
 }
 
 export function subtract(left: Integer, right: Integer): Integer {
-  if (typeof left === "number" && typeof right === "number" && isSafe(left - right)) return left - right;
+  if (typeof left === "number" && typeof right === "number" && isSafe(left - right)) return compact(left - right);
   return normalize(BigInt(left) - BigInt(right));
 }
 
 export function multiply(left: Integer, right: Integer): Integer {
-  // Adding zero turns -0 into 0.
-  if (typeof left === "number" && typeof right === "number" && isSafe(left * right)) return left * right + 0;
+  if (typeof left === "number" && typeof right === "number" && isSafe(left * right)) return compact(left * right);
   return normalize(BigInt(left) * BigInt(right));
 }
 
 /** Rounds down. A double's rounding never carries the quotient of safe integers across a whole number. */
 export function divide(left: Integer, right: Integer): Integer {
-  if (typeof left === "number" && typeof right === "number") return Math.floor(left / right) + 0;
+  if (typeof left === "number" && typeof right === "number") return compact(Math.floor(left / right));
   const dividend = BigInt(left);
   const divisor = BigInt(right);
   const quotient = dividend / divisor;
@@ -39,9 +46,9 @@ export function divide(left: Integer, right: Integer): Integer {
 export function modulo(left: Integer, right: Integer): Integer {
   if (typeof left === "number" && typeof right === "number") {
     // Once a `%` has seen a wide number, V8 makes it a call of the C library's `fmod`.
-    if (left >= 0 && right > 0) return left - Math.floor(left / right) * right;
+    if (left >= 0 && right > 0) return compact(left - Math.floor(left / right) * right);
     const remainder = left % right;
-    return remainder !== 0 && remainder < 0 !== right < 0 ? remainder + right : remainder + 0;
+    return compact(remainder !== 0 && remainder < 0 !== right < 0 ? remainder + right : remainder);
   }
   const divisor = BigInt(right);
   const remainder = BigInt(left) % divisor;
@@ -57,7 +64,7 @@ function highWord(value: number): number {
 /** The one unsafe result of a bitwise operation on safe integers is -2**53. */
 function fromWords(high: number, low: number): Integer {
   const value = high * WORD + (low >>> 0);
-  return isSafe(value) ? value : BigInt(value);
+  return isSafe(value) ? compact(value) : BigInt(value);
 }
 
 export function bitAnd(left: Integer, right: Integer): Integer {

@@ -2,6 +2,7 @@ import { CallFlag, type InstructionOf } from "../bytecode/instruction.ts";
 import { RArray } from "../object/array.ts";
 import { shapeOf } from "../object/class-of.ts";
 import { RHash } from "../object/hash.ts";
+import { compact } from "../object/integer.ts";
 import { type Result, UNWIND } from "../object/result.ts";
 import { RSymbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
@@ -74,7 +75,7 @@ export function stepSend(op: Op, env: Env, stack: Value[], base: number, depth: 
       ? callEntry(direct, receiver, block, depth, stack, base + 1, argc)
       : dispatchSend(site, env.self, receiver, stack.slice(base + 1, base + 1 + argc), block, depth);
   if (result !== UNWIND) site.resultKinds |= kindOf(result);
-  return result;
+  return typeof result === "number" ? compact(result) : result;
 }
 
 /** In calls. Compiling the caller specializes an iterator for its block, so a long iteration counts as several. */

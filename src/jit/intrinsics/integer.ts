@@ -26,9 +26,16 @@ function checked(b: Builder, expression: string, min: number, max: number, site:
   // V8 checks 32-bit overflow anyway, so knowing that much is free.
   const wanted = !b.cautious && isInt32(seen) ? INT32 : FIXNUM;
   site.wasNarrow ||= wanted === INT32;
-  const result = b.value(expression, between(Math.max(min, wanted.min), Math.min(max, wanted.max)));
-  b.guardSize(testRange(result.js, { min, max }, wanted));
-  return result;
+  const type = between(Math.max(min, wanted.min), Math.min(max, wanted.max));
+  const result = b.value(expression, type);
+  if (!isInt32(type)) {
+    b.guardSize(testRange(result.js, { min, max }, wanted));
+    return result;
+  }
+  // As `compact` does.
+  const narrow = b.value(`${result.js} | 0`, type);
+  if (min < type.min || max > type.max) b.guardSize(`${narrow.js} === ${result.js}`);
+  return narrow;
 }
 
 /** Undefined leaves the operation to the builtin. */

@@ -1,4 +1,4 @@
-import { Kind } from "../../vm/call-site.ts";
+import { type CallSite, Kind } from "../../vm/call-site.ts";
 import type { Builder } from "../builder.ts";
 import { type Call, withOperands } from "../calls.ts";
 import { NEW_TYPE, guardRange, guardTags, testTags } from "../guards.ts";
@@ -123,16 +123,18 @@ function onFixnum(compile: (b: Builder, js: string, value: Val) => Val | undefin
   };
 }
 
-function onFloat(compile: (b: Builder, js: string) => Val | undefined): Intrinsic {
-  return (b, { receiver, args }) => (args.length > 0 ? undefined : compile(b, b.unbox(receiver)));
+function onFloat(compile: (b: Builder, js: string, site: CallSite) => Val | undefined): Intrinsic {
+  return (b, { receiver, args, site }) => (args.length > 0 ? undefined : compile(b, b.unbox(receiver), site));
 }
 
 function rounding(method: "trunc" | "floor" | "ceil"): Intrinsic {
-  return onFloat((b, js) => {
+  return onFloat((b, js, site) => {
     if (b.cautious) return undefined;
-    const rounded = b.value(`Math.${method}(${js}) + 0`, FIXNUM);
-    b.guard(`Math.abs(${rounded.js}) <= ${MAX}`);
-    return rounded;
+    const rounded = b.temporary(`Math.${method}(${js})`);
+    const isSmall = (site.resultKinds & ~(Kind.Small | Kind.Negative)) === 0;
+    const result = isSmall ? b.value(`${rounded} | 0`, INT32) : b.value(`${rounded} + 0`, FIXNUM);
+    b.guard(isSmall ? `${result.js} === ${rounded}` : `Math.abs(${rounded}) <= ${MAX}`);
+    return result;
   });
 }
 
