@@ -61,10 +61,15 @@ export class LongBytes {
   }
 
   append(bytes: ByteString): void {
-    if (this.buffer !== null) this.buffer.splice(this.length, this.length, bytes);
-    else (this.pieces ??= new Pieces(this.whole!)).add(bytes);
-    this.whole = null;
+    if (this.pieces !== null) this.pieces.add(bytes);
+    else this.appendFirst(bytes);
     this.length += sizeOf(bytes);
+  }
+
+  private appendFirst(bytes: ByteString): void {
+    if (this.buffer !== null) this.buffer.splice(this.length, this.length, bytes);
+    else (this.pieces = new Pieces(this.whole!)).add(bytes);
+    this.whole = null;
   }
 
   /** A piece for each byte would take 32 times the room. */

@@ -22,6 +22,7 @@ import { guardShapes, shapeExpression, testShapes } from "./guards.ts";
 import { canRead, canWrite, readVariable, writeVariable } from "./instance-variables.ts";
 import { intrinsicFor } from "./intrinsics/index.ts";
 import { DONE, finish } from "./intrinsics/intrinsic.ts";
+import { withLiteralsSettled } from "./intrinsics/string-literals.ts";
 import { Join } from "./joins.ts";
 import { evaluated, homePlace, passCell } from "./locals.ts";
 import { sendDynamically } from "./runtime.ts";
@@ -210,6 +211,7 @@ export function callMethod(b: Builder, call: Call, method: MethodEntry | null): 
   if (method === null && callMissing(b, call)) return;
   if (method === null || !fits(method.body.signature, call, true)) return callGenerically(b, call);
   const body = method.body;
+  call = withLiteralsSettled(b, call, body);
   const isBuiltin = body instanceof NativeMethod || body instanceof PreludeMethod;
   // Keywords that a builtin takes as a last Hash would not be among the `args` that its intrinsic sees.
   const isPlain = call.keywords.keys.length === 0 || body.signature.takesKeywords;

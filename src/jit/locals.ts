@@ -5,8 +5,8 @@ import { nilIfAbsent } from "./activations.ts";
 import type { Builder } from "./builder.ts";
 import { negate, testTags } from "./guards.ts";
 import type { Activation } from "./state.ts";
-import { BLOCK, BOOLEAN, INTEGER, Tag, tagged } from "./types.ts";
-import { type Val, WideInteger, literalOf } from "./values.ts";
+import { BLOCK, BOOLEAN, Tag, tagged } from "./types.ts";
+import { LentLiteral, type Val, WideInteger, literalOf } from "./values.ts";
 
 /** An enclosing scope: an activation that is running in this compilation, or else an expression for its Env. */
 type Place = Activation | string;
@@ -62,7 +62,7 @@ export function setLocal(b: Builder, index: number, level: number, value: Val): 
 
 /** A value that can be used several times at no cost. */
 export function evaluated(b: Builder, value: Val): Val {
-  return value instanceof WideInteger ? b.value(value.js, INTEGER) : value;
+  return value instanceof WideInteger || value instanceof LentLiteral ? b.value(value.js, value.type) : value;
 }
 
 export function checkKeyword(b: Builder, index: number): Val {

@@ -66,6 +66,16 @@ export class Digits extends Deferred {
   }
 }
 
+/** A String literal on its way to a builtin that only reads it, and so can be given `shared` in place of a copy. */
+export class LentLiteral extends Deferred {
+  readonly shared: Constant;
+
+  constructor(js: string, shared: Constant) {
+    super(js, ofShapes([shapes.string]));
+    this.shared = shared;
+  }
+}
+
 /** An Integer that may need a BigInt. A mask that follows takes only the low bits, which spares hash functions their bignums. */
 export class WideInteger extends Deferred {
   /** A number with the right low 32 bits, if there is a cheap one. */

@@ -1,43 +1,18 @@
 import { inheritFlatly } from "./flat.ts";
 import { countContinuations } from "../encoding/bulk.ts";
-import { CharIndex, countChars, skipChars } from "../encoding/char-index.ts";
+import { skipChars } from "../encoding/char-index.ts";
 import { BINARY, type Encoding, US_ASCII, UTF_8, encodingsInUse } from "../encoding/encoding.ts";
 import { LongBytes } from "../encoding/long-bytes.ts";
 import { type ByteString, encodeUtf8, isAscii, byteOf, sizeOf, sliceOf, indexIn, gather } from "../encoding/text.ts";
 import { decodeText } from "../encoding/transcode/charset.ts";
-import { skipUtf8, startOfLastUtf8, utf8LengthFor } from "../encoding/utf8.ts";
+import { skipUtf8, utf8LengthFor } from "../encoding/utf8.ts";
 import { RBasic } from "./basic.ts";
 import { rubyError } from "./errors.ts";
 import type { RException } from "./exception.ts";
 import type { Shape } from "./shape.ts";
+import { charsBefore, countCharacters, cutsCleanly, findChar, surplusOfPart } from "./string-positions.ts";
+import { Limit, Traits, isValidUtf8 } from "./string-traits.ts";
 import { shapes } from "./world.ts";
-
-/** A String's encoding and what is known of its bytes, in one number so that one test covers a fast path. */
-export const enum Traits {
-  /** The encoding's index. */
-  Encoding = 0x7f,
-  Binary = 0,
-  Utf8 = 1,
-  UsAscii = 2,
-  /** Without `Ascii`: some character is not ASCII. Nothing is known until this or `Broken` is set. */
-  Valid = 0x80,
-  Ascii = 0x100,
-  Broken = 0x200,
-  ChilledLiteral = 0x400,
-  ChilledName = 0x800,
-  ValidAscii = Valid | Ascii,
-  Knowledge = Valid | Ascii | Broken,
-  Chilled = ChilledLiteral | ChilledName,
-}
-
-const enum Limit {
-  /** Up to this many bytes or characters, going over them is cheaper than keeping anything on the side. */
-  Short = 64,
-  /** From this many bytes on, a string that is edited moves to a LongBytes. */
-  Long = 1024,
-  /** Well below what V8 refuses to make a string of. */
-  Safe = 0x8000000,
-}
 
 /**
  * Bytes with an encoding.
@@ -47,10 +22,11 @@ const enum Limit {
  * short, and call no others on their usual path, because V8 inlines only so much into one function.
  */
 export class RString {
-  private content: ByteString | LongBytes;
-  private traits: Traits;
+  /** This and the next two are for the files beside this one. */
+  content: ByteString | LongBytes;
+  traits: Traits;
   /** While the bytes are known to be valid: how many more there are than characters. */
-  private surplus: number;
+  surplus: number;
   /** The hash code of the bytes, or -1 if nobody has asked since they changed. */
   bytesCode: number;
 
@@ -137,14 +113,14 @@ export class RString {
   }
 
   get length(): number {
-    return (this.traits & Traits.Valid) !== 0 ? this.byteLength - this.surplus : this.count();
+    return (this.traits & Traits.Valid) !== 0 ? this.byteLength - this.surplus : countCharacters(this);
   }
 
   /** Where character `index` starts; the byte length if there is no such character. */
   byteOffset(index: number): number {
     const byteLength = this.byteLength;
     if (index >= byteLength) return byteLength;
-    return this.isSingleByte ? index : this.findChar(index);
+    return this.isSingleByte ? index : findChar(this, index);
   }
 
   /** The offset `count` characters after the one at `offset`, or the byte length if there are fewer. */
@@ -160,10 +136,7 @@ export class RString {
 
   /** How many characters come before the byte at `offset`. */
   charIndex(offset: number): number {
-    if (this.isSingleByte) return offset;
-    if (offset >= Limit.Long) return this.indexUpTo(offset).indexAt(offset, this.encoding, this);
-    if (this.cutsCleanly(0, offset)) return offset - countContinuations(this.byteSlice(0, offset));
-    return countChars(this.bytes, this.encoding, 0, offset);
+    return this.isSingleByte ? offset : charsBefore(this, offset);
   }
 
   /** `offset` must be in range, here and in the other methods that take byte positions. */
@@ -194,7 +167,9 @@ export class RString {
   /** A new String of the bytes in `start...end`. */
   substring(start: number, end: number): RString {
     const part = this.derive(this.byteSlice(start, end));
-    if ((this.traits & Traits.Ascii) === 0 && end - start > Limit.Short) this.describePart(part, start, end);
+    const surplus =
+      (this.traits & Traits.Ascii) === 0 && end - start > Limit.Short ? surplusOfPart(this, start, end) : -1;
+    if (surplus >= 0) part.learnUtf8(surplus);
     return part;
   }
 
@@ -230,7 +205,7 @@ export class RString {
     const { content, traits } = this;
     // Keeping what is known spares a loop of small edits a scan of the whole string for each.
     const staysAscii = (traits & Traits.Ascii) !== 0 && isAscii(bytes);
-    const added = !staysAscii && this.cutsCleanly(start, end) ? UTF_8.surplusOf(bytes) : -1;
+    const added = !staysAscii && cutsCleanly(this, start, end) ? UTF_8.surplusOf(bytes) : -1;
     const removed = added < 0 ? 0 : countContinuations(this.byteSlice(start, end));
     if (added >= 0) this.learnUtf8(this.surplus + added - removed);
     else if (!staysAscii) this.forgetCharacters();
@@ -257,16 +232,41 @@ export class RString {
 
   /** Appends if that takes no thought about encodings, warnings or sizes. */
   tryAppend(other: RString): boolean {
-    const { traits } = this;
-    if ((traits & (Traits.Valid | Traits.Chilled)) !== Traits.Valid) return false;
+    if ((other.traits & Traits.Ascii) === 0) return this.tryAppendOther(other);
+    return this.tryAppendAscii(gather(other.bytes));
+  }
+
+  /** The same for bytes that are known to be ASCII. */
+  tryAppendAscii(bytes: ByteString): boolean {
+    // Valid and not chilled, in one of the first three encodings.
+    const fits = ((this.traits & (Traits.Encoding | Traits.Valid | Traits.Chilled)) ^ Traits.Valid) <= Traits.UsAscii;
+    return fits && this.tryExtend(bytes);
+  }
+
+  private tryAppendOther(other: RString): boolean {
     const others = other.scanned();
-    const joins =
-      ((others & Traits.Ascii) !== 0
-        ? (traits & Traits.Encoding) <= Traits.UsAscii
-        : ((traits ^ others) & (Traits.Encoding | Traits.Valid)) === 0) &&
-      other.byteLength + this.byteLength < Limit.Safe;
-    if (joins) this.join(other);
-    return joins;
+    if ((others & Traits.Ascii) !== 0) return this.tryAppendAscii(gather(other.bytes));
+    const isAlike =
+      (this.traits & (Traits.Encoding | Traits.Valid | Traits.Chilled)) === ((others & Traits.Encoding) | Traits.Valid);
+    if (!isAlike || (others & Traits.Valid) === 0 || !this.tryExtend(gather(other.bytes))) return false;
+    this.traits &= ~Traits.Ascii;
+    this.surplus = (this.surplus + other.surplus) | 0;
+    return true;
+  }
+
+  private tryExtend(bytes: ByteString): boolean {
+    const { content } = this;
+    this.bytesCode = -1;
+    if (typeof content !== "string" || sizeOf(content) + sizeOf(bytes) >= Limit.Long) return this.tryExtendLong(bytes);
+    this.content = content + bytes;
+    return true;
+  }
+
+  private tryExtendLong(bytes: ByteString): boolean {
+    const { long } = this;
+    const fits = long.length + sizeOf(bytes) < Limit.Safe;
+    if (fits) long.append(bytes);
+    return fits;
   }
 
   /** Like `tryAppend`, for a code point that is one byte. */
@@ -314,6 +314,11 @@ export class RString {
 
   /** `String#+`. */
   plus(other: RString): RString {
+    if (!isValidUtf8(this.traits) || !isValidUtf8(other.traits)) return this.plusOther(other);
+    return utf8String(this.bytes + other.bytes, this.surplus + other.surplus);
+  }
+
+  private plusOther(other: RString): RString {
     const traits = this.traits & other.traits & Traits.ValidAscii;
     const isAlike = this.sharesEncoding(other);
     const encoding = isAlike ? this.encoding : commonEncoding(this, other);
@@ -352,49 +357,10 @@ export class RString {
     return (this.traits |= Traits.Valid);
   }
 
-  private count(): number {
-    const { byteLength, encoding } = this;
-    if (encoding.singleByte) return byteLength;
-    if (this.isValid) return byteLength - this.surplus;
-    return byteLength > Limit.Short
-      ? this.indexUpTo(byteLength).length
-      : countChars(this.bytes, encoding, 0, byteLength);
-  }
-
-  private findChar(index: number): number {
-    const { content } = this;
-    if (typeof content === "string" && isValidUtf8(this.traits)) {
-      const after = Math.max(0, content.length - this.surplus - index);
-      if (after < index && after <= Limit.Short) return startOfLastUtf8(content, after);
-    }
-    if (index <= (typeof content === "string" ? Limit.Short : 8)) return this.skipChars(0, index);
-    const known = this.long.index;
-    // No character of UTF-8 has more than four bytes.
-    const reach = known === null ? 4 * index : known.byteLength + 4 * (index - known.length);
-    return (known !== null && index < known.length ? known : this.indexUpTo(reach)).offsetOf(index, this);
-  }
-
   private otherCharAt(offset: number, lead: number): RString {
     if (!isValidUtf8(this.scanned())) return this.substring(offset, this.skipChars(offset, 1));
     const length = utf8LengthFor(lead);
     return utf8String(this.byteSlice(offset, offset + length), length - 1);
-  }
-
-  /** A loop that keeps cutting a little off a long string would otherwise scan all the rest each time. */
-  private describePart(part: RString, start: number, end: number): void {
-    const byteLength = this.byteLength;
-    if (byteLength - (end - start) > Math.min(end - start, Limit.Long) || !this.cutsCleanly(start, end)) return;
-    const cut = countContinuations(this.byteSlice(0, start)) + countContinuations(this.byteSlice(end, byteLength));
-    part.learnUtf8(this.surplus - cut);
-  }
-
-  /** Whether this is known to be valid UTF-8, and both positions lie between characters. */
-  private cutsCleanly(start: number, end: number): boolean {
-    return isValidUtf8(this.traits) && !this.continuesCharAt(start) && !this.continuesCharAt(end);
-  }
-
-  private continuesCharAt(offset: number): boolean {
-    return offset < this.byteLength && (this.byteAt(offset) & 0xc0) === 0x80;
   }
 
   private learnUtf8(surplus: number): void {
@@ -402,18 +368,9 @@ export class RString {
     this.traits = (this.traits & ~Traits.Knowledge) | (surplus === 0 ? Traits.ValidAscii : Traits.Valid);
   }
 
-  private get long(): LongBytes {
+  get long(): LongBytes {
     const content = this.content;
     return typeof content === "string" ? (this.content = new LongBytes(content)) : content;
-  }
-
-  /** Valid UTF-8 is indexed only a little beyond `offset`, so that an edit costs nothing for what follows it. */
-  private indexUpTo(offset: number): CharIndex {
-    const { long, isValid } = this;
-    const index = (long.index ??= new CharIndex());
-    const end = isValidUtf8(this.traits) ? Math.min(long.length, offset + Limit.Short) : long.length;
-    if (index.byteLength < end) index.extend(long.slice(index.byteLength, end), this.encoding, isValid);
-    return index;
   }
 
   /** Both must be known to be valid, or else nothing must be known of this one. */
@@ -434,10 +391,6 @@ export class RString {
 }
 export interface RString extends RBasic {}
 inheritFlatly(RString, RBasic);
-
-function isValidUtf8(traits: Traits): boolean {
-  return (traits & (Traits.Encoding | Traits.Valid)) === (Traits.Utf8 | Traits.Valid);
-}
 
 /** For bytes that are known to be valid UTF-8, with `surplus` more of them than characters. */
 export function utf8String(bytes: ByteString, surplus: number): RString {
@@ -461,33 +414,6 @@ export function asciiBytes(bytes: ByteString, encoding: Encoding = US_ASCII): RS
 
 export function binaryString(bytes: ByteString): RString {
   return new RString(bytes, BINARY);
-}
-
-/** Joins the parts of an interpolation. As in CRuby, a US-ASCII start takes on the encoding of what follows. */
-export function concatStrings(parts: readonly RString[]): RString {
-  if (parts.length === 0) return newString("");
-  // The first part that is not US-ASCII gives the result its encoding.
-  let leader = 0;
-  while (leader < parts.length - 1 && parts[leader].encoding === US_ASCII) leader++;
-  if (parts[leader].encoding !== UTF_8) return concatMixed(parts);
-  let bytes = "";
-  let surplus = 0;
-  for (let i = 0; i < parts.length; i++) {
-    const added = parts[i].utf8Surplus;
-    if (added < 0) return concatMixed(parts);
-    bytes += parts[i].bytes;
-    surplus += added;
-  }
-  return utf8String(bytes, surplus);
-}
-
-function concatMixed(parts: readonly RString[]): RString {
-  const result = parts[0].copy();
-  for (let i = 1; i < parts.length; i++) {
-    result.append(parts[i]);
-    if (result.encoding === US_ASCII) result.encoding = parts[i].encoding;
-  }
-  return result;
 }
 
 /** The encoding that two strings would have when joined, or undefined if they cannot be. */

@@ -5,6 +5,8 @@ export class RSymbol {
   readonly name: string;
   /** For hashing. It is the same on every worker. */
   readonly code: number;
+  /** Whether the name is all ASCII, and so is its own bytes. Null until that is asked. */
+  isAscii: boolean | null = null;
   /** Symbols belong to no VM, so they carry no shape. */
   declare readonly shape?: undefined;
 

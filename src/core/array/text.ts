@@ -3,6 +3,7 @@ import { RArray } from "../../object/array.ts";
 import { RBasic } from "../../object/basic.ts";
 import { argumentError } from "../../object/errors.ts";
 import type { Task } from "../../object/result.ts";
+import { joinUtf8 } from "../../object/string-joining.ts";
 import { RString, asciiString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { asString, toStr, tryArray, tryString } from "../../vm/conversion.ts";
@@ -80,7 +81,7 @@ function* convertForJoin(value: Value): Task<RString | RArray> {
 
 array.method("join", [param.optionalValue], (self, separator = null) =>
   separator instanceof RString || (separator === null && separators().field === null)
-    ? (joinPlain(self.elements, separator) ?? join(self, separator))
+    ? (joinUtf8(self.elements, separator) ?? joinPlain(self.elements, separator) ?? join(self, separator))
     : convertAndJoin(self, separator),
 );
 

@@ -6,7 +6,8 @@ import { argumentError, checkFrozen, runtimeError } from "../../object/errors.ts
 import { freeze } from "../../object/instance-variables.ts";
 import { RClass, RModule } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
-import { type RString, concatStrings, newString } from "../../object/string.ts";
+import { concatStrings } from "../../object/string-joining.ts";
+import { type RString, newString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { inspect } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";

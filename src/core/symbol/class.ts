@@ -1,5 +1,5 @@
 import { RArray } from "../../object/array.ts";
-import { type RString, Traits } from "../../object/string.ts";
+import type { RString } from "../../object/string.ts";
 import { RSymbol, symbolTable } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { symbolFromString } from "../../vm/conversion.ts";
@@ -11,7 +11,7 @@ import { element } from "../string/element.ts";
 import { compareIgnoringCase, compareStrings, equalIgnoringCase } from "../string/order.ts";
 import { endsWithAny } from "../string/search.ts";
 import { successorOf } from "../string/succession.ts";
-import { symbolString } from "../string/symbol-string.ts";
+import { symbolString, symbolText } from "../string/symbol-string.ts";
 import { inspectSymbol } from "./inspect.ts";
 
 const symbolClass = core.class<RSymbol>("Symbol", { includes: ["Comparable"], allocate: null });
@@ -20,7 +20,7 @@ symbolClass.undefineSingleton("new");
 symbolClass.singletonMethod("all_symbols", [], () => new RArray([...symbolTable.values()]));
 
 symbolClass.method(["==", "==="], [param.value], (self, other) => self === other);
-symbolClass.method(["to_s", "id2name"], [], (self) => symbolString(self).copyOfConstant(Traits.ChilledName));
+symbolClass.method(["to_s", "id2name"], [], symbolText);
 symbolClass.method("name", [], symbolString);
 symbolClass.method(["to_sym", "intern"], [], (self) => self);
 symbolClass.method("inspect", [], inspectSymbol);

@@ -1,8 +1,7 @@
 import { decimalOf } from "../../encoding/digits.ts";
 import { US_ASCII, UTF_8 } from "../../encoding/encoding.ts";
-import { type ByteString } from "../../encoding/text.ts";
-import { stringCode } from "../../object/hash-code.ts";
-import { RString, asciiBytes, concatStrings, Traits, utf8String } from "../../object/string.ts";
+import { concatStrings } from "../../object/string-joining.ts";
+import { RString, asciiBytes, utf8String } from "../../object/string.ts";
 import { shapes } from "../../object/world.ts";
 import type { Builder } from "../builder.ts";
 import { type Call } from "../calls.ts";
@@ -12,20 +11,6 @@ import { booleanOf, evaluated } from "../locals.ts";
 import { LENGTH, Tag, between, is, ofShapes, type Type, shapesOf } from "../types.ts";
 import { Constant, Digits, type Val } from "../values.ts";
 import { type Intrinsic, type Intrinsics, either, expectedTags } from "./intrinsic.ts";
-
-function knownString(bytes: ByteString, traits: Traits, surplus: number, code: number): RString {
-  const string = new RString(bytes, traits, shapes.string, surplus);
-  string.bytesCode = code;
-  return string;
-}
-
-/** `putstring`. All that a String can know of itself is worked out now. */
-export function copyLiteral(b: Builder, literal: RString, chill: Traits | 0): Val {
-  stringCode(literal);
-  const surplus = literal.byteLength - literal.length;
-  const facts = [b.ref(literal.bytes), literal.scanned() | chill, surplus, literal.bytesCode];
-  return b.value(`${b.ref(knownString)}(${facts.join(", ")})`, ofShapes([shapes.string]));
-}
 
 /** Null where the encodings cannot be joined. */
 function tryConcatenation(parts: RString[]): RString | null {
@@ -98,13 +83,11 @@ function isBare(b: Builder, string: Val): boolean {
   );
 }
 
-function comparison(negation: "" | "!"): Intrinsic {
-  return (b, call, callBuiltin) => {
-    const [other] = call.args;
-    const result = (): Val => booleanOf(b, `${negation}${call.receiver.js}.equals(${other.js})`);
-    return either(b, call, testLayout(b, other, "String"), result, callBuiltin);
-  };
-}
+const equals: Intrinsic = (b, call, callBuiltin) => {
+  const [other] = call.args;
+  const result = (): Val => booleanOf(b, `${call.receiver.js}.equals(${other.js})`);
+  return either(b, call, testLayout(b, other, "String"), result, callBuiltin);
+};
 
 export function stringIntrinsics(): Intrinsics {
   const type = (): Type => ofShapes([shapes.string]);
@@ -146,7 +129,11 @@ export function stringIntrinsics(): Intrinsics {
       const { receiver } = call;
       const added = evaluated(b, call.args[0]);
       const isCode = expectedTags(b, added, call.site.argumentKinds) === Tag.Fixnum;
-      const appends = `${receiver.js}.${isCode ? "tryAppendByte" : "tryAppend"}(${added.js})`;
+      const text =
+        added instanceof Constant && added.value instanceof RString && added.value.frozen ? added.value : null;
+      const appends = text?.isAscii
+        ? `${receiver.js}.tryAppendAscii(${b.ref(text.bytes)})`
+        : `${receiver.js}.${isCode ? "tryAppendByte" : "tryAppend"}(${added.js})`;
       const isExpected = isCode ? testTags(b, added, Tag.Fixnum) : testLayout(b, added, "String");
       const condition = allOf(isExpected, testUnfrozen(b, receiver), appends);
       return either(b, call, condition, () => receiver, callBuiltin);
@@ -158,7 +145,7 @@ export function stringIntrinsics(): Intrinsics {
     },
     "String#to_s": (b, { receiver }) => (isBare(b, receiver) ? receiver : undefined),
     "String#empty?": (b, { receiver }) => booleanOf(b, `${receiver.js}.byteLength === 0`),
-    "String#==": comparison(""),
+    "String#==": equals,
     "Integer#to_s": (b, { receiver, args }) => {
       if (args.length > 0 || !is(b.typeOf(receiver), Tag.Fixnum)) return undefined;
       const text = `${b.ref(asciiBytes)}(${b.ref(decimalOf)}(${receiver.js}))`;

@@ -37,3 +37,23 @@ class String
   def <<(_other) = :redefined
 end
 p differs("a", "b"), append(+"a", "b")
+
+# A literal that a builtin only reads is not copied, until some other method gets it.
+class Keeper
+  attr_reader :kept
+  def initialize = @kept = []
+  def <<(text) = @kept << (text << "!")
+  def split(text, _limit) = @kept << text.upcase!
+end
+
+def feed(target) = target << "piece"
+def cut(target, flag) = target.split("a", flag.size)
+def banner(width) = "-" * width
+
+buffer = +""
+2000.times { feed(buffer) && cut("banana", [1, 2]) && banner(3) << "x" }
+keeper = Keeper.new
+list = []
+3.times { feed(keeper) && cut(keeper, []) && feed(list) }
+p buffer.size, keeper.kept, list.map(&:frozen?), list.map(&:object_id).uniq.size, banner(2).frozen?
+p ["".b, "é".b, 1.to_s, "é".encode("ISO-8859-1"), +"\xff"].map { |start| feed(start) }.map { [it.encoding, it.valid_encoding?, it.size] }
