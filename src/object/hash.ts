@@ -28,12 +28,14 @@ const EAGER_GROWTH = 16_384;
 const MAX_PLAIN_BINS = 4096;
 type Bins = number[] | Int32Array;
 
-const SHARES_LAYOUT = 1;
-const BY_IDENTITY = 2;
-const RUBY2_KEYWORDS = 4;
-const DEFAULT_IS_PROC = 8;
+const SHARES_KEYS = 1;
+/** The keys, and the codes and bins, which a deletion leaves as they are. */
+const SHARES_LAYOUT = 3;
+const BY_IDENTITY = 4;
+const RUBY2_KEYWORDS = 8;
+const DEFAULT_IS_PROC = 16;
 /** Running iterations are counted in the remaining bits. */
-const ITERATION = 16;
+const ITERATION = 32;
 
 /** Never written to. It once held a nil, so that V8 stores it as it does any other list of keys. */
 const NOTHING: Value[] = [null].slice(1);
@@ -57,7 +59,8 @@ export class RHash {
   /** The default value, or the default Proc. */
   fallback: Value = null;
   private keyList: (Value | undefined)[];
-  private valueList: Value[];
+  /** Compiled code reads and writes it directly. */
+  valueList: Value[];
   private codes: number[] | null = null;
   private bins: Bins | null = null;
   /** No entry comes before this position. */
@@ -151,7 +154,11 @@ export class RHash {
   }
 
   private present(list: Value[]): Value[] {
-    return this.end === this.size ? list.slice(0, this.end) : list.filter((_, at) => this.holds(at));
+    const { keyList, first, size } = this;
+    const kept = list.slice(first, first + size);
+    if (this.end === first + size) return kept;
+    for (let at = first, index = 0; index < size; at++) if (keyList[at] !== undefined) kept[index++] = list[at];
+    return kept;
   }
 
   entries(): [Value, Value][] {
@@ -170,9 +177,12 @@ export class RHash {
   /** Undefined for a key that is not simple: one other than a number, a Symbol, a plain String, nil, true or false. */
   find(key: Value): Slot | undefined {
     if (typeof key === "number") return this.findFixnum(key);
-    if (key instanceof RSymbol) return this.findSymbol(key);
+    if (key instanceof RString) return this.findString(key);
+    return key instanceof RSymbol ? this.findSymbol(key) : this.findOther(key);
+  }
+
+  private findOther(key: Value): Slot | undefined {
     if (this.byIdentity) return this.search(key, identityCode(key), isIdentical);
-    if (key instanceof RString) return key.shape.klass === classes.String ? this.findString(key) : undefined;
     return key instanceof RBasic ? undefined : this.search(key, identityCode(key), isSameImmediate);
   }
 
@@ -208,7 +218,8 @@ export class RHash {
     return absentSlot(code);
   }
 
-  private findString(key: RString): Slot {
+  findString(key: RString): Slot | undefined {
+    if ((this.flags & BY_IDENTITY) !== 0 || key.shape.klass !== classes.String) return this.findOther(key);
     const { keyList, codes, bins } = this;
     const code = stringCode(key);
     if (codes === null) return absentSlot(code);
@@ -271,6 +282,13 @@ export class RHash {
     else this.append(key instanceof RString ? this.stableKey(key) : key, value, -1 - slot);
   }
 
+  /** The same for compiled code, which cannot raise. False, with nothing done, where `put` would. */
+  tryPut(slot: Slot, key: Value, value: Value): boolean {
+    if (slot < 0 && this.flags >= ITERATION) return false;
+    this.put(slot, key, value);
+    return true;
+  }
+
   private stableKey(key: RString): RString {
     const { frozen, klass } = key.shape;
     const isKept = frozen || this.byIdentity || (klass !== classes.String && realClassOf(key) !== classes.String);
@@ -291,13 +309,39 @@ export class RHash {
   }
 
   deleteAt(position: number): void {
-    if ((this.flags & SHARES_LAYOUT) !== 0) this.resize(this.end);
+    if ((this.flags & SHARES_KEYS) !== 0) {
+      this.keyList = this.keyList.slice();
+      this.flags &= ~SHARES_KEYS;
+    }
     const keys = this.keyList;
     keys[position] = undefined;
     this.valueList[position] = null;
     this.size--;
     while (this.first < this.end && keys[this.first] === undefined) this.first++;
     this.shrinkIfSparse();
+  }
+
+  /** Keeps only the entries whose value is not `refused`, in lists that are no longer than they need be. */
+  sweep(refused: Value): void {
+    const { keyList, valueList, codes, end } = this;
+    let size = 0;
+    for (let at = this.first; at < end; at++) if (keyList[at] !== undefined && valueList[at] !== refused) size++;
+    if (size === this.size) return;
+    this.clear();
+    if (size === 0) return;
+    const keys = (this.keyList = nilList(roomFor(size)));
+    const values = (this.valueList = nilList(keys.length));
+    const keptCodes = (this.codes = codes && (nilList(keys.length) as number[]));
+    for (let at = 0, kept = 0; kept < size; at++) {
+      const key = keyList[at];
+      if (key === undefined || valueList[at] === refused) continue;
+      keys[kept] = key;
+      if (keptCodes !== null) keptCodes[kept] = codes![at];
+      values[kept++] = valueList[at];
+    }
+    this.size = this.end = size;
+    this.flags &= ~SHARES_LAYOUT;
+    if (size > SMALL) this.bins = this.newBins(size);
   }
 
   /** Walking or copying a table costs as much as its positions, so they must not far outnumber its entries. */
@@ -473,7 +517,8 @@ function plainCode(key: number | RSymbol): number {
 }
 
 function isSameString(key: RString, stored: Value | undefined): boolean {
-  return stored instanceof RString && (stored === key || key.equals(stored));
+  if (stored === key) return true;
+  return stored instanceof RString && key.bytes === stored.bytes && (key.sharesEncoding(stored) || key.equals(stored));
 }
 
 function isSameNumbers(numbers: readonly number[], stored: Value | undefined): boolean {

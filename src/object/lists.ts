@@ -5,6 +5,8 @@ import type { Value } from "./value.ts";
 /** Just under the size from which V8 gives an array pages of its own. */
 const LONGEST_TEMPLATE = 16_000;
 const LONGEST_LOOP = 256;
+/** Beyond this many elements, copying in C++ makes up for the cost of calling it. */
+const LONGEST_COPY = 48;
 
 // V8 stores an array of small integers differently, and more cheaply, than one of any values.
 let zeros: Value[] = [0];
@@ -30,7 +32,8 @@ export function nilList(length: number): Value[] {
 
 /** The first `kept` of `list`, and then nils up to `length`. */
 export function resizedList(list: readonly Value[], kept: number, length: number): Value[] {
-  if (kept > LONGEST_LOOP) return (kept === list.length ? list : list.slice(0, kept)).concat(nilList(length - kept));
+  if (length > 8 && kept === length) return list.slice(0, length);
+  if (kept > LONGEST_COPY) return (kept === list.length ? list : list.slice(0, kept)).concat(nilList(length - kept));
   const resized = nilList(length);
   for (let index = 0; index < kept; index++) resized[index] = list[index];
   return resized;

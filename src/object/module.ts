@@ -10,12 +10,14 @@ import { world } from "./world.ts";
 /** Makes an uninitialized instance, given its class's empty shape. */
 export type Allocator = (shape: Shape) => RBasic;
 
-/** What compiled code needs to know of a Struct class. */
+/** What compiled code needs to know of a Struct or Data class. */
 export interface MemberLayout {
   readonly members: readonly Value[];
   /** The hidden instance variable of each member. */
   readonly variables: readonly string[];
   readonly keywordInit: Value;
+  /** The shape of a frozen instance that has member `i` in slot `i`, and nothing else. */
+  readonly frozen: Shape;
 }
 
 /** A module or class. Everything here that Ruby can observe changes only through `changeClass`. */

@@ -2,6 +2,8 @@ import { shapeOf } from "../object/class-of.ts";
 import { type Lookup, lookup } from "../object/method-lookup.ts";
 import type { Shape } from "../object/shape.ts";
 import type { Value } from "../object/value.ts";
+import { labelOf } from "./backtrace.ts";
+import { PreludeMethod, codeOf } from "./method-bodies.ts";
 import { NativeMethod } from "./native-method.ts";
 import { perVM } from "./state.ts";
 
@@ -35,7 +37,8 @@ export function builtinFinderByShape<T>(
     }
     const current = lookup(shape.klass, name);
     const body = current.method?.body;
-    const found = body instanceof NativeMethod ? known[body.label] : undefined;
+    const builtin = body instanceof PreludeMethod ? codeOf(body) : body instanceof NativeMethod ? body : null;
+    const found = builtin === null ? undefined : known[labelOf(builtin)];
     if (findings.unshift({ shape, lookup: current, found }) > REMEMBERED) findings.pop();
     return findings[0];
   };

@@ -19,6 +19,7 @@ import { checkSend, toHash } from "./conversion.ts";
 import { type Env, methodContextOf } from "./env.ts";
 import { isBuiltin } from "./method-bodies.ts";
 import { callMissing } from "./method-missing.ts";
+import { NativeMethod } from "./native-method.ts";
 import { Closure, type NativeProc, RProc } from "./proc.ts";
 import { methodBehind, refinedMethod, refinementsAt } from "./refinements.ts";
 import { perVM, vm } from "./state.ts";
@@ -119,7 +120,12 @@ export function superMethod(klass: RClass, context: MethodContext): MethodEntry 
 /** The block that `&value` passes, or undefined if that takes a call to `to_proc`. */
 export function asBlock(value: Value): RProc | null | undefined {
   if (value === null || value instanceof RProc) return value;
-  return value instanceof RSymbol && isBuiltin(methodOf(value, "to_proc")) ? symbolProc(value) : undefined;
+  const method = methodOf(value, "to_proc");
+  if (!isBuiltin(method)) return undefined;
+  if (value instanceof RSymbol) return symbolProc(value);
+  // Those of Hash and Method only wrap their receiver.
+  const { body } = method!;
+  return body instanceof NativeMethod && !world.refinedNames.has("to_proc") ? (body.body(value) as RProc) : undefined;
 }
 
 export function* toBlock(value: Value): Task<RProc | null> {

@@ -14,7 +14,7 @@ import { warn } from "../../vm/warnings.ts";
 import { digFurther } from "../collection/dig.ts";
 import { RArithmeticSequence } from "../enumerator/arithmetic.ts";
 import { type Bounds, outOfRange, quickBounds, spanBeyond, spanWithin, toBounds } from "../range/span.ts";
-import { appendAll, array, checkCount, elementAt, padTo, subsequence, sizeOf } from "./storage.ts";
+import { appendAll, array, checkCount, elementAt, filled, padTo, subsequence, sizeOf } from "./storage.ts";
 
 /** Unlike `array_size`, this leaves a queue as it is. */
 primitives.method("queue_size", [param.array], (_core, self) => sizeOf(self));
@@ -143,7 +143,22 @@ primitives.method("array_slice", [param.array, param.long, param.long], (_core, 
 );
 
 /** One row of a `zip`: `first`, and then the element at `index` of each Array in `others`. */
-primitives.method("array_row", [param.value, param.array, param.long], (_core, first, { elements: others }, index) => {
+function rowOf(first: Value, others: readonly Value[], index: number): RArray {
   if (others.length === 1) return new RArray([first, elementAt(others[0] as RArray, index)]);
-  return new RArray([first, ...others.map((other) => elementAt(other as RArray, index))]);
+  const row = filled(others.length + 1, null);
+  row[0] = first;
+  for (let column = 0; column < others.length; column++) row[column + 1] = elementAt(others[column] as RArray, index);
+  return new RArray(row);
+}
+
+primitives.method("array_row", [param.value, param.array, param.long], (_core, first, others, index) =>
+  rowOf(first, others.elements, index),
+);
+
+/** All the rows, or nil if some of `others` need converting. */
+primitives.method("array_zip", [param.array, param.array], (_core, { elements }, { elements: others }) => {
+  for (let column = 0; column < others.length; column++) if (!(others[column] instanceof RArray)) return null;
+  const rows = filled(elements.length, null);
+  for (let index = 0; index < rows.length; index++) rows[index] = rowOf(elements[index], others, index);
+  return new RArray(rows);
 });

@@ -216,8 +216,16 @@ primitives.method("array_close_gap", [param.array, param.long, param.long], (_co
   return null;
 });
 
+export function withoutNils(elements: readonly Value[]): Value[] {
+  const kept = elements.slice();
+  let count = 0;
+  for (let index = 0; index < kept.length; index++) if (kept[index] !== null) kept[count++] = kept[index];
+  truncate(kept, count);
+  return kept;
+}
+
 array.method("compact!", [], (self) => {
-  const kept = modify(self).filter((element) => element !== null);
+  const kept = withoutNils(modify(self));
   return kept.length === self.elements.length ? null : adopt(self, kept);
 });
 
@@ -305,6 +313,13 @@ primitives.method("array_copy", [param.array], (_core, self) => new RArray(self.
 primitives.method("array_truncate", [param.array, param.long], (_core, self, length) => {
   truncate(self.elements, length);
   return self;
+});
+
+/** Moves a window of that length on by one item, and gives a copy of it once it is full. */
+primitives.method("array_slide", [param.array, param.long, param.value], (_core, { elements }, length, item) => {
+  if (elements.length < length) elements.push(item);
+  else for (let index = 0; index < length; index++) elements[index] = index + 1 < length ? elements[index + 1] : item;
+  return elements.length < length ? null : new RArray(elements.slice());
 });
 
 /** Appends the elements of whatever converts to an Array, and anything else as it is. */

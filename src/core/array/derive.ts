@@ -9,7 +9,8 @@ import { reserveMemory } from "../../scheduler/heap-limit.ts";
 import { yieldValue } from "../../vm/call.ts";
 import { mayConvert, toArray, toLong, tryArray, tryString } from "../../vm/conversion.ts";
 import * as param from "../../vm/parameters.ts";
-import { rotated } from "./change.ts";
+import type { RProc } from "../../vm/proc.ts";
+import { rotated, withoutNils } from "./change.ts";
 import { array, checkLength, MAX_LENGTH, modify, adopt, concatenated, filled } from "./storage.ts";
 import { join } from "./text.ts";
 
@@ -41,7 +42,7 @@ function* joinOrRepeat(self: RArray, argument: Value): Task {
 
 array.method("reverse", [], (self) => new RArray(self.elements.toReversed()));
 array.method("rotate", [param.optional(param.long)], (self, count = 1) => new RArray(rotated(self.elements, count)));
-array.method("compact", [], (self) => new RArray(self.elements.filter((element) => element !== null)));
+array.method("compact", [], (self) => new RArray(withoutNils(self.elements)));
 
 /** Asking takes three lookups, which a run of numbers or Strings need not repeat. */
 class ConversionCheck {
@@ -96,8 +97,34 @@ function* flatten(root: RArray, depth: number): Task<Value[] | null> {
 
 const DEPTH = [param.optional(param.nullable(param.int))] as const;
 
-array.method("flatten", DEPTH, function* (self, depth) {
-  return new RArray((yield* flatten(self, depth ?? -1)) ?? self.elements.slice());
+/** False if that takes a conversion, or goes so deep that there may be a cycle. */
+function flattenPlainly(
+  elements: readonly Value[],
+  depth: number,
+  level: number,
+  flat: Value[],
+  check: ConversionCheck,
+): boolean {
+  checkLength(flat.length + elements.length);
+  for (let index = 0; index < elements.length; index++) {
+    const element = elements[index];
+    if (level === depth) flat.push(element);
+    else if (element instanceof RArray) {
+      if (level === UNCHECKED_DEPTH || !flattenPlainly(element.elements, depth, level + 1, flat, check)) return false;
+    } else if (check.mayConvert(element)) return false;
+    else flat.push(element);
+  }
+  return true;
+}
+
+function* flattenSlowly(self: RArray, depth: number): Task {
+  return new RArray((yield* flatten(self, depth)) ?? self.elements.slice());
+}
+
+array.method("flatten", DEPTH, (self, depth) => {
+  const flat: Value[] = [];
+  const isPlain = flattenPlainly(self.elements, depth ?? -1, 0, flat, new ConversionCheck());
+  return isPlain ? new RArray(flat) : flattenSlowly(self, depth ?? -1);
 });
 
 array.method("flatten!", DEPTH, function* (self, depth) {
@@ -132,13 +159,33 @@ function transposed(rows: readonly RArray[]): RArray {
 
 /** What an Array takes beside its elements. */
 const ROW_BYTES = 96;
+const UNCHECKED_ROWS = 10_000;
 
-array.method("product", [param.rest, param.block], function* (self, others, block) {
+array.method("product", [param.rest, param.block], (self, others, block) =>
+  block === null && others.length === 1 && others[0] instanceof RArray
+    ? allPairs(self.elements, others[0].elements)
+    : product(self, others, block),
+);
+
+function checkProduct(count: number, width: number): void {
+  if (count > MAX_LENGTH) throw rangeError("too big to product");
+  if (count > UNCHECKED_ROWS) reserveMemory(count * (ROW_BYTES + 8 * width));
+}
+
+function allPairs(firsts: readonly Value[], seconds: readonly Value[]): RArray {
+  checkProduct(firsts.length * seconds.length, 2);
+  const rows = filled(firsts.length * seconds.length, null);
+  for (let first = 0, made = 0; made < rows.length; first++) {
+    for (let second = 0; second < seconds.length; second++) rows[made++] = new RArray([firsts[first], seconds[second]]);
+  }
+  return new RArray(rows);
+}
+
+function* product(self: RArray, others: readonly Value[], block: RProc | null): Task {
   const factors = [self.elements.slice()];
   for (const other of others) factors.push((yield* toArray(other)).elements.slice());
-  const count = factors.reduce((product, factor) => product * factor.length, 1);
-  if (block === null && count > MAX_LENGTH) throw rangeError("too big to product");
-  if (block === null) reserveMemory(count * (ROW_BYTES + 8 * factors.length));
+  const count = factors.reduce((total, factor) => total * factor.length, 1);
+  if (block === null) checkProduct(count, factors.length);
   const rows: Value[] = [];
   const positions = factors.map(() => 0);
   for (let made = 0; made < count; made++) {
@@ -151,4 +198,4 @@ array.method("product", [param.rest, param.block], function* (self, others, bloc
     }
   }
   return block === null ? new RArray(rows) : self;
-});
+}

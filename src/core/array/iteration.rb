@@ -167,9 +167,25 @@ class Array
   end
 
   def zip(*others)
+    partner = Primitive.array_at(others, 0)
+    return __zip_with(partner) { |pair| yield pair } if block_given? && Primitive.array_size(others) == 1 && Array === partner
+    (!block_given? && Primitive.array_zip(self, others)) || __zip(others, block_given?) { |row| yield row }
+  end
+
+  private
+
+  def __zip_with(partner)
+    index = 0
+    while index < Primitive.array_size(self)
+      yield [Primitive.array_at(self, index), Primitive.array_at(partner, index)]
+      index += 1
+    end
+  end
+
+  def __zip(others, has_block)
     size = Primitive.array_size(self)
     others = others.map { |other| Primitive.try_array(other) || __take_for_zip(other, size) }
-    rows = [] unless block_given?
+    rows = [] unless has_block
     index = 0
     while index < Primitive.array_size(self)
       row = Primitive.array_row(Primitive.array_at(self, index), others, index)
@@ -178,8 +194,6 @@ class Array
     end
     rows
   end
-
-  private
 
   def __size = Primitive.array_size(self)
 

@@ -2,14 +2,13 @@ import { RArray } from "../../object/array.ts";
 import type { Outcome } from "../../object/result.ts";
 import { type Value, isInteger } from "../../object/value.ts";
 import { primitives } from "../../vm/library.ts";
-import { hasBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { type Direction, extreme, extremes } from "../collection/extremes.ts";
 import { andThen } from "../collection/outcome.ts";
 import { plainlySorted } from "../collection/sort.ts";
 import { integerTotal, sumOf } from "../collection/sum.ts";
-import { array } from "./storage.ts";
+import { array, plainElements } from "./storage.ts";
 
 const toRArray = (elements: Value[]): RArray => new RArray(elements);
 
@@ -56,8 +55,7 @@ array.method("minmax", [param.block], (self, block) =>
 primitives.method("array_sum", [param.array, param.value], (_core, self, initial) => sumOf(self.elements, initial));
 
 /** What `inject(:+)` gives for an Array of Integers that has the builtin `each`, and otherwise nil. */
-primitives.method("integer_total", [param.value], (_core, self) =>
-  self instanceof RArray && self.elements.length > 0 && hasBuiltin(self, "each")
-    ? (integerTotal(self.elements) ?? null)
-    : null,
-);
+primitives.method("integer_total", [param.value], (_core, self) => {
+  const elements = plainElements(self);
+  return elements?.length ? (integerTotal(elements) ?? null) : null;
+});

@@ -4,6 +4,7 @@ import { filledList } from "../../object/lists.ts";
 import type { Value } from "../../object/value.ts";
 import { shapes } from "../../object/world.ts";
 import { noMemoryError, reserveMemory } from "../../scheduler/heap-limit.ts";
+import { builtinFinderByShape } from "../../vm/builtin-finder.ts";
 import { core } from "../../vm/library.ts";
 import { queueOf, sliceOf, LONG } from "./queue.ts";
 
@@ -160,4 +161,11 @@ export function subsequence(self: RArray, start: number, count: number): RArray 
 export function checkCount(count: number): number {
   if (count < 0) throw argumentError("negative array size");
   return count;
+}
+
+const hasBuiltinEach = builtinFinderByShape("each", { "Array#each": true });
+
+/** What `each` would yield, if `value` is an Array that has the builtin one. */
+export function plainElements(value: Value): readonly Value[] | null {
+  return value instanceof RArray && hasBuiltinEach(value.shape) ? value.elements : null;
 }

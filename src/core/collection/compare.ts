@@ -1,3 +1,4 @@
+import { byteOf, sizeOf } from "../../encoding/text.ts";
 import { RArray } from "../../object/array.ts";
 import { RBasic } from "../../object/basic.ts";
 import { RFloat } from "../../object/float.ts";
@@ -92,10 +93,22 @@ function quickCompareOthers(left: Value, right: Value, depth: number): number | 
   return ours < theirs ? -1 : ours > theirs ? 1 : ours >= theirs ? 0 : undefined;
 }
 
+const SHORT_PREFIX = 2;
+
 function compareStrings(left: RString, right: RString): number | undefined {
   const ours = left.bytes;
   const theirs = right.bytes;
-  if (ours.length !== theirs.length || ours !== theirs) return ours < theirs ? -1 : 1;
+  // Most strings differ early, and V8 compares some kinds of them in C++.
+  const common = Math.min(sizeOf(ours), sizeOf(theirs));
+  for (let at = 0; at < common; at++) {
+    if (at === SHORT_PREFIX) {
+      if (ours !== theirs) return ours < theirs ? -1 : 1;
+      break;
+    }
+    const difference = byteOf(ours, at) - byteOf(theirs, at);
+    if (difference !== 0) return difference < 0 ? -1 : 1;
+  }
+  if (sizeOf(ours) !== sizeOf(theirs)) return sizeOf(ours) < sizeOf(theirs) ? -1 : 1;
   return left.isComparable(right) ? 0 : undefined;
 }
 

@@ -2,7 +2,9 @@
 module Enumerable
   private
 
-  def __enumerator(name, *arguments) = Primitive.enumerator(self, name, *arguments) { __size }
+  def __enumerator(name, *arguments) = Primitive.sized_enumerator(self, name, :__same_size, *arguments)
+
+  def __same_size(*) = __size
 
   def __size = Primitive.check_send(self, :size)
 
@@ -20,7 +22,7 @@ module Enumerable
     times > 0 ? size * times : 0
   end
 
-  # Walks a Hash, which meanwhile takes no new keys. src/jit/jumps.ts repeats this `ensure` for `break` and `return`.
+  # Walks a Hash, which meanwhile takes no new keys.
   def __each_position(table)
     at = Primitive.hash_enter(table)
     begin

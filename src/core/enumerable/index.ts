@@ -1,9 +1,10 @@
 import { RArray } from "../../object/array.ts";
 import { className } from "../../object/describe.ts";
-import { checkFrozen, typeError } from "../../object/errors.ts";
-import type { RHash, Slot } from "../../object/hash.ts";
+import { frozenError, typeError } from "../../object/errors.ts";
+import { RHash, type Slot } from "../../object/hash.ts";
 import { add } from "../../object/integer.ts";
 import { RRegexp } from "../../object/regexp.ts";
+import type { Task } from "../../object/result.ts";
 import { type Value, isInteger } from "../../object/value.ts";
 import { sendPublic, send } from "../../vm/call.ts";
 import { cellOf } from "../../vm/env.ts";
@@ -13,7 +14,7 @@ import * as param from "../../vm/parameters.ts";
 import { Closure } from "../../vm/proc.ts";
 import { callerFrame } from "../../vm/stack.ts";
 import { vm } from "../../vm/state.ts";
-import { andThen } from "../collection/outcome.ts";
+import { plainElements } from "../array/storage.ts";
 
 core.module("Enumerable");
 
@@ -35,30 +36,57 @@ primitives.method("call_public", [param.value, param.name, param.value], (_core,
   sendPublic(receiver, name, [argument], undefined, null),
 );
 
-/** Declares a primitive that reads and writes the entry for a key with one search. */
-function updating(name: string, update: (table: RHash, slot: Slot, key: Value, item: Value) => Value): void {
-  primitives.method(name, [param.hash, param.value, param.optionalValue], (_core, table, key, item = null) => {
-    const slot = quickSlot(table, key);
-    if (slot !== undefined) return update(table, slot, key, item);
-    return andThen(slowSlot(table, key), (found) => update(table, found, key, item));
-  });
+// Each of these reads and writes the entry for a key with one search.
+
+type Update = (table: RHash, slot: Slot, key: Value, item: Value) => Value;
+
+function* updateSlowly(table: RHash, key: Value, item: Value, update: Update): Task {
+  return update(table, yield* slowSlot(table, key), key, item);
 }
 
-updating("group_add", (groups, slot, key, item) => {
+function group(groups: RHash, slot: Slot, key: Value, item: Value): null {
   if (slot < 0) groups.put(slot, key, new RArray([item]));
   else (groups.valueAt(slot) as RArray).elements.push(item);
   return null;
+}
+
+primitives.method("group_add", [param.hash, param.value, param.value], (_core, groups, key, item) => {
+  const slot = quickSlot(groups, key);
+  return slot === undefined ? updateSlowly(groups, key, item, group) : group(groups, slot, key, item);
 });
 
-updating("tally_add", (counts, slot, key) => {
+function tally(counts: RHash, slot: Slot, key: Value): null {
   const count = slot < 0 ? 0 : counts.valueAt(slot);
   if (!isInteger(count)) throw typeError(`wrong argument type ${className(count)} (expected Integer)`);
-  checkFrozen(counts);
+  if (counts.shape.frozen) throw frozenError(counts);
   counts.put(slot, key, add(count, 1));
   return null;
+}
+
+primitives.method("tally_add", [param.hash, param.value], (_core, counts, key) => {
+  const slot = quickSlot(counts, key);
+  return slot === undefined ? updateSlowly(counts, key, null, tally) : tally(counts, slot, key);
 });
 
-updating("first_sight?", (seen, slot, key) => {
+/** The whole `tally` of an Array, or nil if that would run Ruby. */
+primitives.method("plain_tally", [param.value], (_core, self) => {
+  const elements = plainElements(self);
+  if (elements === null) return null;
+  const counts = new RHash();
+  for (let index = 0; index < elements.length; index++) {
+    const slot = quickSlot(counts, elements[index]);
+    if (slot === undefined) return null;
+    counts.put(slot, elements[index], slot < 0 ? 1 : (counts.valueAt(slot) as number) + 1);
+  }
+  return counts;
+});
+
+function sight(seen: RHash, slot: Slot, key: Value): boolean {
   seen.put(slot, key, null);
   return slot < 0;
+}
+
+primitives.method("first_sight?", [param.hash, param.value], (_core, seen, key) => {
+  const slot = quickSlot(seen, key);
+  return slot === undefined ? updateSlowly(seen, key, null, sight) : sight(seen, slot, key);
 });

@@ -31,7 +31,7 @@ module Enumerable
   def each_slice(given)
     length = Primitive.to_long(given)
     raise ArgumentError, "invalid slice size" if length <= 0
-    return Primitive.enumerator(self, :each_slice, given) { __slice_count(length) } unless block_given?
+    return Primitive.sized_enumerator(self, :each_slice, :__slice_count, given) unless block_given?
     slice = []
     each do |*values|
       Primitive.array_push(slice, Primitive.pack(values))
@@ -47,15 +47,8 @@ module Enumerable
   def each_cons(given)
     length = Primitive.to_long(given)
     raise ArgumentError, "invalid size" if length <= 0
-    return Primitive.enumerator(self, :each_cons, given) { __window_count(length) } unless block_given?
-    window = []
-    each do |*values|
-      Primitive.array_push(window, Primitive.pack(values))
-      next if Primitive.array_size(window) < length
-      full = window
-      window = Primitive.array_slice(full, 1, length)
-      yield full
-    end
+    return Primitive.sized_enumerator(self, :each_cons, :__window_count, given) unless block_given?
+    length == 2 ? __each_neighbours { |pair| yield pair } : __each_window(length) { |window| yield window }
     self
   end
 
@@ -139,14 +132,33 @@ module Enumerable
 
   private
 
-  def __slice_count(length)
+  def __slice_count(given)
+    length = Primitive.to_long(given)
     size = __size
     size.nil? || size == Float::INFINITY ? size : (size + length - 1).div(length)
   end
 
-  def __window_count(length)
+  def __window_count(given)
     size = __size
-    size && [size - length + 1, 0].max
+    size && [size - Primitive.to_long(given) + 1, 0].max
+  end
+
+  # A pair that the block takes apart is never allocated.
+  def __each_neighbours
+    last = Primitive
+    each do |*values|
+      before = last
+      last = Primitive.pack(values)
+      yield [before, last] unless Primitive.absent?(before)
+    end
+  end
+
+  def __each_window(length)
+    window = []
+    each do |*values|
+      full = Primitive.array_slide(window, length, Primitive.pack(values))
+      yield full if full
+    end
   end
 
   def __generate

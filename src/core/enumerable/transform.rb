@@ -100,7 +100,8 @@ module Enumerable
     groups
   end
 
-  def tally(counts = {})
+  def tally(counts = (plain = Primitive.plain_tally(self); plain || {}))
+    return plain if plain
     counts = Primitive.check_frozen(Primitive.to_hash(counts))
     each { |*values| Primitive.tally_add(counts, Primitive.pack(values)) }
     counts

@@ -1,4 +1,5 @@
 import { RBasic } from "../../object/basic.ts";
+import { inheritFlatly } from "../../object/flat.ts";
 import type { RHash } from "../../object/hash.ts";
 import type { Outcome } from "../../object/result.ts";
 import type { Shape } from "../../object/shape.ts";
@@ -11,20 +12,32 @@ import * as param from "../../vm/parameters.ts";
 import { escape } from "../../vm/proc.ts";
 import type { Cursor } from "./cursor.ts";
 
-/** Works out `Enumerator#size` when it is asked for. */
-export type SizeFunction = () => Outcome;
+/** Works out `Enumerator#size` when it is asked for. A name is that of a method of the receiver, which takes the arguments. */
+export type SizeFunction = (() => Outcome) | string;
+
+const NO_ARGUMENTS: readonly Value[] = [];
 
 /** A call that has been put off until there is a block for it. */
-export class REnumerator extends RBasic {
+export class REnumerator {
   /** Undefined until it is initialized. */
-  receiver: Value | undefined = undefined;
-  method: string = "each";
-  args: readonly Value[] = [];
-  keywords: RHash | undefined = undefined;
+  receiver: Value | undefined;
+  method: string;
+  args: readonly Value[];
+  keywords: RHash | undefined;
   /** A value that responds to `call` is called with the arguments. */
-  size: Value | SizeFunction = null;
+  size: Value | SizeFunction;
   /** How far `next` has come. */
-  cursor: Cursor | null = null;
+  cursor: Cursor | null;
+
+  constructor(shape: Shape) {
+    this.shape = shape;
+    this.receiver = undefined;
+    this.method = "each";
+    this.args = NO_ARGUMENTS;
+    this.keywords = undefined;
+    this.size = null;
+    this.cursor = null;
+  }
 
   setCall(receiver: Value, method: string, args: readonly Value[], keywords?: RHash): this {
     this.receiver = receiver;
@@ -34,6 +47,8 @@ export class REnumerator extends RBasic {
     return this;
   }
 }
+export interface REnumerator extends RBasic {}
+inheritFlatly(REnumerator, RBasic);
 
 /** What an iterator gives when it has no block. That of a lazy enumerator is lazy too. */
 export function enumeratorFor(
@@ -58,4 +73,11 @@ primitives.method(
   [param.value, param.value, param.rest, param.keywords, param.block],
   (_core, receiver, name, args, keywords, size) =>
     enumeratorFor(receiver, (name as RSymbol).name, args, escape(size) && (() => callProc(size, [])), keywords),
+);
+
+/** Naming the method that gives the size spares an iterator a block, which would put its locals on the heap. */
+primitives.method(
+  "sized_enumerator",
+  [param.value, param.name, param.name, param.rest],
+  (_core, receiver, name, sizer, args) => enumeratorFor(receiver, name, args, sizer),
 );

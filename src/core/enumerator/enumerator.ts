@@ -94,7 +94,8 @@ primitives.method(
 
 enumerator.method("size", [], function* (self) {
   const { size, args, keywords } = self;
-  receiverOf(self);
+  const receiver = receiverOf(self);
+  if (typeof size === "string") return yield sendWith(receiver, size, args.slice(), undefined, null);
   if (typeof size === "function") return yield* settle(size());
   if (size === null || !(yield* respondsTo(size, "call"))) return size;
   return yield sendWith(size, "call", args.slice(), keywords?.copy(), null);

@@ -148,7 +148,7 @@ primitives.method("hash_enter", [param.hash], (_core, self) => {
 
 primitives.method("hash_leave", [param.hash], (_core, self) => {
   self.endIteration();
-  return self;
+  return null;
 });
 
 primitives.method("hash_next", [param.hash, param.long], (_core, self, position) => self.next(position + 1));
@@ -169,6 +169,18 @@ primitives.method("hash_set_value", [param.hash, param.long, param.value], (_cor
   checkFrozen(self);
   if (self.holds(position)) self.setValueAt(position, value);
   return null;
+});
+
+/** For a Hash that no program has seen yet. */
+primitives.method("hash_put_at", [param.hash, param.long, param.value], (_core, self, position, value) => {
+  self.setValueAt(position, value);
+  return null;
+});
+
+/** Drops the entries whose value is `Primitive`. */
+primitives.method("hash_sweep", [param.hash], (core, self) => {
+  self.sweep(core);
+  return self;
 });
 
 primitives.method("hash_delete_at", [param.hash, param.long], (_core, self, position) => {

@@ -1,7 +1,14 @@
 class Hash
+  # The loop of `__each_position` is written out, so that it is compiled with the program's own block.
   def each
     return __enumerator(:each) unless block_given?
-    __each_position(self) { |at| yield [Primitive.hash_key(self, at), Primitive.hash_value(self, at)] }
+    at = Primitive.hash_enter(self)
+    begin
+      yield [Primitive.hash_key(self, at), Primitive.hash_value(self, at)] while (at = Primitive.hash_next(self, at)) >= 0
+    ensure
+      Primitive.hash_leave(self)
+    end
+    self
   end
   alias each_pair each
 
@@ -76,7 +83,11 @@ class Hash
   def transform_values
     return __enumerator(:transform_values) unless block_given?
     result = Primitive.hash_copy(self)
-    __each_position(result) { |at| Primitive.hash_set_value(result, at, yield(Primitive.hash_value(result, at))) }
+    at = -1
+    while (at = Primitive.hash_next(result, at)) >= 0
+      Primitive.hash_put_at(result, at, yield(Primitive.hash_value(result, at)))
+    end
+    result
   end
 
   def transform_values!
@@ -120,9 +131,11 @@ class Hash
 
   def __filtered
     result = Primitive.hash_copy(self)
-    __each_position(result) do |at|
-      Primitive.hash_delete_at(result, at) unless yield Primitive.hash_key(result, at), Primitive.hash_value(result, at)
+    at = -1
+    while (at = Primitive.hash_next(result, at)) >= 0
+      Primitive.hash_put_at(result, at, Primitive) unless yield Primitive.hash_key(result, at), Primitive.hash_value(result, at)
     end
+    Primitive.hash_sweep(result)
   end
 
   # Deletes the entries that the block refuses, and says whether there were any.

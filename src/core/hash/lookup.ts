@@ -5,11 +5,13 @@ import { RHash, type Slot } from "../../object/hash.ts";
 import { type Outcome, type Result, type Task, settle } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
+import { young } from "../../object/young.ts";
 import { send, yieldPair, yieldValue } from "../../vm/call.ts";
 import { hashSet, quickSlot, slowSlot } from "../../vm/hash-keys.ts";
 import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { NativeProc, type RProc } from "../../vm/proc.ts";
+import { runOutcome } from "../../vm/task.ts";
 import { raise } from "../../vm/unwind.ts";
 import { quickEqual, slowEqual } from "../collection/compare.ts";
 import { digFurther, quickStep, hasBuiltinDefault } from "../collection/dig.ts";
@@ -84,9 +86,13 @@ function keyNotFound(self: RHash, key: Value): RException {
 }
 
 function fetch(self: RHash, key: Value, fallback: Value): Outcome {
-  const pick = (slot: Slot): Value => (slot >= 0 ? self.valueAt(slot) : fallback);
   const slot = quickSlot(self, key);
-  return slot === undefined ? andThen(slowSlot(self, key), pick) : pick(slot);
+  return slot === undefined ? fetchSlowly(self, key, fallback) : slot >= 0 ? self.valueAt(slot) : fallback;
+}
+
+function* fetchSlowly(self: RHash, key: Value, fallback: Value): Task {
+  const slot = yield* slowSlot(self, key);
+  return slot >= 0 ? self.valueAt(slot) : fallback;
 }
 
 primitives.method("key_not_found", [param.hash, param.value], (_core, self, key) => raise(keyNotFound(self, key)));
@@ -181,5 +187,7 @@ hash.method("to_proc", [], (self) => {
     if (args.length !== 1) throw arityError(args.length, 1, 1);
     return lookUp(self, args[0]);
   };
-  return new NativeProc(body, 1, true);
+  const proc = new NativeProc(body, 1, true);
+  proc.unary = young((key) => runOutcome(lookUp(self, key)));
+  return proc;
 });

@@ -1,6 +1,6 @@
 class Integer
   def times
-    return Primitive.enumerator(self, :times) { self < 0 ? 0 : self } unless block_given?
+    return Primitive.sized_enumerator(self, :times, :__count_times) unless block_given?
     index = 0
     while index < self
       yield index
@@ -10,7 +10,7 @@ class Integer
   end
 
   def upto(limit)
-    return Primitive.enumerator(self, :upto, limit) { __count_to(limit, 1) } unless block_given?
+    return Primitive.sized_enumerator(self, :upto, :__count_up, limit) unless block_given?
     index = self
     until index > limit
       yield index
@@ -20,7 +20,7 @@ class Integer
   end
 
   def downto(limit)
-    return Primitive.enumerator(self, :downto, limit) { __count_to(limit, -1) } unless block_given?
+    return Primitive.sized_enumerator(self, :downto, :__count_down, limit) unless block_given?
     index = self
     until index < limit
       yield index
@@ -36,6 +36,12 @@ class Integer
   end
 
   private
+
+  def __count_times = self < 0 ? 0 : self
+
+  def __count_up(limit) = __count_to(limit, 1)
+
+  def __count_down(limit) = __count_to(limit, -1)
 
   def __count_to(limit, stride)
     raise ArgumentError, "comparison of Integer with nil failed" if limit.nil?

@@ -189,7 +189,9 @@ const enumerator: Omit<Portable<REnumerator>, "create"> = {
     return [method];
   },
   parts: ({ receiver, size, keywords, args }) =>
-    receiver === undefined ? [] : [receiver, typeof size === "function" ? null : size, keywords ?? null, ...args],
+    receiver === undefined
+      ? []
+      : [receiver, typeof size === "function" || typeof size === "string" ? null : size, keywords ?? null, ...args],
   fill(object, [receiver, size = null, keywords, ...args]) {
     Object.assign(object, { receiver, size, keywords: keywords ?? undefined, args });
   },

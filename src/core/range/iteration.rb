@@ -12,7 +12,7 @@ class Range
   end
 
   def reverse_each
-    return Primitive.enumerator(self, :reverse_each) { __reverse_size } unless block_given?
+    return Primitive.sized_enumerator(self, :reverse_each, :__reverse_size) unless block_given?
     first, last, exclusive = __parts
     __cannot_iterate(last) if Primitive.nil?(last)
     return super unless Integer === last && (Integer === first || Primitive.nil?(first))

@@ -16,6 +16,7 @@ import { declareCompositeKey, hashOfParts, hashSet } from "../../vm/hash-keys.ts
 import type { ModuleDeclaration } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
+import { quickEqual } from "../collection/compare.ts";
 import { eqlParts, equalParts } from "../collection/equality.ts";
 import { guardInspect, quickInspect } from "../collection/inspect.ts";
 import { isIdentifier } from "../kernel/names.ts";
@@ -88,11 +89,17 @@ function* deconstructKeys(self: RBasic, keys: RArray, takesIndexes: boolean): Ta
   return found;
 }
 
-function keyParts(self: RBasic): Value[] {
+function quickEqualMembers(self: RBasic, other: RBasic): boolean | undefined {
   const layout = layoutOf(self.klass);
-  const parts = layout.values(self);
-  parts.push(layout.serial);
-  return parts;
+  for (let index = 0; index < layout.members.length; index++) {
+    const verdict = quickEqual(layout.get(self, index), layout.get(other, index));
+    if (verdict !== true) return verdict;
+  }
+  return true;
+}
+
+function keyParts(self: RBasic): Value[] {
+  return layoutOf(self.klass).keyParts(self);
 }
 
 /** Data takes anything that converts to a String as a name, and no indexes. */
@@ -109,7 +116,9 @@ export function declareCommonMethods(declaration: ModuleDeclaration<RBasic>, kin
   declaration.method(
     "==",
     [param.value],
-    (self, other) => isSibling(self, other) && equalParts(self, other, memberValues(self), memberValues(other)),
+    (self, other) =>
+      isSibling(self, other) &&
+      (quickEqualMembers(self, other) ?? equalParts(self, other, memberValues(self), memberValues(other))),
   );
   declaration.method(
     "eql?",

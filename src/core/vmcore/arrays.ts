@@ -1,5 +1,4 @@
 import { append } from "../array/storage.ts";
-import { checkFrozen } from "../../object/errors.ts";
 import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 
@@ -10,13 +9,13 @@ primitives.method("array_size", [param.array], (_core, array) => array.elements.
 /** The index is not negative. Past the end is nil. */
 primitives.method("array_at", [param.array, param.long], (_core, array, index) => array.elements[index] ?? null);
 
+/** For an Array that no program has seen yet. */
 primitives.method("array_push", [param.array, param.value], (_core, array, value) => {
-  checkFrozen(array);
   append(array.elements, value);
   return array;
 });
 
-/** For an Array that no program has seen yet. The index is at most its length. */
+/** The same, where the index is at most its length. */
 primitives.method("array_put", [param.array, param.long, param.value], (_core, array, index, value) => {
   array.elements[index] = value;
   return array;

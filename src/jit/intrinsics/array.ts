@@ -1,4 +1,6 @@
 import { MAX_GROWING_LENGTH, RArray } from "../../object/array.ts";
+import { RSymbol } from "../../object/symbol.ts";
+import type { Value } from "../../object/value.ts";
 import { shapes } from "../../object/world.ts";
 import { Kind } from "../../vm/call-site.ts";
 import type { Builder } from "../builder.ts";
@@ -8,6 +10,9 @@ import { elementAt } from "../objects.ts";
 import { INT32_MAX, INT32_MIN, LENGTH, Tag, between, is, isInt32, ofShapes } from "../types.ts";
 import { Constant, type Val, VirtualArray, WideInteger } from "../values.ts";
 import { type Intrinsic, type Intrinsics, expectedTags } from "./intrinsic.ts";
+
+/** Beyond any Array, and so far within 32 bits that a loop can step on without a test. */
+const MAX_INDEX = 2 ** 30;
 
 function elementsOf(b: Builder, array: Val): string {
   return `${b.box(array)}.elements`;
@@ -27,26 +32,49 @@ function expectIndex(b: Builder, index: Val, kinds: number): boolean {
   return true;
 }
 
+/** The elements of a literal that has only constants. */
+function constantsIn(array: Val): Value[] | null {
+  const isConstant = array instanceof VirtualArray && array.elements.every((element) => element instanceof Constant);
+  return isConstant ? array.elements.map((element) => (element as Constant).value!) : null;
+}
+
+/** `%i[a b].include?(x)`, without the Array. */
+const includes: Intrinsic = (b, { receiver, args, site }) => {
+  const constants = constantsIn(receiver);
+  if (constants === null || constants.length === 0) return undefined;
+  const item = evaluated(b, args[0]);
+  if (constants.every((constant) => typeof constant === "number")) {
+    if (b.cautious || expectedTags(b, item, site.argumentKinds) !== Tag.Fixnum) return undefined;
+    guardTags(b, item, Tag.Fixnum);
+  } else if (!constants.every((constant) => constant instanceof RSymbol)) return undefined;
+  return booleanOf(b, constants.map((constant) => `${b.box(item)} === ${b.constant(constant).js}`).join(" || "));
+};
+
 /** `index` is a Fixnum, and counts from the end if it is negative. */
 function read(b: Builder, array: Val, index: Val): Val {
   if (array instanceof VirtualArray && index instanceof Constant)
     return array.elements.at(index.value as number) ?? b.nil;
-  const elements = b.temporary(elementsOf(b, array));
+  const constants = constantsIn(array);
+  const elements = constants === null ? b.temporary(elementsOf(b, array)) : b.ref(constants);
   if (b.typeOf(index).min >= 0) return b.value(`${index.js} < ${elements}.length ? ${elements}[${index.js}] : null`);
   const position = b.temporary(`${index.js} < 0 ? ${index.js} + ${elements}.length : ${index.js}`);
   return b.value(`${position} >= 0 && ${position} < ${elements}.length ? ${elements}[${position}] : null`);
 }
 
+export function isKnownMutable(b: Builder, object: Val): boolean {
+  return b.typeOf(object).shapes?.every((shape) => !shape.frozen) ?? false;
+}
+
 /** Guards that an object may be changed, unless its shape says so. */
 export function expectMutable(b: Builder, object: Val): boolean {
-  if (b.typeOf(object).shapes?.every((shape) => !shape.frozen)) return true;
+  if (isKnownMutable(b, object)) return true;
   if (b.cautious) return false;
   b.guard(`!${b.box(object)}.shape.frozen`);
   return true;
 }
 
 function append(b: Builder, array: Val, value: Val): Val | undefined {
-  if (b.cautious || !expectMutable(b, array)) return undefined;
+  if (b.cautious) return undefined;
   b.guard(`${elementsOf(b, array)}.length < ${MAX_GROWING_LENGTH}`);
   b.emit(`${elementsOf(b, array)}.push(${b.box(value)});`);
   return array;
@@ -67,11 +95,20 @@ function store(b: Builder, receiver: Val, index: Val, value: Val): Val | undefin
   return stored;
 }
 
-/** `[a, b].max` of Fixnums, without the Array. */
+function floatExtreme(b: Builder, numbers: readonly Val[], operator: "<" | ">"): Val | undefined {
+  if (numbers.some((number) => testTags(b, number, Tag.Float) === "false")) return undefined;
+  for (const number of numbers) guardTags(b, number, Tag.Float);
+  const doubles = numbers.map((number) => b.double(b.unbox(number)));
+  b.guard(doubles.map(({ js }) => `${js} === ${js}`).join(" && "));
+  return doubles.reduce((best, next) => b.double(`${next.js} ${operator} ${best.js} ? ${next.js} : ${best.js}`));
+}
+
+/** `[a, b].max` of Fixnums or of Floats, without the Array. */
 function extreme(operator: "<" | ">"): Intrinsic {
   return (b, { receiver, args, block, site }) => {
     if (!(receiver instanceof VirtualArray) || args.length > 0 || block !== b.nil || b.cautious) return undefined;
     const numbers = receiver.elements;
+    if (numbers.length > 0 && site.resultKinds === Kind.Float) return floatExtreme(b, numbers, operator);
     if (numbers.length === 0 || site.resultKinds & ~Kind.Fixnum) return undefined;
     if (numbers.some((number) => testTags(b, number, Tag.Fixnum) === "false")) return undefined;
     for (const number of numbers) guardTags(b, number, Tag.Fixnum);
@@ -93,7 +130,8 @@ function primitive(compile: (b: Builder, array: Val, other: Val) => Val | undefi
 
 export function arrayIntrinsics(): Intrinsics {
   const length: Intrinsic = (b, { receiver }) => size(b, receiver);
-  const push: Intrinsic = (b, { receiver, args }) => (args.length === 1 ? append(b, receiver, args[0]) : undefined);
+  const push: Intrinsic = (b, { receiver, args }) =>
+    args.length === 1 && expectMutable(b, receiver) ? append(b, receiver, args[0]) : undefined;
   const end =
     (index: number): Intrinsic =>
     (b, { receiver, args }) =>
@@ -115,6 +153,7 @@ export function arrayIntrinsics(): Intrinsics {
     "Array#push": push,
     "Array#pop": (b, { receiver, args }) =>
       args.length === 0 && expectMutable(b, receiver) ? b.value(`${elementsOf(b, receiver)}.pop() ?? null`) : undefined,
+    "Array#include?": includes,
     "Array#first": end(0),
     "Array#last": end(-1),
     "Array#max": extreme(">"),
@@ -122,7 +161,7 @@ export function arrayIntrinsics(): Intrinsics {
     "%Primitive#array_size": primitive(size),
     "%Primitive#array_at": primitive((b, array, index) => {
       if (!is(b.typeOf(index), Tag.Fixnum) && !expectIndex(b, index, Kind.Small)) return undefined;
-      b.state!.learn(index, between(0, b.typeOf(index).max));
+      b.state!.learn(index, between(0, Math.min(b.typeOf(index).max, MAX_INDEX)));
       return read(b, array, index);
     }),
     "%Primitive#array_store": (b, call) =>

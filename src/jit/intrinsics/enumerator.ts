@@ -1,7 +1,9 @@
 import { CallFlag } from "../../bytecode/instruction.ts";
 import type { Shape } from "../../object/shape.ts";
+import type { RSymbol } from "../../object/symbol.ts";
 import { classNamed } from "../../object/world.ts";
 import { CallSite } from "../../vm/call-site.ts";
+import type { Builder } from "../builder.ts";
 import { compileCall, newCall, plainArguments } from "../calls.ts";
 import { guardShapes } from "../guards.ts";
 import { Tag, is, ofShapes, shapesOf } from "../types.ts";
@@ -19,17 +21,34 @@ interface Origin {
 
 const origins = new WeakMap<Val, Origin>();
 
-const create: Intrinsic = (b, { args: [receiver, given, ...args], keywords }, callBuiltin) => {
-  const name = symbolOf(given);
-  const receivers = shapesOf(b.typeOf(receiver));
-  if (name === null || !receivers?.length || keywords.keys.length > 0) return undefined;
-  if (receivers.some(({ klass }) => klass.inherits(classNamed("Enumerator::Lazy")))) return undefined;
-  callBuiltin();
-  const [made] = b.peek(1);
-  b.state!.learn(made, ofShapes([classNamed("Enumerator").rootShape()]));
-  origins.set(made, { name: name.name, argumentCount: args.length, receivers });
-  return DONE;
-};
+function creating(isSized: boolean): Intrinsic {
+  return (b, { args: [receiver, given, ...rest], keywords, block }, callBuiltin) => {
+    const name = symbolOf(given);
+    const sizer = isSized ? symbolOf(rest[0]) : null;
+    const args = rest.slice(Number(isSized));
+    const receivers = shapesOf(b.typeOf(receiver));
+    if (name === null || !receivers?.length || keywords.keys.length > 0 || (isSized && sizer === null))
+      return undefined;
+    if (receivers.some(({ klass }) => klass.inherits(classNamed("Enumerator::Lazy")))) return undefined;
+    const origin = { name: name.name, argumentCount: args.length, receivers };
+    if (block === b.nil) return construct(b, origin, receiver, args, sizer);
+    callBuiltin();
+    const [made] = b.peek(1);
+    b.state!.learn(made, ofShapes([classNamed("Enumerator").rootShape()]));
+    origins.set(made, origin);
+    return DONE;
+  };
+}
+
+function construct(b: Builder, origin: Origin, receiver: Val, args: readonly Val[], sizer: RSymbol | null): Val {
+  const klass = classNamed("Enumerator");
+  const blank = `${b.ref(klass.allocator!)}(${b.ref(klass.rootShape())})`;
+  const call = `${b.box(receiver)}, ${b.ref(origin.name)}, [${b.boxAll(args)}]`;
+  const made = b.value(`${blank}.setCall(${call})`, ofShapes([klass.rootShape()]));
+  if (sizer !== null) b.emit(`${made.js}.size = ${b.ref(sizer.name)};`);
+  origins.set(made, origin);
+  return made;
+}
 
 /** It reads the call from the enumerator itself, which a program may have initialized again. */
 const run: Intrinsic = (b, call) => {
@@ -49,5 +68,9 @@ const run: Intrinsic = (b, call) => {
 };
 
 export function enumeratorIntrinsics(): Intrinsics {
-  return { "%Primitive#enumerator": create, "%Primitive#enumerator_run": run };
+  return {
+    "%Primitive#enumerator": creating(false),
+    "%Primitive#sized_enumerator": creating(true),
+    "%Primitive#enumerator_run": run,
+  };
 }

@@ -19,7 +19,7 @@ import { DONE, type Intrinsic, type Intrinsics } from "./intrinsic.ts";
 // The builtins that only pass a call on.
 
 /** The class that a receiver must be, since its singleton class is known. */
-function classOfReceiver(b: Builder, { receiver }: Call): RClass | null {
+export function classOfReceiver(b: Builder, { receiver }: Call): RClass | null {
   if (receiver instanceof Constant) return receiver.value instanceof RClass ? receiver.value : null;
   const [only, other] = new Set(b.typeOf(receiver).shapes?.map((shape) => shape.klass.attached));
   return only instanceof RClass && other === undefined && only.allocator !== null ? only : null;

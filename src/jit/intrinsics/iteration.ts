@@ -1,8 +1,8 @@
 import type { Builder } from "../builder.ts";
 import { guardLayout, testTags } from "../guards.ts";
 import { booleanOf } from "../locals.ts";
-import { FIXNUM, INT32_MAX, LENGTH, MAX, Tag, between } from "../types.ts";
-import { type Val, WideInteger, VirtualHash } from "../values.ts";
+import { FIXNUM, INT32_MAX, MAX, Tag, between } from "../types.ts";
+import { type Val, WideInteger } from "../values.ts";
 import { type Intrinsic, type Intrinsics, either, integerOrder } from "./intrinsic.ts";
 
 // The primitives in the loops of the prelude's iterators.
@@ -21,6 +21,17 @@ function onFixnums(
     return either(b, call, tests.join(" && "), () => quick(b, left.js, right.js), callBuiltin);
   };
 }
+
+/** A conversion that gives a Fixnum back as it is. */
+const keepsFixnum: Intrinsic = (b, call, callBuiltin) => {
+  const [value] = call.args;
+  const test = value instanceof WideInteger ? "false" : testTags(b, value, Tag.Fixnum);
+  const known = (): Val => {
+    b.state!.learn(value, FIXNUM);
+    return value;
+  };
+  return test === "false" ? undefined : either(b, call, test, known, callBuiltin);
+};
 
 /** A primitive whose arguments are a Hash and perhaps a position in it. */
 function onTable(compile: (b: Builder, table: string, position: string) => Val): Intrinsic {
@@ -43,12 +54,23 @@ export function iterationIntrinsics(): Intrinsics {
       (b, left, right) => b.value(`${left} + ${right}`, FIXNUM),
       (left, right) => `Math.abs(${left} + ${right}) <= ${MAX}`,
     ),
-    "%Primitive#hash_size": (b, call, callBuiltin) =>
-      call.args[0] instanceof VirtualHash
-        ? b.constant(call.args[0].keys.length)
-        : onTable((_, table) => b.value(`${table}.size`, LENGTH))(b, call, callBuiltin),
+    "%Primitive#hash_enter": onTable((b, table) => {
+      b.emit(`${table}.beginIteration();`);
+      return b.constant(-1);
+    }),
+    "%Primitive#hash_leave": onTable((b, table) => {
+      b.emit(`${table}.endIteration();`);
+      return b.nil;
+    }),
+    "%Primitive#hash_put_at"(b, { args: [table, at, value] }) {
+      b.emit(`${b.box(table)}.valueList[${b.box(at)}] = ${b.box(value)};`);
+      return b.nil;
+    },
+    "%Primitive#to_long": keepsFixnum,
+    "%Primitive#to_integer": keepsFixnum,
+    "%Primitive#sum_result": keepsFixnum,
     "%Primitive#hash_next": onTable((b, table, at) => b.value(`${table}.next(${at} + 1)`, between(-1, INT32_MAX))),
     "%Primitive#hash_key": onTable((b, table, at) => b.value(`${table}.keyAt(${at}) ?? null`)),
-    "%Primitive#hash_value": onTable((b, table, at) => b.value(`${table}.valueAt(${at}) ?? null`)),
+    "%Primitive#hash_value": onTable((b, table, at) => b.value(`${table}.valueList[${at}] ?? null`)),
   };
 }

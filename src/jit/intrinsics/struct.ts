@@ -1,10 +1,20 @@
-import type { MemberLayout } from "../../object/module.ts";
+import { lookup } from "../../object/method-lookup.ts";
+import type { MemberLayout, RClass } from "../../object/module.ts";
+import { objectConstructor } from "../../object/object.ts";
+import type { Value } from "../../object/value.ts";
+import { classNamed } from "../../object/world.ts";
+import { isBuiltin } from "../../vm/method-bodies.ts";
 import type { Builder } from "../builder.ts";
 import type { Call } from "../calls.ts";
-import { canWrite, writeVariable } from "../instance-variables.ts";
-import { shapesOf } from "../types.ts";
-import type { Val } from "../values.ts";
+import { canWrite, readVariable, writeVariable } from "../instance-variables.ts";
+import { ofShapes, shapesOf } from "../types.ts";
+import type { Keywords, Val } from "../values.ts";
+import { classOfReceiver } from "./forwarding.ts";
 import type { Intrinsics } from "./intrinsic.ts";
+
+function keywordValue({ keys, values }: Keywords, member: Value): Val | undefined {
+  return values[keys.findLastIndex((key) => key === member)];
+}
 
 /** What each member is given, in order. Null for a call that the builtin must refuse or convert. */
 function memberValues(b: Builder, { members, keywordInit }: MemberLayout, { args, keywords }: Call): Val[] | null {
@@ -13,11 +23,40 @@ function memberValues(b: Builder, { members, keywordInit }: MemberLayout, { args
     return fits ? members.map((_, index) => args[index] ?? b.nil) : null;
   }
   if (args.length > 0 || keywordInit === false || !keywords.keys.every((key) => members.includes(key))) return null;
-  return members.map((member) => keywords.values[keywords.keys.findLastIndex((key) => key === member)] ?? b.nil);
+  return members.map((member) => keywordValue(keywords, member) ?? b.nil);
+}
+
+/** A whole Data object, made in one step. `absent` gives the members that the call leaves out. */
+function newData(b: Builder, klass: RClass, call: Call, absent: (name: string) => Val | undefined): Val | undefined {
+  const { args, keywords } = call;
+  const layout = klass.memberLayout;
+  const initializer = lookup(klass, "initialize");
+  if (layout === null || klass.isSingleton || !isBuiltin(initializer.method)) return undefined;
+  const { members, variables, frozen } = layout;
+  if (initializer.method!.owner !== classNamed("Data") || members.length > frozen.inlineSlots) return undefined;
+  const isByName = args.length === 0 && keywords.keys.every((key) => members.includes(key));
+  if (!isByName && (keywords.keys.length > 0 || args.length !== members.length)) return undefined;
+  const values = members.map(
+    (member, index) => args[index] ?? keywordValue(keywords, member) ?? absent(variables[index]),
+  );
+  if (!values.every((value) => value !== undefined)) return undefined;
+  b.assume(initializer);
+  const object = b.value(`new ${b.ref(objectConstructor(frozen.inlineSlots))}(${b.ref(frozen)})`, ofShapes([frozen]));
+  values.forEach((value, index) => b.emit(`${object.js}.s${index} = ${b.box(value)};`));
+  return object;
 }
 
 export function structIntrinsics(): Intrinsics {
   return {
+    "%DataClass#new"(b, call) {
+      const klass = classOfReceiver(b, call);
+      return klass === null ? undefined : newData(b, klass, call, () => undefined);
+    },
+    "Data#with"(b, call) {
+      const possible = shapesOf(b.typeOf(call.receiver));
+      if (possible?.length !== 1 || call.keywords.keys.length === 0) return undefined;
+      return newData(b, possible[0].klass, call, (name) => readVariable(b, call.receiver, name, possible));
+    },
     "Struct#initialize"(b, call) {
       const possible = shapesOf(b.typeOf(call.receiver));
       const layout = possible?.length === 1 && canWrite(possible) ? possible[0].klass.memberLayout : null;
