@@ -75,6 +75,8 @@ const RING_WORDS = 1 << 17;
 const RING_BYTES = 4 * (Control.Size + RING_WORDS);
 const MAX_CHUNK_WORDS = 1 << 13;
 const MAX_CHUNK_TEXT = 1 << 16;
+/** At the start of the ring a writer looks at Consumed anyway, so that V8 has seen that happen. */
+const FIRST_WORDS = 1 << 10;
 /** In place of a sender: the rest of the ring is unused, and the next chunk is at its start. */
 const WRAP = -1;
 
@@ -128,16 +130,11 @@ export class Ring {
       const consumed = cells[Control.Consumed];
       const at = consumed & (RING_WORDS - 1);
       const sender = words[at + Header.Sender];
-      if (sender === WRAP) {
-        Atomics.store(cells, Control.Consumed, consumed + RING_WORDS - at);
-        continue;
-      }
-      const packet = this.readChunk(sender, at);
-      Atomics.store(
-        cells,
-        Control.Consumed,
-        consumed + chunkWords(words[at + Header.WordCount], words[at + Header.TextCount]),
-      );
+      // Here and in `writeChunk` the rare case has no code of its own, which would make V8 compile every caller again.
+      const toEnd = RING_WORDS - at;
+      const packet = sender === WRAP ? null : this.readChunk(sender, at);
+      const size = sender === WRAP ? toEnd : chunkWords(words[at + Header.WordCount], words[at + Header.TextCount]);
+      Atomics.store(cells, Control.Consumed, consumed + size);
       if (packet !== null) receive(sender, packet);
     }
   }
@@ -180,9 +177,11 @@ export class Ring {
     lock(cells, Control.WriteLock, sender);
     const written = cells[Control.Written];
     const position = written & (RING_WORDS - 1);
-    const skipped = position + size > RING_WORDS ? RING_WORDS - position : 0;
+    const toEnd = RING_WORDS - position;
+    const skipped = size > toEnd ? toEnd : 0;
     const end = written + skipped + size;
-    if ((end - this.consumed) >>> 0 > RING_WORDS) this.consumed = Atomics.load(cells, Control.Consumed);
+    if (position < FIRST_WORDS || (end - this.consumed) >>> 0 > RING_WORDS)
+      this.consumed = Atomics.load(cells, Control.Consumed);
     const fits = (end - this.consumed) >>> 0 <= RING_WORDS;
     if (fits) {
       const at = skipped === 0 ? position : 0;

@@ -13,10 +13,22 @@ const TUNING: Setting = {
   off: "--max-valid-polymorphic-map-count=4 --heap-growing-percent=0",
 };
 
+/** Objects that V8 guesses will last keep all that they refer to, which halves bench/ractors/alloc_fanout's speed at random. */
+const CROWDED: Setting = {
+  on: "--no-parallel-scavenge --no-allocation-site-pretenuring",
+  off: "--parallel-scavenge --allocation-site-pretenuring",
+};
+
+const OWN_COMPILER: Setting = { on: "--no-concurrent-recompilation", off: "--concurrent-recompilation" };
+/** By then a new thread has made its V8 instance, and has yet to load cached code. Missing that costs only speed. */
+const INSTANCE_DELAY_MS = 2.5;
+
 /** By then most programs have loaded the modules of Node's that they need. */
 const TUNING_DELAY_MS = 50;
 
+let isCommand = false;
 let isTuned = false;
+let isCrowded = false;
 let startingWorkers = 0;
 
 function setFlags(flags: string): void {
@@ -34,6 +46,7 @@ export function withFlags<T>({ on, off }: Setting, run: () => T): T {
 
 /** For the command. Flags belong to the whole process, so a host that embeds Ruby keeps its own. */
 export function tuneEngineSoon(): void {
+  isCommand = true;
   setTimeout(() => {
     isTuned = true;
     if (startingWorkers === 0) setFlags(TUNING.on);
@@ -43,5 +56,21 @@ export function tuneEngineSoon(): void {
 /** Suspends the tuning from a call with 1, before a worker starts, until one with -1. */
 export function countStartingWorker(change: 1 | -1): void {
   startingWorkers += change;
-  if (isTuned) setFlags(startingWorkers === 0 ? TUNING.on : TUNING.off);
+  const state = startingWorkers === 0 ? "on" : "off";
+  if (isTuned) setFlags(TUNING[state]);
+  if (isCrowded) setFlags(CROWDED[state]);
+}
+
+/**
+ * Starts a worker that leaves no core for V8's background threads, which would do their work late. It optimizes on its
+ * own thread, which V8 decides as it makes an instance, and from now on no young collection waits for a helper.
+ */
+export function withoutSpareCore<T>(start: () => T): T {
+  if (!isCommand) return start();
+  isCrowded = true;
+  return withFlags(OWN_COMPILER, () => {
+    const started = start();
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, INSTANCE_DELAY_MS);
+    return started;
+  });
 }

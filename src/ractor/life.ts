@@ -60,10 +60,16 @@ interface Arrival {
 
 /** A Ractor that lives no longer than this is brief. */
 const BRIEF_MS = 0.03;
+/** A worker's first Ractors run cold code, and get this much more. A second worker would have to warm up too. */
+const COLD_ALLOWANCE_MS = 0.5;
+/** The allowance is halved after this many. */
+const COLD_LIVES = 200;
 /** An offer waits this long for its worker to be free, so that its creator has time to find an idle one. */
 const QUEUE_MS = 3;
 /** While there is an idle one, since the creator may be waiting for a core. */
 const LONGEST_QUEUE_MS = 30;
+
+const lives = perVM(() => ({ count: 0 }));
 
 const queue = perVM(() => {
   const state = { arrivals: new Deque<Arrival>(), stuckSince: 0 };
@@ -146,7 +152,7 @@ function* live(ractor: RRactor, block: RProc, args: Value[]): Task {
   } catch {
     // Whatever goes wrong now, those who wait for the Ractor must hear that it has ended.
   }
-  const isBrief = clock.now() - start < BRIEF_MS;
+  const isBrief = clock.now() - start < BRIEF_MS + COLD_ALLOWANCE_MS / (1 + lives().count++ / COLD_LIVES);
   end(ractor, error === null ? outcomeOf(value) : { ending: Ending.Raised, parcel: packError(error) }, isBrief);
   return null;
 }

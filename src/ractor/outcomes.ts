@@ -67,7 +67,7 @@ handlers[Signal.Ended] = (_sender, args, parcel) => {
   const ractor = directory().kept.get(args[0]);
   if (ractor === undefined || ractor.outcome !== null) return;
   ractor.crossed ||= args[2] === 1;
-  if (ractor.family !== null) ractor.family.briefOn = args[3] === 1 ? ractor.host : null;
+  ractor.family?.noteLife(ractor.host, args[3] === 1);
   settle(ractor, { ending: args[1], parcel });
 };
 

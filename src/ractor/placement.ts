@@ -3,17 +3,33 @@ import { Code } from "../vm/code.ts";
 import type { RProc } from "../vm/proc.ts";
 import { type Cluster, Gauge } from "./cluster.ts";
 
+const MAX_BREVITY = 16;
+const LONG_LIFE_WEIGHT = 4;
+
 /** What a node knows of the Ractors that it has made from one block. They are likely to behave alike. */
 export class Family {
   /** Where the block is written. */
   readonly place: string | null;
   /** How many live on each worker. */
   readonly living: number[] = [];
-  /** The worker of the last one to end, if that took only microseconds. */
+  /** Where they queue, while most take only microseconds. */
   briefOn: number | null = null;
+  /** Rises with each brief life and falls with each other. One that a collection has held up proves little. */
+  private brevity: number = 0;
 
   constructor(origin: Code | RProc) {
     this.place = origin instanceof Code ? `${origin.sequence.path}:${origin.sequence.line}` : null;
+  }
+
+  noteLife(worker: number, wasBrief: boolean): void {
+    this.brevity = wasBrief ? Math.min(this.brevity + 1, MAX_BREVITY) : Math.max(this.brevity - LONG_LIFE_WEIGHT, 0);
+    if (this.brevity === 0) this.briefOn = null;
+    else this.briefOn ??= worker;
+  }
+
+  spreadOut(): void {
+    this.brevity = 0;
+    this.briefOn = null;
   }
 
   count(worker: number, change: number): void {
@@ -58,8 +74,12 @@ export function leastLoaded(cluster: Cluster, family: Family): number {
   return best;
 }
 
+/** One that has not been started counts. */
 export function hasIdleWorker(cluster: Cluster): boolean {
-  return cluster.livingWorkers().some((worker) => cluster.get(worker, Gauge.Runnable) === 0);
+  for (let worker = 1; worker < cluster.nodeCount; worker++) {
+    if (!cluster.isDead(worker) && cluster.get(worker, Gauge.Runnable) === 0) return true;
+  }
+  return false;
 }
 
 /** A clearly better worker for a Ractor that has yet to start on `current`, or null. */

@@ -1,6 +1,6 @@
-import { countStartingWorker } from "../host/v8-flags.ts";
+import { countStartingWorker, withoutSpareCore } from "../host/v8-flags.ts";
 import { holderMemory, shareHolders } from "../host/descriptor/holders.ts";
-import { type PoolControl, WorkerPool } from "../host/worker-pool.ts";
+import { type PoolControl, WorkerPool, coreCount } from "../host/worker-pool.ts";
 import type { Task } from "../object/result.ts";
 import { type RString, newString } from "../object/string.ts";
 import { world } from "../object/world.ts";
@@ -52,7 +52,8 @@ class Workers implements PoolControl {
       holders: holderMemory(),
       recordings: nodeHooks.saveRecordings(),
     };
-    this.pool.start(setup).catch((error: unknown) => this.lose(index, error));
+    const start = (): Promise<void> => this.pool.start(setup);
+    (index >= coreCount() - 1 ? withoutSpareCore(start) : start()).catch((error: unknown) => this.lose(index, error));
   }
 
   warmed(index: number): void {

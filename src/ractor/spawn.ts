@@ -19,10 +19,12 @@ import type { Parcel } from "./transfer/parcel.ts";
 
 /** How long a worker has to start a Ractor before its creator looks for a better one. */
 const OFFER_MS = 1;
+/** Where brief Ractors queue, a delay is more likely a pause of the worker's than a Ractor that runs on. */
+const BRIEF_OFFER_MS = 20;
 const MAX_REVIEWED = 64;
 
 class Offer {
-  readonly madeAt: number = scheduler().clock.now();
+  readonly dueAt: number;
   private readonly ractor: RRactor;
   private readonly block: RProc;
   private readonly args: Parcel;
@@ -31,6 +33,7 @@ class Offer {
     this.ractor = ractor;
     this.block = block;
     this.args = args;
+    this.dueAt = scheduler().clock.now() + (ractor.family!.briefOn === null ? OFFER_MS : BRIEF_OFFER_MS);
   }
 
   get isOpen(): boolean {
@@ -70,7 +73,7 @@ class Offer {
     const { ractor } = this;
     if (!cluster.flags.set(ractor.serial + Serial.Claimed)) return;
     ractor.family!.count(ractor.host, -1);
-    ractor.family!.briefOn = null;
+    ractor.family!.spreadOut();
     cluster.add(ractor.host, Gauge.Residents, -1);
     cluster.add(ractor.host, Gauge.Arriving, -1);
     ractor.facts[2] = worker;
@@ -98,7 +101,7 @@ function reviewOffers(open: Deque<Offer>, now: number): void {
     const offer = open.shift();
     if (!offer.isOpen) continue;
     left--;
-    if (now < offer.madeAt + OFFER_MS || !offer.reconsider()) open.push(offer);
+    if (now < offer.dueAt || !offer.reconsider()) open.push(offer);
   }
 }
 
