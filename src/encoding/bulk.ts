@@ -1,4 +1,16 @@
-import { type ByteString, SCRATCH_SIZE, loadScratch, scratchBuffer, bytesFromBuffer } from "./text.ts";
+import {
+  type ByteString,
+  SCRATCH_SIZE,
+  loadScratch,
+  scratchBuffer,
+  scratchView,
+  scratchWords,
+  bytesFromBuffer,
+  byteOf,
+  indexIn,
+  sizeOf,
+  sliceOf,
+} from "./text.ts";
 
 // Loops over many bytes, which take them four at a time.
 
@@ -7,14 +19,11 @@ export const BULK = 48;
 
 type WordLoop = (words: Int32Array, count: number, state: number, operand: number) => number;
 
-let scratchWords: Int32Array | undefined;
-
 /** The scratch buffer, with up to `SCRATCH_SIZE` bytes at its start and zeros in the rest of their last word. */
 function loadWords(bytes: ByteString): Int32Array {
-  const words = (scratchWords ??= new Int32Array(scratchBuffer(0).buffer));
-  words[(bytes.length - 1) >> 2] = 0;
+  scratchWords[(sizeOf(bytes) - 1) >> 2] = 0;
   loadScratch(bytes);
-  return words;
+  return scratchWords;
 }
 
 /** Runs `loop` over the bytes in pieces, each time on what it gave before. */
@@ -60,10 +69,15 @@ function addEqualBytes(words: Int32Array, count: number, total: number, byte: nu
   return total;
 }
 
+/** V8 finds one byte in the time that it takes to go over this many. */
+const SPARSE = 24;
+
 export function countByte(bytes: ByteString, byte: number): number {
-  if (bytes.length >= BULK) return foldWords(bytes, addEqualBytes, byte === 0 ? 0 - (-bytes.length & 3) : 0, byte);
+  const needle = String.fromCharCode(byte);
   let count = 0;
-  for (let offset = 0; offset < bytes.length; offset++) if (bytes.charCodeAt(offset) === byte) count++;
+  for (let at = indexIn(bytes, needle, 0); at >= 0; at = indexIn(bytes, needle, at + 1)) {
+    if (++count > 8 && count * SPARSE > at && byte !== 0) return foldWords(bytes, addEqualBytes, 0, byte);
+  }
   return count;
 }
 
@@ -74,24 +88,25 @@ function addContinuations(words: Int32Array, count: number, total: number): numb
 
 /** How many bytes have the form of those that continue a UTF-8 character. */
 export function countContinuations(bytes: ByteString): number {
-  if (bytes.length >= BULK) return foldWords(bytes, addContinuations, 0, 0);
+  const size = sizeOf(bytes);
+  if (size >= BULK) return foldWords(bytes, addContinuations, 0, 0);
   let count = 0;
-  for (let offset = 0; offset < bytes.length; offset++) if ((bytes.charCodeAt(offset) & 0xc0) === 0x80) count++;
+  for (let offset = 0; offset < size; offset++) if ((byteOf(bytes, offset) & 0xc0) === 0x80) count++;
   return count;
 }
 
 /** Replaces each byte with its entry in the table. */
 export function mapBytes(bytes: ByteString, table: Int16Array): ByteString {
   let result = "";
-  for (let start = 0; start < bytes.length; start += SCRATCH_SIZE) {
-    const piece = bytes.slice(start, start + SCRATCH_SIZE);
+  for (let start = 0, size = sizeOf(bytes); start < size; start += SCRATCH_SIZE) {
+    const piece = size <= SCRATCH_SIZE ? bytes : sliceOf(bytes, start, start + SCRATCH_SIZE);
     const words = loadWords(piece);
-    for (let i = 0, count = (piece.length + 3) >> 2; i < count; i++) {
+    for (let i = 0, count = (sizeOf(piece) + 3) >> 2; i < count; i++) {
       const word = words[i];
       const low = table[word & 0xff] | (table[(word >> 8) & 0xff] << 8);
       words[i] = low | (table[(word >> 16) & 0xff] << 16) | (table[word >>> 24] << 24);
     }
-    result += bytesFromBuffer(scratchBuffer(0), 0, piece.length);
+    result += bytesFromBuffer(scratchBuffer(0), 0, sizeOf(piece));
   }
   return result;
 }
@@ -99,8 +114,8 @@ export function mapBytes(bytes: ByteString, table: Int16Array): ByteString {
 /** Drops each byte that is the same as the one before it, if `members` has it. */
 export function squeezeBytes(bytes: ByteString, members: Uint8Array | null): ByteString {
   const buffer = loadScratch(bytes);
-  const view = bytes.length < BULK ? null : new DataView(buffer.buffer);
-  const end = bytes.length;
+  const end = sizeOf(bytes);
+  const view = end < BULK ? null : end <= SCRATCH_SIZE ? scratchView : new DataView(buffer.buffer);
   let length = 0;
   for (let offset = 0, previous = -1; offset < end; offset++) {
     for (let word; view !== null && offset + 4 < end; offset += 4, length += 4, previous = word >>> 24) {

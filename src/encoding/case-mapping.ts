@@ -1,6 +1,6 @@
 import { charText, splitChars } from "./ctype.ts";
 import type { Encoding } from "./encoding.ts";
-import { type ByteString, bytesFromBuffer, loadScratch } from "./text.ts";
+import { type ByteString, byteOf, bytesFromBuffer, loadScratch, sizeOf, sliceOf } from "./text.ts";
 import { decodeText, encodeText } from "./transcode/charset.ts";
 
 export type CaseMapping = "upcase" | "downcase" | "capitalize" | "swapcase" | "fold";
@@ -10,9 +10,9 @@ export function mapAsciiCase(bytes: ByteString, mapping: CaseMapping): ByteStrin
   switch (mapping) {
     case "upcase":
       // V8 leaves compiled code for `toUpperCase`, though not for `toLowerCase`.
-      return bytes.length === 1 ? upcaseFirst(bytes) : bytes.toUpperCase();
+      return sizeOf(bytes) === 1 ? upcaseFirst(bytes) : bytes.toUpperCase();
     case "capitalize":
-      return bytes === "" ? bytes : upcaseFirst(bytes) + bytes.slice(1).toLowerCase();
+      return sizeOf(bytes) === 0 ? bytes : upcaseFirst(bytes) + sliceOf(bytes, 1, sizeOf(bytes)).toLowerCase();
     case "swapcase":
       return swapAsciiCase(bytes);
     default:
@@ -21,7 +21,7 @@ export function mapAsciiCase(bytes: ByteString, mapping: CaseMapping): ByteStrin
 }
 
 function upcaseFirst(bytes: ByteString): ByteString {
-  const code = bytes.charCodeAt(0);
+  const code = byteOf(bytes, 0);
   return String.fromCharCode(code >= 0x61 && code <= 0x7a ? code - 0x20 : code);
 }
 

@@ -1,7 +1,7 @@
 import { isPrintable, isPrintableBeyondAscii } from "./ctype.ts";
 import { type Encoding, UTF_8 } from "./encoding.ts";
 import { Pieces } from "./pieces.ts";
-import { type ByteString, byteOf, sizeOf, sliceOf } from "./text.ts";
+import { type ByteString, byteOf, flatten, sizeOf, sliceOf } from "./text.ts";
 
 export const NAMED_ESCAPES: Readonly<Record<string, string | undefined>> = {
   "\n": "n",
@@ -94,24 +94,29 @@ export function dumpBytes(bytes: ByteString, encoding: Encoding): string {
 
 /** Replaces single bytes, as escaping for HTML or a URL does. */
 export class ByteEscaper {
-  private replacements: readonly (ByteString | null)[] | null = null;
+  private replacements: readonly (ByteString | null)[] = [];
+  private special: RegExp | null = null;
 
   /** `replace` gives null for a byte that stays. */
   constructor(private readonly replace: (byte: ByteString) => ByteString | null) {}
 
   escape(bytes: ByteString): ByteString {
-    const replacements = (this.replacements ??= Array.from({ length: 256 }, (_, byte) =>
-      this.replace(String.fromCharCode(byte)),
-    ));
-    const size = sizeOf(bytes);
+    const special = this.special ?? this.prepare();
+    special.lastIndex = 0;
+    if (!special.test(flatten(bytes))) return bytes;
     const result = new Pieces("");
     let copied = 0;
-    for (let at = 0; at < size; at++) {
-      const replacement = replacements[byteOf(bytes, at)];
-      if (replacement === null) continue;
-      result.add(sliceOf(bytes, copied, at) + replacement);
+    do {
+      const at = special.lastIndex - 1;
+      result.add(sliceOf(bytes, copied, at) + this.replacements[byteOf(bytes, at)]!);
       copied = at + 1;
-    }
-    return copied === 0 ? bytes : result.bytes + sliceOf(bytes, copied, size);
+    } while (special.test(bytes));
+    return result.bytes + sliceOf(bytes, copied, sizeOf(bytes));
+  }
+
+  private prepare(): RegExp {
+    this.replacements = Array.from({ length: 256 }, (_, byte) => this.replace(String.fromCharCode(byte)));
+    const members = this.replacements.map((replacement, byte) => (replacement === null ? "" : escapeByte(byte)));
+    return (this.special = new RegExp(`[${members.join("")}]`, "g"));
   }
 }

@@ -31,7 +31,7 @@ const NON_ASCII = /[\u0080-\uffff]/;
 export function isAscii(string: string): boolean {
   const length = sizeOf(string);
   // Entering the regexp engine costs as much as looking at a dozen units, and entering Node as much as a hundred more.
-  if (length > 12) return length < 128 ? !NON_ASCII.test(flatten(string)) : isLongAscii(string);
+  if (length > 12) return length < 96 ? !NON_ASCII.test(flatten(string)) : isLongAscii(string);
   let union = 0;
   for (let i = 0; i < length; i++) union |= byteOf(string, i);
   return union < 0x80;
@@ -53,11 +53,14 @@ interface Latin1Buffer extends Buffer {
 }
 
 export const SCRATCH_SIZE = 65536;
-let scratch: Buffer | undefined;
+/** V8 builds the address and the length of a constant buffer into its code. */
+const scratch = Buffer.allocUnsafeSlow(SCRATCH_SIZE);
+export const scratchView = new DataView(scratch.buffer);
+export const scratchWords = new Int32Array(scratch.buffer);
 
 /** Room to assemble bytes in. It is shared, so take them out with `bytesFromBuffer` before doing anything else. */
 export function scratchBuffer(size: number): Buffer {
-  return size > SCRATCH_SIZE ? Buffer.allocUnsafeSlow(size) : (scratch ??= Buffer.allocUnsafeSlow(SCRATCH_SIZE));
+  return size > SCRATCH_SIZE ? Buffer.allocUnsafeSlow(size) : scratch;
 }
 
 /** Copies bytes into a buffer that has room for them. */
@@ -76,12 +79,20 @@ export function loadScratch(bytes: ByteString): Buffer {
 }
 
 export function bytesFromBuffer(buffer: Buffer, start: number, end: number): ByteString {
-  if (end - start > 8 || start + 8 > buffer.length) return (buffer as Latin1Buffer).latin1Slice(start, end);
-  // Making eight bytes and dropping some takes half as long as a call into Node.
-  const b = buffer;
-  const i = start;
-  const eight = String.fromCharCode(b[i], b[i + 1], b[i + 2], b[i + 3], b[i + 4], b[i + 5], b[i + 6], b[i + 7]);
-  return eight.slice(0, end - start);
+  const count = end - start;
+  return count > 12 || start + 12 > buffer.length
+    ? (buffer as Latin1Buffer).latin1Slice(start, end)
+    : fewBytes(buffer, start, count);
+}
+
+/** Making a few bytes and dropping some takes half as long as a call into Node. */
+function fewBytes(b: Buffer, i: number, count: number): ByteString {
+  if (count <= 1) return count === 1 ? String.fromCharCode(b[i]) : "";
+  // prettier-ignore
+  const more = count <= 4 ? String.fromCharCode(b[i], b[i + 1], b[i + 2], b[i + 3])
+    : count <= 8 ? String.fromCharCode(b[i], b[i + 1], b[i + 2], b[i + 3], b[i + 4], b[i + 5], b[i + 6], b[i + 7])
+    : String.fromCharCode(b[i], b[i + 1], b[i + 2], b[i + 3], b[i + 4], b[i + 5], b[i + 6], b[i + 7], b[i + 8], b[i + 9], b[i + 10], b[i + 11]);
+  return (count & 3) === 0 ? more : sliceOf(more, 0, count);
 }
 
 /** Node's Buffer is the one fast converter between the two forms. */
@@ -101,14 +112,21 @@ export function decodeUtf8(bytes: ByteString): string {
 const { fill } = Uint8Array.prototype;
 
 const RUN = 128;
-const runs: ByteString[] = [];
+/** By the byte, and then by the count. */
+const runs = Array<(ByteString | undefined)[] | undefined>(256);
 
-/** `count` copies of one byte. Cutting them off a long run is several times faster than making them. */
+/** `count` copies of one byte. */
 export function runOf(byte: ByteString, count: number): ByteString {
   if (count <= 0) return "";
-  if (count > RUN && count <= SCRATCH_SIZE)
-    return bytesFromBuffer(fill.call(scratchBuffer(count), byteOf(byte, 0), 0, count) as Buffer, 0, count);
-  return count > RUN ? byte.repeat(count) : (runs[byte.charCodeAt(0)] ??= byte.repeat(RUN)).slice(0, count);
+  const known = count < RUN ? runs[byteOf(byte, 0)]?.[count] : undefined;
+  return known ?? newRun(byte, count);
+}
+
+function newRun(byte: ByteString, count: number): ByteString {
+  if (count > SCRATCH_SIZE) return byte.repeat(count);
+  const run = bytesFromBuffer(fill.call(scratch, byteOf(byte, 0), 0, count) as Buffer, 0, count);
+  if (count < RUN) (runs[byteOf(byte, 0)] ??= Array<undefined>(RUN))[count] = run;
+  return run;
 }
 
 /** V8 copies a shorter string when it joins or cuts it. */

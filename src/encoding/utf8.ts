@@ -1,14 +1,18 @@
 import { measureUtf8 } from "./scheme.ts";
-import { type ByteString, loadScratch, sizeOf } from "./text.ts";
+import { type ByteString, SCRATCH_SIZE, byteOf, loadScratch, scratchWords, sizeOf } from "./text.ts";
 
 /** How many more bytes there are than characters, or -1 if some are invalid. */
 export function utf8Surplus(bytes: ByteString): number {
   const end = sizeOf(bytes);
   const data = loadScratch(bytes);
+  const words = end <= SCRATCH_SIZE ? scratchWords : new Int32Array(data.buffer, 0, end >> 2);
   let surplus = 0;
   for (let offset = 0; offset < end; offset++) {
     const lead = data[offset];
-    if (lead < 0x80) continue;
+    if (lead < 0x80) {
+      if ((offset & 3) === 3) while (offset + 4 < end && (words[(offset + 1) >> 2] & 0x80808080) === 0) offset += 4;
+      continue;
+    }
     // After most leads any continuation bytes will do, and the others are left to the general rule.
     const usual = lead >= 0xc2 && lead < 0xe0 ? 1 : lead > 0xe0 && lead < 0xed ? 2 : 0;
     const isUsual =
@@ -29,14 +33,14 @@ export function utf8LengthFor(lead: number): number {
 
 /** The offset `count` characters after `offset`, or the end of the bytes if that comes first. */
 export function skipUtf8(bytes: ByteString, offset: number, count: number): number {
-  for (const end = bytes.length; count > 0 && offset < end; count--) offset += utf8LengthFor(bytes.charCodeAt(offset));
+  for (const end = sizeOf(bytes); count > 0 && offset < end; count--) offset += utf8LengthFor(byteOf(bytes, offset));
   return offset;
 }
 
 /** Where the last `count` characters start. There must be that many. */
 export function startOfLastUtf8(bytes: ByteString, count: number): number {
-  let offset = bytes.length;
-  while (count > 0) if ((bytes.charCodeAt(--offset) & 0xc0) !== 0x80) count--;
+  let offset = sizeOf(bytes);
+  while (count > 0) if ((byteOf(bytes, --offset) & 0xc0) !== 0x80) count--;
   return offset;
 }
 

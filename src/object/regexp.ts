@@ -1,11 +1,13 @@
 import { BINARY, type Encoding } from "../encoding/encoding.ts";
 import type { ByteString } from "../encoding/text.ts";
+import type { Engine } from "../regexp/engine.ts";
 import type { Match } from "../regexp/match.ts";
 import type { Pattern } from "../regexp/pattern.ts";
 import { RBasic } from "./basic.ts";
 import { typeError } from "./errors.ts";
 import { inheritFlatly } from "./flat.ts";
 import type { Shape } from "./shape.ts";
+import { Traits, traitsOfPart } from "./string-traits.ts";
 import { RString } from "./string.ts";
 
 export class RRegexp extends RBasic {
@@ -17,14 +19,17 @@ export class RRegexp extends RBasic {
   timeout: number | null = null;
   /** Null until it is initialized. */
   compiled: Pattern | null = null;
+  /** Once they are known to need no error or warning: the engines for subjects in ASCII and in valid UTF-8. */
+  asciiEngine: Engine | null = null;
+  utf8Engine: Engine | null = null;
 
   get pattern(): Pattern {
-    this.checkInitialized();
-    return this.compiled!;
+    return this.compiled ?? this.checkInitialized();
   }
 
-  checkInitialized(): void {
+  checkInitialized(): Pattern {
     if (this.compiled === null) throw typeError("uninitialized Regexp");
+    return this.compiled;
   }
 }
 
@@ -34,26 +39,27 @@ export class RMatchData {
   regexp: RRegexp | null;
   match: Match;
   private string: RString;
-  private encoding: Encoding;
+  /** Those of the String when it was matched. */
+  private traits: Traits;
 
   constructor(shape: Shape, regexp: RRegexp | null, string: RString, match: Match) {
     this.shape = shape;
     this.regexp = regexp;
     this.match = match;
     this.string = string;
-    this.encoding = string.encoding;
+    this.traits = string.traits;
   }
 
   /** The String as it was. While that is unchanged it is the String itself, with all that it knows of its characters. */
   get subject(): RString {
-    const { string, match, encoding } = this;
-    const unchanged = string.encoding === encoding && string.bytes === match.subject;
-    return unchanged ? string : (this.string = new RString(match.subject, encoding));
+    const { string, match, traits } = this;
+    const unchanged = ((string.traits ^ traits) & Traits.Encoding) === 0 && string.bytes === match.subject;
+    return unchanged ? string : (this.string = new RString(match.subject, traits & Traits.Encoding));
   }
 
   set subject(string: RString) {
     this.string = string;
-    this.encoding = string.encoding;
+    this.traits = string.traits;
   }
 
   /** Includes the whole match. */
@@ -63,7 +69,7 @@ export class RMatchData {
 
   group(index: number): RString | null {
     const bytes = this.match.group(index);
-    return bytes === undefined ? null : this.subject.derive(bytes);
+    return bytes === undefined ? null : new RString(bytes, traitsOfPart(this.traits));
   }
 
   groups(from: number): (RString | null)[] {

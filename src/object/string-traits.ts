@@ -29,3 +29,8 @@ export const enum Limit {
 export function isValidUtf8(traits: Traits): boolean {
   return (traits & (Traits.Encoding | Traits.Valid)) === Traits.ValidUtf8;
 }
+
+/** All that is known of a part of a String is its encoding, and that it is ASCII if the whole is. */
+export function traitsOfPart(traits: Traits): Traits {
+  return traits & (traits & Traits.Ascii ? Traits.Encoding | Traits.ValidAscii : Traits.Encoding);
+}

@@ -11,7 +11,7 @@ import { rubyError } from "./errors.ts";
 import type { RException } from "./exception.ts";
 import type { Shape } from "./shape.ts";
 import { charsBefore, countCharacters, cutsCleanly, findChar, surplusOfPart } from "./string-positions.ts";
-import { Limit, Traits, isValidUtf8 } from "./string-traits.ts";
+import { Limit, Traits, isValidUtf8, traitsOfPart } from "./string-traits.ts";
 import { shapes } from "./world.ts";
 
 /**
@@ -184,8 +184,7 @@ export class RString {
 
   /** A new String in this encoding, of bytes that are sure to be ASCII if this string is. */
   derive(bytes: ByteString): RString {
-    const traits = this.traits;
-    return new RString(bytes, traits & (traits & Traits.Ascii ? Traits.Encoding | Traits.ValidAscii : Traits.Encoding));
+    return new RString(bytes, traitsOfPart(this.traits));
   }
 
   /** A new String in this encoding, of the same characters in any order, give or take some ASCII ones. */

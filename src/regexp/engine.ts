@@ -1,8 +1,8 @@
 import type { Encoding } from "../encoding/encoding.ts";
-import { type ByteString, sizeOf, flatten } from "../encoding/text.ts";
+import { type ByteString, byteOf, sizeOf, flatten } from "../encoding/text.ts";
 import { compile } from "./compiler.ts";
 import { worstCaseSteps } from "./cost.ts";
-import { ANY_BYTE, FirstBytes } from "./first-bytes.ts";
+import { ANY_BYTE, FirstBytes, maskToTable } from "./first-bytes.ts";
 import { Match, type Rematcher } from "./match.ts";
 import { Matcher } from "./matcher.ts";
 import type { Program } from "./program.ts";
@@ -16,6 +16,7 @@ const NATIVE_STEPS_PER_BYTE = 256;
 const MAX_NATIVE_SOURCE = 100_000;
 /** The matcher pauses after this many steps, which take well under a millisecond. */
 const SLICE = 20_000;
+const USES_BEFORE_TABLE = 50;
 
 /** A search that has used up its steps. */
 export class PausedSearch {
@@ -57,6 +58,11 @@ export class Engine implements Rematcher {
   private idleMatcher: Matcher | null = null;
   /** A match can start only where the search does. */
   private readonly anchored: boolean;
+  /** For each byte, zero if no match can start with it. It is made when a pattern has been used a few times. */
+  private starts: Uint8Array | null = null;
+  private uses: number = 0;
+  /** What `test` has said of each subject of one byte: zero if it has not been asked, one for false and two for true. */
+  private verdicts: Uint8Array | null = null;
 
   constructor(
     private readonly tree: Tree,
@@ -71,6 +77,7 @@ export class Engine implements Rematcher {
 
   /** The first match that starts at or after `from`. */
   search(subject: ByteString, from: number): SearchResult {
+    if (this.anchored && this.isRuledOut(subject, from)) return null;
     const regexp = this.native(this.searching, sizeOf(subject) - from);
     if (regexp !== null) {
       try {
@@ -86,6 +93,32 @@ export class Engine implements Rematcher {
 
   /** Like `search`, for a caller that needs no match. */
   test(subject: ByteString, from: number): boolean | PausedSearch {
+    if (sizeOf(subject) === 1 && from === 0) return this.testByte(subject);
+    return this.anchored && this.isRuledOut(subject, from) ? false : this.testAny(subject, from);
+  }
+
+  /** A lexer asks about one character at a time. */
+  private testByte(subject: ByteString): boolean | PausedSearch {
+    const verdicts = (this.verdicts ??= new Uint8Array(256));
+    const byte = byteOf(subject, 0);
+    if (verdicts[byte] !== 0) return verdicts[byte] === 2;
+    const result = this.testAny(subject, 0);
+    if (typeof result === "boolean") verdicts[byte] = result ? 2 : 1;
+    return result;
+  }
+
+  /** Whether no match can start at `at`. A `case` or a lexer tries many patterns, and one byte rules out most. */
+  isRuledOut(subject: ByteString, at: number): boolean {
+    const starts = this.starts ?? this.learnStarts();
+    return starts !== null && at < sizeOf(subject) && starts[byteOf(subject, at)] === 0;
+  }
+
+  private learnStarts(): Uint8Array | null {
+    if (++this.uses < USES_BEFORE_TABLE) return null;
+    return (this.starts = maskToTable(this.firstBytes.of(this.tree.root, ANY_BYTE)));
+  }
+
+  private testAny(subject: ByteString, from: number): boolean | PausedSearch {
     const regexp = this.native(this.searching, sizeOf(subject) - from);
     if (regexp !== null) {
       try {

@@ -1,4 +1,4 @@
-import type { ByteString } from "../encoding/text.ts";
+import { type ByteString, sliceOf } from "../encoding/text.ts";
 
 /** Finds again, in more detail, a match that V8 found. */
 export interface Rematcher {
@@ -23,7 +23,7 @@ export class Match {
   /** Undefined for a group that took no part, or does not exist. */
   group(index: number): ByteString | undefined {
     if (this.texts !== null) return this.texts[index];
-    if (index === 0) return this.subject.slice(this.start, this.end);
+    if (index === 0) return sliceOf(this.subject, this.start, this.end);
     if (this.offsets === null) return (this.texts = this.rematcher?.textsAt(this.subject, this.start) ?? null)?.[index];
     const start = this.offsets[2 * index];
     return start >= 0 ? this.subject.slice(start, this.offsets[2 * index + 1]) : undefined;

@@ -1,7 +1,6 @@
 import { type Encoding, US_ASCII } from "../encoding/encoding.ts";
 import type { ByteString } from "../encoding/text.ts";
 import { Engine } from "./engine.ts";
-import { ANY_BYTE, FirstBytes, maskToTable } from "./first-bytes.ts";
 import { parse } from "./parser.ts";
 import { isCapture, type Node, someNode, SYNTAX_OPTIONS, type Tree } from "./tree.ts";
 
@@ -28,7 +27,6 @@ export class Pattern {
   readonly groupCount: number;
   /** What it matches can depend on the text before the start of the match. */
   readonly looksBack: boolean;
-  private starts: Uint8Array | null = null;
   private ascii: Engine | null = null;
   private readonly engines: (Engine | undefined)[] = [];
 
@@ -40,15 +38,6 @@ export class Pattern {
   /** For subjects that are all ASCII, in any encoding that extends it. */
   get asciiEngine(): Engine {
     return (this.ascii ??= new Engine(this.tree, US_ASCII));
-  }
-
-  /** For each byte, zero if it is an ASCII character with which no match can start. */
-  get asciiStarts(): Uint8Array {
-    return this.starts ?? this.findStarts();
-  }
-
-  private findStarts(): Uint8Array {
-    return (this.starts = maskToTable(new FirstBytes(US_ASCII).of(this.tree.root, ANY_BYTE)).fill(1, 0x80));
   }
 
   engineFor(encoding: Encoding): Engine {

@@ -94,8 +94,13 @@ export function keywordError(problem: "missing" | "unknown", keys: readonly Valu
 
 /** A builtin's keyword arguments in the order of `names`, undefined where one was not given. It refuses any others. */
 export function takeKeywords(keywords: RHash | undefined, names: readonly string[]): (Value | undefined)[] {
-  const values = names.map((name) => keywords?.getSymbol(symbol(name)));
-  const unknown = keywords?.keys().filter((key) => !(key instanceof RSymbol && names.includes(key.name))) ?? [];
-  if (unknown.length > 0) throw keywordError("unknown", unknown);
+  if (keywords === undefined) return [];
+  const values = names.map((name) => keywords.getSymbol(symbol(name)));
+  if (values.reduce((count: number, value) => (value === undefined ? count : count + 1), 0) < keywords.size) {
+    throw keywordError(
+      "unknown",
+      keywords.keys().filter((key) => !(key instanceof RSymbol && names.includes(key.name))),
+    );
+  }
   return values;
 }

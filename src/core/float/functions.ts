@@ -1,3 +1,4 @@
+import { shortDecimal } from "../../encoding/digits.ts";
 import { rubyError } from "../../object/errors.ts";
 import { multiply, shiftLeft } from "../../object/integer.ts";
 import type { Integer } from "../../object/value.ts";
@@ -7,6 +8,8 @@ import { type Rounding, roundedQuotient } from "../numeric/rounding.ts";
 /** As `Float#to_s` gives it. JavaScript picks the same shortest digits. */
 export function floatToString(value: number): string {
   const magnitude = Math.abs(value);
+  const short = shortDecimal(magnitude);
+  if (short !== undefined) return value < 0 ? `-${short}` : short;
   if (magnitude >= 1e-4 && !Number.isInteger(value)) return `${value}`;
   if (magnitude >= 1 && magnitude < 1e15) return `${value}.0`;
   if (value === 0) return Object.is(value, -0) ? "-0.0" : "0.0";

@@ -1,4 +1,4 @@
-import { digitsOf } from "../../encoding/digits.ts";
+import { decimalWithPoint, digitsOf } from "../../encoding/digits.ts";
 import { POWERS_OF_TEN } from "../numeric/decimal-value.ts";
 
 // The digits of Floats for `%f`, `%e`, `%g` and `%a`. Every function takes a finite number that is not negative.
@@ -20,17 +20,20 @@ function divideToEven(dividend: bigint, divisor: bigint): bigint {
   return excess > 0n || (excess === 0n && quotient % 2n === 1n) ? quotient + 1n : quotient;
 }
 
+/** For a value that has been scaled to between 1 and `QUICK_DIGITS` digits. */
+function roundQuickly(scaled: number): number {
+  const whole = Math.floor(scaled);
+  const aboveHalf = scaled - whole - 0.5;
+  if (Math.abs(aboveHalf) > scaled * 1e-14) return aboveHalf > 0 ? whole + 1 : whole;
+  // Within its own error bound, CRuby takes the value for a tie: 5.015 and 5.025 both print as 5.02.
+  const tolerance = (2 * scaled + 7 * POWERS_OF_TEN[digitsOf(whole, 10).length - 1]) * Number.EPSILON;
+  return whole + (Math.abs(aboveHalf) <= tolerance ? whole % 2 : aboveHalf > 0 ? 1 : 0);
+}
+
 /** The digits of `value * 10 ** places`, rounded to a whole number. */
 function scaledDigits(value: number, places: number): string {
   const scaled = places >= 0 ? value * POWERS_OF_TEN[places] : value / POWERS_OF_TEN[-places];
-  if (scaled >= 1 && scaled < POWERS_OF_TEN[QUICK_DIGITS]) {
-    const whole = Math.floor(scaled);
-    const aboveHalf = scaled - whole - 0.5;
-    if (Math.abs(aboveHalf) > scaled * 1e-14) return digitsOf(aboveHalf > 0 ? whole + 1 : whole, 10);
-    // Within its own error bound, CRuby takes the value for a tie: 5.015 and 5.025 both print as 5.02.
-    const tolerance = (2 * scaled + 7 * POWERS_OF_TEN[String(whole).length - 1]) * Number.EPSILON;
-    return String(whole + (Math.abs(aboveHalf) <= tolerance ? whole % 2 : aboveHalf > 0 ? 1 : 0));
-  }
+  if (scaled >= 1 && scaled < POWERS_OF_TEN[QUICK_DIGITS]) return digitsOf(roundQuickly(scaled), 10);
   if (value === 0 || scaled < 0.49) return "0";
   if (scaled > 0.51 && scaled < 1) return "1";
   // No Float has a non-zero digit after this many places.
@@ -49,6 +52,8 @@ export function placePoint(digits: string, places: number, keepPoint: boolean): 
 }
 
 export function fixed(value: number, places: number, keepPoint: boolean): string {
+  const scaled = places >= 1 && places <= 3 ? value * POWERS_OF_TEN[places] : 0;
+  if (scaled >= 1 && scaled < 2e9) return decimalWithPoint(roundQuickly(scaled) | 0, places);
   return placePoint(scaledDigits(value, places), places, keepPoint);
 }
 

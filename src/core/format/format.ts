@@ -1,12 +1,13 @@
+import { decimalOf } from "../../encoding/digits.ts";
 import { BINARY, type Encoding, US_ASCII } from "../../encoding/encoding.ts";
-import { type ByteString, runOf } from "../../encoding/text.ts";
+import { type ByteString, isAscii, runOf, sizeOf } from "../../encoding/text.ts";
 import { RArray } from "../../object/array.ts";
 import { argumentError, rangeError, rubyError } from "../../object/errors.ts";
 import { RFloat } from "../../object/float.ts";
 import { RHash } from "../../object/hash.ts";
 import { settle, type Task } from "../../object/result.ts";
-import { commonEncoding, RString, asciiBytes } from "../../object/string.ts";
-import { isInteger, isTruthy, type Value } from "../../object/value.ts";
+import { commonEncoding, RString, asciiBytes, utf8String } from "../../object/string.ts";
+import { isTruthy, type Value } from "../../object/value.ts";
 import { send } from "../../vm/call.ts";
 import {
   asString,
@@ -28,8 +29,9 @@ import { isRational } from "../rational/value.ts";
 import { checkAsciiCompatible, checkSize } from "../string/characters.ts";
 import { stringClass } from "../string/class.ts";
 import { plainText } from "../string/plain-text.ts";
-import { formatFloat, formatFraction, formatInteger } from "./numbers.ts";
-import { Field, templates, type Template } from "./template.ts";
+import { fixed } from "./decimal.ts";
+import { formatFraction, formatNumber } from "./numbers.ts";
+import { Field, templates, type Template, Usual } from "./template.ts";
 
 function argumentAt(args: readonly Value[], position: number): Value {
   if (position >= args.length) throw argumentError("too few arguments");
@@ -64,13 +66,14 @@ function* resolveStars(field: Field, args: readonly Value[]): Task<Field> {
 
 /** The result so far. It stays bare bytes for as long as no argument brings another encoding. */
 class Output {
-  bytes: ByteString = "";
+  bytes: ByteString;
   encoding: Encoding;
   private isAscii: boolean;
 
-  constructor(source: RString) {
+  constructor(source: RString, bytes: ByteString) {
+    this.bytes = bytes;
     this.encoding = source.encoding;
-    this.isAscii = source.isAscii;
+    this.isAscii = source.isAscii && isAscii(bytes);
   }
 
   finish(source: RString, tail: ByteString): RString {
@@ -88,21 +91,10 @@ class Output {
 
   /** Adds a value that needs no conversion. False if it does need one. */
   addDirectly(value: Value, field: Field): boolean {
-    const { conversion } = field;
-    if (conversion === "s") {
-      const text = plainText(value);
-      if (text === undefined) return false;
-      this.addString(text, field);
-    } else if (field.radix !== 0) {
-      if (!isInteger(value)) return false;
-      this.bytes += formatInteger(value, field);
-    } else if (conversion === "f" && isInteger(value)) {
-      this.bytes += formatFraction(value, 1, field);
-    } else {
-      if (!(value instanceof RFloat) || conversion === "p" || conversion === "c") return false;
-      this.bytes += formatFloat(value.value, field);
-    }
-    return true;
+    const text = field.conversion === "s" ? plainText(value) : formatNumber(value, field);
+    if (text instanceof RString) this.addString(text, field);
+    else this.bytes += text ?? "";
+    return text !== undefined;
   }
 
   *addConverted(value: Value, field: Field): Task<void> {
@@ -134,25 +126,53 @@ class Output {
   }
 }
 
-/** `Kernel#format`. It takes no Task while each argument is what its field wants. */
+/** Undefined unless it is there for the taking. */
+function plainArgument(args: readonly Value[], { argument, key }: Field): Value | undefined {
+  if (typeof argument === "number") return argument < args.length ? args[argument] : undefined;
+  return key !== null && args.length === 1 && args[0] instanceof RHash ? args[0].getSymbol(key) : undefined;
+}
+
+/** The field's text, with what comes before it. `text` has that many characters, and no sign if it is a number. */
+function padded(text: ByteString, length: number, isNumber: boolean, field: Field): ByteString {
+  if (length >= field.width) return field.before + text;
+  const padding = runOf(isNumber && field.zeroPadded && !field.leftAligned ? "0" : " ", field.width - length);
+  return field.leftAligned ? field.before + text + padding : field.before + padding + text;
+}
+
+/** `Kernel#format`. It takes no Task while each argument is ASCII or UTF-8 text, or the number that its field wants. */
 function formatString(source: RString, args: readonly Value[]): RString | Task<RString> {
-  checkAsciiCompatible(source);
+  let surplus = source.utf8Surplus;
+  if (surplus < 0) checkAsciiCompatible(source);
   const template = templates.get(source.bytes);
-  const { fields } = template;
-  const output = new Output(source);
-  for (let index = 0; index < fields.length; index++) {
+  if (surplus < 0) return formatFrom(0, source, template, args, new Output(source, ""));
+  const { fields, arity } = template;
+  let bytes = "";
+  let index = 0;
+  for (; index < fields.length; index++) {
     const field = fields[index];
-    const { argument } = field;
-    const before = output.bytes;
-    output.bytes += field.before;
-    const isPlain =
-      typeof argument === "number" && argument < args.length && field.widthFrom < 0 && field.precisionFrom < 0;
-    if (isPlain && output.addDirectly(args[argument], field)) continue;
-    output.bytes = before;
-    return formatFrom(index, source, template, args, output);
+    const value = plainArgument(args, field);
+    if (value === undefined) break;
+    if (field.usual === Usual.Text) {
+      const text = plainText(value);
+      const added = text === undefined ? -1 : text.utf8Surplus;
+      if (added < 0 || (added > 0 && !source.sharesEncoding(text!))) break;
+      bytes += padded(text!.bytes, text!.byteLength - added, false, field);
+      surplus += added;
+    } else if (field.usual === Usual.Decimal && typeof value === "number" && value >= 0) {
+      const digits = decimalOf(value);
+      bytes += padded(digits, sizeOf(digits), true, field);
+    } else if (field.usual === Usual.Fixed && value instanceof RFloat && value.value > 0 && value.value < Infinity) {
+      const digits = fixed(value.value, field.precision, false);
+      bytes += padded(digits, sizeOf(digits), true, field);
+    } else {
+      const text = field.widthFrom < 0 && field.precisionFrom < 0 ? formatNumber(value, field) : undefined;
+      if (text === undefined) break;
+      bytes += field.before + text;
+    }
   }
-  if (template.arity < args.length) return formatFrom(fields.length, source, template, args, output);
-  return output.finish(source, template.tail);
+  if (index < fields.length || (arity >= 0 && arity < args.length))
+    return formatFrom(index, source, template, args, new Output(source, bytes));
+  return surplus > 0 ? utf8String(bytes + template.tail, surplus) : asciiBytes(bytes + template.tail, source.encoding);
 }
 
 function* formatFrom(

@@ -1,6 +1,7 @@
 import { digitsOf } from "../../encoding/digits.ts";
 import { runOf } from "../../encoding/text.ts";
-import type { Integer } from "../../object/value.ts";
+import { RFloat } from "../../object/float.ts";
+import { type Integer, isInteger, type Value } from "../../object/value.ts";
 import { fixed, general, hexadecimal, placePoint, scientific } from "./decimal.ts";
 import type { Field } from "./template.ts";
 
@@ -31,7 +32,7 @@ function complementDigits(value: Integer, radix: number, leading: string): strin
   return leading + digits.slice(start);
 }
 
-export function formatInteger(value: Integer, field: Field): string {
+function formatInteger(value: Integer, field: Field): string {
   const { conversion, precision, radix } = field;
   const negative = value < 0;
   const complemented = negative && radix !== 10 && field.sign === "";
@@ -53,7 +54,7 @@ export function formatInteger(value: Integer, field: Field): string {
   return padWithSpaces(prefix + (conversion === "X" ? digits.toUpperCase() : digits), field);
 }
 
-export function formatFloat(value: number, field: Field): string {
+function formatFloat(value: number, field: Field): string {
   const sign = signOf(value < 0 || Object.is(value, -0), field);
   if (!Number.isFinite(value)) return padWithSpaces(sign + (Number.isNaN(value) ? "NaN" : "Inf"), field);
   const { conversion, alternate } = field;
@@ -84,4 +85,13 @@ export function formatFraction(numerator: Integer, denominator: Integer, field: 
   const divisor = BigInt(denominator);
   const digits = (magnitude * 10n ** BigInt(places) + divisor / 2n) / divisor;
   return pad(signOf(numerator < 0, field), placePoint(digits.toString(), places, false), field);
+}
+
+/** Undefined unless the field is for a number, and the value is one that it takes with no conversion. */
+export function formatNumber(value: Value, field: Field): string | undefined {
+  const { conversion } = field;
+  if (field.radix !== 0) return isInteger(value) ? formatInteger(value, field) : undefined;
+  if (conversion === "f" && isInteger(value)) return formatFraction(value, 1, field);
+  const wantsFloat = conversion !== "s" && conversion !== "p" && conversion !== "c";
+  return wantsFloat && value instanceof RFloat ? formatFloat(value.value, field) : undefined;
 }

@@ -1,10 +1,22 @@
-import type { ByteString } from "../../encoding/text.ts";
+import { type ByteString, isAscii } from "../../encoding/text.ts";
 import { argumentError } from "../../object/errors.ts";
+import { type RSymbol, symbol } from "../../object/symbol.ts";
 import { checkSize } from "../string/characters.ts";
 import { Memo } from "../string/memo.ts";
 
 /** An argument by its position from zero, or a Hash key by its name. */
 export type Reference = number | ByteString;
+
+/** The conversions that have a fast path, when they have no flag but for padding. */
+export const enum Usual {
+  No,
+  /** `%s` */
+  Text,
+  /** `%d` */
+  Decimal,
+  /** `%.2f` */
+  Fixed,
+}
 
 /** One `%` sequence and the literal bytes before it. */
 export class Field {
@@ -25,6 +37,9 @@ export class Field {
   argument: Reference = -1;
   /** The brackets around a name, for error messages. */
   brackets: string = "";
+  usual: Usual = Usual.No;
+  /** The name, if it is ASCII. */
+  key: RSymbol | null = null;
 
   constructor(readonly before: ByteString) {}
 }
@@ -114,6 +129,8 @@ class TemplateParser {
     field.conversion = conversion;
     field.radix = RADIXES[conversion] ?? 0;
     if (field.argument === -1) field.argument = this.next();
+    if (typeof field.argument === "string" && isAscii(field.argument)) field.key = symbol(field.argument);
+    field.usual = usualKindOf(field);
     checkSize(field.width);
     if (conversion !== "s" && conversion !== "p") checkSize(field.precision);
     return field;
@@ -168,6 +185,12 @@ class TemplateParser {
     this.style = "numbered";
     return number - 1;
   }
+}
+
+function usualKindOf({ conversion, radix, sign, alternate, precision, widthFrom, precisionFrom }: Field): Usual {
+  if (sign !== "" || alternate || widthFrom >= 0 || precisionFrom >= 0) return Usual.No;
+  if (precision >= 0) return conversion === "f" ? Usual.Fixed : Usual.No;
+  return conversion === "s" ? Usual.Text : radix === 10 ? Usual.Decimal : Usual.No;
 }
 
 function setFlag(field: Field, flag: string): void {

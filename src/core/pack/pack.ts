@@ -9,12 +9,12 @@ import type { RHash } from "../../object/hash.ts";
 import type { Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import { isInteger, type Value } from "../../object/value.ts";
+import { takeKeywords } from "../../vm/arguments.ts";
 import { asString, toDouble, toInteger, toStr } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { checkAsciiCompatible, checkSize } from "../string/characters.ts";
 import { prepareChange } from "../string/class.ts";
-import { takeKeywords } from "../string/keywords.ts";
 import { packBase64, packDigits, packQuotedPrintable, packUuencoded } from "./armor.ts";
 import { packBer, packFloat, packInteger, packUtf8 } from "./numbers.ts";
 import { packPointer, withPointees } from "./pointers.ts";
@@ -125,7 +125,7 @@ function* packRest(packer: Packer, directives: readonly Directive[], first: numb
 }
 
 function* packInto(self: RArray, template: RString, keywords: RHash): Task {
-  const buffer = takeKeywords(keywords, "buffer")[0] ?? null;
+  const buffer = takeKeywords(keywords, ["buffer"])[0] ?? null;
   if (buffer !== null && !(buffer instanceof RString))
     throw typeError(`buffer must be String, not ${className(buffer)}`);
   checkAsciiCompatible(template);

@@ -7,13 +7,13 @@ import type { RHash } from "../../object/hash.ts";
 import { type Outcome, settle, type Task } from "../../object/result.ts";
 import { binaryString, RString, asciiBytes } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
+import { takeKeywords } from "../../vm/arguments.ts";
 import { yieldValue } from "../../vm/call.ts";
 import { toLong } from "../../vm/conversion.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { checkAsciiCompatible, addPiece } from "../string/characters.ts";
 import { stringClass } from "../string/class.ts";
-import { takeKeywords } from "../string/keywords.ts";
 import { unpackBase64, unpackDigits, unpackQuotedPrintable, unpackUuencoded } from "./armor.ts";
 import { unpackBer, unpackFloat, unpackInteger, unpackUtf8 } from "./numbers.ts";
 import { followPointer, POINTER } from "./pointers.ts";
@@ -148,7 +148,7 @@ function unpack(string: RString, template: RString, offset: number, limit: numbe
 }
 
 function* unpackFrom(string: RString, template: RString, keywords: RHash, limit: number, finish: Finish): Task {
-  const [offset = 0] = takeKeywords(keywords, "offset");
+  const [offset = 0] = takeKeywords(keywords, ["offset"]);
   return yield* settle(unpack(string, template, yield* toLong(offset), limit, finish));
 }
 

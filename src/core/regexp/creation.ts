@@ -46,6 +46,7 @@ export function initializeRegexp(regexp: RRegexp, source: RString, options: numb
   regexp.encoding = needed ?? ((options & FIXEDENCODING) === 0 ? US_ASCII : encoding);
   regexp.options = (options & (SYNTAX_OPTIONS | FIXEDENCODING | NOENCODING)) | (needed === null ? 0 : FIXEDENCODING);
   regexp.compiled = pattern;
+  regexp.asciiEngine = regexp.utf8Engine = null;
   return regexp;
 }
 

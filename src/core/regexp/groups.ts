@@ -1,5 +1,5 @@
 import { nameFromBytes, nameToBytes } from "../../encoding/name.ts";
-import { type ByteString, decodeUtf8 } from "../../encoding/text.ts";
+import { type ByteString, decodeUtf8, isAscii } from "../../encoding/text.ts";
 import { indexError } from "../../object/errors.ts";
 import type { RRegexp } from "../../object/regexp.ts";
 import type { Task } from "../../object/result.ts";
@@ -39,7 +39,11 @@ export function nameSymbol(regexp: RRegexp, name: ByteString): RSymbol {
 }
 
 export function nameBytes(name: RString | RSymbol): ByteString {
-  return name instanceof RString ? name.bytes : nameToBytes(name.name).bytes;
+  return name instanceof RString
+    ? name.bytes
+    : (name.isAscii ??= isAscii(name.name))
+      ? name.name
+      : nameToBytes(name.name).bytes;
 }
 
 /** Of the groups that share a name, the last that took part in the match. */

@@ -12,7 +12,6 @@ import { type Outcome, settle, type Task } from "../../object/result.ts";
 import { RString, newString } from "../../object/string.ts";
 import { RSymbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
-import { PausedSearch } from "../../regexp/engine.ts";
 import { EXTENDED, FIXEDENCODING, IGNORECASE, MULTILINE, NOENCODING, SYNTAX_OPTIONS } from "../../regexp/tree.ts";
 import { takeKeywords } from "../../vm/arguments.ts";
 import { sendWith, yieldValue } from "../../vm/call.ts";
@@ -28,12 +27,12 @@ import { initializeRegexp, joinParts, regexpShape, sourceOf, withWarnings } from
 import { nameString, namesOf } from "./groups.ts";
 import {
   byteOfPosition,
-  engineFor,
   find,
   type Finding,
   finding,
   isFinished,
-  isHistorical,
+  knownEngine,
+  matchDataOf,
   positionOf,
   recording,
   settings,
@@ -173,6 +172,11 @@ export function match(
   // Unlike other methods, this one takes a position beyond the end for the end.
   const from = position === undefined ? 0 : byteOfPosition(string, Math.min(position, string.length));
   const search = from < 0 ? null : find(self, string, from);
+  if (block === null && isFinished(search)) return (cell.lastMatch = matchDataOf(self, string, search));
+  return matchAndYield(self, string, search, block, cell);
+}
+
+function matchAndYield(self: RRegexp, string: RString, search: Finding, block: RProc | null, cell: Cell): Outcome {
   return recording(self, string, search, cell, (data) =>
     data === null || block === null ? data : yieldValue(block, data),
   );
@@ -181,11 +185,17 @@ export function match(
 regexp.method("match?", [subjectOrNil, param.optional(param.long)], matches);
 
 export function matches(self: RRegexp, string: RString | null, position: number = 0): Outcome {
+  const engine = string !== null && position === 0 ? knownEngine(self, string) : null;
+  if (engine === null) return matchesFrom(self, string, position);
+  const result = engine.test(string!.bytes, 0);
+  return typeof result === "boolean" ? result : succeeds(finding(self, string!, result));
+}
+
+function matchesFrom(self: RRegexp, string: RString | null, position: number): Outcome {
   const from = string === null ? -1 : byteOfPosition(string, position);
   if (string === null || from < 0) return false;
-  if (isHistorical(self, string)) return succeeds(find(self, string, from));
-  const result = engineFor(self, string).test(string.bytes, from);
-  return result instanceof PausedSearch ? succeeds(finding(self, string, result)) : result;
+  const search = find(self, string, from);
+  return isFinished(search) ? search !== null : succeeds(search);
 }
 
 function* succeeds(search: Finding): Task {

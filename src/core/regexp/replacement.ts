@@ -1,89 +1,122 @@
+import { countContinuations } from "../../encoding/bulk.ts";
 import { splitChars } from "../../encoding/ctype.ts";
 import { type Encoding, UTF_8 } from "../../encoding/encoding.ts";
-import { Pieces } from "../../encoding/pieces.ts";
-import { type ByteString, isAscii } from "../../encoding/text.ts";
+import { type ByteString, flatten, indexIn, isAscii, sizeOf, sliceOf } from "../../encoding/text.ts";
 import { runtimeError } from "../../object/errors.ts";
 import type { RRegexp } from "../../object/regexp.ts";
-import { commonEncoding, RString, asciiBytes } from "../../object/string.ts";
+import { commonEncoding, RString, asciiBytes, utf8String } from "../../object/string.ts";
 import type { Match } from "../../regexp/match.ts";
 import { Memo } from "../string/memo.ts";
 import { namedGroup, namesOf } from "./groups.ts";
 
-/** Joins pieces in different encodings by the rules of `String#<<`. */
+/** V8 spends 32 bytes on each piece until they are copied together, so that is done in runs. */
+const RUN = 16384;
+
+/** The subject of `sub` or `gsub` with its matches replaced. It joins encodings by the rules of `String#<<`. */
 export class Output {
-  private readonly pieces: Pieces = new Pieces("");
-  private encoding: Encoding;
-  private isAscii: boolean;
+  private runs: ByteString = "";
+  private recent: ByteString = "";
+  /** How much of the subject has been dealt with. */
+  private passed: number = 0;
+  /** Null while it is the subject's, and the result is sure to be ASCII or valid UTF-8. */
+  private encoding: Encoding | null;
+  /** Until then: how many more bytes than characters the result would have, were it finished now. */
+  private surplus: number;
 
-  constructor(private readonly subject: RString) {
-    this.encoding = subject.encoding;
-    this.isAscii = subject.isKnownAscii;
+  constructor(readonly subject: RString) {
+    this.surplus = subject.utf8Surplus;
+    this.encoding = this.surplus >= 0 ? null : subject.encoding;
   }
 
-  /** Adds bytes that come from `source`. */
+  /** Copies what comes before a match, and drops the match. */
+  passOver({ subject, start, end }: Match): void {
+    const from = Math.max(start, this.passed);
+    if (from > this.passed) this.addFromSubject(sliceOf(subject, this.passed, from));
+    if (!this.subject.isKnownAscii && this.encoding === null)
+      this.surplus -= countContinuations(sliceOf(subject, from, end));
+    this.passed = end;
+  }
+
+  /** Adds whole characters that come from `source`. */
   add(bytes: ByteString, source: RString): void {
-    if (!this.isAscii || !source.isKnownAscii) this.admit(bytes, source);
-    this.pieces.add(bytes);
-  }
-
-  addFromSubject(start: number, end: number): void {
-    if (end > start) this.add(this.subject.byteSlice(start, end), this.subject);
+    if (this.encoding !== null || !source.isKnownAscii) this.admit(bytes, source);
+    this.append(bytes);
   }
 
   finish(): RString {
-    const { bytes } = this.pieces;
-    return this.isAscii ? asciiBytes(bytes, this.encoding) : new RString(bytes, this.encoding);
+    const { subject } = this;
+    this.addFromSubject(subject.byteSlice(this.passed, subject.byteLength));
+    const bytes = this.runs + this.recent;
+    if (this.encoding !== null) return new RString(bytes, this.encoding);
+    return this.surplus > 0 ? utf8String(bytes, this.surplus) : asciiBytes(bytes, subject.encoding);
+  }
+
+  private addFromSubject(bytes: ByteString): void {
+    if (this.encoding !== null && sizeOf(bytes) > 0) this.admit(bytes, this.subject);
+    this.append(bytes);
+  }
+
+  private append(bytes: ByteString): void {
+    if (sizeOf(this.recent) > RUN) this.endRun();
+    this.recent += bytes;
+  }
+
+  private endRun(): void {
+    this.runs += flatten(this.recent);
+    this.recent = "";
   }
 
   private admit(bytes: ByteString, source: RString): void {
+    if (this.encoding === null && (source.isAscii || (source.isUtf8 && source.sharesEncoding(this.subject)))) {
+      this.surplus += source.isAscii
+        ? 0
+        : sizeOf(bytes) === source.byteLength
+          ? source.surplus
+          : countContinuations(bytes);
+      return;
+    }
     const { encoding } = source;
-    this.isAscii &&= source.isAscii;
-    const fits =
-      encoding === this.encoding || (encoding.asciiCompatible && this.encoding.asciiCompatible && isAscii(bytes));
-    if (!fits)
-      this.encoding = commonEncoding(new RString(this.pieces.bytes, this.encoding), new RString(bytes, encoding));
+    const own = (this.encoding ??= this.subject.encoding);
+    const fits = encoding === own || (encoding.asciiCompatible && own.asciiCompatible && isAscii(bytes));
+    if (!fits) this.encoding = commonEncoding(new RString(this.runs + this.recent, own), new RString(bytes, encoding));
   }
 }
 
 /** Literal bytes, a group by number or name, or another part of the match. */
 type Piece = ByteString | number | { readonly name: ByteString } | { readonly part: "before" | "after" | "lastGroup" };
 
-/** The replacement of `sub` and `gsub`, with its backslash sequences read once. */
-export class Template {
-  private readonly pieces: readonly Piece[] | null;
+export type Template = readonly Piece[];
 
-  constructor(
-    private readonly source: RString,
-    private readonly regexp: RRegexp | null,
-  ) {
-    const { bytes, encoding } = source;
-    const hasNames = regexp !== null && namesOf(regexp).size > 0;
-    if (!bytes.includes("\\")) this.pieces = null;
+/** The replacement of `sub` and `gsub` with its backslash sequences read, or null if it has none. */
+export function templateOf(source: RString, regexp: RRegexp | null): Template | null {
+  const { bytes } = source;
+  if (indexIn(bytes, "\\", 0) < 0) return null;
+  const hasNames = namesOf(regexp).size > 0;
+  return source.isUtf8 ? recentTemplates[Number(hasNames)].get(bytes) : parseTemplate(bytes, source.encoding, hasNames);
+}
+
+export function expandTemplate(
+  template: Template,
+  source: RString,
+  regexp: RRegexp | null,
+  match: Match,
+  output: Output,
+): void {
+  for (let index = 0; index < template.length; index++) {
+    const piece = template[index];
+    if (typeof piece === "string") output.add(piece, source);
     else
-      this.pieces = source.isUtf8
-        ? recentTemplates[Number(hasNames)].get(bytes)
-        : parseTemplate(bytes, encoding, hasNames);
+      output.add((typeof piece === "number" ? match.group(piece) : textOf(piece, regexp, match)) ?? "", output.subject);
   }
+}
 
-  expand(match: Match, subject: RString, output: Output): void {
-    const { pieces, source } = this;
-    if (pieces === null) return output.add(source.bytes, source);
-    for (let index = 0; index < pieces.length; index++) {
-      const piece = pieces[index];
-      if (typeof piece === "string") output.add(piece, source);
-      else output.add(this.textOf(piece, match) ?? "", subject);
-    }
-  }
-
-  private textOf(piece: Exclude<Piece, string>, match: Match): ByteString | undefined {
-    if (typeof piece === "number") return match.group(piece);
-    if ("name" in piece) return match.group(namedGroup(this.regexp, match, piece.name));
-    if (piece.part !== "lastGroup")
-      return piece.part === "before" ? match.subject.slice(0, match.start) : match.subject.slice(match.end);
-    let index = (this.regexp?.pattern.groupCount ?? 1) - 1;
-    while (index > 0 && match.group(index) === undefined) index--;
-    return index === 0 ? undefined : match.group(index);
-  }
+function textOf(piece: Exclude<Piece, string | number>, regexp: RRegexp | null, match: Match): ByteString | undefined {
+  if ("name" in piece) return match.group(namedGroup(regexp, match, piece.name));
+  if (piece.part !== "lastGroup")
+    return piece.part === "before" ? match.subject.slice(0, match.start) : match.subject.slice(match.end);
+  let index = (regexp?.pattern.groupCount ?? 1) - 1;
+  while (index > 0 && match.group(index) === undefined) index--;
+  return index === 0 ? undefined : match.group(index);
 }
 
 const recentTemplates = [false, true].map((hasNames) => new Memo((bytes) => parseTemplate(bytes, UTF_8, hasNames)));

@@ -1,9 +1,10 @@
-import { BINARY } from "../../encoding/encoding.ts";
+import { BINARY, UTF_8 } from "../../encoding/encoding.ts";
 import { instanceShapeOf } from "../../object/allocation.ts";
 import { typeName } from "../../object/describe.ts";
 import { rubyError, runtimeError, typeError } from "../../object/errors.ts";
 import { RMatchData, RRegexp } from "../../object/regexp.ts";
 import { type Outcome, type Task, settle } from "../../object/result.ts";
+import { Traits, isValidUtf8 } from "../../object/string-traits.ts";
 import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
@@ -45,11 +46,18 @@ export function* toNeedle(value: Value): Task<Needle> {
 
 export const needleParameter = param.converted(acceptNeedle, toNeedle);
 
+/** Null unless the Regexp has been matched against such a String before, with nothing to say about it. */
+export function knownEngine(regexp: RRegexp, string: RString): Engine | null {
+  const traits = string.scanned();
+  return (traits & Traits.Ascii) !== 0 ? regexp.asciiEngine : isValidUtf8(traits) ? regexp.utf8Engine : null;
+}
+
 /** Raises unless the Regexp can be matched against the String. */
 export function engineFor(regexp: RRegexp, string: RString): Engine {
-  return string.isAscii && regexp.encoding.asciiCompatible
-    ? regexp.pattern.asciiEngine
-    : otherEngineFor(regexp, string);
+  if (string.isAscii && regexp.encoding.asciiCompatible) return (regexp.asciiEngine = regexp.pattern.asciiEngine);
+  const engine = otherEngineFor(regexp, string);
+  if (string.encoding === UTF_8 && !isHistorical(regexp, string)) regexp.utf8Engine = engine;
+  return engine;
 }
 
 function otherEngineFor(regexp: RRegexp, string: RString): Engine {
@@ -68,7 +76,8 @@ export function isHistorical(regexp: RRegexp, string: RString): boolean {
 }
 
 export function finding(regexp: RRegexp, string: RString, result: SearchResult): Finding {
-  return result instanceof PausedSearch || isHistorical(regexp, string) ? finish(regexp, string, result) : result;
+  const isOver = result === null || result instanceof Match;
+  return isOver && !isHistorical(regexp, string) ? result : finish(regexp, string, result);
 }
 
 function* finish(regexp: RRegexp, string: RString, result: SearchResult): Task<Found> {
@@ -94,9 +103,15 @@ export function isFinished(search: Finding): search is Found {
 
 /** The first match at or after the byte `from`, which may be beyond the end. */
 export function find(needle: Needle, string: RString, from: number): Finding {
-  const bytes = string.bytes;
   if (from > string.byteLength) return null;
-  if (needle instanceof RRegexp) return finding(needle, string, engineFor(needle, string).search(bytes, from));
+  const engine = needle instanceof RRegexp ? knownEngine(needle, string) : null;
+  if (engine === null) return findOther(needle, string, from);
+  const result = engine.search(string.bytes, from);
+  return result === null || result instanceof Match ? result : finish(needle as RRegexp, string, result);
+}
+
+function findOther(needle: Needle, string: RString, from: number): Finding {
+  if (needle instanceof RRegexp) return finding(needle, string, engineFor(needle, string).search(string.bytes, from));
   return stringMatch(needle, string, indexOf(string, needle, from));
 }
 

@@ -17,7 +17,16 @@ import { invalidBytesError, addPiece } from "../string/characters.ts";
 import { symbolString } from "../string/symbol-string.ts";
 import { newRegexp } from "./creation.ts";
 import { matches, matchPosition, match as matchRegexp } from "./regexp.ts";
-import { checkUnchanged, find, isFinished, matchDataOf, type Needle, needleParameter, resumeAfter } from "./search.ts";
+import {
+  checkUnchanged,
+  find,
+  type Finding,
+  isFinished,
+  matchDataOf,
+  type Needle,
+  needleParameter,
+  resumeAfter,
+} from "./search.ts";
 
 const string = core.class<RString>("String");
 const symbol = core.class<RSymbol>("Symbol");
@@ -56,33 +65,56 @@ symbol.method("match?", TEST, (self, needle, position) => matches(asRegexp(needl
 /** What `scan` gives for a match: its text, or its groups if the pattern has any. */
 function scanned(match: Match, groupCount: number, subject: RString): Value {
   if (groupCount === 1) return subject.derive(match.group(0)!);
-  const groups: Value[] = [];
-  for (let index = 1; index < groupCount; index++) {
-    const bytes = match.group(index);
-    groups[index - 1] = bytes === undefined ? null : subject.derive(bytes);
-  }
+  const first = groupText(match, 1, subject);
+  if (groupCount === 2) return new RArray([first]);
+  const groups = [first, groupText(match, 2, subject)];
+  for (let index = 3; index < groupCount; index++) groups[index - 1] = groupText(match, index, subject);
   return new RArray(groups);
 }
 
-string.method("scan", [needleParameter, param.block, param.cell], function* (self, needle, block, cell): Task {
+function groupText(match: Match, index: number, subject: RString): Value {
+  const bytes = match.group(index);
+  return bytes === undefined ? null : subject.derive(bytes);
+}
+
+/** It takes no Task unless there is a block, or a search pauses. */
+function scan(self: RString, needle: Needle, block: RProc | null, cell: Cell): Outcome {
   if (!self.isValid) throw invalidBytesError(self.encoding);
-  const subject = self.copy();
   const groupCount = needle instanceof RRegexp ? needle.pattern.groupCount : 1;
   const results: Value[] = [];
   let last: Match | null = null;
-  for (let from = 0; ; from = resumeAfter(last, subject)) {
-    const search = find(needle, subject, from);
+  for (let search = find(needle, self, 0); search !== null; search = find(needle, self, resumeAfter(last, self))) {
+    if (block !== null || !isFinished(search)) return scanOn(self, needle, search, last, block ?? results, cell);
+    addPiece(results, scanned((last = search), groupCount, self));
+  }
+  cell.lastMatch = matchDataOf(needle, self, last);
+  return block === null ? new RArray(results) : self;
+}
+
+function* scanOn(
+  self: RString,
+  needle: Needle,
+  search: Finding,
+  last: Match | null,
+  target: RProc | Value[],
+  cell: Cell,
+): Task {
+  const subject = self.copy();
+  const groupCount = needle instanceof RRegexp ? needle.pattern.groupCount : 1;
+  for (; ; search = find(needle, subject, resumeAfter(last, subject))) {
     const found = isFinished(search) ? search : yield* search;
     if (found === null) break;
     last = found;
-    if (block === null) {
-      addPiece(results, scanned(found, groupCount, subject));
+    if (Array.isArray(target)) {
+      addPiece(target, scanned(found, groupCount, subject));
       continue;
     }
     cell.lastMatch = matchDataOf(needle, subject, found);
-    if (yieldValue(block, scanned(found, groupCount, subject)) === UNWIND) yield UNWIND;
+    if (yieldValue(target, scanned(found, groupCount, subject)) === UNWIND) yield UNWIND;
     checkUnchanged(self, subject);
   }
   cell.lastMatch = matchDataOf(needle, subject, last);
-  return block === null ? new RArray(results) : self;
-});
+  return Array.isArray(target) ? new RArray(target) : self;
+}
+
+string.method("scan", [needleParameter, param.block, param.cell], scan);

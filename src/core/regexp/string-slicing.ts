@@ -4,8 +4,8 @@ import { type Outcome, settle, type Task } from "../../object/result.ts";
 import type { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import type { Cell } from "../../vm/env.ts";
-import { acceptGroupKey, groupIndex, toGroupKey } from "./groups.ts";
-import { find, recording } from "./search.ts";
+import { acceptGroupKey, groupIndex, type GroupKey, toGroupKey } from "./groups.ts";
+import { find, type Finding, isFinished, matchDataOf, recording } from "./search.ts";
 
 // The Regexp cases of String#[], #[]= and #slice!. `group` is their optional second argument.
 
@@ -13,18 +13,22 @@ import { find, recording } from "./search.ts";
 export function regexpSlice(string: RString, regexp: RRegexp, group: Value | undefined, cell: Cell): Outcome {
   const key = group === undefined ? 0 : acceptGroupKey(group);
   if (key === undefined) return convertAndSlice(string, regexp, group!, cell);
-  return recording(
-    regexp,
-    string,
-    find(regexp, string, 0),
-    cell,
-    (data) => data && data.group(groupIndex(regexp, data.match, key)),
-  );
+  const search = find(regexp, string, 0);
+  if (!isFinished(search)) return sliceAfterPause(string, regexp, search, key, cell);
+  return groupOf((cell.lastMatch = matchDataOf(regexp, string, search)), key);
+}
+
+function groupOf(data: RMatchData | null, key: GroupKey): Value {
+  return data && data.group(groupIndex(data.regexp, data.match, key));
+}
+
+function sliceAfterPause(string: RString, regexp: RRegexp, search: Finding, key: GroupKey, cell: Cell): Outcome {
+  return recording(regexp, string, search, cell, (data) => groupOf(data, key));
 }
 
 function* convertAndSlice(string: RString, regexp: RRegexp, group: Value, cell: Cell): Task {
   const data = yield* firstMatch(string, regexp, cell);
-  return data && data.group(groupIndex(regexp, data.match, yield* toGroupKey(group)));
+  return data && groupOf(data, yield* toGroupKey(group));
 }
 
 function* firstMatch(string: RString, regexp: RRegexp, cell: Cell): Task<RMatchData | null> {

@@ -1,8 +1,9 @@
 import { isSpace } from "../../encoding/ctype.ts";
-import { type ByteString, byteOf, sliceOf } from "../../encoding/text.ts";
+import { type ByteString, byteOf, indexIn, sizeOf, sliceOf } from "../../encoding/text.ts";
 import { RArray } from "../../object/array.ts";
 import { RRegexp } from "../../object/regexp.ts";
 import { type Outcome, settle, type Task } from "../../object/result.ts";
+import { Traits, traitsOfPart } from "../../object/string-traits.ts";
 import { commonEncoding, RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { yieldValue } from "../../vm/call.ts";
@@ -18,27 +19,30 @@ import { find, isFinished, type Needle, needleParameter, toNeedle } from "./sear
 // Each way of splitting makes at most `cuts` cuts, and gives what is left as the last field even if that is empty.
 
 function splitAtBlanks(string: RString, cuts: number): RString[] {
-  const { bytes, encoding } = string;
-  if (encoding.minLength > 1) return splitAtWideBlanks(string, cuts);
+  if (!string.isKnownAscii && string.encoding.minLength > 1) return splitAtWideBlanks(string, cuts);
   // In these encodings no byte of a multibyte character is a blank.
+  const { bytes } = string;
+  const traits = traitsOfPart(string.traits);
+  const asciiTraits = string.isUtf8 ? traits | Traits.ValidAscii : traits;
   const fields: RString[] = [];
-  const end = string.byteLength;
-  for (let offset = 0; ; cuts--) {
-    while (offset < end && isSpace(byteOf(bytes, offset))) offset++;
-    const start = offset;
-    offset = cuts === 0 ? end : nextBlank(bytes, offset, end);
-    addPiece(fields, string.derive(sliceOf(bytes, start, offset)));
-    if (offset === end) return fields;
-    offset++;
-  }
-}
-
-function nextBlank(bytes: ByteString, offset: number, end: number): number {
-  for (; offset < end; offset++) {
+  const end = sizeOf(bytes);
+  let start = 0;
+  let union = 0;
+  for (let offset = 0; offset < end; offset++) {
     const byte = byteOf(bytes, offset);
-    if (byte <= 0x20 && isSpace(byte)) break;
+    if (byte > 0x20 || !isSpace(byte)) {
+      if (cuts === 0) break;
+      union |= byte;
+      continue;
+    }
+    if (offset > start) {
+      addPiece(fields, new RString(sliceOf(bytes, start, offset), union < 0x80 ? asciiTraits : traits));
+      cuts--;
+    }
+    start = offset + 1;
+    union = 0;
   }
-  return offset;
+  return addPiece(fields, new RString(sliceOf(bytes, start, end), union < 0x80 && cuts > 0 ? asciiTraits : traits));
 }
 
 function splitAtWideBlanks(string: RString, cuts: number): RString[] {
@@ -58,18 +62,11 @@ function splitAtString(string: RString, separator: RString, cuts: number): RStri
   const { bytes, encoding } = string;
   const mark = separator.bytes;
   const width = mark.length;
-  // Both are valid, so in these encodings equal bytes are equal characters.
-  const isPlain = encoding.utf8 || string.isSingleByte;
-  if (cuts === 1 && isPlain && width > 0) return splitOnce(string, bytes.indexOf(mark), width);
+  if (width > 0 && (encoding.utf8 || string.isSingleByte)) return splitAtBytes(string, mark, cuts);
   const fields: RString[] = [];
   let start = 0;
   for (; cuts > 0 && start < bytes.length; cuts--) {
-    const end =
-      width === 0
-        ? start + encoding.charLengthAt(bytes, start)
-        : isPlain
-          ? bytes.indexOf(mark, start)
-          : findBytes(string, mark, start);
+    const end = width === 0 ? start + encoding.charLengthAt(bytes, start) : findBytes(string, mark, start);
     if (end < 0) break;
     addPiece(fields, string.derive(bytes.slice(start, end)));
     start = end + width;
@@ -77,9 +74,23 @@ function splitAtString(string: RString, separator: RString, cuts: number): RStri
   return addPiece(fields, string.derive(bytes.slice(start)));
 }
 
-/** An array that grows from nothing takes room for seventeen. */
-function splitOnce(string: RString, at: number, width: number): RString[] {
-  return at < 0 ? [string.copy()] : [string.substring(0, at), string.substring(at + width, string.byteLength)];
+/** For where equal bytes are equal characters. */
+function splitAtBytes(string: RString, mark: ByteString, cuts: number): RString[] {
+  const { bytes } = string;
+  const traits = traitsOfPart(string.traits);
+  const width = sizeOf(mark);
+  let fields: RString[] | null = null;
+  let first: RString | null = null;
+  for (let start = 0; ; cuts--) {
+    const end = cuts > 0 ? indexIn(bytes, mark, start) : -1;
+    const field = new RString(sliceOf(bytes, start, end < 0 ? sizeOf(bytes) : end), traits);
+    // An array that grows takes room for seventeen, which a key and its value can do without.
+    if (fields !== null) addPiece(fields, field);
+    else if (first !== null) fields = [first, field];
+    else first = field;
+    if (end < 0) return fields ?? [field];
+    start = end + width;
+  }
 }
 
 function* splitAtRegexp(self: RString, separator: RRegexp, limit: number, block: RProc | null): Task {
@@ -130,6 +141,13 @@ function* yieldFields(self: RString, fields: RString[], block: RProc): Task {
 }
 
 function split(self: RString, separator: Needle | null, limit: number, block: RProc | null): Outcome {
+  const isPlain = separator instanceof RString && separator.isKnownAscii && self.isUtf8 && self.byteLength > 0;
+  const mark = isPlain ? separator.bytes : "";
+  if (sizeOf(mark) === 0 || byteOf(mark, 0) === 0x20) return splitAnyhow(self, separator, limit, block);
+  return deliver(self, splitAtBytes(self, mark, cutsFor(limit)), limit, block);
+}
+
+function splitAnyhow(self: RString, separator: Needle | null, limit: number, block: RProc | null): Outcome {
   if (self.byteLength === 0) return deliver(self, [], limit, block);
   if (limit === 1) return deliver(self, [self.copy()], limit, block);
   if (separator instanceof RRegexp) return splitAtRegexp(self, separator, limit, block);

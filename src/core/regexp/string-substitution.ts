@@ -4,22 +4,21 @@ import { RRegexp } from "../../object/regexp.ts";
 import { type Outcome, type Task, UNWIND, settle } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
-import type { Match } from "../../regexp/match.ts";
+import { Match } from "../../regexp/match.ts";
 import { send, yieldValue } from "../../vm/call.ts";
 import { asString, toStr, tryHash } from "../../vm/conversion.ts";
 import type { Cell } from "../../vm/env.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
-import type { RProc } from "../../vm/proc.ts";
+import { RProc } from "../../vm/proc.ts";
 import { enumeratorFor } from "../enumerator/create.ts";
 import { prepareChange } from "../string/class.ts";
 import { plainText } from "../string/plain-text.ts";
-import { Output, Template } from "./replacement.ts";
+import { Output, expandTemplate, templateOf } from "./replacement.ts";
 import {
   acceptNeedle,
   checkUnchanged,
   find,
-  isFinished,
   matchDataOf,
   resumeAfter,
   toNeedle,
@@ -29,8 +28,6 @@ import {
 } from "./search.ts";
 
 type Replacement = RString | RHash;
-
-const SHORT_START = 1024;
 
 interface Mode {
   readonly global: boolean;
@@ -46,103 +43,96 @@ const replacementParameter = param.converted<Replacement>(
 
 /** One call of `sub`, `gsub` or their bang forms, from its first search on. */
 class Substitution {
-  private readonly subject: RString;
-  private readonly template: Template | null;
   private readonly output: Output;
   private last: Match | null = null;
 
   constructor(
     private readonly self: RString,
     private readonly needle: Needle,
-    private readonly replacement: Replacement | RProc,
     private readonly mode: Mode,
     private readonly cell: Cell,
     private search: Finding,
   ) {
-    this.subject = self.copy();
-    this.output = new Output(this.subject);
+    this.output = new Output(self.copy());
+  }
+
+  run(replacement: Replacement | RProc): Outcome {
+    if (replacement instanceof RString)
+      return this.insertText(replacement) ? this.finish() : this.goOn(replacement.copy());
+    return replacement instanceof RHash && this.insertEntries(replacement) ? this.finish() : this.goOn(replacement);
+  }
+
+  // These two give true at the end, and false at a search that has paused or a replacement that takes a call.
+
+  private insertText(text: RString): boolean {
+    const { output, needle } = this;
     const regexp = needle instanceof RRegexp ? needle : null;
-    this.template = replacement instanceof RString ? new Template(replacement.copy(), regexp) : null;
-  }
-
-  run(): Outcome {
-    return this.goOnWithoutCalls() ? this.finish() : this.goOn();
-  }
-
-  /** True at the end. False at a search that has paused, or at a match whose replacement takes a call. */
-  private goOnWithoutCalls(): boolean {
-    const { template, replacement, subject, output } = this;
-    for (let match = this.search; match !== null; match = this.search) {
-      if (!isFinished(match)) return false;
-      const found = replacement instanceof RHash ? replacement.get(subject.derive(match.group(0)!)) : undefined;
-      if (template === null && !(found instanceof RString)) return false;
-      this.copyUpTo(match.start);
-      if (found instanceof RString) output.add(found.bytes, found);
-      else template!.expand(match, subject, output);
-      this.searchAfter(match);
+    const template = templateOf(text, regexp);
+    for (let match = this.search; match !== null; match = this.searchAfter(match)) {
+      if (!(match instanceof Match)) return false;
+      output.passOver(match);
+      if (template === null) output.add(text.bytes, text);
+      else expandTemplate(template, text, regexp, match, output);
     }
     return true;
   }
 
-  private *goOn(): Task {
-    const { replacement, subject, mode } = this;
-    const hasBlock = this.template === null && !(replacement instanceof RHash);
+  private insertEntries(table: RHash): boolean {
+    const { output } = this;
+    for (let match = this.search; match !== null; match = this.searchAfter(match)) {
+      if (!(match instanceof Match)) return false;
+      const found = table.get(output.subject.derive(match.group(0)!));
+      if (!(found instanceof RString)) return false;
+      output.passOver(match);
+      output.add(found.bytes, found);
+    }
+    return true;
+  }
+
+  private *goOn(replacement: Replacement | RProc): Task {
+    const { output, mode } = this;
+    const { subject } = output;
     while (this.search !== null) {
       const match: Match | Task<Found> = this.search;
-      if (!isFinished(match)) this.search = yield* match;
+      if (!(match instanceof Match)) this.search = yield* match;
       else {
-        this.copyUpTo(match.start);
+        output.passOver(match);
         this.cell.lastMatch = matchDataOf(this.needle, subject, match);
         const text = subject.derive(match.group(0)!);
-        let value = hasBlock ? yieldValue(replacement as RProc, text) : send(replacement, "[]", text);
+        let value = replacement instanceof RProc ? yieldValue(replacement, text) : send(replacement, "[]", text);
         if (value === UNWIND) value = yield value;
         const piece = plainText(value) ?? (yield* asString(value));
-        this.output.add(piece.bytes, piece);
+        output.add(piece.bytes, piece);
         if (mode.inPlace || mode.global) checkUnchanged(this.self, subject);
         this.searchAfter(match);
       }
-      if (!hasBlock) this.goOnWithoutCalls();
+      if (replacement instanceof RProc) continue;
+      if (replacement instanceof RHash ? this.insertEntries(replacement) : this.insertText(replacement)) break;
     }
     return this.finish();
   }
 
-  private copyUpTo(offset: number): void {
-    this.output.addFromSubject(this.last === null ? 0 : this.last.end, offset);
-  }
-
-  private searchAfter(match: Match): void {
+  private searchAfter(match: Match): Finding {
+    const { subject } = this.output;
     this.last = match;
-    this.search = this.mode.global ? find(this.needle, this.subject, resumeAfter(match, this.subject)) : null;
+    return (this.search = this.mode.global ? find(this.needle, subject, resumeAfter(match, subject)) : null);
   }
 
   private finish(): Value {
-    const { self, subject, last } = this;
-    this.cell.lastMatch = matchDataOf(this.needle, subject, last);
-    const result = this.withRest();
+    const { self, output, last } = this;
+    this.cell.lastMatch = matchDataOf(this.needle, output.subject, last);
+    const result = output.finish();
     if (!this.mode.inPlace) return result;
     if (last === null) return null;
     checkFrozen(self);
     self.replace(result);
     return self;
   }
-
-  private withRest(): RString {
-    const { subject, last, output } = this;
-    const { byteLength } = subject;
-    if (last === null || last.end > SHORT_START || byteLength < 2 * SHORT_START) {
-      this.copyUpTo(byteLength);
-      return output.finish();
-    }
-    // A parser that takes a little off the start each time keeps what is known of the rest.
-    const start = output.finish();
-    start.scanned();
-    return start.plus(subject.substring(last.end, byteLength));
-  }
 }
 
 function substitute(self: RString, needle: Needle, replacement: Replacement | RProc, mode: Mode, cell: Cell): Outcome {
   const search = find(needle, self, 0);
-  if (search !== null) return new Substitution(self, needle, replacement, mode, cell, search).run();
+  if (search !== null) return new Substitution(self, needle, mode, cell, search).run(replacement);
   cell.lastMatch = null;
   return mode.inPlace ? null : self.copy();
 }

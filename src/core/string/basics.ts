@@ -1,7 +1,7 @@
 import { BULK } from "../../encoding/bulk.ts";
 import { splitChars } from "../../encoding/ctype.ts";
 import { dumpBytes } from "../../encoding/escape.ts";
-import { bytesFromBuffer, scratchBuffer, runOf, loadScratch } from "../../encoding/text.ts";
+import { byteOf, bytesFromBuffer, scratchBuffer, runOf, loadScratch, sizeOf } from "../../encoding/text.ts";
 import { utf8LengthFor } from "../../encoding/utf8.ts";
 import { realClassOf } from "../../object/class-of.ts";
 import { argumentError, checkFrozen } from "../../object/errors.ts";
@@ -12,22 +12,23 @@ import type { MethodBody } from "../../object/method-entry.ts";
 import type { Outcome, Task } from "../../object/result.ts";
 import { binaryString, RString } from "../../object/string.ts";
 import { classes, moduleNamed, shapes } from "../../object/world.ts";
+import { takeKeywords } from "../../vm/arguments.ts";
 import { builtinFinder } from "../../vm/builtin-finder.ts";
 import { invoke } from "../../vm/call.ts";
-import { symbolFromString, toLong, tryString } from "../../vm/conversion.ts";
+import { toLong, tryString } from "../../vm/conversion.ts";
 import { frozenLiteral } from "../../vm/literals.ts";
 import * as param from "../../vm/parameters.ts";
 import { toEncoding } from "../encoding/encoding-object.ts";
 import { checkSize, codePointAt } from "./characters.ts";
 import { mutator, prepareChange, stringClass, update } from "./class.ts";
 import { inspectString } from "./inspect.ts";
-import { takeKeywords } from "./keywords.ts";
+import { toSymbol } from "./symbol-string.ts";
 import { undump } from "./undump.ts";
 
 stringClass.singletonMethod("try_convert", [param.value], (_class, value) => tryString(value));
 
 function* initializeWith(self: RString, source: RString | undefined, keywords: RHash): Task {
-  const [capacity, encoding] = takeKeywords(keywords, "capacity", "encoding");
+  const [capacity, encoding] = takeKeywords(keywords, ["capacity", "encoding"]);
   yield* prepareChange(self);
   if (source !== undefined) self.replace(source);
   if (capacity !== undefined && capacity !== null) yield* toLong(capacity);
@@ -81,7 +82,7 @@ stringClass.method("freeze", [], (self) => {
 stringClass.method(["to_s", "to_str"], [], (self) =>
   self.klass === classes.String || realClassOf(self) === classes.String ? self : self.copy(),
 );
-stringClass.method(["to_sym", "intern"], [], symbolFromString);
+stringClass.method(["to_sym", "intern"], [], toSymbol);
 stringClass.method(["length", "size"], [], (self) => self.length);
 stringClass.method("empty?", [], (self) => self.byteLength === 0);
 stringClass.method("hash", [], stringCode);
@@ -106,20 +107,22 @@ stringClass.method("*", [param.long], (self, times) => {
 });
 
 function reverse(string: RString): RString {
-  const { bytes, encoding } = string;
+  const { bytes } = string;
+  const size = sizeOf(bytes);
   const isBytewise = string.isSingleByte;
-  if (!isBytewise && !string.isUtf8) return string.derive(splitChars(bytes, encoding).reverse().join(""));
-  if (isBytewise && bytes.length > BULK) {
-    const reversed = loadScratch(bytes).subarray(0, bytes.length).reverse();
-    return string.withAsciiChanged(bytesFromBuffer(reversed, 0, bytes.length));
+  if (!isBytewise && !string.isUtf8) return string.derive(splitChars(bytes, string.encoding).reverse().join(""));
+  if (isBytewise && size > BULK) {
+    const reversed = loadScratch(bytes).subarray(0, size).reverse();
+    return string.withAsciiChanged(bytesFromBuffer(reversed, 0, size));
   }
-  const output = scratchBuffer(bytes.length);
-  for (let offset = 0, end = bytes.length; end > 0;) {
-    const length = isBytewise ? 1 : utf8LengthFor(bytes.charCodeAt(offset));
-    end -= length;
-    for (let i = 0; i < length; i++) output[end + i] = bytes.charCodeAt(offset++);
+  const output = scratchBuffer(size);
+  for (let offset = 0, end = size; end > 0;) {
+    const lead = byteOf(bytes, offset++);
+    const length = isBytewise ? 1 : utf8LengthFor(lead);
+    output[(end -= length)] = lead;
+    for (let i = 1; i < length; i++) output[end + i] = byteOf(bytes, offset++);
   }
-  return string.withAsciiChanged(bytesFromBuffer(output, 0, bytes.length));
+  return string.withAsciiChanged(bytesFromBuffer(output, 0, size));
 }
 
 stringClass.method("reverse", [], reverse);

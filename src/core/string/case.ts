@@ -32,6 +32,12 @@ function parseOptions(mapping: CaseMapping, options: readonly Value[]): CaseOpti
 }
 
 export function changeCase(string: RString, mapping: CaseMapping, given: readonly Value[]): RString {
+  return given.length === 0 && string.isAscii
+    ? string.derive(mapAsciiCase(string.bytes, mapping))
+    : changeAnyCase(string, mapping, given);
+}
+
+function changeAnyCase(string: RString, mapping: CaseMapping, given: readonly Value[]): RString {
   const { bytes, encoding } = string;
   const options = given.length === 0 ? undefined : parseOptions(mapping, given);
   if (string.isAscii && !options?.turkic) return string.derive(mapAsciiCase(bytes, mapping));

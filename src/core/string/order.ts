@@ -1,5 +1,5 @@
 import { mapAsciiLetters } from "../../encoding/case-mapping.ts";
-import type { ByteString } from "../../encoding/text.ts";
+import { type ByteString, byteOf, sizeOf } from "../../encoding/text.ts";
 import { compatibleEncoding, type RString } from "../../object/string.ts";
 import { symbol } from "../../object/symbol.ts";
 import { changeCase } from "./case.ts";
@@ -8,6 +8,9 @@ import { changeCase } from "./case.ts";
 export function compareStrings(left: RString, right: RString): number {
   const leftBytes = left.bytes;
   const rightBytes = right.bytes;
+  // V8 compares strings out of line, and the first bytes usually decide.
+  const order = sizeOf(leftBytes) > 0 && sizeOf(rightBytes) > 0 ? byteOf(leftBytes, 0) - byteOf(rightBytes, 0) : 0;
+  if (order !== 0) return order < 0 ? -1 : 1;
   if (leftBytes !== rightBytes) return leftBytes < rightBytes ? -1 : 1;
   return left.isComparable(right) ? 0 : Math.sign(left.encoding.index - right.encoding.index);
 }

@@ -1,12 +1,13 @@
 import { US_ASCII } from "../../encoding/encoding.ts";
 import { graphemeEnd } from "../../encoding/grapheme.ts";
-import type { ByteString } from "../../encoding/text.ts";
+import { type ByteString, indexIn, sizeOf, sliceOf } from "../../encoding/text.ts";
 import { RArray } from "../../object/array.ts";
 import type { RHash } from "../../object/hash.ts";
 import { type Outcome, type Task, UNWIND } from "../../object/result.ts";
 import { commonEncoding, type RString } from "../../object/string.ts";
 import { isTruthy, type Value } from "../../object/value.ts";
 import { reserveMemory } from "../../scheduler/heap-limit.ts";
+import { takeKeywords } from "../../vm/arguments.ts";
 import { yieldValue } from "../../vm/call.ts";
 import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
@@ -16,7 +17,6 @@ import { requirePath } from "../encoding/transcode.ts";
 import { enumeratorFor } from "../enumerator/create.ts";
 import { codePointAt, addPiece } from "./characters.ts";
 import { recordSeparator, stringClass } from "./class.ts";
-import { takeKeywords } from "./keywords.ts";
 import { findBytes } from "./search.ts";
 import { dropNewline } from "./trim.ts";
 
@@ -60,7 +60,7 @@ function graphemeClustersOf(string: RString): Value[] {
 }
 
 function linesOf(string: RString, given: RString | null | undefined, keywords: RHash | undefined): Value[] {
-  const chomps = isTruthy(takeKeywords(keywords, "chomp")[0] ?? false);
+  const chomps = keywords !== undefined && isTruthy(takeKeywords(keywords, ["chomp"])[0] ?? false);
   const separator = given === undefined ? recordSeparator() : given;
   const { bytes, encoding } = string;
   if (separator === null) return [string.copy()];
@@ -91,10 +91,10 @@ function splitAtNewlines(string: RString, chomps: boolean): Value[] {
   const lines: Value[] = [];
   // One scan of the whole spares each line its own.
   string.scanned();
-  for (let start = 0, after; start < bytes.length; start = after) {
-    after = bytes.indexOf("\n", start) + 1 || bytes.length;
+  for (let start = 0, after, size = sizeOf(bytes); start < size; start = after) {
+    after = indexIn(bytes, "\n", start) + 1 || size;
     const end = chomps ? Math.max(start, dropNewline(string, after)) : after;
-    addPiece(lines, string.derive(bytes.slice(start, end)));
+    addPiece(lines, string.derive(sliceOf(bytes, start, end)));
   }
   return lines;
 }

@@ -1,7 +1,7 @@
 import { countByte, mapBytes, squeezeBytes } from "../../encoding/bulk.ts";
 import type { Encoding } from "../../encoding/encoding.ts";
 import { Pieces } from "../../encoding/pieces.ts";
-import { bytesFromBuffer, scratchBuffer, loadScratch } from "../../encoding/text.ts";
+import { type ByteString, bytesFromBuffer, scratchBuffer, loadScratch } from "../../encoding/text.ts";
 import { arityError } from "../../object/errors.ts";
 import { commonEncoding, RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
@@ -11,15 +11,21 @@ import { stringClass, transformer, withStrings } from "./class.ts";
 import { intersection, plainListOf, type Selector, selectorOf } from "./selector.ts";
 
 const DELETE = -1;
+const CARET = 0x5e;
 
 /**
  * ASCII lists say the same of every byte of a UTF-8 character, so bytes can stand in for characters wherever
  * those outside the lists are left alone.
  */
 function worksOnBytes(string: RString, lists: readonly RString[]): boolean {
-  if (string.isSingleByte) return lists.every((list) => list.isSingleByte);
-  const isPlain = (list: RString): boolean => list.isAscii && !list.bytes.startsWith("^");
-  return string.encoding.utf8 && string.isValid && lists.length > 0 && lists.every(isPlain);
+  const isSingleByte = string.isSingleByte;
+  if (!isSingleByte && !(string.encoding.utf8 && string.isValid && lists.length > 0)) return false;
+  for (let index = 0; index < lists.length; index++) {
+    const list = lists[index];
+    if (!(isSingleByte ? list.isSingleByte : list.isAscii && (list.byteLength === 0 || list.byteAt(0) !== CARET)))
+      return false;
+  }
+  return true;
 }
 
 /** Maps each character's code to another, or to DELETE. */
@@ -57,21 +63,27 @@ function counterpart(code: number, sources: Selector, targets: Selector | null):
 }
 
 /** The usual case of `tr` and `delete`, without a call for each byte. */
-function rewriteByTable(string: RString, encoding: Encoding, sources: Selector, targets: Selector | null): RString {
+function rewriteByTable(string: RString, sources: Selector, targets: Selector | null): ByteString {
   if (sources.lastTable?.targets !== targets) {
     const table = new Int16Array(256);
     for (let byte = 0; byte < 256; byte++) table[byte] = counterpart(byte, sources, targets);
     sources.lastTable = { targets, table };
   }
   const { table } = sources.lastTable;
-  if (targets !== null) return new RString(mapBytes(string.bytes, table), encoding);
+  if (targets !== null) return mapBytes(string.bytes, table);
   const buffer = loadScratch(string.bytes);
   let length = 0;
   for (let offset = 0, end = string.byteLength; offset < end; offset++) {
     const byte = buffer[offset];
     if (table[byte] !== DELETE) buffer[length++] = byte;
   }
-  return string.derive(bytesFromBuffer(buffer, 0, length));
+  return bytesFromBuffer(buffer, 0, length);
+}
+
+/** A new String of bytes from which only characters of these lists have gone. */
+function reduced(string: RString, bytes: ByteString, lists: readonly RString[]): RString {
+  const losesAscii = lists.length === 1 && lists[0].isAscii && string.isUtf8;
+  return losesAscii ? string.withAsciiChanged(bytes) : string.derive(bytes);
 }
 
 /** The one list that there is, if bytes can stand in for characters. */
@@ -107,7 +119,7 @@ function count(string: RString, lists: readonly RString[]): number {
 
 function remove(string: RString, lists: readonly RString[]): RString {
   const selector = bytewiseSelector(string, lists);
-  if (selector !== undefined) return rewriteByTable(string, string.encoding, selector, null);
+  if (selector !== undefined) return reduced(string, rewriteByTable(string, selector, null), lists);
   const selects = intersection(string, lists);
   return rewrite(string, string.encoding, worksOnBytes(string, lists), (code) => (selects(code) ? DELETE : code));
 }
@@ -115,6 +127,13 @@ function remove(string: RString, lists: readonly RString[]): RString {
 function translate(string: RString, from: RString, to: RString, squeezes: boolean): RString {
   if (string.byteLength === 0) return string.copy();
   if (to.byteLength === 0) return remove(string, [from]);
+  if (squeezes || !string.isUtf8 || !from.isAscii || !to.isAscii) return translateAnyhow(string, from, to, squeezes);
+  const sources = selectorOf(from);
+  if (sources.negated && !string.isAscii) return translateAnyhow(string, from, to, squeezes);
+  return string.withAsciiChanged(rewriteByTable(string, sources, plainListOf(to)));
+}
+
+function translateAnyhow(string: RString, from: RString, to: RString, squeezes: boolean): RString {
   const agree = commonEncoding(string, from) === commonEncoding(string, to);
   const encoding = agree ? commonEncoding(string, to) : commonEncoding(from, to);
   const sources = selectorOf(from);
@@ -129,7 +148,7 @@ function translate(string: RString, from: RString, to: RString, squeezes: boolea
   };
   const result =
     bytewise && !squeezes
-      ? rewriteByTable(string, encoding, sources, targets)
+      ? new RString(rewriteByTable(string, sources, targets), encoding)
       : rewrite(string, encoding, bytewise, map);
   return encoding !== string.encoding && result.bytes === string.bytes ? string.copy() : result;
 }
@@ -148,7 +167,7 @@ transformer("delete", [param.rest], (self, values) =>
 transformer("squeeze", [param.rest], (self, values) =>
   withStrings(values, (lists) => {
     const selector = lists.length === 0 && self.isSingleByte ? null : bytewiseSelector(self, lists);
-    if (selector !== undefined) return self.derive(squeezeBytes(self.bytes, selector && selector.byteMembers));
+    if (selector !== undefined) return reduced(self, squeezeBytes(self.bytes, selector && selector.byteMembers), lists);
     const selects = intersection(self, lists);
     let previous = DELETE;
     return rewrite(self, self.encoding, worksOnBytes(self, lists), (code) =>

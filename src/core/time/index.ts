@@ -1,9 +1,10 @@
+import { digitsOf } from "../../encoding/digits.ts";
 import { wallClock } from "../../host/calendar-time.ts";
 import { checkFrozen, argumentError } from "../../object/errors.ts";
 import { add, divide, modulo, multiply, subtract } from "../../object/integer.ts";
 import type { RClass } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
-import { RString, asciiString } from "../../object/string.ts";
+import { RString, asciiBytes, asciiString } from "../../object/string.ts";
 import { RSymbol, symbol } from "../../object/symbol.ts";
 import type { Integer, Value } from "../../object/value.ts";
 import { send, sendWith } from "../../vm/call.ts";
@@ -131,30 +132,39 @@ function* formatWithZoneObject(self: Time, format: RString): Task {
 time.method("strftime", [param.string], (self, format) => {
   if (!format.encoding.asciiCompatible) throw argumentError("format should have ASCII compatible encoding");
   if (hasZoneObject(self) && format.bytes.includes("Z")) return formatWithZoneObject(self, format);
-  return new RString(strftime(format.bytes, momentOf(self)), format.encoding);
+  const text = strftime(format.bytes, momentOf(self));
+  return format.isAscii ? asciiBytes(text, format.encoding) : new RString(text, format.encoding);
 });
 
 time.method(["ctime", "asctime"], [], (self) => asciiString(strftime("%c", momentOf(self))));
 
-const ZERO = 0x30;
+function tens(value: number): number {
+  return 0x30 + (((value | 0) / 10) | 0);
+}
 
-/** A separator and two digits. */
-function field(separator: string, value: number): string {
-  return String.fromCharCode(separator.charCodeAt(0), ZERO + value / 10, ZERO + (value % 10));
+function ones(value: number): number {
+  return 0x30 + ((value | 0) % 10);
 }
 
 /** As `%F` and `%T` give them, which is several times slower. */
 function dateAndTime(moment: Moment, separator: string): string {
   const { date, secondOfDay } = moment;
-  const year = date.year >= 1000 ? `${date.year}` : strftime("%Y", moment);
+  const year = date.year >= 1000 ? digitsOf(date.year, 10) : strftime("%Y", moment);
   const minutes = (secondOfDay / 60) | 0;
-  const clock = field(separator, (minutes / 60) | 0) + field(":", minutes % 60) + field(":", secondOfDay % 60);
-  return year + field("-", date.month) + field("-", date.day) + clock;
+  const hour = (minutes / 60) | 0;
+  const minute = minutes % 60;
+  const second = secondOfDay % 60;
+  const { month, day } = date;
+  // prettier-ignore
+  return year + String.fromCharCode(
+    0x2d, tens(month), ones(month), 0x2d, tens(day), ones(day), separator.charCodeAt(0),
+    tens(hour), ones(hour), 0x3a, tens(minute), ones(minute), 0x3a, tens(second), ones(second),
+  );
 }
 
 time.method("to_s", [], (self) => {
   const moment = momentOf(self);
-  return asciiString(`${dateAndTime(moment, " ")} ${moment.isUtc ? "UTC" : strftime("%z", moment)}`);
+  return asciiBytes(`${dateAndTime(moment, " ")} ${moment.isUtc ? "UTC" : strftime("%z", moment)}`);
 });
 
 function subsecondText({ nanoseconds }: Moment): string {
@@ -171,6 +181,7 @@ time.method("inspect", [], (self) => {
 
 time.method(["xmlschema", "iso8601"], [param.optional(param.int)], (self, digits = 0) => {
   const moment = momentOf(self);
-  const fraction = digits > 0 ? strftime(`.%${digits}N`, moment) : "";
-  return asciiString(dateAndTime(moment, "T") + fraction + (moment.isUtc ? "Z" : strftime("%:z", moment)));
+  const fraction =
+    digits > 9 ? strftime(`.%${digits}N`, moment) : digits > 0 ? `.${fractionDigits(moment.nanoseconds, digits)}` : "";
+  return asciiBytes(dateAndTime(moment, "T") + fraction + (moment.isUtc ? "Z" : strftime("%:z", moment)));
 });

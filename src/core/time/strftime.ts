@@ -1,8 +1,12 @@
+import { decimalOf } from "../../encoding/digits.ts";
+import { runOf, sizeOf } from "../../encoding/text.ts";
 import { argumentError, rubyError } from "../../object/errors.ts";
 import { add, divide, modulo } from "../../object/integer.ts";
 import type { Integer } from "../../object/value.ts";
 import { absolute, power } from "../integer/functions.ts";
+import { POWERS_OF_TEN } from "../numeric/decimal-value.ts";
 import { type Exact, multiplyExact, roundExact } from "../rational/exact.ts";
+import { Memo } from "../string/memo.ts";
 import { type CivilDate, isLeapYear } from "./calendar.ts";
 
 /** Everything that a format can show. */
@@ -60,6 +64,10 @@ function numeral(
   usualPadding: string,
   { flags, width, padding }: Directive,
 ): string {
+  if (flags === "" && width === 0 && typeof value === "number" && value >= 0) {
+    const digits = decimalOf(value);
+    return sizeOf(digits) >= usualWidth ? digits : runOf(usualPadding, usualWidth - sizeOf(digits)) + digits;
+  }
   if (flags.includes("-")) return `${value}`;
   if (value >= 0 || (padding ?? usualPadding) === " ")
     return `${value}`.padStart(width || usualWidth, padding ?? usualPadding);
@@ -67,6 +75,7 @@ function numeral(
 }
 
 function word(text: string, { letter, flags, width, padding }: Directive): string {
+  if (flags === "" && width === 0) return text;
   const swaps = flags.includes("#");
   if (swaps && (letter === "p" || letter === "Z")) text = text.toLowerCase();
   else if (swaps || flags.includes("^")) text = text.toUpperCase();
@@ -74,12 +83,25 @@ function word(text: string, { letter, flags, width, padding }: Directive): strin
 }
 
 export function fractionDigits(nanoseconds: Exact, count: number): string {
-  if (count <= 9) return `${roundExact(nanoseconds, "floor")}`.padStart(9, "0").slice(0, count);
+  if (count <= 9) {
+    const digits = decimalOf(Math.floor((roundExact(nanoseconds, "floor") as number) / POWERS_OF_TEN[9 - count]));
+    return runOf("0", count - sizeOf(digits)) + digits;
+  }
   return `${roundExact(multiplyExact(nanoseconds, power(10, count - 9)), "floor")}`.padStart(count, "0");
+}
+
+function twoDigits(value: number): string {
+  return value < 10 ? `0${decimalOf(value)}` : decimalOf(value);
 }
 
 function offsetText({ offset, isUtc }: Moment, { flags, width, padding, colons }: Directive): string {
   const size = Math.abs(offset);
+  if (flags === "" && width === 0 && colons < 2) {
+    const minutes = (size / 60) | 0;
+    return (
+      (offset < 0 ? "-" : "+") + twoDigits((minutes / 60) | 0) + (colons === 0 ? "" : ":") + twoDigits(minutes % 60)
+    );
+  }
   const minutes = `${Math.floor(size / 60) % 60}`.padStart(2, "0");
   const style = colons < 3 ? colons : size % 3600 === 0 ? 3 : size % 60 === 0 ? 1 : 2;
   const tail = [minutes, `:${minutes}`, `:${minutes}:${`${size % 60}`.padStart(2, "0")}`, ""][style];
@@ -92,7 +114,7 @@ function offsetText({ offset, isUtc }: Moment, { flags, width, padding, colons }
 
 function expand(moment: Moment, directive: Directive): string | undefined {
   const { year, month, day, weekday, yearDay } = moment.date;
-  const hour = Math.floor(moment.secondOfDay / 3600);
+  const hour = (moment.secondOfDay / 3600) | 0;
   const letter = directive.letter;
   // prettier-ignore
   switch (letter) {
@@ -107,7 +129,7 @@ function expand(moment: Moment, directive: Directive): string | undefined {
     case "k": return numeral(hour, 2, " ", directive);
     case "I": return numeral(hour % 12 || 12, 2, "0", directive);
     case "l": return numeral(hour % 12 || 12, 2, " ", directive);
-    case "M": return numeral(Math.floor(moment.secondOfDay / 60) % 60, 2, "0", directive);
+    case "M": return numeral(((moment.secondOfDay / 60) | 0) % 60, 2, "0", directive);
     case "S": return numeral(moment.secondOfDay % 60, 2, "0", directive);
     case "s": return numeral(moment.epochSeconds, 1, "0", directive);
     case "u": return numeral(weekday || 7, 1, "0", directive);
@@ -133,36 +155,56 @@ function expand(moment: Moment, directive: Directive): string | undefined {
   }
   const other = COMPOSITES[letter] ?? moment.extra?.[letter];
   if (typeof other !== "string") return other === undefined ? undefined : numeral(other, 1, "0", directive);
-  return word(strftime(other, moment), { ...directive, flags: directive.flags.replace(/[#-]/g, "") });
+  const text = strftime(other, moment);
+  return word(text, directive.flags === "" ? directive : { ...directive, flags: directive.flags.replace(/[#-]/g, "") });
 }
 
 const PADDINGS: Readonly<Record<string, string | undefined>> = { 0: "0", _: " " };
 const FLAGGED = /([-_0^#]*)(\d*)(?:(:{1,3})(?=z)|E(?=[cCxXyY])|O(?=[deHkIlmMSuUVwWy]))?([A-Za-z%+]|$)/y;
 
-/** Over bytes. What is not a directive is copied. */
-export function strftime(format: string, moment: Moment): string {
-  let result = "";
+/** Literal bytes, and the directive that follows them with its own text. */
+interface Step {
+  readonly before: string;
+  readonly directive: Directive;
+  readonly source: string;
+}
+
+interface Format {
+  readonly steps: readonly Step[];
+  readonly tail: string;
+  /** It ends in the middle of a directive. */
+  readonly isUnfinished: boolean;
+}
+
+function parseFormat(format: string): Format {
+  const steps: Step[] = [];
   let copied = 0;
   for (let percent = format.indexOf("%"); percent >= 0; percent = format.indexOf("%", Math.max(copied, percent + 1))) {
-    let directive: Directive = { letter: format[percent + 1], flags: "", width: 0, padding: undefined, colons: 0 };
-    let end = percent + 2;
-    if (!(directive.letter >= "F" && directive.letter <= "z") || "O^_".includes(directive.letter)) {
-      FLAGGED.lastIndex = percent + 1;
-      const match = FLAGGED.exec(format);
-      if (match === null) continue;
-      const [, flags, width, colons = "", letter] = match;
-      // Date, which brings extra directives, copies an unfinished one.
-      if (letter === "" && moment.extra !== undefined) break;
-      if (letter === "") throw argumentError(`invalid format: ${format}`);
-      if (Number(width) > MAX_WIDTH) throw rubyError("Errno::ERANGE", `Numerical result out of range - ${format}`);
-      const padding = PADDINGS[flags.replace(/[#^]/g, "").slice(-1)];
-      directive = { letter, flags, width: Number(width), padding, colons: colons.length };
-      end = FLAGGED.lastIndex;
-    }
-    const text = expand(moment, directive);
-    if (text === undefined) continue;
-    result += format.slice(copied, percent) + text;
-    copied = end;
+    FLAGGED.lastIndex = percent + 1;
+    const match = FLAGGED.exec(format);
+    if (match === null) continue;
+    const [, flags, width, colons = "", letter] = match;
+    if (letter === "") return { steps, tail: format.slice(copied), isUnfinished: true };
+    if (Number(width) > MAX_WIDTH) throw rubyError("Errno::ERANGE", `Numerical result out of range - ${format}`);
+    const padding = PADDINGS[flags.replace(/[#^]/g, "").slice(-1)];
+    const directive = { letter, flags, width: Number(width), padding, colons: colons.length };
+    const before = format.slice(copied, percent);
+    steps.push({ before, directive, source: format.slice(percent, (copied = FLAGGED.lastIndex)) });
   }
-  return result + format.slice(copied);
+  return { steps, tail: format.slice(copied), isUnfinished: false };
+}
+
+const formats = new Memo(parseFormat);
+
+/** Over bytes. What is not a directive is copied. */
+export function strftime(format: string, moment: Moment): string {
+  const { steps, tail, isUnfinished } = formats.get(format);
+  // Date, which brings extra directives, copies an unfinished one.
+  if (isUnfinished && moment.extra === undefined) throw argumentError(`invalid format: ${format}`);
+  let result = "";
+  for (let index = 0; index < steps.length; index++) {
+    const { before, directive, source } = steps[index];
+    result += before + (expand(moment, directive) ?? source);
+  }
+  return result + tail;
 }

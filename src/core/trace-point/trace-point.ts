@@ -10,6 +10,7 @@ import { RSymbol, symbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { currentThread } from "../../scheduler/current.ts";
 import { RThread } from "../../scheduler/thread.ts";
+import { takeKeywords } from "../../vm/arguments.ts";
 import { callProc } from "../../vm/call.ts";
 import { convert, inspect, toInt } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
@@ -19,7 +20,6 @@ import { Closure, type RProc, escape } from "../../vm/proc.ts";
 import { vm } from "../../vm/state.ts";
 import { RMethod } from "../method/method-object.ts";
 import { arityParameters, parameterArray, sequenceParameters } from "../proc/signature.ts";
-import { takeKeywords } from "../string/keywords.ts";
 import { EVENT_NAMES, type EventName, type TraceEvent, bindingOfEvent, methodOfEvent } from "./event.ts";
 import { type Hook, reporting } from "./hooks.ts";
 import { boundaryOf, startsLine } from "./stepper.ts";
@@ -127,12 +127,11 @@ function* switchTo(self: RTracePoint, hook: Hook | null, block: RProc | null): T
 }
 
 function* enable(self: RTracePoint, keywords: RHash | undefined, block: RProc | null): Task {
-  const [target = null, givenLine = null, givenThread] = takeKeywords(
-    keywords,
+  const [target = null, givenLine = null, givenThread] = takeKeywords(keywords, [
     "target",
     "target_line",
     "target_thread",
-  );
+  ]);
   const thread =
     givenThread === undefined && block !== null && target === null ? currentThread() : (givenThread ?? null);
   if (thread !== null && !(thread instanceof RThread)) {

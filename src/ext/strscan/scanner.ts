@@ -1,11 +1,11 @@
-import { US_ASCII } from "../../encoding/encoding.ts";
+import { sliceOf } from "../../encoding/text.ts";
 import { RBasic } from "../../object/basic.ts";
 import { argumentError } from "../../object/errors.ts";
 import { RRegexp } from "../../object/regexp.ts";
 import type { Outcome, Task } from "../../object/result.ts";
 import { commonEncoding, type RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
-import { engineFor, finding, type Found, isFinished, type Needle } from "../../core/regexp/search.ts";
+import { engineFor, finding, type Found, isFinished, knownEngine, type Needle } from "../../core/regexp/search.ts";
 import { indexOf, holdsAt } from "../../core/string/search.ts";
 import type { Engine } from "../../regexp/engine.ts";
 import { type Match, plainMatch } from "../../regexp/match.ts";
@@ -70,11 +70,10 @@ export class RScanner extends RBasic {
   scan(needle: Needle, mode: ScanMode): Outcome {
     const { string, position } = this;
     if (!(needle instanceof RRegexp)) return this.scanText(needle, mode);
-    // A lexer tries many patterns at each place, and the first byte rules out most of them.
-    const starts = mode.anchored && needle.encoding === US_ASCII ? needle.pattern.asciiStarts : null;
-    if (starts !== null && position < string.byteLength && starts[string.byteAt(position)] === 0 && string.isUtf8)
-      return this.miss(needle);
-    return position > string.byteLength ? this.miss(null) : this.scanPattern(needle, engineFor(needle, string), mode);
+    const engine = mode.anchored && !string.isInPieces ? knownEngine(needle, string) : null;
+    if (engine !== null && engine.isRuledOut(string.bytes, position)) return this.miss(needle);
+    if (position > string.byteLength) return this.miss(null);
+    return this.scanPattern(needle, engine ?? engineFor(needle, string), mode);
   }
 
   private miss(regexp: RRegexp | null): null {
@@ -115,6 +114,8 @@ export class RScanner extends RBasic {
     const start = (this.previous = this.position);
     this.base = base;
     if (mode.advances) this.position = base + match.end;
-    return mode.givesText ? this.string.derive(match.subject.slice(start - base, match.end)) : base + match.end - start;
+    return mode.givesText
+      ? this.string.derive(sliceOf(match.subject, start - base, match.end))
+      : base + match.end - start;
   }
 }

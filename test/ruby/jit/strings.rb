@@ -32,12 +32,6 @@ p [-5, 2**31, 2**53 - 1, 2**64, "東", :é, 1.5, nil].map { label(it).then { [it
 p group("none"), group("é12x")
 p differs("é", "é".b), differs("a", "a".b), differs("a", :a)
 
-class String
-  def ==(_other) = true
-  def <<(_other) = :redefined
-end
-p differs("a", "b"), append(+"a", "b")
-
 # A literal that a builtin only reads is not copied, until some other method gets it.
 class Keeper
   attr_reader :kept
@@ -57,3 +51,9 @@ list = []
 3.times { feed(keeper) && cut(keeper, []) && feed(list) }
 p buffer.size, keeper.kept, list.map(&:frozen?), list.map(&:object_id).uniq.size, banner(2).frozen?
 p ["".b, "é".b, 1.to_s, "é".encode("ISO-8859-1"), +"\xff"].map { |start| feed(start) }.map { [it.encoding, it.valid_encoding?, it.size] }
+
+class String
+  def ==(_other) = true
+  def <<(_other) = :redefined
+end
+p differs("a", "b"), append(+"a", "b")

@@ -1,0 +1,64 @@
+# What the fast paths know of their results must be what a fresh look at the bytes says. ARGV[0] gives more rounds.
+require "erb"
+require "zlib"
+
+RANDOM = Random.new(5)
+PIECES = ["a", "b", "Zed", " ", "  ", ",", ":", "\n", "\t", "é", "東京", "😀", "12", "007", "<&>", "^", "-", "\\", "long run of plain text " * 3].freeze
+
+def pick(list) = list.sample(random: RANDOM)
+
+def text(most = 8)
+  string = Array.new(RANDOM.rand(most + 1)) { pick(PIECES) }.join.force_encoding("UTF-8")
+  case RANDOM.rand(14)
+  when 0 then string.b
+  when 1 then string + "\xff"
+  when 2 then string.force_encoding("ISO-8859-1")
+  when 3 then string.ascii_only? ? string.force_encoding("US-ASCII") : string
+  else string.tap { it.size if RANDOM.rand(2) == 0 }
+  end
+end
+
+def valid(most = 8) = text(most).force_encoding("UTF-8").scrub
+
+def describe(value)
+  return value.map { describe(it) } if value.is_a?(Array)
+  value.is_a?(String) ? [value.b.unpack1("H*"), value.encoding.name, value.size, value.ascii_only?, value.valid_encoding?] : value
+end
+
+def pattern = pick([/\s+/, /[^a-z]/, /(\w)(\d)?/, /é|,/, /x*/, /\A[a-z]/, /(?<n>.)b/, /a\Kb/, /$/, ",", "é", " ", ""])
+def list = pick(["a-z", "^a-z", " ", "é", "a", "^", "0-9,", "Z\n"])
+def float = pick([RANDOM.rand(100_000) / 1000.0, RANDOM.rand(4000) / 8.0, RANDOM.rand * 10**RANDOM.rand(-4..12), -2.5, 0.0, 1_999_999.999])
+def integer = RANDOM.rand(10**RANDOM.rand(12) + 1) * pick([1, 1, -1])
+def field(letter) = "%#{pick(["", "", "-", "0", "-0", "+"])}#{pick(["", 3, 12])}#{letter}"
+
+CASES = {
+  gsub: -> { text.gsub(pattern, pick([text(2), '<\0>', 'é\1', '\`'])) },
+  sub: -> { [text.sub(pattern, text(2)), $~&.pre_match, $1] },
+  gsub_block: -> { text.gsub(pattern) { pick([it, text(1), 5, :name]) } },
+  gsub_hash: -> { text.gsub(pattern, "," => "，", "é" => "e", " " => 1) },
+  scan: -> { [text.scan(pattern), $~&.post_match] },
+  match: -> { [text(1).match?(pattern), text[/\A(\d+)|é/, 1], text =~ /\A[ Z]/] },
+  split: -> { valid.split(pick([nil, " ", ",", "é", ", ", "  ", /,/]), pick([0, 0, -1, 1, 2, 3])) },
+  join: -> { Array.new(RANDOM.rand(4)) { text(2) }.join(pick([nil, ", ", "é", ",".b])) },
+  append: -> { Array.new(3) { text(pick([3, 200])) }.inject { |all, more| pick([true, false]) ? all << more : all + more } },
+  tr: -> { valid.tr(list, pick(["A-Z", "_"])) },
+  delete: -> { [valid.delete(list), valid.squeeze(list), valid(300).count(pick([" ", "a", "\0", list]))] },
+  escape: -> { [ERB::Util.h(text), ERB::Util.u(text)] },
+  small: -> { [text(2).reverse, text(2).to_i, text(2) <=> text(2), text(1).to_sym.to_s, text(2).capitalize] },
+  format: -> { format("#{field("s")}|#{field("d")}|#{field(".#{RANDOM.rand(5)}f")}#{pick(["", "é"])}", valid(2), integer, float) },
+  named: -> { format("%<a>5s %{b} %<c>.1f", a: text(1), b: pick([:name, 4, 2.5]), c: pick([float, 3])) },
+  numbers: -> { [float.to_s, integer.to_s] },
+  time: lambda {
+    time = Time.at(integer, RANDOM.rand(10**9), :nsec, in: pick(["UTC", "+05:30", "-00:45", "-11:00"]))
+    [time.strftime(pick(["%F %T%z", "%-d %^b %e|%j %:z", "%L %6N %1N %y%%", "%c %10A %q %E", "%I:%M %p é"])), time.iso8601(pick([0, 3, 12])), time.to_s]
+  }
+}.freeze
+
+CASES.each do |name, run|
+  results = Array.new((ARGV[0] || 120).to_i) do
+    describe(run.call)
+  rescue ArgumentError, EncodingError => error
+    error.class
+  end
+  puts ARGV[0] ? results.map { "#{name} #{it.inspect}" } : "#{name} #{Zlib.crc32(results.inspect)}"
+end
