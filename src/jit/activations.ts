@@ -5,6 +5,7 @@ import type { Code } from "../vm/code.ts";
 import { Env } from "../vm/env.ts";
 import { escape } from "../vm/proc.ts";
 import { vm } from "../vm/state.ts";
+import { SymbolProc } from "../vm/symbol-proc.ts";
 import type { Builder } from "./builder.ts";
 import { ExitTable } from "./exit-table.ts";
 import { testTags } from "./guards.ts";
@@ -13,7 +14,7 @@ import { newHash } from "./objects.ts";
 import { serialOf } from "./serial.ts";
 import { Activation, FrameState } from "./state.ts";
 import { ANY, INTEGER, Tag, type Type, laidOut, layoutOf, tagged } from "./types.ts";
-import { type Val, VirtualBlock } from "./values.ts";
+import { Constant, type Val, VirtualBlock, literalOf } from "./values.ts";
 import { walk } from "./walker.ts";
 
 // Sizes are in instructions. An iterator is worth more, since calling it would put its caller's locals on the heap.
@@ -29,21 +30,39 @@ const MAX_LEVELS = 14;
 /** A call is nothing beside this much work. Inlining would do it all again in new code, which V8 has yet to optimize. */
 const LARGE_WHEN_COMPILED = 250;
 
+/** Each costs another pass. */
+const MAX_CALLED = 4;
+
 /** `isLocal` is for a block written in this compilation, or a method that is given one. */
 export function shouldInline(b: Builder, code: Code, isLocal: boolean): boolean {
-  if (!isLocal && code.compiledSize > LARGE_WHEN_COMPILED) return false;
-  const frames = b.state!.frames;
   const size = code.sequence.instructions.length;
   const isBlock = code.parent !== null;
-  const withBlock = isLocal && !isBlock;
-  if (frames.length >= MAX_LEVELS) return false;
+  if (size > (isBlock ? MAX_BLOCK_SIZE : isLocal ? MAX_ITERATOR_SIZE : MAX_METHOD_SIZE)) return false;
+  if (!isLocal && (code.compiledSize > LARGE_WHEN_COMPILED || b.hints.called.has(calleeKey(b, code)))) return false;
+  const budget = isBlock || isLocal || size <= TRIVIAL_SIZE ? BLOCK_BUDGET : METHOD_BUDGET;
+  const { frames } = b.state!;
   // Nested loops use one iterator several times. A method that calls itself is unrolled, and a small one twice.
   const copies = frames.filter((frame) => frame.activation.code === code).length;
-  const unrolled = withBlock || copies < frames.length ? 0 : size <= SMALL_RECURSION_SIZE ? 2 : 1;
-  if (copies > (code.sequence.builtin ? 3 : unrolled)) return false;
-  if (isBlock || withBlock)
-    return size <= (isBlock ? MAX_BLOCK_SIZE : MAX_ITERATOR_SIZE) && b.inlinedSize < BLOCK_BUDGET;
-  return size <= MAX_METHOD_SIZE && b.inlinedSize < (size <= TRIVIAL_SIZE ? BLOCK_BUDGET : METHOD_BUDGET);
+  const unrolled = (isLocal && !isBlock) || copies < frames.length ? 0 : size <= SMALL_RECURSION_SIZE ? 2 : 1;
+  if (b.inlinedSize < budget && frames.length < MAX_LEVELS && copies <= (code.sequence.builtin ? 3 : unrolled))
+    return true;
+  if (isLocal) callInnermostMethod(b);
+  return false;
+}
+
+/** A block that is not inlined has to be allocated. If its method were compiled alone, there would be room for it. */
+function callInnermostMethod(b: Builder): void {
+  const { called } = b.hints;
+  const method = b.state!.frames.findLast(
+    ({ activation }) => activation.closure === null && !isKnownBlock(activation.block),
+  );
+  if (!method?.activation.isInlined || called.size >= MAX_CALLED || b.mustRetry) return;
+  called.add(method.activation.key);
+  b.mustRetry = true;
+}
+
+export function isKnownBlock(block: Val): boolean {
+  return literalOf(block) !== null || (block instanceof Constant && block.value instanceof SymbolProc);
 }
 
 export interface Callee {
@@ -71,6 +90,7 @@ export function calleeKey(b: Builder, code: Code): string {
 export function inline(b: Builder, { code, self, block, closure, constructed }: Callee, slots: readonly Val[]): void {
   const activation = new Activation(calleeKey(b, code), code, self, block, closure, b.state!.frames.length);
   activation.constructed = constructed ?? null;
+  activation.isInlined = true;
   b.inlinedSize += code.sequence.instructions.length;
   Join.around(b, (exit) => {
     activation.exit = exit;

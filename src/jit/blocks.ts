@@ -1,9 +1,9 @@
 import { lookup } from "../object/method-lookup.ts";
 import { MAX_DIRECT_ARGUMENTS } from "../object/signature.ts";
 import { yieldValueAt } from "../vm/call.ts";
-import type { Code } from "../vm/code.ts";
+import { Code } from "../vm/code.ts";
 import { isBuiltin } from "../vm/method-bodies.ts";
-import { SymbolProc } from "../vm/symbol-proc.ts";
+import { type BlockKey, SymbolProc } from "../vm/symbol-proc.ts";
 import { calleeKey, inline, shouldInline } from "./activations.ts";
 import { bind, fits } from "./binding.ts";
 import type { Builder } from "./builder.ts";
@@ -18,8 +18,10 @@ import { Constant, KnownBlock, type Val, VirtualArray, literalOf } from "./value
 /** `yield` or `Proc#call`. The receiver is a Proc or nil. */
 export function callBlock(b: Builder, call: Call): void {
   const { receiver: proc, args, keywords, block, operandCount } = call;
-  if (proc instanceof Constant && proc.value instanceof SymbolProc && args.length === 1 && keywords.keys.length === 0) {
-    return compileCall(b, newCall(proc.value.site, args[0], plainArguments([], block), operandCount));
+  const expected = proc instanceof Constant ? proc.value : expectedBlock(b, call);
+  if (expected instanceof SymbolProc && args.length === 1 && keywords.keys.length === 0) {
+    if (!(proc instanceof Constant)) b.guard(`${proc.js} === ${b.ref(expected)}`, "another block");
+    return compileCall(b, newCall(expected.site, args[0], plainArguments([], block), operandCount));
   }
   if (inlineBlock(b, proc, call)) return;
 
@@ -36,11 +38,16 @@ export function callBlock(b: Builder, call: Call): void {
   b.push(b.call(`${b.property(callee, "directCounts")} & ${1 << args.length} ? ${direct} : ${general}`));
 }
 
+/** What the receiver is known to be, or else has always been. */
+function expectedBlock(b: Builder, { receiver: proc, site }: Call): BlockKey | null {
+  const known = literalOf(proc)?.code ?? (proc instanceof KnownBlock ? proc.code : null);
+  return known ?? (proc instanceof Constant || b.cautious ? null : site.blockSeen || null);
+}
+
 function inlineBlock(b: Builder, proc: Val, call: Call): boolean {
   const literal = literalOf(proc);
-  const profiled = proc instanceof Constant || b.cautious ? null : call.site.blockSeen || null;
-  const code = literal?.code ?? (proc instanceof KnownBlock ? proc.code : profiled);
-  if (code === null || !shouldInline(b, code, literal !== null)) return false;
+  const code = expectedBlock(b, call);
+  if (!(code instanceof Code) || !shouldInline(b, code, literal !== null)) return false;
 
   // Where a lambda would take the arguments as a proc does, there is no need to tell them apart.
   const spreads = call.args.length === 1 && call.keywords.keys.length === 0 && code.signature.spreads;

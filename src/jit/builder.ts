@@ -33,6 +33,8 @@ export class Hints {
   readonly allocated: Set<string> = new Set();
   /** The activations that need a real Env. */
   readonly environments: Set<string> = new Set();
+  /** The methods that are better called, since there is no room to inline their blocks as well. */
+  readonly called: Set<string> = new Set();
   /** The slots that each loop changes. */
   readonly loops: Map<string, Map<number, LoopVariable>> = new Map();
 }

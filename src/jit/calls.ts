@@ -13,21 +13,20 @@ import { NativeMethod } from "../vm/native-method.ts";
 import { replaceResult } from "../vm/results.ts";
 import { vm } from "../vm/state.ts";
 import { MAX_SHAPES } from "../vm/shape-cache.ts";
-import { SymbolProc } from "../vm/symbol-proc.ts";
 import { VariableSite } from "../vm/variable-site.ts";
-import { calleeKey, inline, shouldInline } from "./activations.ts";
+import { calleeKey, inline, isKnownBlock, shouldInline } from "./activations.ts";
 import { bind, fits } from "./binding.ts";
 import type { Builder } from "./builder.ts";
 import { guardShapes, shapeExpression, testShapes } from "./guards.ts";
 import { canRead, canWrite, readVariable, writeVariable } from "./instance-variables.ts";
 import { intrinsicFor } from "./intrinsics/index.ts";
-import { DONE, finish } from "./intrinsics/intrinsic.ts";
+import { type DONE, conclude } from "./intrinsics/intrinsic.ts";
 import { withLiteralsSettled } from "./intrinsics/string-literals.ts";
 import { Join } from "./joins.ts";
 import { evaluated, homePlace, passCell } from "./locals.ts";
 import { sendDynamically } from "./runtime.ts";
 import { Tag, admits, ofShapes, shapesOf, tagOf } from "./types.ts";
-import { Constant, type Keywords, KnownBlock, type Val, literalOf } from "./values.ts";
+import { Constant, type Keywords, KnownBlock, type Val } from "./values.ts";
 
 export interface Arguments {
   readonly args: readonly Val[];
@@ -219,17 +218,12 @@ export function callMethod(b: Builder, call: Call, method: MethodEntry | null): 
   if (body instanceof Attribute) result = accessAttribute(b, call, body);
   else if (isBuiltin && isPlain && !mayBeQueue(b, call.receiver))
     result = intrinsicFor(body)?.(b, call, () => callBody(b, call, body));
-  if (result === undefined) callBody(b, call, body);
-  else if (result !== DONE) finish(b, call, result);
+  conclude(b, call, result, () => callBody(b, call, body));
 }
 
 /** The inline code for Arrays reads `elements`, which would make a queue an ordinary Array again each time. */
 function mayBeQueue(b: Builder, receiver: Val): boolean {
   return b.typeOf(receiver).shapes?.includes(shapes.queue) ?? false;
-}
-
-function isKnownBlock(block: Val): boolean {
-  return literalOf(block) !== null || (block instanceof Constant && block.value instanceof SymbolProc);
 }
 
 function callBody(b: Builder, call: Call, body: MethodBody): void {

@@ -2,6 +2,7 @@ import type { Code } from "../vm/code.ts";
 import { type Continuation, type Level, Reentry, type StackLayout } from "../vm/stack-layout.ts";
 import type { RubyFrame } from "../vm/ruby-frame.ts";
 import { DEPTH_BUDGET, vm } from "../vm/state.ts";
+import { type BlockKey, SymbolProc } from "../vm/symbol-proc.ts";
 import { pollOftenForAWhile } from "../vm/unwind.ts";
 import { runActivation, selfTypeOf } from "./activations.ts";
 import { Builder, Hints, Unsupported } from "./builder.ts";
@@ -123,7 +124,7 @@ export function compileEntryFunction<T>(unit: Unit): T | null {
 }
 
 /** Compiles the rest of a frame's work from its pc, for frames that agree on being `captured` and on any `inlinedBlock`. */
-export function compileResumeFunction<T>(unit: Unit, frame: RubyFrame, inlinedBlock: Code | null): T | null {
+export function compileResumeFunction<T>(unit: Unit, frame: RubyFrame, inlinedBlock: BlockKey | null): T | null {
   const { code, captured } = frame.env;
   const sources: string[] = [];
   const saved = (source: string): number => sources.push(`frame.${source}`) - 1;
@@ -134,7 +135,12 @@ export function compileResumeFunction<T>(unit: Unit, frame: RubyFrame, inlinedBl
     pc: frame.pc,
     env: captured ? saved("env") : null,
     self: saved("env.self"),
-    block: inlinedBlock === null ? block : { code: inlinedBlock, index: block, home: null, escaped: false },
+    block:
+      inlinedBlock === null
+        ? block
+        : inlinedBlock instanceof SymbolProc
+          ? { constant: inlinedBlock }
+          : { code: inlinedBlock, index: block, home: null, escaped: false },
     closure: code.parent === null ? null : saved("env.closure"),
     constructed: null,
     variables: captured ? [] : [...locals, "env.cell"].map(saved),

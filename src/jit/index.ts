@@ -1,9 +1,9 @@
 import type { Entry } from "../object/method-entry.ts";
-import type { Code, ResumePoint } from "../vm/code.ts";
+import { Code, type ResumePoint } from "../vm/code.ts";
 import type { Reentry, StackLayout } from "../vm/stack-layout.ts";
-import { Closure } from "../vm/proc.ts";
 import type { RubyFrame } from "../vm/ruby-frame.ts";
 import { vm } from "../vm/state.ts";
+import { keyOfBlock } from "../vm/symbol-proc.ts";
 import { compileContinuationFunction, compileEntryFunction, compileResumeFunction } from "./compilation.ts";
 import { type History, Unit } from "./unit.ts";
 
@@ -62,9 +62,9 @@ function compileResume(frame: RubyFrame): ResumePoint | null {
     return all;
   };
   const yields = code.sequence.instructions.some((instruction) => instruction.op === "invokeblock");
-  const inlined = yields && block instanceof Closure && points().length < MAX_BLOCK_VARIANTS ? block.code : null;
+  const inlined = yields && points().length < MAX_BLOCK_VARIANTS ? keyOfBlock(block) : null;
   // An iterator's loop serves many blocks, and what fails for one says nothing about the next.
-  const unit: Unit = new Unit("resume", code, inlined?.ops ?? op, () => {
+  const unit: Unit = new Unit("resume", code, (inlined instanceof Code ? inlined.ops : inlined) ?? op, () => {
     const kept = points().filter((other) => other !== point);
     kept.forEach((other, index) => (other.next = kept[index + 1] ?? null));
     op.resumePoints = kept[0] ?? null;

@@ -13,6 +13,8 @@ export class Activation {
   readonly closure: Val | null;
   /** Its position among the State's frames. */
   readonly level: number;
+  /** False for the root, and for the frames that a continuation restores. */
+  isInlined: boolean = false;
   /** The variable that holds its Env, or null while its locals are JavaScript variables. */
   env: string | null = null;
   /** Where it returns to, or null for the root. */

@@ -59,6 +59,7 @@ export function applyChange(change: ClassChange): void {
       break;
     case "superclass":
       change.target.superclass = change.superclass;
+      change.target.lineage = [...change.superclass.lineage, change.target];
       change.target.allocator = change.target.isSingleton ? null : change.superclass.allocator;
       change.superclass.addHeir(target);
       if (target.cachedAncestors !== null) ancestorsChanged(target, change.superclass.ancestors);

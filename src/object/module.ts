@@ -59,11 +59,7 @@ export class RModule extends RBasic {
 
   /** Whether `other` is this module or one of its ancestors. */
   inherits(other: RModule): boolean {
-    const ours = this.ancestors;
-    if (!(other instanceof RClass) || other.chain[0] !== other) return ours.includes(other);
-    // A class's ancestors are the last of any heir's.
-    const index = ours.length - other.ancestors.length;
-    return index >= 0 && ours[index] === other;
+    return this.ancestors.includes(other);
   }
 
   /** The subclasses of a class, singleton classes too, or whatever has a module in its chain. Oldest first. */
@@ -86,6 +82,8 @@ export class RModule extends RBasic {
 export class RClass extends RModule {
   /** Null for BasicObject, and for a class that `Class.allocate` made. */
   superclass: RClass | null = null;
+  /** The classes from the root down to this one. Unlike `ancestors`, it never changes once there is a superclass. */
+  lineage: readonly RClass[] = [this];
   /** The object whose singleton class this is. */
   attached: Value | undefined = undefined;
   /** `object` makes an RObject, and null forbids allocation. */
@@ -105,6 +103,15 @@ export class RClass extends RModule {
 
   override get ancestors(): readonly RModule[] {
     return (this.cachedAncestors ??= this.chain.concat(this.superclass?.ancestors ?? []));
+  }
+
+  /** Whether this is `other` or a subclass of it. `depth` is the last index of the other's lineage. */
+  descendsFrom(other: RClass, depth: number): boolean {
+    return depth < this.lineage.length && this.lineage[depth] === other;
+  }
+
+  override inherits(other: RModule): boolean {
+    return other instanceof RClass ? this.descendsFrom(other, other.lineage.length - 1) : super.inherits(other);
   }
 
   /** The shape of an instance with no instance variables. Only an RObject has inline slots. */

@@ -10,10 +10,10 @@ import { MAX_DIRECT_ARGUMENTS } from "../object/signature.ts";
 import { RSymbol, symbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
 import { classes, world } from "../object/world.ts";
-import type { Code } from "./code.ts";
 import { builtinIntegerMethods } from "./library.ts";
 import { type CodePosition, refinedMethod, refinementsAt } from "./refinements.ts";
 import { MAX_SHAPES, type ShapeTable, binOf, newShapeTable } from "./shape-cache.ts";
+import type { BlockKey } from "./symbol-proc.ts";
 
 /** The sorts of value that the JIT tells apart, as bits. */
 export const enum Kind {
@@ -63,7 +63,7 @@ export function hasExactly(hash: RHash, keys: readonly RSymbol[]): boolean {
 const NO_KEYWORDS: readonly RSymbol[] = [];
 const PROC_CALLS: readonly string[] = ["call", "[]", "yield", "==="];
 
-function sendFlagsOf(name: string): number {
+export function sendFlagsOf(name: string): number {
   return name === "send" || name === "__send__" ? CallFlag.FCALL : name === "public_send" ? 0 : -1;
 }
 
@@ -86,7 +86,7 @@ export class CallSite {
   /** Whether code has been compiled for results that all fitted 32 bits. */
   wasNarrow: boolean = false;
   /** The one block that `yield` or `Proc#call` ran here, false after a second, and null before any. */
-  blockSeen: Code | false | null = null;
+  blockSeen: BlockKey | false | null = null;
   /** The keys of every Hash that `**` has passed here, false if they vary, and null before any. */
   keysSeen: readonly RSymbol[] | false | null = null;
   /** The lengths of the Arrays that `*` has passed here, as bits. */
@@ -95,7 +95,7 @@ export class CallSite {
   private table: ShapeTable<Target> | null = null;
   /** For a call of `send`, the call that each name has made of it. */
   sent: Map<RSymbol, CallSite> | null = null;
-  /** The flags of those calls, or -1 if this is not a plain call of `send` or its kin. */
+  /** The flags of those calls, or -1 if this is not a call of `send` or its kin. */
   readonly sendFlags: number;
   /** Whether its name is one by which a Proc is called, or that of `send`. */
   readonly mayForward: boolean;
@@ -110,7 +110,7 @@ export class CallSite {
     this.inPrelude = position?.code.sequence.builtin ?? false;
     const plain = (call.flags & (CallFlag.ARGS_SPLAT | CallFlag.KW_SPLAT)) === 0 && call.keywords.length === 0;
     this.countBit = plain && call.argc <= MAX_DIRECT_ARGUMENTS ? 1 << call.argc : 0;
-    this.sendFlags = this.countBit > 1 ? sendFlagsOf(call.name) : -1;
+    this.sendFlags = call.argc > 0 ? sendFlagsOf(call.name) : -1;
     this.mayForward = this.sendFlags >= 0 || PROC_CALLS.includes(call.name);
   }
 
@@ -163,8 +163,8 @@ export class CallSite {
     return refinedMethod(refinementsAt(this.position), klass.ancestors, this.name);
   }
 
-  sawBlock(code: Code | false): void {
-    if (this.blockSeen !== code) this.blockSeen = this.blockSeen === null ? code : false;
+  sawBlock(key: BlockKey | null): void {
+    if (this.blockSeen !== key) this.blockSeen = (this.blockSeen === null && key) || false;
   }
 
   sawKeywords(hash: RHash): void {

@@ -10,6 +10,7 @@ import { interpretCall } from "./interpreter.ts";
 import { Op } from "./op.ts";
 import type { RubyFrame } from "./ruby-frame.ts";
 import type { Scope } from "./scope.ts";
+import type { BlockKey } from "./symbol-proc.ts";
 
 /** The method that code belongs to: what `super` and `__method__` need. */
 export interface MethodContext {
@@ -26,8 +27,8 @@ export interface ResumePoint {
   readonly run: (frame: RubyFrame, depth: number) => Result;
   /** Whether it leaves the locals in their environment, and so suits one that is captured. */
   readonly sharesLocals: boolean;
-  /** The code that the frame's block must have, because it was inlined. */
-  readonly block: Code | null;
+  /** What the frame's block must be, because it was inlined. */
+  readonly block: BlockKey | null;
   next: ResumePoint | null;
 }
 

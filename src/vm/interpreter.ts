@@ -10,6 +10,7 @@ import { type Op, OpKind } from "./op.ts";
 import { type Closure, type RProc, escape } from "./proc.ts";
 import { RubyFrame } from "./ruby-frame.ts";
 import { DEPTH_BUDGET, INTERPRETER_WEIGHT, Stop, vm } from "./state.ts";
+import { keyOfBlock } from "./symbol-proc.ts";
 import { mustStop, pollOnReturn, saveFrame } from "./unwind.ts";
 
 /** The Entry of code that is not compiled. */
@@ -53,7 +54,7 @@ function compiledResume(frame: RubyFrame): ((frame: RubyFrame, depth: number) =>
   const env = frame.env;
   const op = env.code.ops[frame.pc];
   for (let point = op.resumePoints; point !== null; point = point.next) {
-    const suitsBlock = point.block === null || point.block === (env.block as Closure | null)?.code;
+    const suitsBlock = point.block === null || point.block === keyOfBlock(env.block);
     if (suitsBlock && (point.sharesLocals || !env.captured)) return point.run;
   }
   if (++op.heat < vm.resumeThreshold) return null;

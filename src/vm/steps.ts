@@ -16,8 +16,9 @@ import { throwFrom } from "./jumps.ts";
 import { isBuiltin } from "./method-bodies.ts";
 import type { Op } from "./op.ts";
 import { destructure, perform } from "./operations.ts";
-import { Closure } from "./proc.ts";
+import { Closure, RProc } from "./proc.ts";
 import { vm } from "./state.ts";
+import { keyOfBlock } from "./symbol-proc.ts";
 import { runTask } from "./task.ts";
 import { ignoresBlock, warnOfUnusedBlock, warnsOfUnusedBlocks } from "./unused-block.ts";
 
@@ -92,7 +93,7 @@ function workOfIterating(receiver: Value): number {
 }
 
 function noteForwarding({ site }: Op, receiver: Value, first: Value): void {
-  if (receiver instanceof Closure) site!.sawBlock(receiver.code);
+  if (receiver instanceof RProc) site!.sawBlock(keyOfBlock(receiver));
   if (site!.sendFlags >= 0 && first instanceof RSymbol) site!.sending(first);
 }
 
@@ -111,7 +112,7 @@ export function stepSuper(op: Op, env: Env, stack: Value[], base: number, depth:
 export function stepYield(op: Op, env: Env, stack: Value[], base: number, depth: number): Result {
   const site = op.site!;
   const proc = homeOf(env).block;
-  site.sawBlock(proc instanceof Closure && proc.code);
+  site.sawBlock(keyOfBlock(proc));
   if (site.argc > 0) site.argumentKinds |= kindOf(stack[base]);
   if (proc !== null && (proc.directCounts & site.countBit) !== 0) {
     return callEntry((proc as Closure).code, proc, null, depth, stack, base, site.argc);

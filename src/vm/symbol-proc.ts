@@ -1,8 +1,10 @@
 import { argumentError } from "../object/errors.ts";
 import type { RSymbol } from "../object/symbol.ts";
+import type { Value } from "../object/value.ts";
 import { CallSite } from "./call-site.ts";
 import { invoke, sendPublic } from "./call.ts";
-import { NativeProc } from "./proc.ts";
+import type { Code } from "./code.ts";
+import { Closure, NativeProc } from "./proc.ts";
 import type { CodePosition } from "./refinements.ts";
 import { perVM, BUILTIN_WEIGHT, vm } from "./state.ts";
 import { runOutcome } from "./task.ts";
@@ -40,6 +42,13 @@ export class SymbolProc extends NativeProc {
       return result;
     };
   }
+}
+
+/** What compiled code can be specialized for: every Closure of one Code, or one `&:name`. */
+export type BlockKey = Code | SymbolProc;
+
+export function keyOfBlock(block: Value): BlockKey | null {
+  return block instanceof Closure ? block.code : block instanceof SymbolProc ? block : null;
 }
 
 const symbolProcs = perVM(() => new Map<RSymbol, SymbolProc>());

@@ -2,13 +2,22 @@ import { RArray } from "../../object/array.ts";
 import { className } from "../../object/describe.ts";
 import { rubyError, typeError } from "../../object/errors.ts";
 import type { RException } from "../../object/exception.ts";
-import type { Task } from "../../object/result.ts";
+import type { Result, Task } from "../../object/result.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
+import { builtinFinder } from "../../vm/builtin-finder.ts";
 import { send } from "../../vm/call.ts";
 import { checkSend } from "../../vm/conversion.ts";
+import { mapResult } from "../../vm/results.ts";
 import { comparisonError, namingOperand } from "../comparable/compare.ts";
 
 // The slow paths of the numeric operators: `right.coerce(left)`, and then the operator on the pair.
+
+const equalsNoNumber = builtinFinder("==", {
+  "BasicObject#==": true,
+  "Symbol#==": true,
+  "Struct#==": true,
+  "Data#==": true,
+});
 
 export function zeroDivisionError(): RException {
   return rubyError("ZeroDivisionError", "divided by 0");
@@ -50,6 +59,6 @@ export function* coerceRelation(left: Value, operator: string, right: Value): Ta
 }
 
 /** A number leaves it to an unknown operand to say whether they are equal. */
-export function* reverseEqual(left: Value, right: Value): Task<boolean> {
-  return isTruthy(yield send(right, "==", left));
+export function reverseEqual(left: Value, right: Value): Result {
+  return equalsNoNumber(right) ? false : mapResult(send(right, "==", left), isTruthy);
 }

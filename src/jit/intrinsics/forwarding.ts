@@ -1,10 +1,9 @@
-import { CallFlag } from "../../bytecode/instruction.ts";
 import { instanceShapeOf } from "../../object/allocation.ts";
 import { lookup } from "../../object/method-lookup.ts";
 import { RClass } from "../../object/module.ts";
 import { objectConstructor } from "../../object/object.ts";
 import type { RSymbol } from "../../object/symbol.ts";
-import { CallSite } from "../../vm/call-site.ts";
+import { CallSite, sendFlagsOf } from "../../vm/call-site.ts";
 import { fits } from "../binding.ts";
 import { callBlock } from "../blocks.ts";
 import type { Builder } from "../builder.ts";
@@ -14,7 +13,7 @@ import { Join } from "../joins.ts";
 import { sentBody } from "../runtime.ts";
 import { ofShapes, shapesOf } from "../types.ts";
 import { Constant, symbolOf } from "../values.ts";
-import { DONE, type Intrinsic, type Intrinsics } from "./intrinsic.ts";
+import { DONE, type Intrinsic, type Intrinsics, perClass } from "./intrinsic.ts";
 
 // The builtins that only pass a call on.
 
@@ -49,28 +48,30 @@ const construct: Intrinsic = (b, call) => {
 };
 
 /** How many of the names that a `send` has been given are each worth a test and inlined code. */
-const MAX_INLINED_NAMES = 4;
+const MAX_INLINED_NAMES = 6;
 
 /** The call that `send` makes of a name, if every possible receiver has such a method. */
-function sentCall(b: Builder, call: Call, name: RSymbol, flags: number): Call | null {
+function sentCall(b: Builder, call: Call, name: RSymbol, flags: number, callBuiltin: () => void): Call | null {
   const [original, args] = [call.site, call.args.slice(1)];
   const site = new CallSite({ name: name.name, argc: args.length, flags, keywords: [] }, original.position);
   site.targets.push(...original.targets.map(({ shape }) => site.targetFor(shape)));
   site.receiverKinds = original.receiverKinds;
   site.argumentKinds = original.argumentKinds;
   const exists = shapesOf(b.typeOf(call.receiver))?.every((shape) => site.targetFor(shape).method !== null);
-  return exists ? newCall(site, call.receiver, withArgs(call, args), call.operandCount) : null;
+  const detours = call.keywords.keys.length > 0 ? { generic: callBuiltin } : undefined;
+  return exists ? newCall(site, call.receiver, withArgs(call, args), call.operandCount, detours) : null;
 }
 
-function sender(flags: number): Intrinsic {
+function sender(builtin: string): Intrinsic {
+  const flags = sendFlagsOf(builtin);
   return (b, call, callBuiltin) => {
     const { site, receiver, args, keywords, constructed } = call;
-    if (args.length === 0 || keywords.keys.length > 0 || constructed !== undefined) return undefined;
+    if (args.length === 0 || constructed !== undefined) return undefined;
     const literal = symbolOf(args[0]);
     const seen = literal === null ? [...(site.sent?.keys() ?? [])] : [literal];
     Join.around(b, (end) => {
       for (const name of seen.length > MAX_INLINED_NAMES ? [] : seen) {
-        const sent = b.state && sentCall(b, call, name, flags);
+        const sent = b.state && sentCall(b, call, name, flags, callBuiltin);
         if (sent === null) continue;
         b.when(literal === null ? `${b.box(args[0])} === ${b.ref(name)}` : "true", () => {
           compileCall(b, sent);
@@ -78,9 +79,14 @@ function sender(flags: number): Intrinsic {
         });
       }
       if (b.state === null) return;
-      if (site.sendFlags === flags) {
+      if (site.sendFlags === flags && keywords.keys.length === 0) {
+        // A splat has been taken apart by now.
+        const cache =
+          site.countBit > 0
+            ? site
+            : new CallSite({ name: site.name, argc: args.length, flags: 0, keywords: [] }, site.position);
         const body = b.temporary(
-          `${b.ref(sentBody)}(${b.ref(site)}, ${b.box(args[0])}, ${shapeExpression(b, receiver)})`,
+          `${b.ref(sentBody)}(${b.ref(cache)}, ${b.box(args[0])}, ${shapeExpression(b, receiver)})`,
         );
         b.when(`${body} !== null`, () => {
           b.drop(call.operandCount);
@@ -97,13 +103,13 @@ function sender(flags: number): Intrinsic {
 
 export function forwardingIntrinsics(): Intrinsics {
   return {
-    "Class#new": construct,
+    "Class#new": perClass(construct),
     "Proc#call"(b, call) {
       callBlock(b, call);
       return DONE;
     },
-    "BasicObject#__send__": sender(CallFlag.FCALL),
-    "Kernel#send": sender(CallFlag.FCALL),
-    "Kernel#public_send": sender(0),
+    "BasicObject#__send__": sender("__send__"),
+    "Kernel#send": sender("send"),
+    "Kernel#public_send": sender("public_send"),
   };
 }

@@ -1,8 +1,9 @@
 import { Kind } from "../../vm/call-site.ts";
 import type { Builder } from "../builder.ts";
 import type { Call } from "../calls.ts";
+import { testShapes } from "../guards.ts";
 import { Join } from "../joins.ts";
-import { Tag, between } from "../types.ts";
+import { Tag, between, ofShapes, shapesOf } from "../types.ts";
 import type { Val } from "../values.ts";
 
 /** From an intrinsic that has dropped the operands and pushed the result itself. */
@@ -21,6 +22,12 @@ export type Intrinsics = Readonly<Record<string, Intrinsic>>;
 export function finish(b: Builder, call: Call, result: Val): void {
   b.drop(call.operandCount);
   b.push(call.constructed ?? result);
+}
+
+/** Ends a call with whatever an Intrinsic gave. */
+export function conclude(b: Builder, call: Call, given: ReturnType<Intrinsic>, callBuiltin: () => void): void {
+  if (given === undefined) callBuiltin();
+  else if (given !== DONE) finish(b, call, given);
 }
 
 /** What a value is likely to be, from what is known and what the site has seen. */
@@ -50,6 +57,26 @@ export function either(
     end.arrive();
   });
   return DONE;
+}
+
+/** Compiles an intrinsic once for each class that the receiver may have, where they all share the builtin. */
+export function perClass(intrinsic: Intrinsic): Intrinsic {
+  return (b, call, callBuiltin) => {
+    const possible = shapesOf(b.typeOf(call.receiver)) ?? [];
+    const klasses = [...new Set(possible.map(({ klass }) => klass))];
+    if (klasses.length < 2) return intrinsic(b, call, callBuiltin);
+    Join.around(b, (end) => {
+      for (const klass of klasses) {
+        const own = possible.filter((shape) => shape.klass === klass);
+        b.when(klass === klasses.at(-1) ? "true" : testShapes(b, call.receiver, own), () => {
+          b.state!.learn(call.receiver, ofShapes(own));
+          conclude(b, call, intrinsic(b, call, callBuiltin), callBuiltin);
+          end.arrive();
+        });
+      }
+    });
+    return DONE;
+  };
 }
 
 /** `<=>` of two Integers. */

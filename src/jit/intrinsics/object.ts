@@ -8,12 +8,13 @@ import { classes, world } from "../../object/world.ts";
 import { CallSite } from "../../vm/call-site.ts";
 import { isBuiltin } from "../../vm/method-bodies.ts";
 import { NativeMethod, isUnsupported } from "../../vm/native-method.ts";
+import { symbolProc } from "../../vm/symbol-proc.ts";
 import type { Builder } from "../builder.ts";
 import { guardTags, negate, shapeExpression, testLayout, testShapes, testTags, testTruthy } from "../guards.ts";
 import { booleanOf, evaluated, homeBlock, homePlace } from "../locals.ts";
 import { quicklyResponds } from "../runtime.ts";
 import { Tag, is, layoutOf, shapesOf } from "../types.ts";
-import { Constant, type Val } from "../values.ts";
+import { Constant, type Val, symbolOf } from "../values.ts";
 import { intrinsicFor } from "./index.ts";
 import { DONE, type Intrinsic, type Intrinsics, either, expectedTags, finish } from "./intrinsic.ts";
 
@@ -62,7 +63,9 @@ export function kindOf(b: Builder, given: Val, module: Val): Val | undefined {
   if (tags !== 0) return booleanOf(b, testTags(b, value, tags));
   const layout = target instanceof RClass ? layoutOf(target) : null;
   if (layout !== null && classes[layout] === target) return booleanOf(b, testLayout(b, value, layout));
-  return booleanOf(b, `${shapeExpression(b, value)}.klass.inherits(${module.js})`);
+  const isRooted = target instanceof RClass && target.lineage[0] === classes.BasicObject;
+  const test = isRooted ? `descendsFrom(${module.js}, ${target.lineage.length - 1})` : `inherits(${module.js})`;
+  return booleanOf(b, `${shapeExpression(b, value)}.klass.${test}`);
 }
 
 /** For a literal name. */
@@ -141,6 +144,7 @@ export function objectIntrinsics(): Intrinsics {
   const same: Intrinsic = (b, { receiver, args }) => identical(b, receiver, args[0]);
   const isA: Intrinsic = (b, { receiver, args }) => kindOf(b, receiver, args[0]);
   const not: Intrinsic = (b, { receiver }) => booleanOf(b, negate(testTruthy(b, receiver)));
+  const itself: Intrinsic = (_b, { receiver }) => receiver;
   const isNil: Intrinsic = (b, { receiver }) => booleanOf(b, testTags(b, receiver, Tag.Nil));
   return {
     "BasicObject#==": same,
@@ -168,7 +172,14 @@ export function objectIntrinsics(): Intrinsics {
         ? undefined
         : b.constant(symbol(method.name));
     },
-    "Kernel#itself": (_b, { receiver }) => receiver,
+    "Kernel#itself": itself,
+    "Array#to_ary": itself,
+    "Hash#deconstruct_keys": itself,
+    "Proc#to_proc": itself,
+    "Symbol#to_proc"(b, { receiver }) {
+      const name = symbolOf(receiver);
+      return name === null ? undefined : b.constant(symbolProc(name));
+    },
     "Kernel#class"(b, { receiver }) {
       const [only, other] = new Set(shapesOf(b.typeOf(receiver))?.map((shape) => shape.klass));
       return only?.isSingleton === false && other === undefined

@@ -1,16 +1,18 @@
 import { lookup } from "../../object/method-lookup.ts";
 import type { MemberLayout, RClass } from "../../object/module.ts";
 import { objectConstructor } from "../../object/object.ts";
+import type { RSymbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
 import { isBuiltin } from "../../vm/method-bodies.ts";
 import type { Builder } from "../builder.ts";
 import type { Call } from "../calls.ts";
 import { canWrite, readVariable, writeVariable } from "../instance-variables.ts";
+import { newArray, newHash } from "../objects.ts";
 import { ofShapes, shapesOf } from "../types.ts";
-import type { Keywords, Val } from "../values.ts";
+import { type Keywords, type Val, VirtualArray, symbolOf } from "../values.ts";
 import { classOfReceiver } from "./forwarding.ts";
-import type { Intrinsics } from "./intrinsic.ts";
+import { type Intrinsic, type Intrinsics, perClass } from "./intrinsic.ts";
 
 function keywordValue({ keys, values }: Keywords, member: Value): Val | undefined {
   return values[keys.findLastIndex((key) => key === member)];
@@ -46,17 +48,43 @@ function newData(b: Builder, klass: RClass, call: Call, absent: (name: string) =
   return object;
 }
 
+/** A method that reads the members of a receiver whose class is known. */
+function reader(
+  compile: (b: Builder, call: Call, members: readonly Value[], read: (member: Value) => Val) => Val | undefined,
+): Intrinsic {
+  return perClass((b, call) => {
+    const possible = shapesOf(b.typeOf(call.receiver));
+    const layout = possible?.[0]?.klass.memberLayout;
+    if (!layout) return undefined;
+    const { members, variables } = layout;
+    return compile(b, call, members, (member) =>
+      readVariable(b, call.receiver, variables[members.indexOf(member)], possible),
+    );
+  });
+}
+
 export function structIntrinsics(): Intrinsics {
+  const deconstruct = reader((b, _call, members, read) => newArray(b, b.position, members.map(read)));
+  const deconstructKeys = reader((b, { args: [wanted] }, members, read) => {
+    const keys = wanted instanceof VirtualArray ? wanted.elements.map(symbolOf) : [null];
+    if (new Set(keys).size < keys.length || !keys.every((key): key is RSymbol => members.includes(key)))
+      return undefined;
+    return newHash(b, b.position, { keys, values: keys.map(read) });
+  });
   return {
-    "%DataClass#new"(b, call) {
+    "%DataClass#new": perClass((b, call) => {
       const klass = classOfReceiver(b, call);
       return klass === null ? undefined : newData(b, klass, call, () => undefined);
-    },
-    "Data#with"(b, call) {
+    }),
+    "Data#deconstruct": deconstruct,
+    "Struct#to_a": deconstruct,
+    "Data#deconstruct_keys": deconstructKeys,
+    "Struct#deconstruct_keys": deconstructKeys,
+    "Data#with": perClass((b, call) => {
       const possible = shapesOf(b.typeOf(call.receiver));
       if (possible?.length !== 1 || call.keywords.keys.length === 0) return undefined;
       return newData(b, possible[0].klass, call, (name) => readVariable(b, call.receiver, name, possible));
-    },
+    }),
     "Struct#initialize"(b, call) {
       const possible = shapesOf(b.typeOf(call.receiver));
       const layout = possible?.length === 1 && canWrite(possible) ? possible[0].klass.memberLayout : null;
