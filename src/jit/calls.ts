@@ -18,7 +18,7 @@ import { calleeKey, inline, isKnownBlock, shouldInline } from "./activations.ts"
 import { bind, fits } from "./binding.ts";
 import type { Builder } from "./builder.ts";
 import { guardShapes, shapeExpression, testShapes } from "./guards.ts";
-import { canRead, canWrite, readVariable, writeVariable } from "./instance-variables.ts";
+import { canRead, expectWritable, readVariable, writeVariable } from "./instance-variables.ts";
 import { intrinsicFor } from "./intrinsics/index.ts";
 import { type DONE, conclude } from "./intrinsics/intrinsic.ts";
 import { withLiteralsSettled } from "./intrinsics/string-literals.ts";
@@ -261,7 +261,7 @@ function accessAttribute(b: Builder, { receiver, args }: Call, { variable, write
   }
   if (possible === null || possible.length === 0) return undefined;
   if (!writes) return canRead(possible, variable) ? readVariable(b, receiver, variable, possible) : undefined;
-  if (args.length !== 1 || !canWrite(possible)) return undefined;
+  if (args.length !== 1 || !expectWritable(b, possible)) return undefined;
   writeVariable(b, receiver, variable, possible, args[0]);
   return args[0];
 }

@@ -1,7 +1,7 @@
 import { isWithheld } from "../object/instance-variables.ts";
 import { writeSlot } from "../object/object.ts";
 import type { Shape } from "../object/shape.ts";
-import { classes } from "../object/world.ts";
+import { classes, world } from "../object/world.ts";
 import { MAX_SHAPES } from "../vm/shape-cache.ts";
 import type { VariableSite } from "../vm/variable-site.ts";
 import type { Builder } from "./builder.ts";
@@ -52,6 +52,14 @@ export function readVariable(b: Builder, object: Val, name: string, possible: re
 /** A module's variables change through `changeClass`, and a frozen object's not at all. */
 export function canWrite(possible: readonly Shape[]): boolean {
   return possible.every((shape) => !shape.frozen && !shape.klass.inherits(classes.Module));
+}
+
+/** The same, but modules will do as well until there are Ractors to tell. */
+export function expectWritable(b: Builder, possible: readonly Shape[]): boolean {
+  if (canWrite(possible)) return true;
+  if (!world.unshared.valid || possible.some((shape) => shape.frozen)) return false;
+  b.assume(world.unshared);
+  return true;
 }
 
 export function writeVariable(b: Builder, object: Val, name: string, possible: readonly Shape[], value: Val): void {

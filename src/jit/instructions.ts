@@ -6,7 +6,7 @@ import { returnFrom } from "./activations.ts";
 import type { Builder } from "./builder.ts";
 import { compileBlockGiven, compileSend, compileSuper, compileYield } from "./call-instructions.ts";
 import { guardLayout, shapeExpression } from "./guards.ts";
-import { canRead, canWrite, expectShapes, readVariable, writeVariable } from "./instance-variables.ts";
+import { canRead, expectShapes, expectWritable, readVariable, writeVariable } from "./instance-variables.ts";
 import { compileThrow } from "./jumps.ts";
 import { checkKeyword, evaluated, getLocal, setLocal } from "./locals.ts";
 import { elementAt, newArray } from "./objects.ts";
@@ -83,7 +83,7 @@ function setVariable(b: Builder): void {
   const site = b.op.variable!;
   const self = b.activation.self;
   const possible = expectShapes(b, self, site);
-  if (possible !== null && canWrite(possible)) writeVariable(b, self, site.name, possible, b.pop());
+  if (possible !== null && expectWritable(b, possible)) writeVariable(b, self, site.name, possible, b.pop());
   else if (!skipIfUnused(b, site.shapes.length === 0))
     b.call(`${b.ref(site)}.write(${b.box(self)}, ${b.box(b.pop())}, ${shapeExpression(b, self)})`);
 }

@@ -1,6 +1,5 @@
 import type { InstructionOf, Opcode } from "../bytecode/instruction.ts";
 import type { Literal } from "../bytecode/literal.ts";
-import { constantAssumption } from "../object/constant-entry.ts";
 import { RArray } from "../object/array.ts";
 import { isFrozen } from "../object/class-of.ts";
 import { RHash } from "../object/hash.ts";
@@ -9,7 +8,6 @@ import { RClass } from "../object/module.ts";
 import { RRange } from "../object/range.ts";
 import { Traits } from "../object/string-traits.ts";
 import { classes, shapes } from "../object/world.ts";
-import { findConstant, lexicalTables } from "../vm/constants.ts";
 import { globalNamed } from "../vm/globals.ts";
 import { frozenLiteral, simpleLiteral } from "../vm/literals.ts";
 import { isBuiltin } from "../vm/method-bodies.ts";
@@ -24,7 +22,8 @@ import { kindOf } from "./intrinsics/object.ts";
 import { copyLiteral } from "./intrinsics/string-literals.ts";
 import { concatenate } from "./intrinsics/string.ts";
 import { Join } from "./joins.ts";
-import { booleanOf, homeBlock, passCell, cellExpression } from "./locals.ts";
+import { booleanOf, passCell, cellExpression } from "./locals.ts";
+import { callConstMissing, readClassVariable, testDefined, writeClassVariable } from "./lookups.ts";
 import { MAX_VIRTUAL_SIZE, newArray, newHash } from "./objects.ts";
 import { Tag, laidOut, ofShapes, tagged } from "./types.ts";
 import { Constant, type Val, VirtualArray, VirtualHash, symbolEntries } from "./values.ts";
@@ -122,17 +121,9 @@ const FAST_PATHS: { readonly [Name in Opcode]?: FastPath<Name> } = {
       ? kindOf(b, target, pattern)
       : undefined;
   },
-  defined(b, { kind, name }) {
-    if (kind === "const") {
-      const tables = lexicalTables(b.activation.code.scope);
-      if (tables.some(({ constants }) => constants.get(name)?.pending)) return undefined;
-      b.assume(constantAssumption(name));
-      return b.constant(findConstant(tables, name) === null ? null : true);
-    }
-    return kind === "yield"
-      ? b.value(`${testTags(b, homeBlock(b), Tag.Nil)} ? null : true`, tagged(Tag.True | Tag.Nil))
-      : undefined;
-  },
+  defined: testDefined,
+  getclassvariable: readClassVariable,
+  setclassvariable: writeClassVariable,
 };
 
 export function compileOperation(b: Builder): void {
@@ -143,6 +134,7 @@ export function compileOperation(b: Builder): void {
     for (const assumption of op.assumptions ?? []) b.assume(assumption);
     return b.push(b.constant(cached));
   }
+  if (instruction.op === "opt_getconstant_path" && op.absence?.valid) return callConstMissing(b, instruction);
   if (instruction.op === "objtostring") return objectToString(b);
   const { pops, pushes } = op;
   const operands = b.peek(pops);

@@ -1,6 +1,6 @@
 import { type ConstantEntry, invalidateConstant } from "./constant-entry.ts";
 import type { MethodRow } from "./method-entry.ts";
-import { RClass, type RModule } from "./module.ts";
+import { type ClassVariable, RClass, type RModule } from "./module.ts";
 import { deleteVariable, writeVariable } from "./object.ts";
 import { Refinement } from "./refinement.ts";
 import type { Value } from "./value.ts";
@@ -42,7 +42,7 @@ export function applyChange(change: ClassChange): void {
       invalidateConstant(change.name);
       break;
     case "classVariable":
-      update((target.classVariables ??= new Map()), change.name, change.value);
+      storeClassVariable(target, change.name, change.value);
       break;
     case "instanceVariable":
       if (change.value === undefined) deleteVariable(target, change.name);
@@ -72,6 +72,13 @@ export function applyChange(change: ClassChange): void {
       target.shape = target.shape.asFrozen();
       break;
   }
+}
+
+function storeClassVariable(target: RModule, name: string, value: Value | undefined): void {
+  const variable = (target.classVariables ??= new Map<string, ClassVariable>()).get(name);
+  if (variable !== undefined && value !== undefined) return void (variable.value = value);
+  update(target.classVariables, name, value === undefined ? undefined : { value });
+  invalidateConstant(name);
 }
 
 function update<T>(table: Map<string, T>, name: string, value: T | undefined): void {
@@ -116,7 +123,10 @@ function ancestorsChanged(target: RModule, added: readonly RModule[]): void {
   }
   // Lookups that survive must stay reachable by the next change.
   for (const descendant of descendants) void descendant.ancestors;
-  for (const module of added) for (const name of module.constants.keys()) invalidateConstant(name);
+  for (const module of added) {
+    for (const name of module.constants.keys()) invalidateConstant(name);
+    module.classVariables?.forEach((_, name) => invalidateConstant(name));
+  }
 }
 
 /** A module's new ancestors also reach everything that already has the module in its chain. */

@@ -1,20 +1,31 @@
 import { Assumption } from "./assumption.ts";
 import type { MethodEntry, Visibility } from "./method-entry.ts";
 import type { RClass, RModule } from "./module.ts";
+import { binOfName } from "./name-table.ts";
+import { world } from "./world.ts";
 
 /** What a name means in a class. It holds until any ancestor changes that name, so `super` relies on it too. */
 export class Lookup extends Assumption {
+  readonly classId: number;
   readonly method: MethodEntry | null;
 
-  constructor(name: string, method: MethodEntry | null) {
+  constructor(klass: RClass, name: string) {
     super(name);
-    this.method = method;
+    this.classId = klass.id;
+    this.method = searchMethod(klass.ancestors, name);
   }
 }
 
 export function lookup(klass: RClass, name: string): Lookup {
+  const bin = binOfName(name, klass.id);
+  const known = world.recentLookups[bin];
+  const isRight = known !== null && known.classId === klass.id && known.subject === name && known.valid;
+  return isRight ? known : (world.recentLookups[bin] = lookUpInClass(klass, name));
+}
+
+function lookUpInClass(klass: RClass, name: string): Lookup {
   let found = klass.lookups.get(name);
-  if (found === undefined) klass.lookups.set(name, (found = new Lookup(name, searchMethod(klass.ancestors, name))));
+  if (found === undefined) klass.lookups.set(name, (found = new Lookup(klass, name)));
   return found;
 }
 

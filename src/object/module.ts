@@ -20,6 +20,11 @@ export interface MemberLayout {
   readonly frozen: Shape;
 }
 
+/** Compiled code keeps one of these for as long as the `constantAssumption` of its name holds. */
+export interface ClassVariable {
+  value: Value;
+}
+
 /** A module or class. Everything here that Ruby can observe changes only through `changeClass`. */
 export class RModule extends RBasic {
   name: string | null = null;
@@ -28,7 +33,7 @@ export class RModule extends RBasic {
   /** This module between what is prepended to it and what it includes, in lookup order. */
   chain: RModule[] = [this];
   readonly constants: Map<string, ConstantEntry> = new Map();
-  classVariables: Map<string, Value> | null = null;
+  classVariables: Map<string, ClassVariable> | null = null;
   /** Fills the method table on first use, so that start-up does not pay for classes that a program never touches. */
   populate: ((table: Map<string, MethodRow>) => void) | null = null;
   cachedAncestors: readonly RModule[] | null = null;
@@ -79,7 +84,10 @@ export class RModule extends RBasic {
   }
 }
 
+let classCount = 0;
+
 export class RClass extends RModule {
+  readonly id: number = classCount++;
   /** Null for BasicObject, and for a class that `Class.allocate` made. */
   superclass: RClass | null = null;
   /** The classes from the root down to this one. Unlike `ancestors`, it never changes once there is a superclass. */

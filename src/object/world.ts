@@ -1,6 +1,8 @@
-import type { Assumption } from "./assumption.ts";
+import { Assumption } from "./assumption.ts";
 import type { ClassChange } from "./class-change.ts";
+import type { Lookup } from "./method-lookup.ts";
 import type { RClass, RModule } from "./module.ts";
+import { type NameTable, newNameTable } from "./name-table.ts";
 import type { Shape } from "./shape.ts";
 
 /** The classes that the runtime itself needs by name. `classNamed` finds every other builtin one. */
@@ -60,7 +62,10 @@ export class World {
   readonly cellMethodNames: Set<string> = new Set();
   /** Every name that some refinement defines. Other calls need not look for refinements. */
   readonly refinedNames: Set<string> = new Set();
+  readonly recentLookups: NameTable<Lookup> = newNameTable();
   replicator: Replicator | null = null;
+  /** Until a Ractor starts, nobody needs to hear that a module's instance variable has changed. */
+  readonly unshared: Assumption = new Assumption("the absence of Ractors");
   /** A disposable VM makes each core module only when it is first needed. */
   installDeferred: ((name: string) => RModule | undefined) | null = null;
   /** Whether a module holds its new heirs strongly, as it does the builtin ones. A WeakRef is slow to make and to collect. */

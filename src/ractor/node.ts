@@ -84,6 +84,7 @@ export class RactorNode implements Mailbox {
     this.control = control;
     nodeHooks.beginSharingOutput();
     this.scheduler.mailbox = this;
+    world.unshared.invalidate();
     return (world.replicator = this.replica = new Replica(this.log));
   }
 

@@ -43,7 +43,7 @@ export function getClassVariable(module: RModule, name: string): Value {
   if (holder === undefined)
     throw nameError(`uninitialized class variable ${name} in ${moduleName(module)}`, name, module);
   if (vm.isolation !== null) throw vm.isolation.classVariableError(holder, name);
-  return holder.classVariables!.get(name)!;
+  return holder.classVariables!.get(name)!.value;
 }
 
 export function setClassVariable(module: RModule, name: string, value: Value): void {

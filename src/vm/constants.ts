@@ -62,6 +62,11 @@ export function firstEntry(tables: readonly RModule[], name: string): ConstantEn
   return undefined;
 }
 
+/** Whether the same search will find it again, with no warning, until a constant of that name changes. */
+export function isSettled(entry: ConstantEntry | undefined, scoped: boolean): boolean {
+  return entry?.pending === null && !entry.deprecated && !(scoped && entry.isPrivate);
+}
+
 export interface LoadedConstant extends FoundConstant {
   readonly value: Value;
 }

@@ -93,6 +93,8 @@ export class Op {
   /** The result of an Operation that is known already: a literal, or a constant while `assumptions` hold. */
   value: Value | undefined = undefined;
   assumptions: readonly Assumption[] | null = null;
+  /** While this holds, its constant is defined nowhere and is left to `const_missing`. */
+  absence: Assumption | null = null;
   /** What `getconstant` has found in each module. */
   scopedConstants: { readonly assumption: Assumption; readonly values: WeakMap<RModule, Value> } | null = null;
   /** What a Hash literal is copied from, or null if its keys vary. */

@@ -14,14 +14,16 @@ import { type Outcome, type Result, type Task, settle } from "../object/result.t
 import { Traits } from "../object/string-traits.ts";
 import { concatStrings } from "../object/string-joining.ts";
 import { RString, asciiString, newString } from "../object/string.ts";
+import { symbol } from "../object/symbol.ts";
 import { type Value, isTruthy } from "../object/value.ts";
 import { classes, shapes } from "../object/world.ts";
 import { callProc, send, sendWith, invoke } from "./call.ts";
 import { classVariableBase, getClassVariable, setClassVariable } from "./class-variables.ts";
 import {
-  firstEntry,
   checkModule,
   constantValue,
+  firstEntry,
+  isSettled,
   lexicalTables,
   loadConstant,
   scopedTables,
@@ -34,7 +36,7 @@ import { type Cell, type Env, cellOf, scopeOf } from "./env.ts";
 import { getGlobal, setGlobal } from "./globals.ts";
 import { storePairs } from "./hash-keys.ts";
 import { frozenLiteral, literalValue } from "./literals.ts";
-import { isBuiltin } from "./method-bodies.ts";
+import { hasBuiltin, isBuiltin } from "./method-bodies.ts";
 import { type Op, VARIES } from "./op.ts";
 import { Closure } from "./proc.ts";
 import { vm } from "./state.ts";
@@ -135,7 +137,10 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
     setClassVariable(classVariableModule(op), name, value);
     return null;
   },
-  opt_getconstant_path: ({ path }, _operands, op) => settledConstant(path, op) ?? resolveConstantPath(path, op),
+  opt_getconstant_path({ path }, _operands, op) {
+    if (op.absence?.valid) return send(op.owner.scope.lexical.module, "const_missing", symbol(path[0]));
+    return settledConstant(path, op) ?? resolveConstantPath(path, op);
+  },
   getconstant: ({ name }, [base, allowNil], op) =>
     cachedConstant(op, base) ?? resolveConstant(name, base, allowNil, op),
   *setconstant({ name, line }, [value, module], op) {
@@ -256,11 +261,6 @@ function classVariableModule(op: Op): RModule {
   return module;
 }
 
-/** Whether the same search will find it again, with no warning, until a constant of that name changes. */
-function isSettled(entry: ConstantEntry | undefined, scoped: boolean): boolean {
-  return entry?.pending === null && !entry.deprecated && !(scoped && entry.isPrivate);
-}
-
 /** What `base::NAME` gave here before, if that still holds. */
 export function cachedConstant(op: Op, base: Value): Value | undefined {
   const known = op.scopedConstants;
@@ -307,6 +307,9 @@ function* resolveConstantPath(path: readonly string[], op: Op): Task {
       loadConstant(index === 0 ? lexicalTables(scope) : scopedTables(module), name);
     // An autoload may have defined the constant somewhere that the first search had passed.
     const found = (yield* search()) ?? (yield* search());
+    if (path.length === 1 && !hasBuiltin(module, "const_missing") && !firstEntry(lexicalTables(scope), name)) {
+      op.absence = constantAssumption(name);
+    }
     cacheable &&= isSettled(found?.entry, index > 0);
     value = yield* constantValue(module, name, found, index > 0);
   }

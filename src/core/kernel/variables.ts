@@ -2,29 +2,38 @@ import { RArray } from "../../object/array.ts";
 import { shapeOf } from "../../object/class-of.ts";
 import { anyToString } from "../../object/describe.ts";
 import { checkFrozen, nameError } from "../../object/errors.ts";
-import {
-  WITHHELD,
-  getInstanceVariable,
-  instanceVariableNames,
-  isWithheld,
-  setInstanceVariable,
-} from "../../object/instance-variables.ts";
+import { getInstanceVariable, instanceVariableNames, setInstanceVariable } from "../../object/instance-variables.ts";
 import { RModule } from "../../object/module.ts";
-import { RObject, writeSlot } from "../../object/object.ts";
+import { binOfName, newNameTable } from "../../object/name-table.ts";
 import type { Shape } from "../../object/shape.ts";
 import type { Value } from "../../object/value.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
-import { vm } from "../../vm/state.ts";
+import { perVM, vm } from "../../vm/state.ts";
+import { VariableSite } from "../../vm/variable-site.ts";
 import { isIdentifier, symbolArray } from "./names.ts";
 
 const kernel = core.module("Kernel");
 
-/** A variable that exists has a valid name, so only a miss pays for the check. */
-function read(object: Value, name: string): Value | undefined {
-  const value = name.startsWith("%") ? undefined : getInstanceVariable(object, name);
-  if (value !== undefined || isIdentifier(name, "@")) return value;
-  throw nameError(`'${name}' is not allowed as an instance variable name`, name, object);
+const sites = perVM(() => new Map<string, VariableSite>());
+const recentSites = perVM(newNameTable<VariableSite>);
+
+/** Each name is checked once, and then has a cache such as an instruction would have. */
+function siteOf(object: Value, name: string): VariableSite {
+  const table = recentSites();
+  const bin = binOfName(name);
+  const known = table[bin];
+  return known !== null && known.name === name ? known : (table[bin] = sites().get(name) ?? newSite(object, name));
+}
+
+/** A program that makes up names without end must not fill the memory with their caches. */
+const MAX_SITES = 10_000;
+
+function newSite(object: Value, name: string): VariableSite {
+  if (!isIdentifier(name, "@")) throw nameError(`'${name}' is not allowed as an instance variable name`, name, object);
+  const site = new VariableSite(name);
+  if (sites().size < MAX_SITES) sites().set(name, site);
+  return site;
 }
 
 const namesByShape = new WeakMap<Shape, readonly Value[]>();
@@ -36,28 +45,20 @@ kernel.method("instance_variables", [], (self) => {
   return new RArray(names.slice());
 });
 
-kernel.method("instance_variable_get", [param.name], (self, name) => {
-  const isRemote = vm.isolation !== null && isWithheld(shapeOf(self), name);
-  return isRemote ? vm.isolation!.withheldVariable(self, name) : (read(self, name) ?? null);
-});
+kernel.method("instance_variable_get", [param.name], (self, name) => siteOf(self, name).read(self));
+kernel.method("instance_variable_set", [param.name, param.value], (self, name, value) =>
+  siteOf(self, name).write(self, value),
+);
 kernel.method("instance_variable_defined?", [param.name], (self, name) => {
-  return read(self, name) !== undefined || (self instanceof RModule && isWithheld(self.shape, name));
-});
-
-kernel.method("instance_variable_set", [param.name, param.value], (self, name, value) => {
-  if (vm.isolation !== null && shapeOf(self).indexOf(WITHHELD) >= 0) return vm.isolation.withheldVariable(self, name);
-  const index = self instanceof RObject && !self.shape.frozen && name[0] === "@" ? self.shape.indexOf(name) : -1;
-  if (index >= 0) {
-    writeSlot(self as RObject, index, value);
-  } else {
-    read(self, name);
-    setInstanceVariable(self, name, value);
-  }
-  return value;
+  // A Ractor object withholds every name, whether it has the variable or not.
+  return (
+    siteOf(self, name).isIn(self) &&
+    (vm.isolation === null || self instanceof RModule || shapeOf(self).indexOf(name) >= 0)
+  );
 });
 
 kernel.method("remove_instance_variable", [param.name], (self, name) => {
-  const value = read(self, name);
+  const value = getInstanceVariable(self, siteOf(self, name).name);
   checkFrozen(self);
   if (value === undefined)
     throw nameError(`instance variable ${name} not defined for ${anyToString(self)}`, name, self);

@@ -36,7 +36,7 @@ module.method("class_variables", [param.optionalValue], (self, inherit = true) =
 });
 
 module.method("remove_class_variable", [param.name], function* (self, name) {
-  const value = self.classVariables?.get(checked(self, name));
+  const value = self.classVariables?.get(checked(self, name))?.value;
   checkFrozen(self);
   if (value === undefined) {
     const inherited = classVariableHolders(self, checked(self, name)).length > 0;

@@ -13,7 +13,9 @@ import {
   type FoundConstant,
   constantValue,
   findConstant,
+  firstEntry,
   inheritedTables,
+  isSettled,
   lexicalTables,
   loadConstant,
   missingConstantError,
@@ -79,9 +81,15 @@ function ownConstantAt(start: RModule, path: string): Value | undefined {
   return undefined;
 }
 
+/** What a single name finds first. */
+function entryNamed(self: RModule, path: Value, inherit: Value): ConstantEntry | undefined {
+  const name = param.plainName(path) ?? "";
+  return self.constants.get(name) ?? (isTruthy(inherit) ? firstEntry(inheritedTables(self), name) : undefined);
+}
+
 module.method("const_get", [param.value, param.optionalValue], (self, path, inherit = true) => {
-  const own = self.constants.get(param.plainName(path) ?? "");
-  if (own?.pending === null && !own.deprecated) return own.value!;
+  const found = entryNamed(self, path, inherit);
+  if (isSettled(found, false)) return found!.value!;
   const nested = path instanceof RString && path.isAscii ? ownConstantAt(self, path.bytes) : undefined;
   return nested === undefined ? getByPath(self, path, inherit) : nested;
 });
@@ -91,8 +99,14 @@ function* getByPath(self: RModule, path: Value, inherit: Value): Task {
   return yield* constantValue(owner, name, yield* loadConstant(tables, name), false);
 }
 
-module.method("const_defined?", [param.value, param.optionalValue], function* (self, path, inherit = true) {
+function* isDefinedByPath(self: RModule, path: Value, inherit: Value): Task {
   return (yield* findByPath(self, path, inherit)) !== null;
+}
+
+module.method("const_defined?", [param.value, param.optionalValue], (self, path, inherit = true) => {
+  const found = entryNamed(self, path, inherit);
+  if (found === undefined && isConstantName(param.plainName(path) ?? "?")) return false;
+  return found?.pending === null || isDefinedByPath(self, path, inherit);
 });
 
 export function positionArray(position: SourcePosition | null): RArray | null {

@@ -27,7 +27,8 @@ export function copyTables(source: RModule, target: RModule): void {
     changeClass({ kind: "method", target, name, row });
   }
   for (const [name, entry] of source.constants) changeClass({ kind: "constant", target, name, entry });
-  for (const [name, value] of source.classVariables ?? []) changeClass({ kind: "classVariable", target, name, value });
+  for (const [name, { value }] of source.classVariables ?? [])
+    changeClass({ kind: "classVariable", target, name, value });
   copyInstanceVariables(source, target);
 }
 

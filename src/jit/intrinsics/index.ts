@@ -10,6 +10,7 @@ import type { Intrinsic, Intrinsics } from "./intrinsic.ts";
 import { iterationIntrinsics } from "./iteration.ts";
 import { numericIntrinsics } from "./numeric.ts";
 import { objectIntrinsics } from "./object.ts";
+import { reflectionIntrinsics } from "./reflection.ts";
 import { stringIntrinsics } from "./string.ts";
 import { structIntrinsics } from "./struct.ts";
 
@@ -25,6 +26,7 @@ export function intrinsicFor(body: MethodBody): Intrinsic | undefined {
     ...enumeratorIntrinsics(),
     ...stringIntrinsics(),
     ...objectIntrinsics(),
+    ...reflectionIntrinsics(),
     ...structIntrinsics(),
     ...forwardingIntrinsics(),
   };

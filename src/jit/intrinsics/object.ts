@@ -3,7 +3,7 @@ import { ANCESTRY } from "../../object/class-change.ts";
 import { isIdentical, realClassOf } from "../../object/class-of.ts";
 import { lookup } from "../../object/method-lookup.ts";
 import { RClass, RModule } from "../../object/module.ts";
-import { RSymbol, symbol } from "../../object/symbol.ts";
+import { symbol } from "../../object/symbol.ts";
 import { classes, world } from "../../object/world.ts";
 import { CallSite } from "../../vm/call-site.ts";
 import { isBuiltin } from "../../vm/method-bodies.ts";
@@ -71,17 +71,22 @@ export function kindOf(b: Builder, given: Val, module: Val): Val | undefined {
 /** For a literal name. */
 const respondsTo: Intrinsic = (b, call, callBuiltin) => {
   const { receiver, args } = call;
-  const name = args.length === 1 && args[0] instanceof Constant ? args[0].value : null;
-  if (!(name instanceof RSymbol) || world.refinedNames.has(name.name)) return undefined;
+  const name = symbolOf(args[0]);
+  const includesAll = args.length === 1 ? "false" : testTruthy(b, args[1]);
+  if (name === null || (includesAll !== "true" && includesAll !== "false")) return undefined;
+  // The builtin hides the prelude's helpers.
+  if ((includesAll === "true" && name.name.startsWith("__")) || world.refinedNames.has(name.name)) return undefined;
   const answer = byShape(b, receiver, (klass) => {
     const [found, fallback] = [lookup(klass, name.name), lookup(klass, "respond_to_missing?")];
     b.assume(found);
     b.assume(fallback);
-    if (found.method?.visibility === "public") return !isUnsupported(found.method);
+    if (found.method !== null && (includesAll === "true" || found.method.visibility === "public"))
+      return !isUnsupported(found.method);
     return isBuiltin(fallback.method) ? false : undefined;
   });
   if (answer !== undefined) return answer;
-  const probe = new CallSite({ name: name.name, argc: 0, flags: 0, keywords: [] }, null);
+  const flags = includesAll === "true" ? CallFlag.FCALL : 0;
+  const probe = new CallSite({ name: name.name, argc: 0, flags, keywords: [] }, null);
   const fallback = new CallSite({ name: "respond_to_missing?", argc: 2, flags: CallFlag.FCALL, keywords: [] }, null);
   const known = b.temporary(
     `${b.ref(quicklyResponds)}(${b.ref(probe)}, ${b.ref(fallback)}, ${shapeExpression(b, receiver)})`,
