@@ -1,6 +1,6 @@
 # Names that compiled code has looked up once must follow every later change.
-def often
-  results = Array.new(700) { yield }
+def often(&)
+  results = 700.times.map(&)
   p results.first == results.last ? results.last : [results.first, results.last]
 rescue StandardError => e
   p e.class
