@@ -32,9 +32,12 @@ export type PacketView = Readonly<Packet>;
 /** Up to this length, a loop copies text faster than a call into Node. */
 const SHORT_TEXT = 24;
 
-/** `set` is several times slower than this on shared memory, and for a few words anywhere. */
+/** Up to this many, a loop copies words faster than `set`, which needs a view of them. */
+const FEW_WORDS = 128;
+
 export function copyWords(from: Int32Array, start: number, count: number, to: Int32Array, at: number): void {
-  for (let index = 0; index < count; index++) to[at + index] = from[start + index];
+  if (count > FEW_WORDS) to.set(from.subarray(start, start + count), at);
+  else for (let index = 0; index < count; index++) to[at + index] = from[start + index];
 }
 
 /** A packet on its way into a ring: the words of `head`, and then the words and text of `body`. */

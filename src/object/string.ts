@@ -27,7 +27,7 @@ export class RString {
   traits: Traits;
   /** While the bytes are known to be valid: how many more there are than characters. */
   surplus: number;
-  /** The hash code of the bytes, or -1 if nobody has asked since they changed. */
+  /** The hash code of the bytes, or any negative number if it is not known. */
   bytesCode: number;
 
   constructor(bytes: ByteString, traits: Encoding | Traits, shape: Shape = shapes.string, surplus: number = 0) {

@@ -1,4 +1,5 @@
 import { reserveSerials } from "../../object/describe.ts";
+import { RProc } from "../../vm/proc.ts";
 import { perVM } from "../../vm/state.ts";
 import { WeakTable } from "../weak-table.ts";
 import type { Parcel } from "./parcel.ts";
@@ -45,6 +46,16 @@ function isTiny({ start, end, text, links }: Parcel): boolean {
   return links.length === 0 && 4 * (end - start) + text.length <= TINY_BYTES;
 }
 
+/**
+ * After this many small groups, the members of the next name their own. A WeakMap is several times slower, but a new
+ * property makes V8 tell two kinds of String or Array apart everywhere, which a few shareable constants should not do.
+ */
+const MAX_UNMARKED = 1024;
+
+interface Member {
+  sharedIn?: Group;
+}
+
 /** Smaller groups are searched for a member's position. */
 const LARGE_MEMBERS = 32;
 const MAX_UNINDEXED = 64;
@@ -59,6 +70,7 @@ class Groups {
   /** Indexing a large group costs as much as unpacking it, and most nodes never send its members on. */
   private unindexed: Group[] = [];
   private searches: number = 0;
+  private smallCount: number = 0;
 
   find(id: number): Group | undefined {
     return this.page(Math.floor(id / PAGE_SERIALS))?.groups.findLast((group) => group.id === id);
@@ -79,7 +91,13 @@ class Groups {
   setMembers(group: Group, members: object[]): void {
     if (members.length < LARGE_MEMBERS) {
       // A slice has no spare room.
-      for (const member of (group.members = members.slice())) this.memberships.set(member, group);
+      group.members = members.slice();
+      const isMarked = ++this.smallCount > MAX_UNMARKED;
+      for (let index = 0; index < members.length; index++) {
+        // A copy of a Proc gets all of its properties.
+        if (isMarked && !(members[index] instanceof RProc)) (members[index] as Member).sharedIn = group;
+        else this.memberships.set(members[index], group);
+      }
       return;
     }
     group.members = members;
@@ -89,11 +107,11 @@ class Groups {
 
   /** Quick, but it may miss a member. */
   recognizes(object: object): boolean {
-    return this.memberships.has(object);
+    return (object as Member).sharedIn !== undefined || this.memberships.has(object);
   }
 
   membershipOf(object: object): Membership | undefined {
-    const known = this.memberships.get(object);
+    const known = (object as Member).sharedIn ?? this.memberships.get(object);
     if (known instanceof Group) return { group: known, position: known.members!.indexOf(object) };
     if (known !== undefined || this.unindexed.length === 0) return known;
     for (const group of this.unindexed) {

@@ -351,9 +351,14 @@ export function packMove(value: Value): Parcel {
   const packer = new Packer("move", null).graph(value);
   const parcel = packer.finish();
   const moved = classNamed("Ractor::MovedObject");
+  let before: Shape | undefined;
+  let after!: Shape;
   for (const object of packer.objects as RBasic[]) {
-    object.shape.abandon();
-    object.shape = moved.rootShape(object.shape.inlineSlots);
+    if (object.shape !== before) {
+      (before = object.shape).abandon();
+      after = moved.rootShape(before.inlineSlots);
+    }
+    object.shape = after;
     // Builtins know a String or an Array by its JavaScript class.
     if (!(object instanceof RObject)) Object.setPrototypeOf(object, RBasic.prototype);
   }

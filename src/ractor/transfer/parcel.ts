@@ -23,6 +23,8 @@ export const enum Tag {
   False,
   /** The number. */
   Small,
+  /** ; the number, in one word. */
+  Word,
   /** ; the number. */
   Fixnum,
   /** ; hexadecimal digits. */
@@ -129,8 +131,8 @@ export class ParcelWriter {
   }
 
   integer(integer: number): this {
-    const isSmall = (integer << TAG_BITS) >> TAG_BITS === integer;
-    return isSmall ? this.tag(Tag.Small, integer) : this.tag(Tag.Fixnum).wide(integer);
+    if ((integer << TAG_BITS) >> TAG_BITS === integer) return this.tag(Tag.Small, integer);
+    return (integer | 0) === integer ? this.tag(Tag.Word).word(integer) : this.tag(Tag.Fixnum).wide(integer);
   }
 
   bytes(bytes: string): this {

@@ -96,6 +96,8 @@ class Unpacker {
     switch ((word & TAG_MASK) as Tag) {
       case Tag.Small:
         return payload;
+      case Tag.Word:
+        return input.word();
       case Tag.String:
         return this.enter(new RString(input.string(), encodingAt(payload), this.shape()));
       case Tag.Array:
@@ -260,6 +262,7 @@ class Unpacker {
       hash.isRuby2Keywords = (flags & HashFlag.Ruby2Keywords) !== 0;
       hash.setDefault(fallback, (flags & HashFlag.DefaultProc) !== 0);
     }
+    hash.reserve(size);
     let doubtful = hash.byIdentity;
     for (let count = size; count > 0; count--) {
       const key = this.value();
@@ -304,6 +307,7 @@ export function unpack(parcel: Parcel): Value {
   const first = parcel.words[parcel.start];
   const tag: Tag = first & TAG_MASK;
   if (tag === Tag.Small) return first >> TAG_BITS;
+  if (tag === Tag.Word) return parcel.words[parcel.start + 1];
   if (tag === Tag.Fixnum) return integerAt(parcel.words, parcel.start + 1);
   const unpacker = new Unpacker(parcel);
   const value = unpacker.all();

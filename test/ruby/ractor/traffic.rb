@@ -45,3 +45,20 @@ end
 inlets = Array.new(PEERS) { Ractor.receive }.sort_by(&:first).map(&:last)
 peers.each { it << inlets }
 p peers.map(&:value)
+
+# Identity holds for the thousandth small shareable message as for the first, and a copy of one is a new object.
+Ticket = Data.define(:number, :label, :span)
+echo = Ractor.new do
+  while (job = Ractor.receive)
+    job[0] << job[1..]
+  end
+end
+back = Ractor::Port.new
+p(1500.times.all? do |number|
+  ticket = Ticket.new(number * 1_000_003, "ticket #{number}".freeze, number..)
+  text = +"twice"
+  echo << [back, ticket, ticket.label, ticket.with, text, text]
+  same, label, copy, first, second = back.receive
+  same.equal?(ticket) && label.equal?(ticket.label) && copy == ticket && first.equal?(second) && { "twice" => true }[text]
+end)
+echo.send(nil).join
