@@ -1,8 +1,9 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readPrismWasm } from "../../src/host/assets.ts";
+import { STACK_FLAG } from "../../src/host/stack.ts";
 import { DIST, ROOT, RUBY_ENVIRONMENT } from "../paths.ts";
 import { asAscii } from "./ascii.ts";
 import { bundle } from "./bundle.ts";
@@ -17,17 +18,24 @@ const ENTRY_POINTS = {
 };
 
 /**
- * The command's first lines, which spare it two costs that only Node's own command line can.
+ * The command's first lines, for what only Node's own command line can set.
  *
- * V8 has four background threads by default. On fewer cores they take turns from the program, so Node is asked to size the pool.
- * Node 20 spends 30 ms reading extra certificates that rutile never uses, so that variable goes round it under another name.
- * The second `env` is for package managers' shims, which take the word after `-S` for the program.
+ * - V8 has four background threads by default. On fewer cores they take turns from the program, so Node is asked to size the pool.
+ * - V8 reads the stack's size once. The flag then gets its default back, or V8 would refuse all cached code.
+ * - Node 20 spends 30 ms reading extra certificates that rutile never uses, so that variable goes round it under another name.
+ * - The second `env` is for package managers' shims, which take the word after `-S` for the program.
  */
-const COMMAND_HEADER = `#!/usr/bin/env -S env -u NODE_EXTRA_CA_CERTS _RUTILE_CA=\${NODE_EXTRA_CA_CERTS} node --v8-pool-size=0
+function commandHeader(): string {
+  const [defaultStack] = /--stack-size=\d+/.exec(
+    execFileSync(process.execPath, ["--v8-options"], { encoding: "utf8" }),
+  )!;
+  return `#!/usr/bin/env -S env -u NODE_EXTRA_CA_CERTS _RUTILE_CA=\${NODE_EXTRA_CA_CERTS} node --v8-pool-size=0 ${STACK_FLAG}
 "use strict";
+require("node:v8").setFlagsFromString("${defaultStack}");
 if (process.env._RUTILE_CA) process.env.NODE_EXTRA_CA_CERTS = process.env._RUTILE_CA;
 delete process.env._RUTILE_CA;
 `;
+}
 
 const WARM_UP = join(import.meta.dirname, "warm-up.rb");
 
@@ -109,7 +117,7 @@ export async function writeCommand(prelude: BuiltPrelude, warmUp: boolean): Prom
   writeFileSync(join(DIST, "prelude.jsonl"), prelude.sequences);
   // Without this, Node would take the command for an ES module, which starts more slowly.
   writeFileSync(join(DIST, "package.json"), '{ "type": "commonjs" }\n');
-  writeFileSync(join(DIST, "rutile"), `${COMMAND_HEADER}${load}runtime.exports.main();\n`, { mode: 0o755 });
+  writeFileSync(join(DIST, "rutile"), `${commandHeader()}${load}runtime.exports.main();\n`, { mode: 0o755 });
   writeFileSync(join(DIST, "guest-worker.cjs"), `${load}runtime.exports.serveHost();\n`);
   writeFileSync(join(DIST, "explore-worker.cjs"), `${load}module.exports = runtime.exports.exploreWorker;\n`);
   if (warmUp) writeCodeCaches(cacheName, workerCacheName);

@@ -1,5 +1,6 @@
 import { exitProcess, writeDirectly } from "../host/process.ts";
 import { scratchDirectory } from "../host/scratch-files.ts";
+import { commandStackMb } from "../host/stack.ts";
 import { jitWatch } from "../jit/observer.ts";
 import type { JitLog } from "../lab/jit/log.ts";
 import type { VMOptions } from "../vm/state.ts";
@@ -20,7 +21,7 @@ export function vmOptionsFor({ features, stress, jit }: Options): VMOptions {
   const { verbose = false, stats, saveTemps, callThreshold } = jit;
   const directory = saveTemps === undefined ? null : announceDirectory(saveTemps);
   const jitLog = verbose || stats || directory !== null ? { verbose, directory } : undefined;
-  return { jit: features.get("jit") ?? true, stress, callThreshold, jitLog };
+  return { jit: features.get("jit") ?? true, stress, callThreshold, jitLog, stackMb: commandStackMb() };
 }
 
 export function printJitStatistics(): void {

@@ -2,15 +2,14 @@ import type { Endpoint, Remote } from "comlink";
 import type { MessagePort } from "node:worker_threads";
 import type { Piscina } from "piscina";
 import { ractorWorkerPath } from "./assets.ts";
+import { STACK_MB } from "./stack.ts";
 
 // Everything here loads its modules on first use, so a program without Ractors never pays for them.
 
-/** Enough for DEPTH_BUDGET and the builtins beyond it, several times over. */
-const STACK_SIZE_MB = 4;
 /** V8 grows to this only while much survives, and Node's 48 spends a third of bench/ractors/alloc_fanout copying. */
 const YOUNG_GENERATION_MB = 96;
 
-export const WORKER_LIMITS = { stackSizeMb: STACK_SIZE_MB, maxYoungGenerationSizeMb: YOUNG_GENERATION_MB };
+export const WORKER_LIMITS = { stackSizeMb: STACK_MB, maxYoungGenerationSizeMb: YOUNG_GENERATION_MB };
 
 /** What a worker asks of the main thread's host. It involves no Ruby object, and travels by comlink. */
 export interface PoolControl {

@@ -1,7 +1,7 @@
 import type { Code } from "../vm/code.ts";
 import { type Continuation, type Level, Reentry, type StackLayout } from "../vm/stack-layout.ts";
 import type { RubyFrame } from "../vm/ruby-frame.ts";
-import { DEPTH_BUDGET, vm } from "../vm/state.ts";
+import { vm } from "../vm/state.ts";
 import { type BlockKey, SymbolProc } from "../vm/symbol-proc.ts";
 import { pollOftenForAWhile } from "../vm/unwind.ts";
 import { runActivation, selfTypeOf } from "./activations.ts";
@@ -118,7 +118,7 @@ export function compileEntryFunction<T>(unit: Unit): T | null {
     );
     const parameters = [receiver.js, block.js, "depth", ...slots.map((slot) => slot.js)];
     // The interpreter moves a stack that is too deep to the heap.
-    const overflow = `if (depth > ${DEPTH_BUDGET}) return ${b.ref(code)}.interpret(${parameters.join(", ")});`;
+    const overflow = `if (depth > ${vm.depthBudget}) return ${b.ref(code)}.interpret(${parameters.join(", ")});`;
     return { parameters, prologue: b.makesCalls ? overflow : "" };
   });
 }

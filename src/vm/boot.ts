@@ -5,12 +5,13 @@ import { classNamed, classes, world } from "../object/world.ts";
 import { Context } from "./frame.ts";
 import { core } from "./library.ts";
 import { topScope } from "./scope.ts";
-import { type VMOptions, enterBlankVM, vm } from "./state.ts";
+import { DEPTH_PER_MB, type VMOptions, enterBlankVM, vm } from "./state.ts";
 
 /** Makes a VM with every declared core class, and enters it. */
 export function bootVM(options: VMOptions): void {
   enterBlankVM();
   vm.options = options;
+  vm.depthBudget = DEPTH_PER_MB * (options.stackMb ?? 1);
   createCoreClasses();
   vm.context = new Context();
   vm.preludeScope = topScope();

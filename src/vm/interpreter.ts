@@ -9,7 +9,7 @@ import { Env } from "./env.ts";
 import { type Op, OpKind } from "./op.ts";
 import { type Closure, type RProc, escape } from "./proc.ts";
 import { RubyFrame } from "./ruby-frame.ts";
-import { DEPTH_BUDGET, INTERPRETER_WEIGHT, Stop, vm } from "./state.ts";
+import { INTERPRETER_WEIGHT, Stop, vm } from "./state.ts";
 import { keyOfBlock } from "./symbol-proc.ts";
 import { mustStop, pollOnReturn, saveFrame } from "./unwind.ts";
 
@@ -46,7 +46,7 @@ function completeParameters({ signature, sequence }: Code, locals: Argument[], b
 
 /** Goes on from `frame.pc`, in compiled code if frames often go on from there. */
 export function continueFrame(frame: RubyFrame, depth: number): Result {
-  const compiled = depth > DEPTH_BUDGET ? null : compiledResume(frame);
+  const compiled = depth > vm.depthBudget ? null : compiledResume(frame);
   return compiled === null ? interpretFrame(frame, depth) : compiled(frame, depth + INTERPRETER_WEIGHT);
 }
 
@@ -71,7 +71,7 @@ function outerEnv(env: Env, level: number): Env {
 export const PAUSED = symbol("%paused");
 
 export function interpretFrame(frame: RubyFrame, depth: number): Result {
-  if (vm.tracer !== null && depth <= DEPTH_BUDGET) return vm.tracer.run(frame, depth);
+  if (vm.tracer !== null && depth <= vm.depthBudget) return vm.tracer.run(frame, depth);
   return interpretOps(frame, depth, frame.env.code.ops);
 }
 
@@ -80,7 +80,7 @@ export function interpretFrame(frame: RubyFrame, depth: number): Result {
  * starts with. Each of the rest has a Step.
  */
 export function interpretOps(frame: RubyFrame, callerDepth: number, ops: readonly Op[]): Result {
-  if (callerDepth > DEPTH_BUDGET) return overflow(frame);
+  if (callerDepth > vm.depthBudget) return overflow(frame);
   const depth = callerDepth + INTERPRETER_WEIGHT;
   const { env, stack } = frame;
   const { self, locals } = env;

@@ -9,7 +9,7 @@ import { type Op, OpKind } from "./op.ts";
 import type { PackedFrame } from "./packed-frame.ts";
 import { Closure, type RProc } from "./proc.ts";
 import { RubyFrame, findHandler } from "./ruby-frame.ts";
-import { DEPTH_BUDGET, INTERPRETER_WEIGHT, vm } from "./state.ts";
+import { INTERPRETER_WEIGHT, vm } from "./state.ts";
 import { jump, saveFrame } from "./unwind.ts";
 
 /** A block whose code is known. `index` is null if it has not been allocated, and then its `home` is not. */
@@ -140,7 +140,7 @@ export class StackLayout {
 
   enter(reentry: Reentry, packed: PackedFrame, value: Value, depth: number): Result {
     const { run } = reentry;
-    if (run !== null && depth <= DEPTH_BUDGET) return run(packed, value, depth + INTERPRETER_WEIGHT);
+    if (run !== null && depth <= vm.depthBudget) return run(packed, value, depth + INTERPRETER_WEIGHT);
     return this.interpret(reentry, packed.values, value, depth);
   }
 

@@ -18,11 +18,8 @@ import type { Reentry, StackLayout } from "./stack-layout.ts";
 import type { RubyFrame } from "./ruby-frame.ts";
 import type { Scope } from "./scope.ts";
 
-/**
- * `depth` is roughly the machine words of JavaScript stack in use. Past this budget the stack moves to
- * the heap and goes on empty. Node's main thread has 125,000 words, and builtins need some beyond the budget.
- */
-export const DEPTH_BUDGET = 60_000;
+/** `depth` is roughly the machine words of JavaScript stack in use. Half of the stack is left for builtins and for error. */
+export const DEPTH_PER_MB = 60_000;
 export const INTERPRETER_WEIGHT = 120;
 export const BUILTIN_WEIGHT = 120;
 
@@ -115,6 +112,8 @@ export interface VMOptions {
   /** Calls before a method or block is compiled. */
   readonly callThreshold?: number;
   readonly jitLog?: JitLogOptions;
+  /** The size of this thread's JavaScript stack, if it is more than Node's one megabyte. */
+  readonly stackMb?: number;
   /** Compile at once, and unwind at every chance. */
   readonly stress: boolean;
   /** For a VM that is soon thrown away, whose classes need never be collected before it is. */
@@ -130,6 +129,8 @@ export class VM {
   eagerPolls: number = 0;
   /** The depth at which builtins call Ruby. Compiled code passes it as an argument. */
   depth: number = 0;
+  /** Past this the stack moves to the heap and goes on empty. */
+  depthBudget: number = DEPTH_PER_MB;
 
   /** While UNWIND is passing: what is leaving the frames, or null if they are being saved because of `stop`. */
   jump: Thrown | null = null;

@@ -2,7 +2,7 @@ import { GENERATOR_PROTOTYPE, type Outcome, type Result, type Task, UNWIND, isTa
 import type { Value } from "../object/value.ts";
 import { Frame, type Thrown } from "./frame.ts";
 import type { NativeMethod } from "./native-method.ts";
-import { BUILTIN_WEIGHT, DEPTH_BUDGET, Stop, vm } from "./state.ts";
+import { BUILTIN_WEIGHT, Stop, vm } from "./state.ts";
 import { raiseCaught, returnPastStaleCode, sampleOnReturn, saveFrame } from "./unwind.ts";
 
 /** Each generator function has a prototype of its own, which makes looking this up on a Task slow. */
@@ -36,7 +36,7 @@ class TaskFrame extends Frame {
 /** Runs a Task as far as it goes now. `method` is what it shows in backtraces. A Task that is run only this way may return a Result, which saves throwing into it. */
 export function runTask(task: Task<Result>, method: NativeMethod | null = null): Result {
   const depth = vm.depth;
-  if (depth > DEPTH_BUDGET) {
+  if (depth > vm.depthBudget) {
     vm.stop = Stop.Overflow;
     return saveFrame(new TaskFrame(task, method));
   }
