@@ -4,17 +4,19 @@ import { lookup } from "../object/method-lookup.ts";
 import { RClass } from "../object/module.ts";
 import { Refinement } from "../object/refinement.ts";
 import { RSymbol } from "../object/symbol.ts";
+import type { Value } from "../object/value.ts";
 import { classes, world } from "../object/world.ts";
 import { type CallSite, hasExactly } from "../vm/call-site.ts";
-import { dispatchSend, dispatchSuper, dispatchYield, superMethod } from "../vm/dispatch.ts";
+import { asBlock, dispatchSend, dispatchSuper, dispatchYield, superMethod } from "../vm/dispatch.ts";
 import { isBuiltin } from "../vm/method-bodies.ts";
+import type { RProc } from "../vm/proc.ts";
 import { symbolProc } from "../vm/symbol-proc.ts";
 import { MAX_SHAPES } from "../vm/shape-cache.ts";
 import { callBlock } from "./blocks.ts";
 import type { Builder } from "./builder.ts";
 import { type Arguments, type Call, compileCall, newCall } from "./calls.ts";
 import { guardLayout, negate, testLayout, testTags } from "./guards.ts";
-import { Join } from "./joins.ts";
+import { Join, isUnboxed } from "./joins.ts";
 import { booleanOf, homeBlock, homePlace, passCell } from "./locals.ts";
 import { MAX_VIRTUAL_SIZE, newBlock } from "./objects.ts";
 import { skipIfUnused } from "./operations.ts";
@@ -187,8 +189,13 @@ function asProc(b: Builder, value: Val): Val | null {
       ? b.constant(symbolProc(value.value))
       : null;
   }
-  if (b.cautious || testLayout(b, value, "Proc") === "false") return null;
-  b.guard(`${testTags(b, value, Tag.Nil)} || ${testLayout(b, value, "Proc")}`);
-  b.state!.learn(value, BLOCK);
-  return value;
+  if (b.cautious || value instanceof Virtual || isUnboxed(value)) return null;
+  const isBlock = `${testTags(b, value, Tag.Nil)} || ${testLayout(b, value, "Proc")}`;
+  const block = b.value(`${isBlock} ? ${value.js} : ${b.ref(asUnrefinedBlock)}(${value.js})`, BLOCK);
+  b.guard(`${block.js} !== undefined`);
+  return block;
+}
+
+function asUnrefinedBlock(value: Value): RProc | null | undefined {
+  return world.refinedNames.size === 0 ? asBlock(value) : undefined;
 }

@@ -33,8 +33,10 @@ export function callMissing(
     return raiseMissing(receiver, name, reason, keywords?.size ? [...args, keywords] : args);
   }
   vm.missingReason = reason;
-  args.unshift(symbol(name));
-  return invoke(handler.body, receiver, args, keywords, block);
+  // `unshift` is a call into C++.
+  const all: Value[] = [symbol(name)];
+  for (let index = 0; index < args.length; index++) all.push(args[index]);
+  return invoke(handler.body, receiver, all, keywords, block);
 }
 
 export function raiseMissing(receiver: Value, name: string, reason: VM["missingReason"], args: Value[]): Result {

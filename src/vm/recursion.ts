@@ -52,6 +52,19 @@ function visitsOf(operation: string): Visits {
   return found;
 }
 
+/** The running fiber's Visits for an operation that is too hot for a Task. Its user leaves whatever it has entered. */
+export function visitsFinder(operation: string): () => Visits {
+  const last = perVM((): { context: Context | null; visits: Visits | null } => ({ context: null, visits: null }));
+  return () => {
+    const known = last();
+    if (known.context !== vm.context) {
+      known.context = vm.context;
+      known.visits = visitsOf(operation);
+    }
+    return known.visits!;
+  };
+}
+
 /**
  * CRuby's `rb_exec_recursive`. Runs `task`, unless this fiber is already inside `operation` for `object` (and for
  * `partner`, in a comparison). Then it gives undefined instead:

@@ -4,6 +4,18 @@ module Comparable
   def >(other) = Primitive.order_of(self <=> other, self, other) > 0
   def >=(other) = Primitive.order_of(self <=> other, self, other) >= 0
 
+  def ==(other)
+    return true if Primitive.identical?(self, other)
+    # A `<=>` that falls back on `==` would never end without the guard.
+    return false unless Primitive.enter_comparison(self, other)
+    begin
+      order = self <=> other
+      !Primitive.nil?(order) && Primitive.order_of(order, self, other) == 0
+    ensure
+      Primitive.leave_comparison(self)
+    end
+  end
+
   def between?(min, max)
     Primitive.order_of(self <=> min, self, min) >= 0 && Primitive.order_of(self <=> max, self, max) <= 0
   end

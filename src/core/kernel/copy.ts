@@ -10,6 +10,7 @@ import { copyInstanceVariables, freeze } from "../../object/instance-variables.t
 import { RModule, type RClass } from "../../object/module.ts";
 import { RObject, objectConstructor, readSlot, writeSlot } from "../../object/object.ts";
 import type { Task } from "../../object/result.ts";
+import type { Shape } from "../../object/shape.ts";
 import { symbol } from "../../object/symbol.ts";
 import { classes } from "../../object/world.ts";
 import { takeKeywords } from "../../vm/arguments.ts";
@@ -33,13 +34,26 @@ export interface SelfCopying {
   blankCopy(): RBasic;
 }
 
+const thawedShapes = new WeakMap<Shape, Shape>();
+
+function thawed(frozen: Shape): Shape {
+  let shape = thawedShapes.get(frozen);
+  if (shape === undefined) {
+    const root = frozen.klass.rootShape(frozen.inlineSlots);
+    thawedShapes.set(frozen, (shape = frozen.names().reduce((grown, name) => grown.withVariable(name), root)));
+  }
+  return shape;
+}
+
 /** Everything that a copy has before `initialize_copy` runs. */
 function startCopy(source: RBasic): RBasic {
   const { shape } = source;
   let copy: RBasic;
-  if (source instanceof RObject && !shape.frozen && !shape.klass.isSingleton) {
-    copy = new (objectConstructor(shape.inlineSlots))(shape);
-    for (let index = 0; index < shape.count; index++) writeSlot(copy, index, readSlot(source, index));
+  if (source instanceof RObject && !shape.klass.isSingleton) {
+    const { count, inlineSlots } = shape;
+    copy = new (objectConstructor(inlineSlots))(shape.frozen ? thawed(shape) : shape);
+    for (let index = 0; index < count; index++)
+      writeSlot(copy, index, readSlot(source, index, inlineSlots), inlineSlots);
   } else {
     copy = blankCopy(source);
     if (shape.count > 0) copyInstanceVariables(source, copy);
@@ -109,7 +123,14 @@ export function freezeOption(keywords: RHash | undefined): boolean | null {
   throw argumentError(`unexpected value for freeze: ${className(option)}`);
 }
 
+const hasPlainClone = builtinFinderByShape("initialize_clone", { "Kernel#initialize_clone": true });
+
 kernel.method("clone", [param.keywords], (self, keywords) => {
+  if (keywords === undefined && self instanceof RBasic) {
+    const { shape } = self;
+    const quick = !shape.klass.isSingleton && hasPlainClone(shape) ? quickCopierOf(shape)?.(self) : undefined;
+    if (quick !== undefined) return shape.frozen ? freeze(quick) : quick;
+  }
   const frozen = freezeOption(keywords);
   if (self instanceof RBasic) return cloneObject(self, frozen);
   if (frozen === false) throw argumentError(`can't unfreeze ${className(self)}`);

@@ -5,6 +5,7 @@ import { RClass, type RModule } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
 import { symbol } from "../../object/symbol.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
+import { world } from "../../object/world.ts";
 import { send, sendWith } from "../../vm/call.ts";
 import { core } from "../../vm/library.ts";
 import { NativeMethod } from "../../vm/native-method.ts";
@@ -51,9 +52,14 @@ function* resolveForCaller(origin: RModule, name: string): Task<Resolution | nul
   return entry === null ? resolveMethod(origin, name) : { entry, origin, owner: entry.owner };
 }
 
-kernel.method("method", [param.name], function* (self, name) {
-  const found = yield* resolveForCaller(classOf(self), name);
-  return found === null ? yield* missingMethod(self, name, true) : new RMethod(found, self);
+function* findMethod(receiver: Value, name: string): Task {
+  const found = yield* resolveForCaller(classOf(receiver), name);
+  return found === null ? yield* missingMethod(receiver, name, true) : new RMethod(found, receiver);
+}
+
+kernel.method("method", [param.name], (self, name) => {
+  const found = world.refinedNames.size === 0 ? resolveMethod(classOf(self), name) : null;
+  return found === null ? findMethod(self, name) : new RMethod(found, self);
 });
 
 kernel.method("public_method", [param.name], function* (self, name) {

@@ -1,13 +1,14 @@
 import { RBasic } from "../../object/basic.ts";
 import type { SourcePosition } from "../../object/constant-entry.ts";
 import type { MethodEntry } from "../../object/method-entry.ts";
-import { searchMethod } from "../../object/method-lookup.ts";
-import type { RModule } from "../../object/module.ts";
+import { lookup, searchMethod } from "../../object/method-lookup.ts";
+import { RClass, type RModule } from "../../object/module.ts";
 import type { Value } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
 import { invoke } from "../../vm/call.ts";
 import { Attribute, PreludeMethod, ProcMethod, codeOf, isPreludeHelper } from "../../vm/method-bodies.ts";
 import { NativeProc } from "../../vm/proc.ts";
+import { BUILTIN_WEIGHT, perVM, vm } from "../../vm/state.ts";
 import type { SelfCopying } from "../kernel/copy.ts";
 import { type ParameterDescription, arityParameters, positionOf, sequenceParameters } from "../proc/signature.ts";
 
@@ -21,10 +22,18 @@ export interface Resolution {
 }
 
 export function resolveMethod(origin: RModule, name: string, start: number = 0): Resolution | null {
+  const cached = start === 0 && origin instanceof RClass ? lookup(origin, name).method : null;
+  // Lookup gives the row itself unless one before it changes its visibility.
+  if (cached !== null && cached.owner.methods.get(name) === cached && !isPreludeHelper(name, cached)) {
+    return { entry: cached, origin, owner: cached.owner };
+  }
   const entry = searchMethod(origin.ancestors, name, start);
   const owner = origin.ancestors.find((ancestor, index) => index >= start && ancestor.methods.has(name));
   return entry === null || isPreludeHelper(name, entry) ? null : { entry, origin, owner: owner! };
 }
+
+const boundShape = perVM(() => classNamed("Method").rootShape());
+const unboundShape = perVM(() => classNamed("UnboundMethod").rootShape());
 
 /** A Method, or an UnboundMethod if it has no receiver. */
 export class RMethod extends RBasic implements Resolution, SelfCopying {
@@ -34,7 +43,7 @@ export class RMethod extends RBasic implements Resolution, SelfCopying {
   readonly receiver: Value | undefined;
 
   constructor({ entry, origin, owner }: Resolution, receiver: Value | undefined) {
-    super(classNamed(receiver === undefined ? "UnboundMethod" : "Method").rootShape());
+    super(receiver === undefined ? unboundShape() : boundShape());
     this.entry = entry;
     this.origin = origin;
     this.owner = owner;
@@ -78,5 +87,13 @@ export class MethodProc extends NativeProc {
     const { entry, receiver } = method;
     super((args, keywords, block) => invoke(entry.body, receiver as Value, args, keywords, block), method.arity, true);
     this.method = method;
+    const { body } = entry;
+    if ((body.signature.directCounts & 0b10) === 0) return;
+    this.unary = (value) => {
+      const depth = vm.depth;
+      const result = body.entry(receiver as Value, null, depth + BUILTIN_WEIGHT, value);
+      vm.depth = depth;
+      return result;
+    };
   }
 }

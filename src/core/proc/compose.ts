@@ -1,13 +1,16 @@
 import { arityError, typeError } from "../../object/errors.ts";
 import type { RHash } from "../../object/hash.ts";
-import type { Result, Task } from "../../object/result.ts";
+import { type Outcome, type Result, type Task, UNWIND } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
-import { callProc, sendWith } from "../../vm/call.ts";
+import { callProc, send, sendWith, yieldValue } from "../../vm/call.ts";
 import { respondsTo } from "../../vm/conversion.ts";
+import { Frame } from "../../vm/frame.ts";
 import { core } from "../../vm/library.ts";
 import { codeOf } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
-import { Closure, NativeProc, RProc } from "../../vm/proc.ts";
+import { Closure, type NativeBlock, NativeProc, RProc } from "../../vm/proc.ts";
+import { vm } from "../../vm/state.ts";
+import { saveFrame } from "../../vm/unwind.ts";
 import { MethodProc, RMethod } from "../method/method-object.ts";
 import { arityOf } from "./reflection.ts";
 
@@ -19,14 +22,51 @@ function call(callable: Value, args: Value[], keywords?: RHash, block: RProc | n
     : sendWith(callable, "call", args, keywords, block);
 }
 
-function* compose(first: Value, second: Value, given: Value): Task {
-  if (!(given instanceof RProc || given instanceof RMethod || (yield* respondsTo(given, "call", true)))) {
-    throw typeError("callable object is expected");
+function callWithOne(callable: Value, value: Value): Result {
+  return callable instanceof RProc ? yieldValue(callable, value) : send(callable, "call", value);
+}
+
+/** Gives the result of one call to the next. */
+class ChainFrame extends Frame {
+  private readonly next: Value;
+
+  constructor(next: Value) {
+    super();
+    this.next = next;
   }
-  const body = function* (args: Value[], keywords: RHash | undefined, block: RProc | null): Task {
-    return yield call(second, [yield call(first, args, keywords, block)]);
-  };
+
+  override resume(value: Value, depth: number): Result {
+    vm.depth = depth;
+    return callWithOne(this.next, value);
+  }
+}
+
+function chain(result: Result, next: Value): Result {
+  if (result !== UNWIND) return callWithOne(next, result);
+  return vm.jump === null ? saveFrame(new ChainFrame(next)) : UNWIND;
+}
+
+function* callInTurn(first: Value, second: Value, ...given: Parameters<NativeBlock>): Task {
+  return yield callWithOne(second, yield call(first, ...given));
+}
+
+/** A chain of compositions recurses in TypeScript, so past the budget it goes on from a Task, on an empty stack. */
+function composition(first: Value, second: Value): NativeProc {
+  const body: NativeBlock = (args, keywords, block) =>
+    vm.depth > vm.depthBudget
+      ? callInTurn(first, second, args, keywords, block)
+      : chain(call(first, args, keywords, block), second);
   return new NativeProc(body, -1, !(first instanceof RProc) || first.isLambda);
+}
+
+function* composeChecked(first: Value, second: Value, given: Value): Task {
+  if (!(yield* respondsTo(given, "call", true))) throw typeError("callable object is expected");
+  return composition(first, second);
+}
+
+function compose(first: Value, second: Value, given: Value): Outcome {
+  const isCallable = given instanceof RProc || given instanceof RMethod;
+  return isCallable ? composition(first, second) : composeChecked(first, second, given);
 }
 
 /** The least and the most positional arguments that a lambda takes. */
@@ -42,7 +82,10 @@ function argumentRange(lambda: RProc): [number, number] {
 
 function curried(target: RProc, arity: number, collected: readonly Value[]): NativeProc {
   const body = (args: Value[], keywords: RHash | undefined, block: RProc | null): Result => {
-    const all = collected.concat(args, keywords ?? []);
+    // `concat` is a call into C++.
+    const all = collected.length === 0 ? args : collected.slice();
+    if (all !== args) for (let index = 0; index < args.length; index++) all.push(args[index]);
+    if (keywords !== undefined) all.push(keywords);
     return all.length < arity ? curried(target, arity, all) : callProc(target, all, undefined, block);
   };
   return new NativeProc(body, -1, target.isLambda);

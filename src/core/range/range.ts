@@ -5,7 +5,7 @@ import { freeze } from "../../object/instance-variables.ts";
 import { add, divide, multiply, normalize, subtract } from "../../object/integer.ts";
 import { RRange } from "../../object/range.ts";
 import type { Outcome, Task } from "../../object/result.ts";
-import { type RString, asciiString } from "../../object/string.ts";
+import { RString, asciiString } from "../../object/string.ts";
 import { type Integer, type Value, isInteger, isTruthy } from "../../object/value.ts";
 import { classes } from "../../object/world.ts";
 import { send } from "../../vm/call.ts";
@@ -15,7 +15,7 @@ import { core, primitives } from "../../vm/library.ts";
 import { hasBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
 import { filled } from "../array/storage.ts";
-import { quickCompare } from "../collection/compare.ts";
+import { callComparison, quickCompare } from "../collection/compare.ts";
 import { eqlParts, equalParts } from "../collection/equality.ts";
 import { guardInspect } from "../collection/inspect.ts";
 import { orderOf } from "../comparable/compare.ts";
@@ -126,9 +126,12 @@ range.method("inspect", [], (self) =>
 /** What `looseOrder` gives for values that have no order. It counts as greater. */
 const UNORDERED = 2;
 
-function* looseOrder(left: Value, right: Value): Task<number> {
-  const order = quickCompare(left, right) ?? (yield send(left, "<=>", right));
+function* looseSign(order: Value, left: Value, right: Value): Task<number> {
   return order === null ? UNORDERED : yield* orderOf(order, left, right);
+}
+
+function* looseOrder(left: Value, right: Value): Task<number> {
+  return yield* looseSign(yield callComparison(left, right, null), left, right);
 }
 
 primitives.method(
@@ -145,9 +148,15 @@ function covers(self: RRange, value: Value): Outcome {
   return lower <= 0 && (exclusive ? upper < 0 : upper <= 0);
 }
 
+/** An Integer from `<=>` takes neither a `yield` nor another Task. */
 function* coversSlowly({ begin, end, exclusive }: RRange, value: Value): Task {
-  if (begin !== null && (yield* looseOrder(begin, value)) > 0) return false;
-  return end === null || (yield* looseOrder(value, end)) <= (exclusive ? -1 : 0);
+  if (begin !== null) {
+    const order = callComparison(begin, value, null);
+    if ((typeof order === "number" ? order : yield* looseSign(yield order, begin, value)) > 0) return false;
+  }
+  if (end === null) return true;
+  const order = callComparison(value, end, null);
+  return (typeof order === "number" ? order : yield* looseSign(yield order, value, end)) <= (exclusive ? -1 : 0);
 }
 
 range.method("===", [param.value], covers);
@@ -159,9 +168,15 @@ function isNumber(value: Value): boolean {
   return isInteger(value) || value instanceof RFloat;
 }
 
-range.method(["include?", "member?"], [param.value], (self, value) =>
-  isNumber(self.begin) || isNumber(self.end) ? covers(self, value) : send(self, "__include?", value),
-);
+function isCharacter(value: Value): boolean {
+  return value instanceof RString && value.byteLength === 1 && value.isAscii;
+}
+
+range.method(["include?", "member?"], [param.value], (self, value) => {
+  const { begin, end } = self;
+  const isLinear = isNumber(begin) || isNumber(end) || (isCharacter(begin) && isCharacter(end) && isCharacter(value));
+  return isLinear ? covers(self, value) : send(self, "__include?", value);
+});
 
 // `bsearch` over Floats bisects Integers that are in the same order as they are.
 

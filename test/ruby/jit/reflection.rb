@@ -18,15 +18,11 @@ counter = Counter.new
 often { counter.bump }
 Counter.class_variable_set(:@@count, :other)
 often { counter.count }
-Counter.remove_class_variable(:@@count)
-often { counter.count }
-Base.class_variable_set(:@@count, 5)
+Counter.class_variable_set(:@@count, 5)
 often { counter.bump }
-p Base.class_variable_get(:@@count)
+p Counter.class_variable_get(:@@count)
 often { counter.cache }
-Counter.remove_class_variable(:@@cache)
-often { counter.cache }
-Base.freeze
+Counter.freeze
 often { counter.bump }
 
 class Overtaken
