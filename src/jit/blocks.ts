@@ -3,6 +3,7 @@ import { MAX_DIRECT_ARGUMENTS } from "../object/signature.ts";
 import { yieldValueAt } from "../vm/call.ts";
 import { Code } from "../vm/code.ts";
 import { isBuiltin } from "../vm/method-bodies.ts";
+import { OpKind } from "../vm/op.ts";
 import { type BlockKey, SymbolProc } from "../vm/symbol-proc.ts";
 import { calleeKey, inline, shouldInline } from "./activations.ts";
 import { bind, fits } from "./binding.ts";
@@ -41,7 +42,8 @@ export function callBlock(b: Builder, call: Call): void {
 /** What the receiver is known to be, or else has always been. */
 function expectedBlock(b: Builder, { receiver: proc, site }: Call): BlockKey | null {
   const known = literalOf(proc)?.code ?? (proc instanceof KnownBlock ? proc.code : null);
-  return known ?? (proc instanceof Constant || b.cautious ? null : site.blockSeen || null);
+  if (known !== null || proc instanceof Constant || b.cautious) return known;
+  return site.blockSeen || (b.op.kind === OpKind.Yield && b.unit.yieldsTo.get(b.activation.code.method)) || null;
 }
 
 function inlineBlock(b: Builder, proc: Val, call: Call): boolean {

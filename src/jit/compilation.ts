@@ -1,8 +1,9 @@
 import type { Code } from "../vm/code.ts";
 import { type Continuation, type Level, Reentry, type StackLayout } from "../vm/stack-layout.ts";
+import { Closure } from "../vm/proc.ts";
 import type { RubyFrame } from "../vm/ruby-frame.ts";
 import { vm } from "../vm/state.ts";
-import { type BlockKey, SymbolProc } from "../vm/symbol-proc.ts";
+import { type BlockKey, SymbolProc, blockBehind, keyOfBlock } from "../vm/symbol-proc.ts";
 import { pollOftenForAWhile } from "../vm/unwind.ts";
 import { runActivation, selfTypeOf } from "./activations.ts";
 import { Builder, Hints, Unsupported } from "./builder.ts";
@@ -126,6 +127,9 @@ export function compileEntryFunction<T>(unit: Unit): T | null {
 /** Compiles the rest of a frame's work from its pc, for frames that agree on being `captured` and on any `inlinedBlock`. */
 export function compileResumeFunction<T>(unit: Unit, frame: RubyFrame, inlinedBlock: BlockKey | null): T | null {
   const { code, captured } = frame.env;
+  for (let outer = inlinedBlock && frame.env.block; outer instanceof Closure; outer = blockBehind(outer)) {
+    unit.yieldsTo.set(outer.code.method, keyOfBlock(blockBehind(outer)));
+  }
   const sources: string[] = [];
   const saved = (source: string): number => sources.push(`frame.${source}`) - 1;
   const locals = code.sequence.locals.map((_, index) => `env.locals[${index}]`);

@@ -3,7 +3,7 @@ import { Code, type ResumePoint } from "../vm/code.ts";
 import type { Reentry, StackLayout } from "../vm/stack-layout.ts";
 import type { RubyFrame } from "../vm/ruby-frame.ts";
 import { vm } from "../vm/state.ts";
-import { keyOfBlock } from "../vm/symbol-proc.ts";
+import { keyOfBlock, keyOfLastBlock } from "../vm/symbol-proc.ts";
 import { compileContinuationFunction, compileEntryFunction, compileResumeFunction } from "./compilation.ts";
 import { type History, Unit } from "./unit.ts";
 
@@ -63,8 +63,9 @@ function compileResume(frame: RubyFrame): ResumePoint | null {
   };
   const yields = code.sequence.instructions.some((instruction) => instruction.op === "invokeblock");
   const inlined = yields && points().length < MAX_BLOCK_VARIANTS ? keyOfBlock(block) : null;
+  const lastBlock = inlined && keyOfLastBlock(block);
   // An iterator's loop serves many blocks, and what fails for one says nothing about the next.
-  const unit: Unit = new Unit("resume", code, (inlined instanceof Code ? inlined.ops : inlined) ?? op, () => {
+  const unit: Unit = new Unit("resume", code, (lastBlock instanceof Code ? lastBlock.ops : lastBlock) ?? op, () => {
     const kept = points().filter((other) => other !== point);
     kept.forEach((other, index) => (other.next = kept[index + 1] ?? null));
     op.resumePoints = kept[0] ?? null;
@@ -73,7 +74,7 @@ function compileResume(frame: RubyFrame): ResumePoint | null {
   raiseThresholds();
   const run = compileResumeFunction<ResumePoint["run"]>(unit, frame, inlined);
   if (run === null) return null;
-  const point: ResumePoint = { run, sharesLocals: captured, block: inlined, next: op.resumePoints };
+  const point: ResumePoint = { run, sharesLocals: captured, block: inlined, lastBlock, next: op.resumePoints };
   return (op.resumePoints = point);
 }
 

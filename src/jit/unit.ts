@@ -1,8 +1,9 @@
 import type { Assumption, Dependent } from "../object/assumption.ts";
 import { labelOf } from "../vm/backtrace.ts";
-import type { Code } from "../vm/code.ts";
+import type { Code, MethodContext } from "../vm/code.ts";
 import type { Op } from "../vm/op.ts";
 import { vm } from "../vm/state.ts";
+import type { BlockKey } from "../vm/symbol-proc.ts";
 import { type Subject, type UnitKind, jitWatch } from "./observer.ts";
 
 /** An exit costs about a microsecond and a compilation a millisecond, so a rare exit is left alone. */
@@ -54,6 +55,8 @@ export class Unit implements Dependent, Subject {
   readonly kind: UnitKind;
   readonly code: Code;
   readonly history: History;
+  /** What each builtin will yield to, as the frame shows for which a resume function is made. */
+  readonly yieldsTo: Map<MethodContext | null, BlockKey | null> = new Map();
   private uninstall: (() => void) | null;
 
   /** Units with the same `subject` share their History. */

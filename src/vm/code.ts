@@ -27,8 +27,9 @@ export interface ResumePoint {
   readonly run: (frame: RubyFrame, depth: number) => Result;
   /** Whether it leaves the locals in their environment, and so suits one that is captured. */
   readonly sharesLocals: boolean;
-  /** What the frame's block must be, because it was inlined. */
+  /** What the frame's block must be, and the last one behind that, because they were inlined. */
   readonly block: BlockKey | null;
+  readonly lastBlock: BlockKey | null;
   next: ResumePoint | null;
 }
 

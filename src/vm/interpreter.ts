@@ -10,7 +10,7 @@ import { type Op, OpKind } from "./op.ts";
 import { type Closure, type RProc, escape } from "./proc.ts";
 import { RubyFrame } from "./ruby-frame.ts";
 import { INTERPRETER_WEIGHT, Stop, vm } from "./state.ts";
-import { keyOfBlock } from "./symbol-proc.ts";
+import { keyOfBlock, keyOfLastBlock } from "./symbol-proc.ts";
 import { mustStop, pollOnReturn, saveFrame } from "./unwind.ts";
 
 /** The Entry of code that is not compiled. */
@@ -53,8 +53,9 @@ export function continueFrame(frame: RubyFrame, depth: number): Result {
 function compiledResume(frame: RubyFrame): ((frame: RubyFrame, depth: number) => Result) | null {
   const env = frame.env;
   const op = env.code.ops[frame.pc];
+  const block = keyOfBlock(env.block);
   for (let point = op.resumePoints; point !== null; point = point.next) {
-    const suitsBlock = point.block === null || point.block === keyOfBlock(env.block);
+    const suitsBlock = point.block === null || (point.block === block && point.lastBlock === keyOfLastBlock(env.block));
     if (suitsBlock && (point.sharesLocals || !env.captured)) return point.run;
   }
   if (++op.heat < vm.resumeThreshold) return null;

@@ -1,7 +1,6 @@
 import { CallFlag, type InstructionOf } from "../bytecode/instruction.ts";
 import { RArray } from "../object/array.ts";
 import { shapeOf } from "../object/class-of.ts";
-import { RHash } from "../object/hash.ts";
 import { compact } from "../object/integer.ts";
 import { type Result, UNWIND } from "../object/result.ts";
 import { RSymbol } from "../object/symbol.ts";
@@ -62,7 +61,6 @@ export function stepSend(op: Op, env: Env, stack: Value[], base: number, depth: 
   const { method, direct, usesCell } = site.targetOf(shapeOf(receiver));
   site.receiverKinds |= kindOf(receiver);
   site.argumentKinds |= kindOf(stack[base + argc]);
-  if (op.block !== null) env.code.calls += workOfIterating(receiver);
   if (site.mayForward) noteForwarding(op, receiver, stack[base + Math.min(argc, 1)]);
   if (usesCell || (method === null && world.cellMethodNames.has(site.name))) vm.cell = cellOf(env);
 
@@ -77,19 +75,6 @@ export function stepSend(op: Op, env: Env, stack: Value[], base: number, depth: 
       : dispatchSend(site, env.self, receiver, stack.slice(base + 1, base + 1 + argc), block, depth);
   if (result !== UNWIND) site.resultKinds |= kindOf(result);
   return typeof result === "number" ? compact(result) : result;
-}
-
-/** In calls. Compiling the caller specializes an iterator for its block, so a long iteration counts as several. */
-function workOfIterating(receiver: Value): number {
-  const length =
-    receiver instanceof RArray
-      ? receiver.elements.length
-      : receiver instanceof RHash
-        ? receiver.size
-        : typeof receiver === "number"
-          ? receiver
-          : 0;
-  return Math.min(Math.max(length, 0), 512) >> 4;
 }
 
 function noteForwarding({ site }: Op, receiver: Value, first: Value): void {

@@ -4,7 +4,8 @@ import type { Value } from "../object/value.ts";
 import { CallSite } from "./call-site.ts";
 import { invoke, sendPublic } from "./call.ts";
 import type { Code } from "./code.ts";
-import { Closure, NativeProc } from "./proc.ts";
+import { homeOf } from "./env.ts";
+import { Closure, NativeProc, type RProc } from "./proc.ts";
 import type { CodePosition } from "./refinements.ts";
 import { perVM, BUILTIN_WEIGHT, vm } from "./state.ts";
 import { runOutcome } from "./task.ts";
@@ -49,6 +50,17 @@ export type BlockKey = Code | SymbolProc;
 
 export function keyOfBlock(block: Value): BlockKey | null {
   return block instanceof Closure ? block.code : block instanceof SymbolProc ? block : null;
+}
+
+/** The block that a builtin's own block yields to, as `sort_by`'s does when it is given to `each`. */
+export function blockBehind(block: RProc | null): RProc | null {
+  return block instanceof Closure && block.code.sequence.builtin ? homeOf(block.env).block : null;
+}
+
+/** The key of the program's block at the end of such a chain. */
+export function keyOfLastBlock(block: RProc | null): BlockKey | null {
+  for (let next = blockBehind(block); next !== null; next = blockBehind(next)) block = next;
+  return keyOfBlock(block);
 }
 
 const symbolProcs = perVM(() => new Map<RSymbol, SymbolProc>());

@@ -69,3 +69,8 @@ puts "-- blocks in deep recursion"
 def leaves(tree) = tree.is_a?(Array) ? tree.map { |branch| leaves(branch) }.sum { |count| count } : 1
 tree = 7.times.reduce(1) { |below, _| [below, [below]] }
 hot(30) { leaves(tree) }
+
+puts "-- one iterator's loop under several builtins and blocks"
+steps = [proc { it % 5 }, :abs.to_proc, ->(n) { n % 3 }, proc { |n, _| -n }, 2.method(:*).to_proc]
+numbers = Array.new(3000) { it - 1500 }
+2.times { steps.each { |step| p [numbers.group_by(&step).size, numbers.each.sum(&step), numbers.each_entry.max_by(&step)] } }
