@@ -14,7 +14,6 @@ export interface StreamHandle {
   setBlocking(blocking: boolean): number;
   writeLatin1String(request: HandleRequest, bytes: string): number;
   shutdown(request: HandleRequest): number;
-  ref(): void;
   unref(): void;
   close(closed?: () => void): void;
 }

@@ -1,4 +1,5 @@
 import type { GCProfiler } from "node:v8";
+import { registerOwners } from "./descriptor/collection.ts";
 import { withFlags } from "./v8-flags.ts";
 
 // V8's garbage collector. Node's modules for it are slow to load, and few programs need them.
@@ -31,6 +32,7 @@ export function collectGarbage(kind: CollectionKind = "major"): void {
   const collect = (collector ??= withFlag("expose-gc", (): (() => void) =>
     process.getBuiltinModule("node:vm").runInNewContext("gc"),
   ));
+  registerOwners();
   reportCollections();
   if (kind === "compacting") withFlag("compact-on-every-full-gc", collect);
   else if (kind === "minor") collect({ type: "minor" });

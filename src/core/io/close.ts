@@ -26,7 +26,7 @@ export function detach(io: RIO): void {
   const descriptor = io.descriptor;
   io.descriptor = null;
   io.input = io.output = "";
-  unflushed().delete(io);
+  if (unflushed().size > 0) unflushed().delete(io);
   keepWhenCollected(io);
   for (const watcher of io.watchers) watcher.notify(0);
   if (descriptor && io.autoclose) systemCall(() => descriptor.release(), io.path?.bytes, "fptr_finalize_flush");
@@ -56,8 +56,8 @@ export function* closeDescriptor(io: RIO): Task<void> {
     if (io.autoclose && hasSchedulerHook("io_close")) yield* closeThroughScheduler(io);
   } finally {
     const { reopened, inherited } = numbering();
-    if (reopened.get(io.number!) === io) reopened.delete(io.number!);
-    inherited.delete(io);
+    if (io.number !== null && reopened.get(io.number) === io) reopened.delete(io.number);
+    if (inherited.size > 0) inherited.delete(io);
     io.placeholder?.release();
     io.placeholder = null;
     detach(io);

@@ -7,6 +7,7 @@ import { currentFiber, currentFiberScheduler } from "../../scheduler/current.ts"
 import type { RFiber } from "../../scheduler/fiber.ts";
 import { send } from "../../vm/call.ts";
 import { toLong } from "../../vm/conversion.ts";
+import { ensuring } from "../../vm/results.ts";
 import { errorCodeOf } from "../errno/classes.ts";
 import { systemError } from "../errno/system-error.ts";
 import { type RIOBuffer, lendBuffer } from "../io-buffer/buffer.ts";
@@ -29,14 +30,13 @@ export class HookedFiber implements Watcher {
   notify(): void {}
 }
 
-export function* interruptibleByClose(io: RIO, callHook: () => Result): Task {
+export function interruptibleByClose(io: RIO, callHook: () => Result): Result {
   const watcher = new HookedFiber();
   io.watchers.push(watcher);
-  try {
-    return yield callHook();
-  } finally {
+  return ensuring(callHook(), () => {
     removeWatcher(io, watcher);
-  }
+    return null;
+  });
 }
 
 /** Gives the count that the hook reports. A negative one is an errno. */
@@ -44,7 +44,7 @@ function* transfer(io: RIO, hook: string, buffer: RIOBuffer, position: number | 
   const args = position === null ? [io, buffer, 0, 0] : [io, buffer, position, 0, 0];
   try {
     for (;;) {
-      const count = yield* toLong(yield* interruptibleByClose(io, () => send(currentFiberScheduler(), hook, ...args)));
+      const count = yield* toLong(yield interruptibleByClose(io, () => send(currentFiberScheduler(), hook, ...args)));
       if (count >= 0) return count;
       const code = errorCodeOf(-count) ?? "EIO";
       if (code !== "EAGAIN") throw systemError(code, io.path?.bytes);

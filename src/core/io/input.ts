@@ -2,6 +2,7 @@ import type { Encoding } from "../../encoding/encoding.ts";
 import type { ByteString } from "../../encoding/text.ts";
 import { CHUNK_SIZE, READABLE } from "../../host/descriptor/descriptor.ts";
 import type { Task } from "../../object/result.ts";
+import type { Value } from "../../object/value.ts";
 import { currentFiberScheduler, scheduler } from "../../scheduler/current.ts";
 import { NativeFiberScheduler } from "../../scheduler/wait.ts";
 import { translated } from "../errno/system-error.ts";
@@ -53,14 +54,18 @@ export function readSome(io: RIO, limit: number): ByteString | null {
   }
 }
 
+/** A program's own fiber scheduler is called only when a read has failed. */
+export function mayWaitFirst(hooks: Value): boolean {
+  return hooks === null || hooks instanceof NativeFiberScheduler;
+}
+
 /** Waits for up to `limit` bytes, past the buffer. There are none at the end of the stream. */
 export function* readChunk(io: RIO, limit: number): Task<ByteString> {
   if (hasSchedulerHook("io_read")) return yield* readThroughScheduler(io, Math.min(limit, CHUNK_SIZE));
   if (isSchedulerInterrupted()) yield* yieldToScheduler();
-  const hooks = currentFiberScheduler();
-  const mayWaitFirst = io.timeout === null && (hooks === null || hooks instanceof NativeFiberScheduler);
+  const waitsFirst = io.timeout === null && mayWaitFirst(currentFiberScheduler());
   for (;;) {
-    const bytes = mayWaitFirst && descriptorOf(io).seemsEmpty ? null : readSome(io, limit);
+    const bytes = waitsFirst && descriptorOf(io).seemsEmpty ? null : readSome(io, limit);
     if (bytes !== null) return bytes;
     // A prompt must be seen before its answer is awaited.
     if (io.number === 0) yield* flushStandardOutput();

@@ -26,7 +26,7 @@ export interface OpenMode {
 type ChosenEncodings = Encodings & { readonly bom: boolean };
 
 function parseAccess(mode: string): { flags: number; binary: boolean; text: boolean } {
-  const access = mode.split(":", 1)[0];
+  const access = mode.includes(":") ? mode.slice(0, mode.indexOf(":")) : mode;
   const binary = access.includes("b");
   const text = access.includes("t");
   if (!/^([ra][+bt]*|w[+btx]*)$/.test(access) || (binary && text)) throw argumentError(`invalid access mode ${mode}`);

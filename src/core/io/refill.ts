@@ -1,13 +1,16 @@
 import { READABLE, type Descriptor, type Watcher } from "../../host/descriptor/descriptor.ts";
-import type { Outcome, Result } from "../../object/result.ts";
+import type { Outcome, Result, Task } from "../../object/result.ts";
+import { isTruthy } from "../../object/value.ts";
 import { currentFiberScheduler } from "../../scheduler/current.ts";
 import { reasons } from "../../scheduler/reason.ts";
 import { Wait } from "../../scheduler/wait.ts";
 import type { Thrown } from "../../vm/frame.ts";
 import { runOutcome } from "../../vm/task.ts";
-import { isReadyToRead, readSome } from "./input.ts";
+import { isSchedulerInterrupted } from "../fiber/offload.ts";
+import { hasSchedulerHook } from "./hooks.ts";
+import { isReadyToRead, mayWaitFirst, readSome } from "./input.ts";
 import { type RIO, descriptorOf, removeWatcher } from "./io.ts";
-import { closedMeanwhile } from "./wait.ts";
+import { closedMeanwhile, timedOut, waitInScheduler } from "./wait.ts";
 
 // The usual way to wait for a message, without the four nested Tasks of the general one (bench/io).
 
@@ -16,15 +19,22 @@ type Continuation = () => Outcome;
 
 /** Whether the buffer is empty, and nothing but the descriptor has a say in filling it. */
 export function canRefill(io: RIO): boolean {
-  return (
-    isReadyToRead(io) && io.input === "" && io.timeout === null && io.number !== 0 && currentFiberScheduler() === null
-  );
+  if (!isReadyToRead(io) || io.input !== "" || io.timeout !== null || io.number === 0) return false;
+  return currentFiberScheduler() === null || !(hasSchedulerHook("io_read") || isSchedulerInterrupted());
 }
 
 export function refill(io: RIO, limit: number, proceed: Continuation): Outcome {
   const descriptor = descriptorOf(io);
-  if (descriptor.seemsEmpty || !tryRefill(io, limit)) return new InputWait(io, descriptor, limit, proceed).block();
-  return proceed();
+  const hooks = currentFiberScheduler();
+  if (!(descriptor.seemsEmpty && mayWaitFirst(hooks)) && tryRefill(io, limit)) return proceed();
+  return hooks === null ? new InputWait(io, descriptor, limit, proceed).block() : refillInFiber(io, limit, proceed);
+}
+
+function* refillInFiber(io: RIO, limit: number, proceed: Continuation): Task {
+  do {
+    if (!isTruthy(yield waitInScheduler(io, READABLE, null))) timedOut();
+  } while (!tryRefill(io, limit));
+  return yield runOutcome(proceed());
 }
 
 function tryRefill(io: RIO, limit: number): boolean {

@@ -14,7 +14,7 @@ import * as param from "../../vm/parameters.ts";
 import { hasSchedulerHook } from "./hooks.ts";
 import { isReadyToRead } from "./input.ts";
 import { toInterval } from "../../scheduler/interval.ts";
-import { type RIO, descriptorOf, toIO, writerOf } from "./io.ts";
+import { RIO, descriptorOf, toIO, writerOf } from "./io.ts";
 import { checkWritable } from "./output.ts";
 import { type Interest, awaitAny, readyEvents, waitInScheduler } from "./wait.ts";
 
@@ -25,33 +25,43 @@ io.constant("READABLE", () => READABLE);
 io.constant("PRIORITY", () => PRIORITY);
 io.constant("WRITABLE", () => WRITABLE);
 
-function* interestsIn(list: Value, events: number): Task<(Interest & { readonly given: Value })[]> {
-  if (list === null) return [];
-  if (!(list instanceof RArray)) throw typeError(`wrong argument type ${typeName(list)} (expected Array)`);
-  const interests = [];
-  for (const given of list.elements.slice()) {
-    const converted = yield* toIO(given);
-    interests.push({ given, events, io: events === WRITABLE ? writerOf(converted) : converted });
+interface Selected extends Interest {
+  readonly given: Value;
+}
+
+const SELECTED_EVENTS = [READABLE, WRITABLE, PRIORITY];
+
+function readyLists(interests: readonly Selected[]): Value {
+  let lists: RArray[] | null = null;
+  for (const interest of interests) {
+    if (readyEvents(interest) === 0) continue;
+    lists ??= [new RArray([]), new RArray([]), new RArray([])];
+    lists[SELECTED_EVENTS.indexOf(interest.events)].elements.push(interest.given);
   }
-  return interests;
+  return lists && new RArray(lists);
 }
 
 function* select(_self: Value, ...given: (Value | undefined)[]): Task {
   if (hasSchedulerHook("io_select")) {
     return yield send(currentFiberScheduler(), "io_select", ...given.filter((argument) => argument !== undefined));
   }
-  const [readers = null, writers = null, others = null, timeout = null] = given;
-  const timeoutMs = timeout instanceof RFloat && timeout.value === Infinity ? Infinity : yield* toInterval(timeout);
-  const groups = [
-    yield* interestsIn(readers, READABLE),
-    yield* interestsIn(writers, WRITABLE),
-    yield* interestsIn(others, PRIORITY),
-  ];
-  yield* awaitAny(groups.flat(), timeoutMs);
-  const ready = groups.map((group) =>
-    group.filter((interest) => readyEvents(interest) !== 0).map(({ given }) => given),
-  );
-  return ready.some((group) => group.length > 0) ? new RArray(ready.map((group) => new RArray(group))) : null;
+  const timeout = given[3] ?? null;
+  const isEndless = timeout === null || (timeout instanceof RFloat && timeout.value === Infinity);
+  const timeoutMs = isEndless ? Infinity : yield* toInterval(timeout);
+  const interests: Selected[] = [];
+  for (let place = 0; place < SELECTED_EVENTS.length; place++) {
+    const list = given[place] ?? null;
+    if (list === null) continue;
+    if (!(list instanceof RArray)) throw typeError(`wrong argument type ${typeName(list)} (expected Array)`);
+    const events = SELECTED_EVENTS[place];
+    for (let index = 0; index < list.elements.length; index++) {
+      const item = list.elements[index];
+      const converted = item instanceof RIO ? item : yield* toIO(item);
+      interests.push({ given: item, events, io: events === WRITABLE ? writerOf(converted) : converted });
+    }
+  }
+  yield* awaitAny(interests, timeoutMs);
+  return readyLists(interests);
 }
 
 const selectParams = [param.value, param.optionalValue, param.optionalValue, param.optionalValue] as const;
@@ -62,7 +72,7 @@ core.module("Kernel").moduleFunction("select", selectParams, select);
 function* waitForEvents(self: RIO, events: number, given: Value): Task {
   descriptorOf(self);
   if ((events & READABLE) !== 0 && self.input !== "") return true;
-  if (currentFiberScheduler() !== null) return (yield* waitInScheduler(self, events, given)) || null;
+  if (currentFiberScheduler() !== null) return (yield waitInScheduler(self, events, given)) || null;
   const timeout = given ?? self.timeout;
   const interest = { io: self, events };
   yield* awaitAny([interest], yield* toInterval(timeout));

@@ -1,7 +1,7 @@
 import { READABLE, type Watcher } from "../../host/descriptor/descriptor.ts";
 import { afterNextPoll } from "../../host/descriptor/poll.ts";
 import { rubyError } from "../../object/errors.ts";
-import type { Task } from "../../object/result.ts";
+import type { Result, Task } from "../../object/result.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { currentFiberScheduler } from "../../scheduler/current.ts";
 import { reasons } from "../../scheduler/reason.ts";
@@ -38,7 +38,7 @@ export function closedMeanwhile(): never {
 export function* awaitReady(io: RIO, events: number, timeout: Value = io.timeout): Task<void> {
   let isReady: boolean;
   if (currentFiberScheduler() !== null) {
-    isReady = isTruthy(yield* waitInScheduler(io, events, timeout));
+    isReady = isTruthy(yield waitInScheduler(io, events, timeout));
   } else {
     const watcher = new ReadinessWait(events, timeout === null ? Infinity : yield* toInterval(timeout));
     const stop = watch(io, watcher);
@@ -49,10 +49,14 @@ export function* awaitReady(io: RIO, events: number, timeout: Value = io.timeout
     }
     if (io.descriptor === null) closedMeanwhile();
   }
-  if (!isReady) throw rubyError("IO::TimeoutError", "Blocking operation timed out!");
+  if (!isReady) timedOut();
 }
 
-export function waitInScheduler(io: RIO, events: number, timeout: Value): Task {
+export function timedOut(): never {
+  throw rubyError("IO::TimeoutError", "Blocking operation timed out!");
+}
+
+export function waitInScheduler(io: RIO, events: number, timeout: Value): Result {
   return interruptibleByClose(io, () => send(currentFiberScheduler(), "io_wait", io, events, timeout));
 }
 
@@ -72,21 +76,33 @@ export function watch(io: RIO, watcher: Watcher): () => void {
   };
 }
 
+function isSatisfied(interests: readonly Interest[]): boolean {
+  return interests.some((interest) => !interest.io.descriptor || readyEvents(interest) !== 0);
+}
+
+/** The kernel is asked only in a turn of the event loop, so even a wait that need not block sees one out. */
+function needsPoll(interest: Interest): boolean {
+  return (interest.events & ~readyEvents(interest) & READABLE) !== 0 && interest.io.descriptor!.needsPolling;
+}
+
 /** Blocks the thread until at least one is ready, or the time is up. `readyEvents` then tells which are. */
 export function* awaitAny(interests: readonly Interest[], timeoutMs: number): Task<void> {
-  const unknown = interests.filter((interest) => readyEvents(interest) !== interest.events);
-  const isSatisfied = (): boolean =>
-    interests.some((interest) => !interest.io.descriptor || readyEvents(interest) !== 0);
-  // The kernel is asked only in a turn of the event loop, so even a wait that need not block sees one out.
-  const needsPoll = unknown.some(({ io, events }) => io.descriptor!.needsPolling && (events & READABLE) !== 0);
-  const returnsAtOnce = timeoutMs === 0 || isSatisfied();
-  if (returnsAtOnce && !needsPoll) return;
+  for (const { io } of interests) descriptorOf(io);
+  const returnsAtOnce = timeoutMs === 0 || isSatisfied(interests);
+  const polls = interests.some(needsPoll);
+  if (returnsAtOnce && !polls) return;
   let wakeUp = (): void => {};
-  const stops = unknown.map(({ io, events }) => watch(io, { events, notify: () => wakeUp() }));
+  const notify = (): void => wakeUp();
+  const stops: (() => void)[] = [];
+  for (const interest of interests) {
+    const { io, events } = interest;
+    if (returnsAtOnce ? needsPoll(interest) : readyEvents(interest) !== events)
+      stops.push(watch(io, { events, notify }));
+  }
   try {
-    if (!returnsAtOnce && !isSatisfied()) yield* wait("io", (wake) => void (wakeUp = wake), timeoutMs);
+    if (!returnsAtOnce && !isSatisfied(interests)) yield* wait("io", (wake) => void (wakeUp = wake), timeoutMs);
     wakeUp = (): void => {};
-    if (needsPoll && (returnsAtOnce || !isSatisfied())) yield* wait("io", afterNextPoll);
+    if (polls && (returnsAtOnce || !isSatisfied(interests))) yield* wait("io", afterNextPoll);
   } finally {
     for (const stop of stops) stop();
   }

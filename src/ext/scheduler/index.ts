@@ -54,7 +54,8 @@ function declareHooks(loop: ModuleDeclaration<FiberLoop>): void {
     const interest = { io, events };
     const timeoutMs = yield* toInterval(timeout);
     if (timeoutMs !== Infinity) yield* awaitAny([interest], timeoutMs);
-    else if (readyEvents(interest) === 0) yield* self.wait("io", (notify) => watch(io, { events, notify }), Infinity);
+    else
+      while (readyEvents(interest) === 0) yield* self.wait("io", (notify) => watch(io, { events, notify }), Infinity);
     return readyEvents(interest) || false;
   });
 

@@ -63,6 +63,7 @@ export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extend
     this.handle = handle;
     handle.useUserBuffer(scratchBuffer().subarray(0, 0));
     handle.onread = () => this.noteInput();
+    // While a thread waits, the scheduler keeps the event loop alive.
     handle.unref();
     this.register();
   }
@@ -146,14 +147,8 @@ export class StreamDescriptor<Handle extends StreamHandle = StreamHandle> extend
   }
 
   override watch(watcher: Watcher): void {
-    if (this.watchers.length === 0) this.handle.ref();
     super.watch(watcher);
     if ((watcher.events & READABLE) !== 0) this.watchInput();
-  }
-
-  override unwatch(watcher: Watcher): void {
-    super.unwatch(watcher);
-    if (this.watchers.length === 0) this.handle.unref();
   }
 
   protected watchInput(): void {
