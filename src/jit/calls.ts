@@ -226,7 +226,7 @@ function mayBeQueue(b: Builder, receiver: Val): boolean {
   return b.typeOf(receiver).shapes?.includes(shapes.queue) ?? false;
 }
 
-function callBody(b: Builder, call: Call, body: MethodBody): void {
+export function callBody(b: Builder, call: Call, body: MethodBody): void {
   const { receiver, block, operandCount, constructed } = call;
   const code = body instanceof ProcMethod && body.isGuarded ? null : codeOf(body);
   b.drop(operandCount);

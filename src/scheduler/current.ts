@@ -14,7 +14,7 @@ export function currentThread(): RThread {
 }
 
 export function currentFiber(): RFiber {
-  return scheduler().thread.fiber;
+  return vm.context as RFiber;
 }
 
 let localCount = 0;
@@ -27,6 +27,6 @@ export function perRactor<T extends object>(create: () => T): () => T {
 
 /** The fiber scheduler whose hooks stand in for blocking here: nil without one, and in a blocking fiber. */
 export function currentFiberScheduler(): Value {
-  const thread = currentThread();
-  return thread.fiber.blocking ? null : thread.fiberScheduler;
+  const fiber = currentFiber();
+  return fiber.blocking ? null : fiber.thread.fiberScheduler;
 }

@@ -14,7 +14,7 @@ export function deadlockError(gvl: Gvl): RException {
   ];
   for (const thread of threads) {
     lines.push(`* ${describeThread(thread)}`);
-    for (const { path, line, label } of captureBacktrace(thread.fiber.context.top).locations()) {
+    for (const { path, line, label } of captureBacktrace(thread.fiber.top).locations()) {
       lines.push(`   ${path}:${line}:in '${label}'`);
     }
   }

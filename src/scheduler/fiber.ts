@@ -1,21 +1,23 @@
 import { RBasic } from "../object/basic.ts";
 import { rubyError } from "../object/errors.ts";
 import type { RException } from "../object/exception.ts";
+import { inheritFlatly } from "../object/flat.ts";
 import type { RHash } from "../object/hash.ts";
 import { RArray } from "../object/array.ts";
 import type { Result } from "../object/result.ts";
 import type { Shape } from "../object/shape.ts";
-import type { RSymbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
 import { callProc } from "../vm/call.ts";
-import { Ending, drive } from "../vm/drive.ts";
+import { Ending, driveWith } from "../vm/drive.ts";
 import { Cell } from "../vm/env.ts";
-import { ActionFrame, Context, Frame, Jump, type Thrown } from "../vm/frame.ts";
+import { ActionFrame, type Context, Frame, Jump, type Thrown } from "../vm/frame.ts";
 import { Closure, type RProc, escape } from "../vm/proc.ts";
 import { BUILTIN_WEIGHT, Stop, vm } from "../vm/state.ts";
 import { jump, raise, unwind } from "../vm/unwind.ts";
-import { currentThread, scheduler } from "./current.ts";
+import { currentFiber, currentThread, scheduler } from "./current.ts";
+import type { SymbolTable } from "./symbol-table.ts";
 import type { RThread } from "./thread.ts";
+import type { Wait } from "./wait.ts";
 
 export const enum FiberState {
   Uninitialized,
@@ -28,27 +30,41 @@ export const enum FiberState {
   Terminated,
 }
 
-export class RFiber extends RBasic {
-  readonly context: Context = new Context();
+/** It is its own Context, and flat, as a switch is mostly the cost of the objects that it touches. */
+export class RFiber implements Context {
+  state: FiberState;
+  top: Frame | null;
+  value: Value;
+  thrown: Thrown | null;
   readonly thread: RThread;
-  state: FiberState = FiberState.Uninitialized;
   /** The fiber whose `resume` of this one has yet to return, and the reverse. */
-  resumer: RFiber | null = null;
-  resuming: RFiber | null = null;
-  ownSerial: number | undefined = undefined;
-  blocking: boolean = false;
-  killed: boolean = false;
+  resumer: RFiber | null;
+  resuming: RFiber | null;
   /** Whether it must unwind as soon as it runs again. */
-  doomed: boolean = false;
-  block: RProc | null = null;
+  doomed: boolean;
+  blocking: boolean;
+  /** Its last wait for a Queue, which it uses again. */
+  queueWait: Wait | null;
+  killed: boolean;
+  ownSerial: number | undefined;
+  block: RProc | null;
   /** `Thread#[]` */
-  locals: Map<RSymbol, Value> | null = null;
+  locals: SymbolTable | null;
   /** `Fiber[]`. Fibers share one table, so a change replaces it. */
-  storage: ReadonlyMap<RSymbol, Value> | null = null;
+  storage: SymbolTable | null;
+  inspected: Frame | null;
+  baseException: RException | null;
+  catches: Context["catches"];
 
   constructor(shape: Shape, thread: RThread) {
-    super(shape);
+    this.shape = shape;
+    this.state = FiberState.Uninitialized;
+    this.top = this.value = this.thrown = null;
     this.thread = thread;
+    this.resumer = this.resuming = this.queueWait = null;
+    this.doomed = this.blocking = this.killed = false;
+    this.ownSerial = undefined;
+    this.block = this.locals = this.storage = this.inspected = this.baseException = this.catches = null;
   }
 
   static root(thread: RThread): RFiber {
@@ -65,7 +81,14 @@ export class RFiber extends RBasic {
     this.blocking = blocking;
     this.storage = this.thread.fiber.storage;
   }
+
+  push(frame: Frame): void {
+    frame.caller = this.top;
+    this.top = frame;
+  }
 }
+export interface RFiber extends RBasic {}
+inheritFlatly(RFiber, RBasic);
 
 /** Calls the root block of a thread or fiber, which has its own `$~` and `$_`. */
 export class StartFrame extends Frame {
@@ -108,18 +131,23 @@ function packArguments(args: Value[], keywords: RHash | undefined): Value {
 
 function enter(fiber: RFiber): void {
   fiber.state = FiberState.Running;
-  fiber.thread.fiber = fiber;
-  vm.context = fiber.context;
+  vm.context = fiber.thread.fiber = fiber;
+  if (scheduler().observer !== null || vm.tracer !== null || fiber.doomed) greet(fiber);
+}
+
+function greet(fiber: RFiber): void {
   scheduler().observer?.enterFiber(fiber);
   vm.tracer?.switchedFiber?.();
   if (!fiber.doomed) return;
   fiber.doomed = false;
-  fiber.context.thrown = new Jump(null, null, fiber);
+  fiber.thrown = new Jump(null, null, fiber);
 }
 
-function pass(fiber: RFiber, args: Value[], keywords: RHash | undefined): void {
-  if (fiber.state === FiberState.Created) fiber.context.push(new StartFrame(fiber.block!, args, keywords));
-  else fiber.context.value = packArguments(args, keywords);
+/** The value that a fiber goes on with. One that has yet to start is given the arguments themselves. */
+function pass(fiber: RFiber, args: Value[], keywords: RHash | undefined): Value {
+  if (fiber.state !== FiberState.Created) return packArguments(args, keywords);
+  fiber.push(new StartFrame(fiber.block!, args, keywords));
+  return null;
 }
 
 /** Why `from` cannot resume `fiber`, if it cannot. */
@@ -143,46 +171,43 @@ function transferObstacle(fiber: RFiber, from: RFiber): string | null {
 
 /** `Fiber#resume`. It takes over `args`. */
 export function resumeFiber(fiber: RFiber, args: Value[], keywords?: RHash): Result {
-  const thread = currentThread();
-  if ((fiber.state !== FiberState.Yielded && fiber.state !== FiberState.Created) || fiber.thread !== thread) {
-    return raise(fiberError(resumeObstacle(fiber, thread.fiber)!));
+  const from = currentFiber();
+  if ((fiber.state !== FiberState.Yielded && fiber.state !== FiberState.Created) || fiber.thread !== from.thread) {
+    return raise(fiberError(resumeObstacle(fiber, from)!));
   }
-  pass(fiber, args, keywords);
-  return runOnTop(fiber, thread.fiber);
+  return runOnTop(fiber, from, pass(fiber, args, keywords));
 }
 
-/** The same with one argument. */
-export function resumeFiberWith(fiber: RFiber, value: Value): Result {
-  const thread = currentThread();
-  if (fiber.state !== FiberState.Yielded || fiber.thread !== thread) return resumeFiber(fiber, [value]);
-  fiber.context.value = value;
-  return runOnTop(fiber, thread.fiber);
+/** The same with one argument or none. */
+export function resumeFiberWith(fiber: RFiber, value: Value | undefined): Result {
+  const from = currentFiber();
+  if (fiber.state === FiberState.Yielded && fiber.thread === from.thread) return runOnTop(fiber, from, value ?? null);
+  return resumeFiber(fiber, value === undefined ? [] : [value]);
 }
 
 /** The target runs above its resumer's JavaScript frames, which unwind only if something else has to run. */
-function runOnTop(fiber: RFiber, from: RFiber): Result {
+function runOnTop(fiber: RFiber, from: RFiber, given: Value): Result {
   from.state = FiberState.Suspended;
   from.resuming = fiber;
   fiber.resumer = from;
   enter(fiber);
   const depth = vm.depth;
-  if (drive(fiber.context, depth + BUILTIN_WEIGHT) === Ending.Finished) finishFiber(fiber);
+  if (driveWith(fiber, given, depth + BUILTIN_WEIGHT) === Ending.Finished) finishFiber(fiber);
   vm.depth = depth;
   if (from.state === FiberState.Suspended || vm.staleCode) return unwind(Stop.Suspend);
-  const context = from.context;
-  const { value, thrown } = context;
-  context.value = context.thrown = null;
+  const { value, thrown } = from;
+  from.value = from.thrown = null;
   return thrown === null ? value : jump(thrown);
 }
 
 /** `Fiber.yield` */
 export function yieldFiber(value: Value): Result {
-  const fiber = currentThread().fiber;
+  const fiber = currentFiber();
   const resumer = fiber.resumer;
   if (resumer === null) return raise(fiberError("attempt to yield on a not resumed fiber"));
   fiber.state = FiberState.Yielded;
   fiber.resumer = resumer.resuming = null;
-  resumer.context.value = value;
+  resumer.value = value;
   enter(resumer);
   return unwind(Stop.Suspend);
 }
@@ -190,14 +215,14 @@ export function yieldFiber(value: Value): Result {
 /** As if `outer`, which is somewhere among the running fiber's resumers, had yielded. `takeUp` continues them all. */
 export function setAside(outer: RFiber): Result {
   const resumer = outer.resumer!;
-  currentThread().fiber.state = FiberState.Suspended;
+  currentFiber().state = FiberState.Suspended;
   outer.resumer = resumer.resuming = null;
   enter(resumer);
   return unwind(Stop.Suspend);
 }
 
 export function takeUp(outer: RFiber, inner: RFiber): Result {
-  const from = currentThread().fiber;
+  const from = currentFiber();
   from.state = FiberState.Suspended;
   from.resuming = outer;
   outer.resumer = from;
@@ -207,11 +232,11 @@ export function takeUp(outer: RFiber, inner: RFiber): Result {
 
 /** `Fiber#transfer` */
 export function transferFiber(fiber: RFiber, args: Value[], keywords?: RHash): Result {
-  const from = currentThread().fiber;
+  const from = currentFiber();
   if (fiber === from) return packArguments(args, keywords);
   const obstacle = transferObstacle(fiber, from);
   if (obstacle !== null) return raise(fiberError(obstacle));
-  pass(fiber, args, keywords);
+  fiber.value = pass(fiber, args, keywords);
   from.state = FiberState.Suspended;
   enter(fiber);
   return unwind(Stop.Suspend);
@@ -222,10 +247,10 @@ export function finishFiber(fiber: RFiber): void {
   let next = fiber.resumer;
   if (next !== null) fiber.resumer = next.resuming = null;
   else for (next = fiber.thread.rootFiber; next.resuming !== null;) next = next.resuming;
-  const { value, thrown } = fiber.context;
+  const { value, thrown } = fiber;
   fiber.state = FiberState.Terminated;
-  next.context.value = value;
-  next.context.thrown = isKillOf(fiber, thrown) ? null : thrown;
+  next.value = value;
+  next.thrown = isKillOf(fiber, thrown) ? null : thrown;
   enter(next);
 }
 
@@ -236,17 +261,17 @@ function isKillOf(fiber: RFiber, thrown: Thrown | null): boolean {
 /** `Fiber#raise` */
 export function raiseInFiber(fiber: RFiber, exception: RException): Result {
   while (fiber.resuming !== null) fiber = fiber.resuming;
-  const from = currentThread().fiber;
+  const from = currentFiber();
   if (fiber === from) return raise(exception);
   if (fiber.state === FiberState.Created) return raise(fiberError("cannot raise exception on unborn fiber"));
   if (fiber.thread === from.thread && fiber.state !== FiberState.Terminated)
-    fiber.context.push(new ActionFrame(() => raise(exception)));
+    fiber.push(new ActionFrame(() => raise(exception)));
   return continueFiber(fiber);
 }
 
 /** Unwinds a fiber of the running thread: at once if it can run, and otherwise when its `resume` returns. */
 export function killFiber(fiber: RFiber): Result {
-  if (fiber === currentThread().fiber) return jump(new Jump(null, null, fiber));
+  if (fiber === currentFiber()) return jump(new Jump(null, null, fiber));
   if (fiber.state === FiberState.Created) fiber.state = FiberState.Terminated;
   if (fiber.state === FiberState.Terminated) return null;
   if (fiber.thread !== currentThread()) return raise(fiberError("fiber called across threads"));

@@ -53,7 +53,7 @@ export function isInterrupted(thread: RThread): boolean {
 
 /** Makes a stopped thread that `isInterrupted` take one interrupt first. */
 export function deliverInterrupt(thread: RThread): void {
-  const context = thread.fiber.context;
+  const context = thread.fiber;
   if (hasTrap(thread)) {
     const handler = thread.gvl.scheduler.traps.shift();
     interruptWith(context, () => runTask(runTrap(thread, handler)));

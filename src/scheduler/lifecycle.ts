@@ -36,8 +36,8 @@ export function startThread(thread: RThread, block: RProc, args: Value[], keywor
 
 /** Makes a new thread ready, with `body` as its outermost call. */
 export function launch(thread: RThread, body: Frame): void {
-  thread.rootFiber.context.push(new ExitFrame());
-  thread.rootFiber.context.push(body);
+  thread.rootFiber.push(new ExitFrame());
+  thread.rootFiber.push(body);
   thread.gvl.scheduler.transition(thread, ThreadState.Ready);
 }
 

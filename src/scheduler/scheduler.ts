@@ -98,10 +98,11 @@ export class Scheduler implements Poller {
     this.gvl = new Gvl(this);
     this.gvl.scheduled = true;
     this.thread = this.mainThread = this.gvl.main = new RThread(instanceShapeOf(classNamed("Thread")), this.gvl);
+    vm.context = this.thread.fiber;
   }
 
   runMain(task: () => Task): Promise<Value> {
-    const context = this.mainThread.rootFiber.context;
+    const context = this.mainThread.rootFiber;
     return new Promise((resolve, reject) => {
       this.settleMain = () => (context.thrown === null ? resolve(context.value) : reject(context.thrown));
       context.thrown = null;
@@ -290,11 +291,11 @@ export class Scheduler implements Poller {
   protected runThread(thread: RThread): void {
     const fiber = thread.fiber;
     this.thread = thread;
-    vm.context = fiber.context;
+    vm.context = fiber;
     this.observer?.dispatch(thread);
     if (isInterrupted(thread)) deliverInterrupt(thread);
     thread.wait = null;
-    if (drive(fiber.context, 0) !== Ending.Finished) return;
+    if (drive(fiber, 0) !== Ending.Finished) return;
     if (fiber !== thread.rootFiber) return finishFiber(fiber);
     if (thread !== this.mainThread) return this.transition(thread, ThreadState.Dead);
     // An embedding host may run more code on it later.

@@ -1,7 +1,6 @@
 import { RBasic } from "../object/basic.ts";
 import type { RException } from "../object/exception.ts";
 import type { Shape } from "../object/shape.ts";
-import type { RSymbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
 import type { Thrown } from "../vm/frame.ts";
 import type { RProc } from "../vm/proc.ts";
@@ -9,6 +8,7 @@ import { RFiber } from "./fiber.ts";
 import type { Gvl } from "./gvl.ts";
 import type { InterruptMask } from "./interrupts.ts";
 import type { RMutex } from "./mutex.ts";
+import type { SymbolTable } from "./symbol-table.ts";
 import type { WaitList } from "./wait-list.ts";
 import type { Wait } from "./wait.ts";
 
@@ -69,7 +69,7 @@ export class RThread extends RBasic {
   name: Value = null;
   /** Null stands for the default group. */
   group: RBasic | null = null;
-  variables: Map<RSymbol, Value> | null = null;
+  variables: SymbolTable | null = null;
   reportsException: boolean = true;
   abortsOnException: boolean = false;
 

@@ -38,7 +38,7 @@ export class Wait extends Frame {
   previous: Wait | null = null;
   next: Wait | null = null;
   timerIndex: number = -1;
-  private readonly home: WaitList | null;
+  protected readonly home: WaitList | null;
 
   constructor(reason: WaitReason, blocker: Value, home: WaitList | null, timeoutMs: number) {
     super();
@@ -56,9 +56,7 @@ export class Wait extends Frame {
   /** Stops the running fiber until `attempt` succeeds or the deadline passes. */
   block(): Result {
     for (;;) {
-      this.woken = false;
-      this.enlist();
-      this.hookedBy = this.reason.hook === null ? null : currentFiberScheduler();
+      this.joinLine(this.reason.hook === null ? null : currentFiberScheduler());
       if (this.hookedBy === null) {
         scheduler().park(this);
         unwind(Stop.Suspend);
@@ -75,7 +73,7 @@ export class Wait extends Frame {
     const thread = this.fiber.thread;
     this.woken = true;
     this.list?.remove(this);
-    if (!thread.isAlive) return false;
+    if (thread.finished) return false;
     if (this.hookedBy !== null) thread.gvl.scheduler.unblocks.push(this);
     else if (thread.wait === this) thread.gvl.scheduler.unpark(thread);
     return true;
@@ -105,9 +103,19 @@ export class Wait extends Frame {
 
   /** An exception or a kill has ended the wait. */
   protected abandon(thrown: Thrown): Result {
-    // The wake-up that it will not use belongs to the next in line.
-    if (this.woken && this.home?.first?.hookedBy === null) this.home.wakeOne();
+    this.passOnWakeUp();
     return jump(thrown);
+  }
+
+  /** One that it will not use belongs to the next in line. */
+  protected passOnWakeUp(): void {
+    if (this.woken && this.home?.first?.hookedBy === null) this.home.wakeOne();
+  }
+
+  protected joinLine(hooks: Value): void {
+    this.woken = false;
+    this.enlist();
+    this.hookedBy = hooks;
   }
 
   protected callHook(hooks: Value): Result {
@@ -211,7 +219,7 @@ function unblockingFrame(value: Value): Frame {
   return new ActionFrame(() => unblockAll(value));
 }
 
-/** `send` through a cache, for the two hooks that every hand-over calls (bench/fibers/scheduler_queues). */
+/** `send` through a cache, for the two hooks that every hand-over calls. */
 function callWithPair(site: CallSite, hooks: Value, first: Value, second: Value): Result {
   const body = site.targetOf(shapeOf(hooks)).direct;
   if (body === null) return send(hooks, site.name, first, second);

@@ -2,7 +2,7 @@ import type { Backtrace, Culprit, Location } from "../object/exception.ts";
 import { RClass, RModule } from "../object/module.ts";
 import { Code } from "./code.ts";
 import type { Frame, Place } from "./frame.ts";
-import type { NativeMethod } from "./native-method.ts";
+import { NativeMethod } from "./native-method.ts";
 import { Op } from "./op.ts";
 import { PackedFrame } from "./packed-frame.ts";
 import type { StackLayout } from "./stack-layout.ts";
@@ -11,6 +11,9 @@ type Origin = Code | NativeMethod;
 
 /** Builtins that CRuby runs without a frame. */
 const FRAMELESS = /^(%Primitive#.*|Class#new|Proc#call|BasicObject#(__send__|method_missing)|Kernel[#.](send|raise))$/;
+
+/** The builtins in whose place the JIT has compiled a stand-in. */
+export const standsFor = new WeakMap<Origin, NativeMethod>();
 
 export class CapturedBacktrace implements Backtrace {
   private readonly places: readonly Place[];
@@ -23,7 +26,16 @@ export class CapturedBacktrace implements Backtrace {
   /** One for each call, innermost first. */
   private get calls(): Exclude<Place, StackLayout>[] {
     const calls: Exclude<Place, StackLayout>[] = [];
-    for (const place of this.places) for (const call of callsAt(place)) calls.push(call);
+    let wasStandIn = false;
+    for (const place of this.places) {
+      // A stand-in that its builtin has called is shown once.
+      if (place instanceof NativeMethod && wasStandIn) calls.pop();
+      for (const call of callsAt(place)) {
+        const builtin = standsFor.get(originOf(call));
+        wasStandIn = builtin !== undefined;
+        calls.push(builtin ?? call);
+      }
+    }
     return calls;
   }
 

@@ -3,13 +3,14 @@ import { rubyError } from "../object/errors.ts";
 import type { RException } from "../object/exception.ts";
 import { type Result, type Task, UNWIND } from "../object/result.ts";
 import { type RString, newString } from "../object/string.ts";
+import type { Value } from "../object/value.ts";
 import { captureBacktrace } from "./backtrace.ts";
 import { builtinFinderByShape } from "./builtin-finder.ts";
 import { send } from "./call.ts";
 import { checkSend, inspect } from "./conversion.ts";
-import { ActionFrame, type Context, type Frame, ValueFrame } from "./frame.ts";
+import { ActionFrame, type Context, type Frame, type Thrown, ValueFrame } from "./frame.ts";
 import { guardRecursion } from "./recursion.ts";
-import { PackedFrame } from "./packed-frame.ts";
+import { Link, PackedFrame } from "./packed-frame.ts";
 import { mapResult } from "./results.ts";
 import { handledException, unpackToProgram } from "./stack.ts";
 import { MAX_FRAMES, Stop, vm } from "./state.ts";
@@ -31,64 +32,98 @@ export const enum Ending {
  */
 export function drive(context: Context, depth: number): Ending {
   if (depth === 0) vm.staleCode = false;
-  let { value, thrown } = context;
+  const { top, value, thrown } = context;
+  context.value = context.thrown = null;
+  return driveOn(context, top, thrown === null ? value : jump(thrown), depth);
+}
+
+/** The same on top of another fiber. One that stops again in the frame that it had stopped in changes no link. */
+export function driveWith(context: Context, value: Value, depth: number): Ending {
+  const { top, thrown } = context;
+  if (thrown !== null || !(top instanceof PackedFrame)) {
+    context.value = value;
+    return drive(context, depth);
+  }
+  let result: Result;
+  top.link = Link.Running;
+  try {
+    result = top.resume(value, depth);
+  } catch (fault) {
+    result = raiseCaught(fault);
+  }
+  if (top.link === Link.Running) return driveOn(context, top.caller, result, depth);
+  return vm.saved === null && vm.stop === Stop.Suspend ? Ending.Suspended : driveOn(context, top, UNWIND, depth);
+}
+
+/** Goes on from a `result` that is on its way to `top`. */
+function driveOn(context: Context, top: Frame | null, result: Result, depth: number): Ending {
   // Storing a new frame in an old Context costs a write barrier, so `top` is kept here while frames only return.
-  let top = context.top;
-  context.value = context.thrown = context.top = null;
-  while (top !== null) {
-    const frame: Frame = top;
-    let result: Result;
-    try {
-      // V8 keeps one cache for each variable's property, so the commonest frame has a branch and a variable to itself.
-      if (frame instanceof PackedFrame) {
-        const packed: PackedFrame = frame;
-        top = packed.caller;
-        result = thrown === null ? packed.resume(value, depth) : packed.abort(thrown, depth);
-      } else {
-        top = frame.caller;
-        result = thrown === null ? frame.resume(value, depth) : frame.abort(thrown, depth);
-      }
-    } catch (fault) {
-      result = raiseCaught(fault);
-    }
+  context.top = null;
+  for (;;) {
+    let value: Value = null;
+    let thrown: Thrown | null = null;
     if (result !== UNWIND) {
       value = result;
-      thrown = null;
-      continue;
-    }
-    value = null;
-    thrown = vm.jump;
-    if (thrown !== null) {
+    } else if (vm.jump !== null) {
+      thrown = vm.jump;
       vm.jump = null;
-      continue;
+    } else {
+      context.top = linkSavedFrames(top);
+      if (vm.stop === Stop.Suspend && vm.framesUntilCount >= 0) return Ending.Suspended;
+      const ending = serveStop(context, depth);
+      if (ending !== null) return ending;
+      ({ top, thrown } = context);
+      context.top = context.thrown = null;
     }
-    context.top = top = linkSavedFrames(top);
-    const stop = vm.stop;
-    if (stop === Stop.Overflow || (vm.framesUntilCount < 0 && stop !== Stop.Raise)) thrown = checkDepth(context);
-    if (stop === Stop.Suspend) {
-      if (thrown !== null) context.thrown = thrown;
-      return Ending.Suspended;
-    }
-    if (stop === Stop.Inspect || stop === Stop.Unpack) {
-      context.inspected = stop === Stop.Unpack ? unpackToProgram(top!) : top!.caller;
-    } else if (stop === Stop.Raise) {
-      thrown = completeException(context, vm.raised!);
-      vm.raised = null;
-    } else if (stop === Stop.Sample) {
-      vm.sampler!.take(top);
-    }
-    if (depth === 0) {
-      vm.staleCode = false;
-    } else if (stop === Stop.Flush || stop === Stop.Overflow || vm.staleCode) {
+    if (top === null) {
+      context.value = value;
       context.thrown = thrown;
-      return Ending.Flushed;
+      return Ending.Finished;
     }
-    top = context.top;
-    context.top = null;
+    const frame: Frame = top;
+    // V8 keeps one cache for each variable's property, so the commonest frame has a branch and a variable to itself.
+    if (frame instanceof PackedFrame) {
+      const packed: PackedFrame = frame;
+      packed.link = Link.Running;
+      try {
+        result = thrown === null ? packed.resume(value, depth) : packed.abort(thrown, depth);
+      } catch (fault) {
+        result = raiseCaught(fault);
+      }
+      if (packed.link === Link.Running) top = packed.caller;
+    } else {
+      top = frame.caller;
+      try {
+        result = thrown === null ? frame.resume(value, depth) : frame.abort(thrown, depth);
+      } catch (fault) {
+        result = raiseCaught(fault);
+      }
+    }
   }
-  context.value = value;
+}
+
+/** Does what the frames were saved for. Null means that the fiber goes on, with whatever the context has to throw. */
+function serveStop(context: Context, depth: number): Ending | null {
+  const { top } = context;
+  const stop = vm.stop;
+  let thrown: Thrown | null = null;
+  if (stop === Stop.Overflow || (vm.framesUntilCount < 0 && stop !== Stop.Raise)) thrown = checkDepth(context);
+  if (stop === Stop.Suspend) {
+    if (thrown !== null) context.thrown = thrown;
+    return Ending.Suspended;
+  }
+  if (stop === Stop.Inspect || stop === Stop.Unpack) {
+    context.inspected = stop === Stop.Unpack ? unpackToProgram(top!) : top!.caller;
+  } else if (stop === Stop.Raise) {
+    thrown = completeException(context, vm.raised!);
+    vm.raised = null;
+  } else if (stop === Stop.Sample) {
+    vm.sampler!.take(top);
+  }
   context.thrown = thrown;
-  return Ending.Finished;
+  if (depth > 0) return stop === Stop.Flush || stop === Stop.Overflow || vm.staleCode ? Ending.Flushed : null;
+  vm.staleCode = false;
+  return null;
 }
 
 /** Turns the saved frames round onto `top`. As in `drive`, a PackedFrame has its own branch. */

@@ -115,7 +115,7 @@ export class ActionFrame extends Frame {
   }
 }
 
-/** A fiber's stack. While the fiber runs, `drive` holds the frames and `top` is null. */
+/** A fiber's stack. While the fiber runs, `drive` holds the frames and `top` means nothing. */
 export class Context {
   top: Frame | null = null;
   /** The frames that a builtin asked for, on their way to it. */

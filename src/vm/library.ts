@@ -11,7 +11,7 @@ import type { Value } from "../object/value.ts";
 import { classes, moduleNamed, world } from "../object/world.ts";
 import { young } from "../object/young.ts";
 import { PreludeMethod, aliasedBodies } from "./method-bodies.ts";
-import { type NativeBody, NativeMethod } from "./native-method.ts";
+import { type NativeBody, NativeMethod, type NativeOptions } from "./native-method.ts";
 import type { ArgumentsOf, Parameter } from "./parameters.ts";
 import { perVM, vm } from "./state.ts";
 
@@ -25,6 +25,7 @@ interface MethodDeclaration {
   readonly parameters: Parameters;
   /** A function, a prelude method's JSON, or null to undefine. */
   readonly body: NativeBody | string | null;
+  readonly options?: NativeOptions;
   /** Disposable VMs, which have a process to themselves, share one. */
   reusable?: NativeMethod;
 }
@@ -54,25 +55,40 @@ export class ModuleDeclaration<Self> {
   }
 
   /** Further names are aliases. `initialize` and its kin are private. */
-  method<const P extends Parameters>(names: Names, parameters: P, body: Body<Self, P>): void {
-    this.instanceMethods.push({ names, visibility: "public", parameters, body: body as NativeBody });
+  method<const P extends Parameters>(names: Names, parameters: P, body: Body<Self, P>, options?: NativeOptions): void {
+    this.instanceMethods.push({ names, visibility: "public", parameters, body: body as NativeBody, options });
   }
 
-  privateMethod<const P extends Parameters>(names: Names, parameters: P, body: Body<Self, P>): void {
-    this.instanceMethods.push({ names, visibility: "private", parameters, body: body as NativeBody });
+  privateMethod<const P extends Parameters>(
+    names: Names,
+    parameters: P,
+    body: Body<Self, P>,
+    options?: NativeOptions,
+  ): void {
+    this.instanceMethods.push({ names, visibility: "private", parameters, body: body as NativeBody, options });
   }
 
   /** `self` is an RModule when the declaration is a module's. */
-  singletonMethod<const P extends Parameters>(names: Names, parameters: P, body: Body<RClass, P>): void {
-    this.singletonMethods.push({ names, visibility: "public", parameters, body: body as NativeBody });
+  singletonMethod<const P extends Parameters>(
+    names: Names,
+    parameters: P,
+    body: Body<RClass, P>,
+    options?: NativeOptions,
+  ): void {
+    this.singletonMethods.push({ names, visibility: "public", parameters, body: body as NativeBody, options });
   }
 
   privateSingletonMethod<const P extends Parameters>(names: Names, parameters: P, body: Body<RClass, P>): void {
     this.singletonMethods.push({ names, visibility: "private", parameters, body: body as NativeBody });
   }
 
-  moduleFunction<const P extends Parameters>(names: Names, parameters: P, body: Body<Value, P>): void {
-    this.privateMethod(names, parameters, body as Body<Self, P>);
+  moduleFunction<const P extends Parameters>(
+    names: Names,
+    parameters: P,
+    body: Body<Value, P>,
+    options?: NativeOptions,
+  ): void {
+    this.privateMethod(names, parameters, body as Body<Self, P>, options);
     this.singletonMethod(names, parameters, body);
   }
 
@@ -256,7 +272,8 @@ function addMethods(owner: RModule, prefix: string, declarations: readonly Metho
       let shared: MethodBody | null = null;
       if (typeof body === "string") shared = new PreludeMethod(body, { owner, name: all[0], occurrence: 0 });
       else if (body !== null)
-        shared = declaration.reusable ?? new NativeMethod(prefix + all[0], all[0], parameters, body);
+        shared =
+          declaration.reusable ?? new NativeMethod(prefix + all[0], all[0], parameters, body, declaration.options);
       if (vm.options.disposable && shared instanceof NativeMethod) declaration.reusable = shared;
       if (shared !== null && all[1] === all[0]) aliasedBodies.add(shared);
       for (const name of all) {

@@ -5,11 +5,31 @@ import { Signature } from "../object/signature.ts";
 import type { Value } from "../object/value.ts";
 import { Cell } from "./env.ts";
 import type { Parameter } from "./parameters.ts";
+import type { StandIn } from "./stand-in.ts";
 import { BUILTIN_WEIGHT, vm } from "./state.ts";
 import { runTask } from "./task.ts";
 import { raiseCaught, returnPastStaleCode, sampleOnReturn, saveLeftBuiltin } from "./unwind.ts";
 
 export type NativeBody = (self: Value, ...args: unknown[]) => Outcome;
+
+/** What a hot builtin promises, so that compiled code may call its function with no wrapper. */
+export const enum Calling {
+  Wrapped,
+  /** It throws nothing, gives no Task, takes a short time, and neither keeps nor changes its `rest`. */
+  Direct,
+  /** Nor does it give UNWIND or run Ruby. */
+  Leaf,
+  /** As Direct, but it always gives UNWIND. */
+  Stopping,
+}
+
+export interface NativeOptions {
+  readonly calling?: Calling;
+  readonly standIn?: StandIn;
+}
+
+export const DIRECT: NativeOptions = { calling: Calling.Direct };
+export const LEAF: NativeOptions = { calling: Calling.Leaf };
 
 /** A builtin written in TypeScript. */
 export class NativeMethod implements MethodBody {
@@ -19,16 +39,24 @@ export class NativeMethod implements MethodBody {
   readonly usesCell: boolean;
   readonly parameters: readonly Parameter<unknown>[];
   readonly body: NativeBody;
+  readonly options: NativeOptions | undefined;
   private knownSignature: Signature | null = null;
   private wrapper: Entry | null = null;
   private coldWrapper: Entry | null = null;
   private coldCalls: number = 0;
 
-  constructor(label: string, name: string, parameters: readonly Parameter<unknown>[], body: NativeBody) {
+  constructor(
+    label: string,
+    name: string,
+    parameters: readonly Parameter<unknown>[],
+    body: NativeBody,
+    options?: NativeOptions,
+  ) {
     this.label = label;
     this.name = name;
     this.parameters = parameters;
     this.body = body;
+    this.options = options;
     this.usesCell = parameters.some((parameter) => parameter.role === "cell");
   }
 

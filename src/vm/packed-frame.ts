@@ -10,18 +10,27 @@ import type { StackLayout } from "./stack-layout.ts";
 import { vm } from "./state.ts";
 import { returnPastStaleCode } from "./unwind.ts";
 
+export const enum Link {
+  /** It is being saved, or has been. */
+  Stopped,
+  /** A driver has continued it and still holds it, so if it stops again it stays where it is. */
+  Running,
+}
+
 /** A compiled function's frames, all in one. A continuation that stops in its turn saves itself in the same one. */
 export class PackedFrame {
   /** The builtin that it was calling, if that needs no frame except to be seen in backtraces. */
   builtin: NativeMethod | null;
   layout: StackLayout;
   values: unknown[];
+  link: Link;
 
   constructor(layout: StackLayout, values: unknown[]) {
     this.caller = null;
     this.builtin = null;
     this.layout = layout;
     this.values = values;
+    this.link = Link.Stopped;
   }
 
   get place(): StackLayout {
@@ -41,9 +50,13 @@ export class PackedFrame {
     const { jump: thrown, leftBuiltin } = vm;
     if (thrown !== null) return this.catchJump(thrown, depth);
     if (this.builtin !== leftBuiltin) this.builtin = leftBuiltin;
-    this.caller = vm.saved;
-    vm.saved = this;
     vm.leftBuiltin = null;
+    if (this.link === Link.Running) {
+      this.link = Link.Stopped;
+    } else {
+      this.caller = vm.saved;
+      vm.saved = this;
+    }
     return UNWIND;
   }
 

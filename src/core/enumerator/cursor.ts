@@ -78,6 +78,10 @@ export class Cursor {
       else this.several = values;
       return yieldFiber(null);
     });
+    pause.unary = (value) => {
+      this.lone = value;
+      return yieldFiber(null);
+    };
     this.result = yield sendWith(this.enumerator, "each", [], undefined, pause);
     return null;
   }

@@ -13,10 +13,12 @@ import type { Value } from "../../object/value.ts";
 import { sendWith } from "../../vm/call.ts";
 import { checkSend, inspect, respondsTo, toName } from "../../vm/conversion.ts";
 import { core, primitives } from "../../vm/library.ts";
+import { DIRECT } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
 import { type RProc, escape } from "../../vm/proc.ts";
 import { callerCell } from "../../vm/stack.ts";
 import { vm } from "../../vm/state.ts";
+import { raise } from "../../vm/unwind.ts";
 import { guardInspect, inspectList } from "../collection/inspect.ts";
 import { andThen } from "../collection/outcome.ts";
 import type { RArithmeticSequence } from "./arithmetic.ts";
@@ -114,7 +116,12 @@ const READINGS: Record<string, Reading> = {
 };
 
 for (const [name, reading] of Object.entries(READINGS))
-  enumerator.method(name, [], (self) => cursorOf(self).read(reading));
+  enumerator.method(
+    name,
+    [],
+    (self) => (self.shape.frozen ? raise(frozenError(self)) : (self.cursor ??= new Cursor(self)).read(reading)),
+    DIRECT,
+  );
 
 enumerator.method("feed", [param.value], (self, value) => {
   cursorOf(self).feed(value);

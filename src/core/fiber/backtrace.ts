@@ -20,7 +20,7 @@ export function declareBacktraces<Self>(owner: ModuleDeclaration<Self>, fiberOf:
       function* read(): Task {
         const fiber = fiberOf(self);
         if (fiber === null) return null;
-        const top = fiber.context === vm.context ? yield* savedFrames() : fiber.context.top;
+        const top = fiber === vm.context ? yield* savedFrames() : fiber.top;
         const selected = yield* selectLocations(captureBacktrace(top).locations(), start ?? 0, length);
         return selected && present(selected);
       }

@@ -18,7 +18,9 @@ import {
 } from "../../scheduler/fiber.ts";
 import { yieldValue } from "../../vm/call.ts";
 import { core } from "../../vm/library.ts";
+import { Calling, DIRECT, LEAF } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
+import { raise } from "../../vm/unwind.ts";
 import { declareBacktraces } from "./backtrace.ts";
 import { exceptionToSend } from "./raise.ts";
 import { storageFrom } from "./storage.ts";
@@ -41,17 +43,32 @@ function configure(self: RFiber, options: RHash): Value {
   return self;
 }
 
-fiber.method("resume", [param.optionalValue, param.rest, param.keywords], (self, first, rest, keywords) => {
-  if (first === undefined) return resumeFiber(self, rest, keywords);
-  return rest.length === 0 && keywords === undefined
-    ? resumeFiberWith(self, first)
-    : resumeFiber(self, [first, ...rest], keywords);
-});
-fiber.method("transfer", [param.rest, param.keywords], transferFiber);
-fiber.singletonMethod("yield", [param.optionalValue, param.rest], (_class, first = null, rest) =>
-  yieldFiber(rest.length === 0 ? first : new RArray([first, ...rest])),
+fiber.method(
+  "resume",
+  [param.optionalValue, param.rest, param.keywords],
+  (self, first, rest, keywords) =>
+    rest.length === 0 && keywords === undefined
+      ? resumeFiberWith(self, first)
+      : resumeFiber(self, allOf(first, rest), keywords),
+  DIRECT,
 );
-fiber.singletonMethod("current", [], currentFiber);
+fiber.method(
+  "transfer",
+  [param.optionalValue, param.rest, param.keywords],
+  (self, first, rest, keywords) => transferFiber(self, allOf(first, rest), keywords),
+  DIRECT,
+);
+fiber.singletonMethod(
+  "yield",
+  [param.optionalValue, param.rest],
+  (_class, first = null, rest) => yieldFiber(rest.length === 0 ? first : new RArray([first, ...rest])),
+  { calling: Calling.Stopping },
+);
+fiber.singletonMethod("current", [], currentFiber, LEAF);
+
+function allOf(first: Value | undefined, rest: readonly Value[]): Value[] {
+  return first === undefined ? [] : rest.length === 0 ? [first] : [first, ...rest];
+}
 
 fiber.method("raise", [param.rest, param.keywords], function* (self, args, keywords) {
   return yield raiseInFiber(self, yield* exceptionToSend(args, keywords));
@@ -69,7 +86,12 @@ function isAlive(self: RFiber): boolean {
   return self.state !== FiberState.Terminated && !(self === self.thread.rootFiber && self.thread.finished);
 }
 
-fiber.method("alive?", [], isAlive);
+fiber.method(
+  "alive?",
+  [],
+  (self) => (self.state === FiberState.Uninitialized ? raise(fiberError("uninitialized Fiber")) : isAlive(self)),
+  DIRECT,
+);
 fiber.method("blocking?", [], (self) => self.blocking);
 fiber.singletonMethod("blocking?", [], () => currentFiber().blocking && 1);
 

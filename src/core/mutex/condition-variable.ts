@@ -14,7 +14,7 @@ import { WaitList } from "../../scheduler/wait-list.ts";
 import { Wait, afterWaking, wakeUp } from "../../scheduler/wait.ts";
 import { send } from "../../vm/call.ts";
 import { core } from "../../vm/library.ts";
-import { NativeMethod } from "../../vm/native-method.ts";
+import { DIRECT, NativeMethod } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
 import { MutexSleep } from "./mutex-sleep.ts";
 
@@ -60,16 +60,26 @@ function* waitThroughSleep(self: RConditionVariable, mutex: Value, duration: Val
   }
 }
 
-condition.method("signal", [], (self) => {
-  if (self.waiters.first === null) return self;
-  self.waiters.wakeOne();
-  return afterWaking(self);
-});
+condition.method(
+  "signal",
+  [],
+  (self) => {
+    if (self.waiters.first === null) return self;
+    self.waiters.wakeOne();
+    return afterWaking(self);
+  },
+  DIRECT,
+);
 
-condition.method("broadcast", [], (self) => {
-  self.waiters.wakeAll();
-  return afterWaking(self);
-});
+condition.method(
+  "broadcast",
+  [],
+  (self) => {
+    self.waiters.wakeAll();
+    return afterWaking(self);
+  },
+  DIRECT,
+);
 
 export function refuseDump(self: Value): never {
   throw typeError(`can't dump ${className(self)}`);

@@ -1,2 +1,3 @@
 import "./condition-variable.ts";
+import "./monitor.ts";
 import "./mutex.ts";

@@ -8,3 +8,15 @@ class Thread::Mutex
     end
   end
 end
+
+module StandIns
+  # Monitor#synchronize
+  def __synchronize
+    Primitive.monitor_enter(self)
+    begin
+      yield
+    ensure
+      Primitive.monitor_leave(self)
+    end
+  end
+end

@@ -5,14 +5,16 @@ import { toInterval } from "../../scheduler/interval.ts";
 import { RMutex, threadError } from "../../scheduler/mutex.ts";
 import { reasons } from "../../scheduler/reason.ts";
 import { core, primitives } from "../../vm/library.ts";
+import { DIRECT } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
+import { raise } from "../../vm/unwind.ts";
 import { MutexSleep } from "./mutex-sleep.ts";
 
 const mutex = core.class<RMutex>("Thread::Mutex", { allocate: (shape) => new RMutex(shape) });
 core.class("Object").constant("Mutex", () => classNamed("Thread::Mutex"));
 
-mutex.method("lock", [], (self) => self.lock());
-mutex.method("unlock", [], (self) => self.unlock());
+mutex.method("lock", [], (self) => self.lock(), DIRECT);
+mutex.method("unlock", [], (self) => self.unlock(), DIRECT);
 mutex.method("try_lock", [], (self) => self.tryLock(currentThread()));
 mutex.method("locked?", [], (self) => self.owner !== null);
 mutex.method("owned?", [], (self) => self.owner === currentFiber());
@@ -28,9 +30,12 @@ mutex.method("sleep", [param.optionalValue], function* (self, duration = null): 
   ).start();
 });
 
-primitives.method("mutex_enter", [param.value, param.value], (_core, self, hasBlock) => {
-  if (hasBlock === false) throw threadError("must be called with a block");
-  return (self as RMutex).lock();
-});
+primitives.method(
+  "mutex_enter",
+  [param.value, param.value],
+  (_core, self, hasBlock) =>
+    hasBlock === false ? raise(threadError("must be called with a block")) : (self as RMutex).lock(),
+  DIRECT,
+);
 
-primitives.method("mutex_leave", [param.value], (_core, self) => (self as RMutex).unlock());
+primitives.method("mutex_leave", [param.value], (_core, self) => (self as RMutex).unlock(), DIRECT);

@@ -8,9 +8,12 @@ import { threadError } from "../../scheduler/mutex.ts";
 import { afterWaking } from "../../scheduler/wait.ts";
 import { convert } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
+import { Calling, LEAF } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
+import { runTask } from "../../vm/task.ts";
 import { raise } from "../../vm/unwind.ts";
 import { refuseDump } from "../mutex/condition-variable.ts";
+import { POP, PUSH, pop, push } from "./stand-ins.ts";
 import { RQueue, timeoutOption } from "./storage.ts";
 
 const queue = core.class<RQueue>("Thread::Queue", { allocate: (shape) => new RQueue(shape) });
@@ -25,12 +28,20 @@ function* fill(self: RQueue, items: Value): Task {
   return self;
 }
 
-queue.method(["push", "<<", "enq"], [param.value], (self, item) => self.push(item, Infinity));
-
-queue.method(["pop", "shift", "deq"], [param.optionalValue, param.keywords], (self, nonBlock, options) => {
-  if (nonBlock === undefined && options === undefined) return self.pop(Infinity);
-  return popWithOptions(self, isTruthy(nonBlock ?? false), options);
+queue.method(["push", "<<", "enq"], [param.value], (self, item) => push(self, item, PUSH), {
+  calling: Calling.Direct,
+  standIn: PUSH,
 });
+
+queue.method(
+  ["pop", "shift", "deq"],
+  [param.optionalValue, param.keywords],
+  (self, nonBlock, options) => {
+    if (nonBlock === undefined && options === undefined) return pop(self);
+    return runTask(popWithOptions(self, isTruthy(nonBlock ?? false), options));
+  },
+  { calling: Calling.Direct, standIn: POP },
+);
 
 function* popWithOptions(self: RQueue, nonBlock: boolean, options: RHash | undefined): Task {
   const timeout = yield* timeoutOption(nonBlock, options);
@@ -50,9 +61,9 @@ queue.method("clear", [], (self) => {
   return afterWaking(self);
 });
 
-queue.method("closed?", [], (self) => self.closed);
-queue.method("empty?", [], (self) => self.items.size === 0);
-queue.method(["length", "size"], [], (self) => self.items.size);
+queue.method("closed?", [], (self) => self.closed, LEAF);
+queue.method("empty?", [], (self) => self.items.size === 0, LEAF);
+queue.method(["length", "size"], [], (self) => self.items.size, LEAF);
 queue.method("num_waiting", [], (self) => self.waiting);
 queue.method("marshal_dump", [], refuseDump);
 queue.undefine("initialize_copy");

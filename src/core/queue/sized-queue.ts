@@ -6,8 +6,11 @@ import { classNamed } from "../../object/world.ts";
 import { threadError } from "../../scheduler/mutex.ts";
 import { afterWaking } from "../../scheduler/wait.ts";
 import { core } from "../../vm/library.ts";
+import { Calling } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
+import { runTask } from "../../vm/task.ts";
 import { raise } from "../../vm/unwind.ts";
+import { SIZED_PUSH, push } from "./stand-ins.ts";
 import { type RQueue, timeoutOption } from "./storage.ts";
 
 const sized = core.class<RQueue>("Thread::SizedQueue", { superclass: "Thread::Queue" });
@@ -28,12 +31,13 @@ sized.method(
   ["push", "<<", "enq"],
   [param.value, param.optionalValue, param.keywords],
   (self, item, nonBlock, options) => {
-    if (nonBlock === undefined && options === undefined) return self.push(item, Infinity);
-    return pushWithOptions(self, item, isTruthy(nonBlock ?? false), options);
+    if (nonBlock === undefined && options === undefined) return push(self, item, SIZED_PUSH);
+    return runTask(pushWithOptions(self, item, isTruthy(nonBlock ?? false), options));
   },
+  { calling: Calling.Direct, standIn: SIZED_PUSH },
 );
 
 function* pushWithOptions(self: RQueue, item: Value, nonBlock: boolean, options: RHash | undefined): Task {
   const timeout = yield* timeoutOption(nonBlock, options);
-  return yield nonBlock && self.isFull && !self.closed ? raise(threadError("queue full")) : self.push(item, timeout);
+  return yield nonBlock && self.blocksPush ? raise(threadError("queue full")) : self.push(item, timeout);
 }

@@ -4,6 +4,7 @@ import type { RHash } from "../../object/hash.ts";
 import type { Result, Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
+import { currentFiber, currentFiberScheduler } from "../../scheduler/current.ts";
 import { Deque } from "../../scheduler/deque.ts";
 import { reasons } from "../../scheduler/reason.ts";
 import { WaitList } from "../../scheduler/wait-list.ts";
@@ -29,56 +30,109 @@ export class RQueue extends RBasic {
     return this.items.size >= this.capacity && this.capacity !== UNBOUNDED;
   }
 
+  get blocksPop(): boolean {
+    return this.items.size === 0 && !this.closed;
+  }
+
+  get blocksPush(): boolean {
+    return this.isFull && !this.closed;
+  }
+
   /** Gives the queue, or nil on timeout. */
   push(item: Value, timeoutMs: number): Result {
     if (this.closed) return raise(rubyError("ClosedQueueError", "queue closed"));
-    if (this.isFull) return timeoutMs <= 0 ? null : new QueueWait(this, item, timeoutMs).block();
-    this.items.push(item);
-    if (this.consumers.first === null) return this;
-    this.consumers.wakeOne();
-    return afterWaking(this);
+    if (this.isFull) return timeoutMs <= 0 ? null : QueueWait.begin(this, item, timeoutMs).block();
+    return this.add(item) ? afterWaking(this) : this;
   }
 
   /** Gives nil on timeout, and when the queue is closed and empty. */
   pop(timeoutMs: number): Result {
-    if (this.items.size === 0) {
-      return this.closed || timeoutMs <= 0 ? null : new QueueWait(this, undefined, timeoutMs).block();
-    }
+    if (this.items.size > 0) return afterWaking(this.take());
+    return this.closed || timeoutMs <= 0 ? null : QueueWait.begin(this, undefined, timeoutMs).block();
+  }
+
+  /** There must be room. After true, the caller goes on to `afterWaking`. */
+  add(item: Value): boolean {
+    this.items.push(item);
+    if (this.consumers.first === null) return false;
+    this.consumers.wakeOne();
+    return true;
+  }
+
+  /** There must be an item. The caller goes on to `afterWaking`. */
+  take(): Value {
     const item = this.items.shift();
-    if (this.producers.first === null || this.isFull) return item;
-    this.producers.wakeOne();
-    return afterWaking(item);
+    if (this.producers.first !== null && !this.isFull) this.producers.wakeOne();
+    return item;
   }
 }
 
 /** A `push` of `item`, or without one a `pop`. */
-class QueueWait extends Wait {
+export class QueueWait extends Wait {
   private readonly queue: RQueue;
-  private readonly item: Value | undefined;
+  private item: Value | undefined = undefined;
+  private isOver: boolean = false;
 
-  constructor(queue: RQueue, item: Value | undefined, timeoutMs: number) {
-    super(reasons.queue, queue, item === undefined ? queue.consumers : queue.producers, timeoutMs);
+  private constructor(queue: RQueue, line: WaitList, timeoutMs: number) {
+    super(reasons.queue, queue, line, timeoutMs);
     this.queue = queue;
-    this.item = item;
+  }
+
+  /** A fiber mostly waits for the same thing again. A new Wait would cost a write barrier at each link to it. */
+  static begin(queue: RQueue, item: Value | undefined, timeoutMs: number): QueueWait {
+    const fiber = currentFiber();
+    const line = item === undefined ? queue.consumers : queue.producers;
+    let wait = fiber.queueWait as QueueWait | null;
+    if (timeoutMs !== Infinity) wait = new QueueWait(queue, line, timeoutMs);
+    else if (wait === null || wait.home !== line || !wait.isOver)
+      wait = fiber.queueWait = new QueueWait(queue, line, timeoutMs);
+    wait.item = item;
+    wait.isOver = false;
     queue.waiting++;
+    return wait;
+  }
+
+  /** For a stand-in: gets in line and gives the fiber scheduler to wait in, or else ends and gives nil. */
+  nextTurn(): Value {
+    const hooks = this.isBlocked ? currentFiberScheduler() : null;
+    if (hooks === null) this.end();
+    else this.joinLine(hooks);
+    return hooks;
+  }
+
+  /** A stand-in calls this however it leaves. */
+  cancel(): void {
+    if (this.isOver) return;
+    this.end();
+    this.passOnWakeUp();
   }
 
   protected override attempt(): Result | undefined {
     const { queue, item } = this;
-    if (!queue.closed && (item === undefined ? queue.items.size === 0 : queue.isFull)) return undefined;
-    this.list?.remove(this);
-    queue.waiting--;
+    if (this.isBlocked) return undefined;
+    this.end();
     return item === undefined ? queue.pop(0) : queue.push(item, 0);
   }
 
   protected override expire(): Result {
-    this.queue.waiting--;
+    this.end();
     return null;
   }
 
   protected override abandon(thrown: Thrown): Result {
-    this.queue.waiting--;
+    this.end();
     return super.abandon(thrown);
+  }
+
+  private get isBlocked(): boolean {
+    return this.item === undefined ? this.queue.blocksPop : this.queue.blocksPush;
+  }
+
+  private end(): void {
+    this.list?.remove(this);
+    this.queue.waiting--;
+    this.item = undefined;
+    this.isOver = true;
   }
 }
 

@@ -1,13 +1,16 @@
 import { RArray } from "../../object/array.ts";
 import { rubyError, withInspected } from "../../object/errors.ts";
 import { RSymbol, symbol } from "../../object/symbol.ts";
-import type { Task } from "../../object/result.ts";
+import type { Result, Task } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
+import { SymbolTable } from "../../scheduler/symbol-table.ts";
 import type { RThread } from "../../scheduler/thread.ts";
 import { yieldValue } from "../../vm/call.ts";
 import { toName } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
+import { DIRECT, LEAF } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
+import { raise } from "../../vm/unwind.ts";
 import { warn } from "../../vm/warnings.ts";
 
 export const localKey = param.converted(
@@ -18,26 +21,29 @@ export const localKey = param.converted(
 );
 
 /** Storing nil removes the key. */
-export function store(table: Map<RSymbol, Value>, key: RSymbol, value: Value): Value {
+export function store(table: SymbolTable, key: RSymbol, value: Value): Value {
   if (value === null) table.delete(key);
   else table.set(key, value);
   return value;
 }
 
-function checkLocals(self: RThread): void {
-  if (self.frozen) throw rubyError("FrozenError", "can't modify frozen thread locals", { receiver: self });
+function refuseChange(self: RThread): Result {
+  return raise(rubyError("FrozenError", "can't modify frozen thread locals", { receiver: self }));
 }
 
 const thread = core.class<RThread>("Thread");
 
-thread.method("[]", [localKey], (self, key) => self.fiber.locals?.get(key) ?? null);
-thread.method("key?", [localKey], (self, key) => self.fiber.locals?.has(key) ?? false);
-thread.method("keys", [], (self) => new RArray([...(self.fiber.locals?.keys() ?? [])]));
+thread.method("[]", [localKey], (self, key) => self.fiber.locals?.get(key) ?? null, LEAF);
+thread.method("key?", [localKey], (self, key) => self.fiber.locals?.get(key) !== undefined);
+thread.method("keys", [], (self) => new RArray(self.fiber.locals?.keys() ?? []));
 
-thread.method("[]=", [localKey, param.value], (self, key, value) => {
-  checkLocals(self);
-  return store((self.fiber.locals ??= new Map()), key, value);
-});
+thread.method(
+  "[]=",
+  [localKey, param.value],
+  (self, key, value) =>
+    self.shape.frozen ? refuseChange(self) : store((self.fiber.locals ??= new SymbolTable()), key, value),
+  DIRECT,
+);
 
 thread.method("fetch", [param.value, param.optionalValue, param.block], function* (self, key, fallback, block) {
   if (block !== null && fallback !== undefined) yield* warn("block supersedes default value argument");
@@ -49,11 +55,17 @@ thread.method("fetch", [param.value, param.optionalValue, param.block], function
   throw withInspected(rubyError("KeyError", "key not found: ", { receiver: self, key }), key);
 });
 
-thread.method("thread_variable_get", [localKey], (self, key) => self.variables?.get(key) ?? null);
-thread.method("thread_variable?", [localKey], (self, key) => self.variables?.has(key) ?? false);
-thread.method("thread_variables", [], (self) => new RArray([...(self.variables?.keys() ?? [])]));
+thread.method("thread_variable_get", [localKey], (self, key) => self.variables?.get(key) ?? null, LEAF);
+thread.method("thread_variable?", [localKey], (self, key) => (self.variables?.get(key) ?? null) !== null);
+thread.method("thread_variables", [], (self) => new RArray(self.variables?.keys() ?? []));
 
-thread.method("thread_variable_set", [localKey, param.value], (self, key, value) => {
-  checkLocals(self);
-  return store((self.variables ??= new Map()), key, value);
-});
+thread.method(
+  "thread_variable_set",
+  [localKey, param.value],
+  (self, key, value) => {
+    if (self.shape.frozen) return refuseChange(self);
+    (self.variables ??= new SymbolTable()).set(key, value);
+    return value;
+  },
+  DIRECT,
+);

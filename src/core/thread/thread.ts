@@ -21,7 +21,7 @@ import { Wait } from "../../scheduler/wait.ts";
 import { sendWith } from "../../vm/call.ts";
 import { toDouble } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
-import { NativeMethod } from "../../vm/native-method.ts";
+import { LEAF, NativeMethod } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { raise } from "../../vm/unwind.ts";
@@ -64,7 +64,7 @@ thread.singletonMethod(["start", "fork"], FORWARDED, (klass, args, keywords, blo
   return initialize(allocateThread(klass), args, keywords, block);
 });
 
-thread.singletonMethod("current", [], currentThread);
+thread.singletonMethod("current", [], currentThread, LEAF);
 thread.singletonMethod("main", [], () => currentThread().gvl.main);
 thread.singletonMethod("list", [], () => new RArray(currentThread().gvl.listThreads()));
 

@@ -52,7 +52,7 @@ const TRACER: Tracer = {
   run: runTraced,
   abort: abortTraced,
   startFiber: (body) =>
-    currentThread().rootFiber.context === vm.context ? runTask(traceThread(body)) : runTask(traceFiber(body)),
+    currentThread().rootFiber === vm.context ? runTask(traceThread(body)) : runTask(traceFiber(body)),
   switchedFiber: noteFiberSwitch,
   compiled: traceCompiled,
 };

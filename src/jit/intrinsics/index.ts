@@ -3,6 +3,7 @@ import { labelOf } from "../../vm/backtrace.ts";
 import { codeOf } from "../../vm/method-bodies.ts";
 import { NativeMethod } from "../../vm/native-method.ts";
 import { arrayIntrinsics } from "./array.ts";
+import { directCall } from "./direct.ts";
 import { enumeratorIntrinsics } from "./enumerator.ts";
 import { forwardingIntrinsics } from "./forwarding.ts";
 import { hashIntrinsics } from "./hash.ts";
@@ -18,6 +19,7 @@ let table: Intrinsics | undefined;
 
 /** `body` is a builtin's. */
 export function intrinsicFor(body: MethodBody): Intrinsic | undefined {
+  if (body instanceof NativeMethod && body.options !== undefined) return directCall(body);
   table ??= {
     ...numericIntrinsics(),
     ...arrayIntrinsics(),

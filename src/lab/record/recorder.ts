@@ -78,7 +78,7 @@ export class Recorder implements Observer {
     if (thread === this.ignored) return;
     const now = this.now();
     const track = this.open(thread, now);
-    track.stop = this.tallyOf(track, this.stacks.find(thread.fiber.context.top));
+    track.stop = this.tallyOf(track, this.stacks.find(thread.fiber.top));
     if (thread.state === ThreadState.Blocked) return this.suspend(track, thread.wait!, now);
     this.stall(track, now);
     if (thread.state === ThreadState.Running && thread === this.scheduler.thread) this.run(track, now);
@@ -115,8 +115,8 @@ export class Recorder implements Observer {
   enterFiber(fiber: RFiber): void {
     const track = this.blame.holder!;
     track.account.fiberSwitches++;
-    if (this.fiberWaiters.size > 0 && fiber.context.top !== null) {
-      this.locks.seen(fiber, this.tallyOf(track, this.stacks.find(fiber.context.top)), this.now());
+    if (this.fiberWaiters.size > 0 && fiber.top !== null) {
+      this.locks.seen(fiber, this.tallyOf(track, this.stacks.find(fiber.top)), this.now());
     }
     if (this.settings.maxSpans === 0 || track.account.isGroup) return;
     this.leaveFiber(track, this.now());
@@ -133,7 +133,7 @@ export class Recorder implements Observer {
     this.fiberWaiters.set(wait, next);
     const owner = (wait.blocker as RMutex).owner!;
     const holder = this.trackOf(owner.thread);
-    this.locks.beginWait(next, wait, holder ? this.tallyOf(holder, this.stacks.find(owner.context.top)) : stop, now);
+    this.locks.beginWait(next, wait, holder ? this.tallyOf(holder, this.stacks.find(owner.top)) : stop, now);
   }
 
   /** Charges the running thread's time since its last sample to these frames. */
@@ -275,7 +275,7 @@ export class Recorder implements Observer {
     const { thread } = track;
     track.hasMoved = false;
     track.unplacedWait = 0;
-    track.stop = this.tallyOf(track, this.stacks.find(thread.fiber.context.top));
+    track.stop = this.tallyOf(track, this.stacks.find(thread.fiber.top));
     if (this.unread !== track) return;
     this.unread = null;
     if (this.unreadIsSample) this.charge(track, track.stop);

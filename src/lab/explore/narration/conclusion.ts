@@ -24,7 +24,7 @@ function threadAccount(run: Run, actor: Actor, names: Names): ThreadAccount {
     thread: names.thread(actor),
     state: actor.isBlocked ? names.wait(wait!, run.scheduler.clock.time) + heldBy : "is still running",
     holds: actor.holds.map((hold) => heldLock(hold, names)),
-    backtrace: placesIn(captureBacktrace(fiber.context.top).locations()),
+    backtrace: placesIn(captureBacktrace(fiber.top).locations()),
   };
 }
 

@@ -117,7 +117,7 @@ export class Run {
   enterThread(thread: RThread): void {
     vm.isolation = thread.gvl === this.mainGvl ? null : ISOLATION;
     if (this.narrator === null || !isInterrupted(thread)) return;
-    vm.context = thread.fiber.context;
+    vm.context = thread.fiber;
     this.narrator.interrupted();
   }
 
