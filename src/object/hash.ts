@@ -21,8 +21,14 @@ export function absentSlot(code: number): Slot {
 
 /** Up to this many entries are searched one by one. */
 const SMALL = 16;
-/** Up to this many entries a table grows fourfold, since entering every key again is most of what an insertion costs. */
-const EAGER_GROWTH = 16_384;
+
+/**
+ * Entering every key again is most of what an insertion costs, so a table grows fourfold. That would waste too much
+ * memory where it is huge, or so small that a program may have a great many.
+ */
+function growsEagerly(size: number): boolean {
+  return size >= 64 && size < 16_384;
+}
 
 /** A typed array is half the size, but takes as long to allocate as entering a few dozen keys. */
 const MAX_PLAIN_BINS = 4096;
@@ -177,8 +183,10 @@ export class RHash {
   /** Undefined for a key that is not simple: one other than a number, a Symbol, a plain String, nil, true or false. */
   find(key: Value): Slot | undefined {
     if (typeof key === "number") return this.findFixnum(key);
-    if (key instanceof RString) return this.findString(key);
-    return key instanceof RSymbol ? this.findSymbol(key) : this.findOther(key);
+    // One check of the hidden class, where each `instanceof` that fails walks all the prototypes.
+    const kind = key?.constructor;
+    if (kind === RString) return this.findString(key as RString);
+    return kind === RSymbol ? this.findSymbol(key as RSymbol) : this.findOther(key);
   }
 
   private findOther(key: Value): Slot | undefined {
@@ -255,13 +263,14 @@ export class RHash {
     code: number,
     matches: (key: K, stored: Value) => M,
   ): Slot | Extract<M, undefined> {
-    const { keyList, bins } = this;
+    const { keyList, codes, bins } = this;
     const mask = bins === null ? 0 : bins.length - 1;
     for (let step = 0; ; step++) {
       const at = bins === null ? step : bins[(code + step) & mask] - 1;
       if (at < 0 || at >= this.end) return absentSlot(code);
+      if (codes !== null && codes[at] !== code) continue;
       const stored = keyList[at];
-      if (stored === undefined || this.codeAt(at) !== code) continue;
+      if (stored === undefined || (codes === null && plainCode(stored as number | RSymbol) !== code)) continue;
       const verdict = matches(key, stored);
       if (verdict !== false) return verdict ? at : (undefined as Extract<M, undefined>);
     }
@@ -431,7 +440,7 @@ export class RHash {
   private makeRoom(): void {
     if (this.end >= this.capacity) this.rebuild();
     const { end } = this;
-    this.resize(Math.min(end < 8 ? roomFor(end + 1) : end < EAGER_GROWTH ? 4 * end : 2 * end, this.capacity));
+    this.resize(Math.min(end < 8 ? roomFor(end + 1) : growsEagerly(end) ? 4 * end : 2 * end, this.capacity));
   }
 
   /** Gives the table a layout of its own, and lists of that length. */
@@ -470,7 +479,7 @@ export class RHash {
 
   private newBins(expected: number): Bins {
     const { keyList, codes, size } = this;
-    const length = 1 << (32 - Math.clz32(expected > 0 ? 2 * expected : size * (size < EAGER_GROWTH ? 4 : 3)));
+    const length = 1 << (32 - Math.clz32(expected > 0 ? 2 * expected : size * (growsEagerly(size) ? 4 : 3)));
     const bins = length > MAX_PLAIN_BINS ? new Int32Array(length) : filledList<number>(length, 0);
     for (let at = 0, mask = length - 1; at < size; at++) {
       let bin = (codes === null ? plainCode(keyList[at] as number | RSymbol) : codes[at]) & mask;

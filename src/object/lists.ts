@@ -14,8 +14,8 @@ let nils: Value[] = [null];
 
 export function filledList<T extends Value>(length: number, filler: T): T[] {
   if (length > (filler === 0 || filler === null ? LONGEST_TEMPLATE : LONGEST_LOOP)) {
-    const half = filledList(Math.floor(length / 2), filler);
-    return length % 2 === 0 ? half.concat(half) : half.concat(half, [filler]);
+    const part = filledList(Math.floor(length / 8), filler);
+    return part.concat(part, part, part, part, part, part, part, filledList(length % 8, filler));
   }
   if (typeof filler === "number") while (zeros.length < length) zeros = zeros.concat(zeros);
   else while (nils.length < length) nils = nils.concat(nils);
@@ -26,6 +26,8 @@ export function filledList<T extends Value>(length: number, filler: T): T[] {
 
 /** Compiled code allocates a literal itself, where `slice` is a call. */
 export function nilList(length: number): Value[] {
+  if (length === 2) return [null, null];
+  if (length === 3) return [null, null, null];
   if (length === 4) return [null, null, null, null];
   return length === 8 ? [null, null, null, null, null, null, null, null] : filledList(length, null);
 }

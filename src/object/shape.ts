@@ -1,4 +1,5 @@
 import { Assumption } from "./assumption.ts";
+import type { Lookup } from "./method-lookup.ts";
 import type { RClass } from "./module.ts";
 
 let nextShapeId = 0;
@@ -18,6 +19,8 @@ export class Shape {
   readonly inlineSlots: number;
   readonly frozen: boolean;
   readonly count: number;
+  /** What each of the finders in src/vm/builtin-finder.ts has found for this shape. */
+  findings: ({ readonly lookup: Lookup; readonly found: unknown } | null)[] | null = null;
   /** Shared down an unbranched chain, so it may hold entries at `count` and beyond. */
   private readonly indexes: Map<string, number> | null;
   private children: Map<string, Shape> | null = null;

@@ -2,10 +2,11 @@ import { RArray } from "../object/array.ts";
 import { RBasic } from "../object/basic.ts";
 import { isIdentical, realClassOf } from "../object/class-of.ts";
 import { RFloat } from "../object/float.ts";
-import { CODE_MASK, identityCode, mixCode, stringCode, fixnumCode } from "../object/hash-code.ts";
+import { CODE_MASK, identityCode, mixCode, stringCode, fixnumCode, symbolCode } from "../object/hash-code.ts";
 import { type RHash, type Slot, absentSlot } from "../object/hash.ts";
 import { type Task, UNWIND } from "../object/result.ts";
 import { RString } from "../object/string.ts";
+import { RSymbol } from "../object/symbol.ts";
 import { type Value, isTruthy, type Integer } from "../object/value.ts";
 import { builtinFinderByShape } from "./builtin-finder.ts";
 import { send } from "./call.ts";
@@ -18,9 +19,13 @@ import { guardOuterRecursion } from "./recursion.ts";
 //
 // A Slot is good only until Ruby next runs.
 
-/** The values that decide an object's `hash` and `eql?`. */
-type Parts = (value: RBasic) => readonly Value[];
-type Protocol = "identity" | "string" | Parts;
+/** The builtin `hash` and `eql?` of a class whose objects are made of others. `eql` is given two of one class. */
+interface Composite<T extends RBasic = RBasic> {
+  code(value: T, depth: number): number | undefined;
+  eql(left: T, right: T, depth: number): boolean | undefined;
+}
+
+type Protocol = "identity" | "string" | Composite;
 
 const hashProtocols: Record<string, Protocol> = { "Kernel#hash": "identity", "String#hash": "string" };
 const eqlProtocols: Record<string, Protocol> = {
@@ -31,24 +36,37 @@ const eqlProtocols: Record<string, Protocol> = {
 const hashProtocolOf = builtinFinderByShape("hash", hashProtocols);
 const eqlProtocolOf = builtinFinderByShape("eql?", eqlProtocols);
 
-const arrayParts: Parts = (array) => (array as RArray).elements;
-
-/** Says that a class's builtin `hash` is `hashOfParts`, and that its `eql?` compares classes and then the parts. */
-export function declareCompositeKey<T extends RBasic>(className: string, parts: (value: T) => readonly Value[]): void {
-  hashProtocols[`${className}#hash`] = eqlProtocols[`${className}#eql?`] = parts as Parts;
+export function declareCompositeKey<T extends RBasic>(className: string, composite: Composite<T>): void {
+  hashProtocols[`${className}#hash`] = eqlProtocols[`${className}#eql?`] = composite;
 }
 
-declareCompositeKey("Array", arrayParts);
+/** For a class whose `hash` is `hashOfParts`, and whose `eql?` compares classes and then the parts. */
+export function byParts<T extends RBasic>(parts: (value: T) => readonly Value[]): Composite<T> {
+  return {
+    code: (value, depth) => quickPartsCode(parts(value), depth),
+    eql: (left, right, depth) => quickPartsEql(parts(left), parts(right), depth),
+  };
+}
+
+const ARRAY_KEY: Composite<RArray> = {
+  code: (array, depth) => quickPartsCode(array.elements, depth),
+  eql: (left, right, depth) => quickPartsEql(left.elements, right.elements, depth),
+};
+
+declareCompositeKey("Array", ARRAY_KEY);
 
 /** Anything nested deeper may be a cycle, which only the Tasks detect. */
 const MAX_QUICK_DEPTH = 8;
 
 export function quickCode(value: Value, depth: number = 0): number | undefined {
-  if (typeof value === "number") return fixnumCode(value);
+  return typeof value === "number" ? fixnumCode(value) : quickOtherCode(value, depth);
+}
+
+function quickOtherCode(value: Value, depth: number): number | undefined {
+  if (value instanceof RSymbol) return symbolCode(value);
   if (!(value instanceof RBasic)) return identityCode(value);
   const protocol = hashProtocolOf(value.shape);
-  if (typeof protocol === "function")
-    return depth < MAX_QUICK_DEPTH ? quickPartsCode(protocol(value), depth) : undefined;
+  if (typeof protocol === "object") return depth < MAX_QUICK_DEPTH ? protocol.code(value, depth + 1) : undefined;
   if (protocol === "string") return stringCode(value as RString);
   return protocol === undefined ? undefined : identityCode(value);
 }
@@ -56,7 +74,7 @@ export function quickCode(value: Value, depth: number = 0): number | undefined {
 function quickPartsCode(parts: readonly Value[], depth: number): number | undefined {
   let code = parts.length;
   for (let index = 0; index < parts.length; index++) {
-    const part = quickCode(parts[index], depth + 1);
+    const part = quickCode(parts[index], depth);
     if (part === undefined) return undefined;
     code = mixCode(code, part);
   }
@@ -93,7 +111,11 @@ function* slowPartsCode(parts: readonly Value[]): Task<number> {
 
 /** `eql?` as containers use it, where an object always matches itself. */
 export function quickEql(left: Value, right: Value, depth: number = 0): boolean | undefined {
-  if (left === right) return true;
+  if (typeof left === "number") return typeof right === "number" && left === right;
+  return left === right || quickOtherEql(left, right, depth);
+}
+
+function quickOtherEql(left: Value, right: Value, depth: number): boolean | undefined {
   if (!(left instanceof RBasic)) return left instanceof RFloat && right instanceof RFloat && left.value === right.value;
   const protocol = eqlProtocolOf(left.shape);
   if (protocol === "identity") return false;
@@ -101,26 +123,36 @@ export function quickEql(left: Value, right: Value, depth: number = 0): boolean 
   if (protocol === undefined || depth >= MAX_QUICK_DEPTH) return undefined;
   if (!(right instanceof RBasic)) return false;
   if (left.shape !== right.shape && realClassOf(left) !== realClassOf(right)) return undefined;
-  const ours = protocol(left);
-  const theirs = protocol(right);
+  return protocol.eql(left, right, depth + 1);
+}
+
+function quickPartsEql(ours: readonly Value[], theirs: readonly Value[], depth: number): boolean | undefined {
   if (ours.length !== theirs.length) return false;
   for (let index = 0; index < ours.length; index++) {
-    const verdict = quickEql(ours[index], theirs[index], depth + 1);
+    const verdict = quickEql(ours[index], theirs[index], depth);
     if (verdict !== true) return verdict;
   }
   return true;
 }
 
 export function quickSlot(hash: RHash, key: Value): Slot | undefined {
-  return hash.find(key) ?? quickObjectSlot(hash, key);
+  return hash.find(key) ?? quickObjectSlot(hash, key as RBasic);
 }
 
-function quickObjectSlot(hash: RHash, key: Value): Slot | undefined {
-  if (key instanceof RArray && hashProtocolOf(key.shape) === arrayParts && eqlProtocolOf(key.shape) === arrayParts) {
-    const code = numbersCode(key.elements);
-    if (code >= 0) return hash.findNumbers(key.elements as number[], code);
+/** The same for a key that is seldom simple. */
+export function quickRareSlot(hash: RHash, key: Value): Slot | undefined {
+  return key instanceof RBasic && !hash.byIdentity ? quickObjectSlot(hash, key) : hash.find(key);
+}
+
+function quickObjectSlot(hash: RHash, key: RBasic): Slot | undefined {
+  const { shape } = key;
+  const protocol = hashProtocolOf(shape);
+  if (protocol === ARRAY_KEY && eqlProtocolOf(shape) === ARRAY_KEY) {
+    const numbers = (key as RArray).elements;
+    const code = numbersCode(numbers);
+    if (code >= 0) return hash.findNumbers(numbers as number[], code);
   }
-  const code = quickCode(key);
+  const code = typeof protocol === "object" ? protocol.code(key, 1) : quickCode(key);
   return code === undefined ? undefined : hash.search(key, code, quickEql);
 }
 

@@ -1,6 +1,7 @@
 import { RArray } from "../../object/array.ts";
 import { arityError, checkFrozen, indexError } from "../../object/errors.ts";
 import { modulo } from "../../object/integer.ts";
+import { nilList } from "../../object/lists.ts";
 import { RRange } from "../../object/range.ts";
 import type { Task } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
@@ -298,6 +299,17 @@ primitives.method("array_initial_size", [param.array, param.long], (_core, self,
   const elements = modify(self);
   if (elements.length > 0) elements.length = 0;
   return size;
+});
+
+/** V8 makes room for 17 at the first `push`, and gives none back for a `pop` while there is no more than that. */
+const LONGEST_RESERVED = 16;
+
+/** Gives an empty Array room for just that many, if they are few. */
+primitives.method("array_reserve", [param.array, param.long], (_core, self, size) => {
+  if (size > LONGEST_RESERVED) return self;
+  const elements = nilList(size);
+  while (elements.length > 0) elements.pop();
+  return adopt(self, elements);
 });
 
 primitives.method("array_fill", [param.array, param.long, param.value], (_core, self, size, filler) =>

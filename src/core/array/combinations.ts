@@ -1,13 +1,13 @@
 import { RArray } from "../../object/array.ts";
+import { RBasic } from "../../object/basic.ts";
 import { divide, multiply } from "../../object/integer.ts";
-import { type Task, UNWIND } from "../../object/result.ts";
+import { nilList } from "../../object/lists.ts";
 import type { Integer, Value } from "../../object/value.ts";
-import { yieldValue } from "../../vm/call.ts";
+import { classes } from "../../object/world.ts";
+import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
-import type { RProc } from "../../vm/proc.ts";
-import { enumeratorFor } from "../enumerator/create.ts";
 import { power } from "../integer/functions.ts";
-import { array, checkLength, filled } from "./storage.ts";
+import { filled } from "./storage.ts";
 
 /** A way of choosing `count` positions out of `length`. */
 interface Choosing {
@@ -47,47 +47,69 @@ const CHOOSINGS: Record<string, Choosing> = {
   },
 };
 
-/** Yields every choice in lexicographic order of positions. */
-function* eachChoice(self: RArray, { order, repeats }: Choosing, count: number, block: RProc): Task {
-  const values = self.elements.slice();
-  if (count < 0 || (count > values.length && (!repeats || values.length === 0))) return self;
-  checkLength(count);
-  const chosen: number[] = [];
-  const taken = values.map(() => false);
-  for (let candidate = 0; ;) {
-    const end = order === "rising" ? values.length - (count - chosen.length) + 1 : values.length;
-    while (candidate < end && taken[candidate]) candidate++;
-    if (chosen.length < count && candidate < end) {
-      chosen.push(candidate);
-      taken[candidate] = !repeats;
-      if (order === "any") candidate = 0;
-      continue;
+/** Every choice in turn, in lexicographic order of positions. */
+class Choices extends RBasic {
+  private readonly values: readonly Value[];
+  private readonly choosing: Choosing;
+  /** The positions, of which the first `depth` are chosen. It is null once there are no more. */
+  private chosen: number[] | null;
+  private readonly taken: number[];
+  private depth: number = 0;
+  private candidate: number = 0;
+
+  constructor(values: readonly Value[], choosing: Choosing, count: number) {
+    super(classes.BasicObject.rootShape());
+    const hasNone = count < 0 || (count > values.length && (!choosing.repeats || values.length === 0));
+    this.values = values;
+    this.choosing = choosing;
+    this.chosen = hasNone ? null : (filled(count, 0) as number[]);
+    this.taken = filled(values.length, 0) as number[];
+  }
+
+  next(): RArray | null {
+    const { values, chosen, taken } = this;
+    if (chosen === null) return null;
+    const { order, repeats } = this.choosing;
+    let { depth, candidate } = this;
+    let choice: Value[] | null = null;
+    while (choice === null) {
+      const end = order === "rising" ? values.length - (chosen.length - depth) + 1 : values.length;
+      if (depth === chosen.length) {
+        choice = nilList(depth);
+        for (let index = 0; index < depth; index++) choice[index] = values[chosen[index]];
+      } else {
+        while (candidate < end && taken[candidate] !== 0) candidate++;
+        if (candidate < end) {
+          chosen[depth++] = candidate;
+          if (!repeats) taken[candidate] = 1;
+          if (order === "any") candidate = 0;
+          continue;
+        }
+      }
+      if (depth === 0) {
+        this.chosen = null;
+        break;
+      }
+      candidate = chosen[--depth];
+      taken[candidate++] = 0;
     }
-    if (chosen.length === count) {
-      const choice = filled(count, null);
-      for (let index = 0; index < count; index++) choice[index] = values[chosen[index]];
-      const result = yieldValue(block, new RArray(choice));
-      if (result === UNWIND) yield result;
-    }
-    if (chosen.length === 0) return self;
-    candidate = chosen.pop()!;
-    taken[candidate++] = false;
+    this.depth = depth;
+    this.candidate = candidate;
+    return choice && new RArray(choice);
   }
 }
 
-function choose(self: RArray, name: string, given: number | null | undefined, block: RProc | null): Value | Task {
-  const choosing = CHOOSINGS[name];
-  if (block !== null) return eachChoice(self, choosing, given ?? self.elements.length, block);
-  return enumeratorFor(self, name, given === undefined ? [] : [given], () => {
-    const count = given ?? self.elements.length;
-    return count < 0 ? 0 : choosing.size(self.elements.length, count);
-  });
-}
+/** The method's name, and its count. Nil means all. */
+const CHOOSING = [param.array, param.name, param.nullable(param.long)] as const;
 
-for (const name of ["combination", "repeated_combination", "repeated_permutation"]) {
-  array.method(name, [param.long, param.block], (self, count, block) => choose(self, name, count, block));
-}
+primitives.method(
+  "choices",
+  CHOOSING,
+  (_core, { elements }, name, count) => new Choices(elements.slice(), CHOOSINGS[name], count ?? elements.length),
+);
 
-array.method("permutation", [param.optional(param.nullable(param.long)), param.block], (self, count, block) =>
-  choose(self, "permutation", count, block),
+primitives.method("next_choice", [param.value], (_core, choices) => (choices as Choices).next());
+
+primitives.method("choice_count", CHOOSING, (_core, { elements: { length } }, name, count) =>
+  count !== null && count < 0 ? 0 : CHOOSINGS[name].size(length, count ?? length),
 );

@@ -8,6 +8,7 @@ class Array
     size = Primitive.array_initial_size(self, size)
     return Primitive.array_fill(self, size, filler) unless block_given?
     Primitive.warning("block supersedes default value argument") unless no_filler
+    Primitive.array_reserve(self, size)
     index = 0
     while index < size
       Primitive.array_store(self, index, yield(index))
@@ -140,6 +141,7 @@ class Array
   end
 
   def sum(total = 0)
+    return __sum_objects(total) { |element| block_given? ? yield(element) : element } unless Numeric === total
     return Primitive.array_sum(self, total) unless block_given?
     index = 0
     while index < Primitive.array_size(self)
@@ -173,6 +175,11 @@ class Array
   end
 
   private
+
+  def __sum_objects(total)
+    __index { |element| total = total.__send__(:+, yield(element)); false }
+    total
+  end
 
   def __zip_with(partner)
     index = 0

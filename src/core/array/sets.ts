@@ -3,6 +3,7 @@ import { RBasic } from "../../object/basic.ts";
 import { RHash, type Slot } from "../../object/hash.ts";
 import { type Task, UNWIND, type Outcome, settle } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
+import { RSymbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { yieldValue } from "../../vm/call.ts";
 import { toArray } from "../../vm/conversion.ts";
@@ -95,7 +96,38 @@ class Members {
   }
 }
 
+/** Whether a list is short and has only safe Integers and Symbols, which are quicker to scan for than to hash. */
+function isScannable(values: readonly Value[]): boolean {
+  if (values.length > SHORT) return false;
+  for (let index = 0; index < values.length; index++) {
+    if (typeof values[index] !== "number" && !(values[index] instanceof RSymbol)) return false;
+  }
+  return true;
+}
+
+/** `value` is a safe Integer or a Symbol. */
+function holds(values: readonly Value[], value: Value): boolean {
+  if (typeof value !== "number") return values.includes(value);
+  for (let index = 0; index < values.length; index++) {
+    const other = values[index];
+    if (typeof other === "number" && other === value) return true;
+  }
+  return false;
+}
+
+function filteredByScan(ours: readonly Value[], theirs: readonly Value[], keepsMembers: boolean): RArray {
+  const kept: Value[] = [];
+  for (let index = 0; index < ours.length; index++) {
+    const value = ours[index];
+    if (keepsMembers ? holds(theirs, value) && !holds(kept, value) : !holds(theirs, value)) kept.push(value);
+  }
+  return new RArray(kept);
+}
+
 function filtered({ elements: ours }: RArray, { elements }: RArray, keepsMembers: boolean): Outcome {
+  if (elements.length <= SHORT && isScannable(ours)) return filteredByScan(ours, elements, keepsMembers);
+  const few = keepsMembers || elements.length > FEW ? undefined : withoutFew(ours, elements);
+  if (few !== undefined) return few;
   const members = new Members((keepsMembers ? Math.max(ours.length, elements.length) : elements.length) <= SHORT);
   return andThen(members.add(elements, null), () => members.filter(ours, keepsMembers));
 }
@@ -107,6 +139,7 @@ function* filterByEach(self: RArray, others: Value[], keepsMembers: boolean): Ta
 }
 
 function distinct(values: readonly Value[], isShort: boolean, block: RProc | null): Outcome {
+  if (block === null && isScannable(values)) return filteredByScan(values, values, true);
   const members = new Members(isShort);
   const kept: Value[] = [];
   const adding = block === null ? members.add(values, kept) : members.addFrom(0, values, kept, block);
@@ -130,13 +163,7 @@ function withoutFew(elements: readonly Value[], removed: readonly Value[]): RArr
   return new RArray(kept);
 }
 
-array.method(
-  "-",
-  [param.array],
-  (self, other) =>
-    (other.elements.length <= FEW ? withoutFew(self.elements, other.elements) : undefined) ??
-    filtered(self, other, false),
-);
+array.method("-", [param.array], (self, other) => filtered(self, other, false));
 array.method("&", [param.array], (self, other) => filtered(self, other, true));
 array.method("|", [param.array], (self, other) => union(concatenated(self.elements, other.elements)));
 array.method("difference", [param.rest], (self, others) => filterByEach(self, others, false));

@@ -27,6 +27,11 @@ class Sum extends RBasic {
     this.mode = isInteger(initial) || initial instanceof RFloat || isRational(initial) ? "exact" : "generic";
   }
 
+  /** Compiled code then calls `addFloat` itself. */
+  get addsFloats(): boolean {
+    return this.mode === "float";
+  }
+
   get result(): Value {
     return this.mode === "float" ? new RFloat(this.float + this.compensation) : this.total;
   }
@@ -71,7 +76,7 @@ class Sum extends RBasic {
   }
 
   /** Kahan-Babuska summation. */
-  private addFloat(addend: number): void {
+  addFloat(addend: number): void {
     const before = this.float;
     const after = (this.float = before + addend);
     if (!Number.isFinite(after)) return;

@@ -82,7 +82,7 @@ primitives.method("plain_tally", [param.value], (_core, self) => {
 });
 
 function sight(seen: RHash, slot: Slot, key: Value): boolean {
-  seen.put(slot, key, null);
+  if (slot < 0) seen.append(key, null, -1 - slot);
   return slot < 0;
 }
 

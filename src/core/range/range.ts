@@ -10,7 +10,7 @@ import { type Integer, type Value, isInteger, isTruthy } from "../../object/valu
 import { classes } from "../../object/world.ts";
 import { send } from "../../vm/call.ts";
 import { asString, inspect } from "../../vm/conversion.ts";
-import { declareCompositeKey, hashOfParts } from "../../vm/hash-keys.ts";
+import { byParts, declareCompositeKey, hashOfParts } from "../../vm/hash-keys.ts";
 import { core, primitives } from "../../vm/library.ts";
 import { hasBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
@@ -92,7 +92,7 @@ function partsOf({ begin, end, exclusive }: RRange): Value[] {
   return [exclusive, begin, end];
 }
 
-declareCompositeKey("Range", partsOf);
+declareCompositeKey("Range", byParts(partsOf));
 range.method("hash", [], (self) => hashOfParts(self, partsOf(self)));
 range.method(
   "==",

@@ -21,7 +21,7 @@ class Set
   end
 
   def initialize_copy(other)
-    raise TypeError, "wrong argument type #{Primitive.type_name(other)} (expected Set)" unless Set === other
+    raise TypeError, "wrong argument type #{Primitive.type_name(other)} (expected Set)" unless Primitive.set?(other)
     __changeable("cannot replace set during iteration").replace(Primitive.set_table(other)) unless equal?(other)
     self
   end
@@ -46,7 +46,7 @@ class Set
 
   def replace(source)
     table = __changeable("cannot replace set during iteration")
-    if Set === source
+    if Primitive.set?(source)
       table.replace(Primitive.set_table(source))
     else
       __check_enumerable(source)
@@ -112,25 +112,19 @@ class Set
   end
   alias map! collect!
 
-  def |(other) = dup.merge(other)
+  def |(other) = (Primitive.set?(other) && Primitive.set_union(self, other)) || dup.merge(other)
   alias + |
   alias union |
 
-  def -(other) = dup.subtract(other)
+  def -(other) = (Primitive.set?(other) && Primitive.set_difference(self, other)) || dup.subtract(other)
   alias difference -
 
-  def &(other)
-    common = self.class.allocate
-    fewer, more = Set === other && size <= other.size ? [self, other] : [other, self]
-    table = Primitive.set_table(more)
-    __each_of(fewer) { |item| Primitive.set_add(common, item) if table.key?(item) }
-    common
-  end
+  def &(other) = (Primitive.set?(other) && Primitive.set_intersection(self, other)) || __intersection(other)
   alias intersection &
 
   def ^(other)
     result = dup
-    __each_of(Set === other ? other : self.class.allocate.merge(other)) do |item|
+    __each_of(Primitive.set?(other) ? other : self.class.allocate.merge(other)) do |item|
       result.delete?(item) || Primitive.set_add(result, item)
     end
     result
@@ -149,14 +143,14 @@ class Set
   alias > proper_superset?
 
   def <=>(other)
-    return unless Set === other
+    return unless Primitive.set?(other)
     order = size <=> other.size
     order if order < 0 ? subset?(other) : superset?(other)
   end
 
   def intersect?(other)
     raise ArgumentError, "value must be enumerable" unless Enumerable === other
-    fewer, more = Set === other && size < other.size ? [self, other] : [other, self]
+    fewer, more = Primitive.set?(other) && size < other.size ? [self, other] : [other, self]
     fewer.any? { |item| more.include?(item) }
   end
 
@@ -194,7 +188,7 @@ class Set
   end
 
   def __table_of(other)
-    raise ArgumentError, "value must be a set" unless Set === other
+    raise ArgumentError, "value must be a set" unless Primitive.set?(other)
     Primitive.set_table(other)
   end
 
@@ -209,8 +203,16 @@ class Set
 
   def __each_of(source, &block)
     return source.each(&block) if Array === source
-    return Primitive.set_table(source).each_key(&block) if Set === source
+    return Primitive.set_table(source).each_key(&block) if Primitive.set?(source)
     source.__send__(__check_enumerable(source), &block)
+  end
+
+  def __intersection(other)
+    common = self.class.allocate
+    fewer, more = Primitive.set?(other) && size <= other.size ? [self, other] : [other, self]
+    table = Primitive.set_table(more)
+    __each_of(fewer) { |item| Primitive.set_add(common, item) if table.key?(item) }
+    common
   end
 
   def __flatten_into(flat, path)

@@ -3,6 +3,7 @@ import { RBasic } from "../../object/basic.ts";
 import { realClassOf } from "../../object/class-of.ts";
 import { className } from "../../object/describe.ts";
 import { checkFrozen, typeError, withInspected } from "../../object/errors.ts";
+import { fixnumCode, mixCode } from "../../object/hash-code.ts";
 import { RHash, symbolHash } from "../../object/hash.ts";
 import { freeze } from "../../object/instance-variables.ts";
 import type { RClass } from "../../object/module.ts";
@@ -12,7 +13,7 @@ import { RSymbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { sendWith } from "../../vm/call.ts";
 import { inspect, toLong, toName, tryString } from "../../vm/conversion.ts";
-import { declareCompositeKey, hashOfParts, hashSet } from "../../vm/hash-keys.ts";
+import { declareCompositeKey, hashOfParts, hashSet, quickCode, quickEql } from "../../vm/hash-keys.ts";
 import type { ModuleDeclaration } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
@@ -89,17 +90,28 @@ function* deconstructKeys(self: RBasic, keys: RArray, takesIndexes: boolean): Ta
   return found;
 }
 
-function quickEqualMembers(self: RBasic, other: RBasic): boolean | undefined {
-  const layout = layoutOf(self.klass);
+function quickMatch(self: RBasic, other: RBasic, depth: number, matches: typeof quickEql): boolean | undefined {
+  const layout = layoutOf(self.shape.klass);
   for (let index = 0; index < layout.members.length; index++) {
-    const verdict = quickEqual(layout.get(self, index), layout.get(other, index));
+    const ours = layout.get(self, index);
+    const theirs = layout.get(other, index);
+    const verdict =
+      typeof ours === "number" && typeof theirs === "number" ? ours === theirs : matches(ours, theirs, depth);
     if (verdict !== true) return verdict;
   }
   return true;
 }
 
-function keyParts(self: RBasic): Value[] {
-  return layoutOf(self.klass).keyParts(self);
+/** What `hashOfParts` gives for the class's serial number and the members, without a list of them. */
+function quickMembersCode(self: RBasic, depth: number): number | undefined {
+  const layout = layoutOf(self.shape.klass);
+  let code = mixCode(layout.members.length + 1, fixnumCode(layout.serial));
+  for (let index = 0; index < layout.members.length; index++) {
+    const part = quickCode(layout.get(self, index), depth);
+    if (part === undefined) return undefined;
+    code = mixCode(code, part);
+  }
+  return code;
 }
 
 /** Data takes anything that converts to a String as a name, and no indexes. */
@@ -111,14 +123,21 @@ export function* toMemberName(key: Value): Task<RSymbol | RString> {
 
 /** The methods that Struct and Data both have. */
 export function declareCommonMethods(declaration: ModuleDeclaration<RBasic>, kind: "struct" | "data"): void {
-  declareCompositeKey(declaration.name, keyParts);
-  declaration.method("hash", [], (self) => hashOfParts(self, keyParts(self)));
+  declareCompositeKey(declaration.name, {
+    code: quickMembersCode,
+    eql: (left, right, depth) => quickMatch(left, right, depth, quickEql),
+  });
+  declaration.method(
+    "hash",
+    [],
+    (self) => quickMembersCode(self, 0) ?? hashOfParts(self, [layoutOf(self.klass).serial, ...memberValues(self)]),
+  );
   declaration.method(
     "==",
     [param.value],
     (self, other) =>
       isSibling(self, other) &&
-      (quickEqualMembers(self, other) ?? equalParts(self, other, memberValues(self), memberValues(other))),
+      (quickMatch(self, other, 0, quickEqual) ?? equalParts(self, other, memberValues(self), memberValues(other))),
   );
   declaration.method(
     "eql?",

@@ -23,8 +23,8 @@ import { Attribute } from "../../vm/method-bodies.ts";
 export class Layout implements MemberLayout {
   readonly members: readonly RSymbol[];
   readonly keywordInit: Value;
-  /** It ends with a number that tells the class apart in hash codes. */
-  private readonly keyTemplate: readonly Value[];
+  /** Tells the class apart in hash codes. */
+  readonly serial: number;
   readonly variables: readonly string[];
   private readonly empty: Shape;
   /** The shapes that nearly every instance has, with member `i` in slot `i`. */
@@ -34,7 +34,7 @@ export class Layout implements MemberLayout {
   constructor(klass: RClass, members: readonly RSymbol[], keywordInit: Value) {
     this.members = members;
     this.keywordInit = keywordInit;
-    this.keyTemplate = [...members, serialOf(klass)];
+    this.serial = serialOf(klass);
     this.variables = members.map(variableOf);
     this.empty = instanceShapeOf(klass);
     this.full = this.variables.reduce((shape, name) => shape.withVariable(name), this.empty);
@@ -53,16 +53,8 @@ export class Layout implements MemberLayout {
 
   values(object: RBasic): Value[] {
     // Any list of that length will do.
-    return this.read(object, this.members.slice());
-  }
-
-  /** What decides `hash` and `eql?`. */
-  keyParts(object: RBasic): Value[] {
-    return this.read(object, this.keyTemplate.slice());
-  }
-
-  private read(object: RBasic, values: Value[]): Value[] {
-    for (let index = 0; index < this.members.length; index++) values[index] = this.get(object, index);
+    const values: Value[] = this.members.slice();
+    for (let index = 0; index < values.length; index++) values[index] = this.get(object, index);
     return values;
   }
 

@@ -1,7 +1,7 @@
 import { lookup } from "../../object/method-lookup.ts";
 import { RString } from "../../object/string.ts";
 import { shapes } from "../../object/world.ts";
-import { quickSlot } from "../../vm/hash-keys.ts";
+import { quickRareSlot } from "../../vm/hash-keys.ts";
 import { isBuiltin } from "../../vm/method-bodies.ts";
 import type { Builder } from "../builder.ts";
 import { keywordsIn } from "../call-instructions.ts";
@@ -36,7 +36,7 @@ function search(b: Builder, table: string, key: Val): string {
       const call = `${table}.${method}(${js})`;
       return test === "true" ? call : test === "false" ? otherwise : `${test} ? ${call} : ${otherwise}`;
     },
-    `${b.ref(quickSlot)}(${table}, ${js})`,
+    `${b.ref(quickRareSlot)}(${table}, ${js})`,
   );
   return b.temporary(found);
 }

@@ -3,7 +3,7 @@ import { guardLayout, testTags } from "../guards.ts";
 import { booleanOf } from "../locals.ts";
 import { FIXNUM, INT32_MAX, MAX, Tag, between } from "../types.ts";
 import { type Val, WideInteger } from "../values.ts";
-import { type Intrinsic, type Intrinsics, either, integerOrder } from "./intrinsic.ts";
+import { DONE, type Intrinsic, type Intrinsics, either, integerOrder } from "./intrinsic.ts";
 
 // The primitives in the loops of the prelude's iterators.
 
@@ -21,6 +21,27 @@ function onFixnums(
     return either(b, call, tests.join(" && "), () => quick(b, left.js, right.js), callBuiltin);
   };
 }
+
+const addFixnums = onFixnums(
+  (b, left, right) => b.value(`${left} + ${right}`, FIXNUM),
+  (left, right) => `Math.abs(${left} + ${right}) <= ${MAX}`,
+);
+
+const addToSum: Intrinsic = (b, call, callBuiltin) => {
+  const [total, value] = call.args;
+  const isFloat =
+    value instanceof WideInteger || total instanceof WideInteger ? "false" : testTags(b, value, Tag.Float);
+  const otherwise = (): void => {
+    if (isFloat === "false" || (b.typeOf(total).tags & Tag.Object) === 0) return callBuiltin();
+    const addFloat = (): Val => {
+      b.emit(`${total.js}.addFloat(${b.unbox(value)});`);
+      return total;
+    };
+    either(b, call, `${isFloat} && ${b.property(total, "addsFloats")} === true`, addFloat, callBuiltin);
+  };
+  if (addFixnums(b, call, otherwise) === undefined) otherwise();
+  return DONE;
+};
 
 /** A conversion that gives a Fixnum back as it is. */
 const keepsFixnum: Intrinsic = (b, call, callBuiltin) => {
@@ -50,10 +71,7 @@ export function iterationIntrinsics(): Intrinsics {
       return test === "false" ? undefined : either(b, call, test, () => integerOrder(b, result.js, "0"), callBuiltin);
     },
     "%Primitive#same?": onFixnums((b, left, right) => booleanOf(b, `${left} === ${right}`)),
-    "%Primitive#sum_add": onFixnums(
-      (b, left, right) => b.value(`${left} + ${right}`, FIXNUM),
-      (left, right) => `Math.abs(${left} + ${right}) <= ${MAX}`,
-    ),
+    "%Primitive#sum_add": addToSum,
     "%Primitive#hash_enter": onTable((b, table) => {
       b.emit(`${table}.beginIteration();`);
       return b.constant(-1);

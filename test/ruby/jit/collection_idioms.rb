@@ -47,3 +47,23 @@ p ["a", "a", 1, 1.0, [1], [1]].tally, [1, 1].tap { |list| def list.each = yield(
 p %w[abc abd ab b abcd].sort, [nil, 1, nil, 2].compact
 random = Random.new(1)
 p [1, 2, 3].sample(5, random:), (1..30).to_a.sample(10, random:), (1..30).to_a.sample(12, random:), [1, 2, 3, 4].shuffle(random:)
+
+puts "choices"
+p warm { [1, 2, 3].combination(2).map { |a, b| a * b } }, [[], [1]].map { it.combination(2).to_a }
+%i[combination permutation repeated_combination repeated_permutation].each do |name|
+  p (-1..4).map { |count| choices = [1, 2, 3].send(name, count); [choices.size, choices.to_a.last, choices.count] }
+end
+list = [1, 2, 3]
+p list.combination(2).map { list.clear; it }, [1, 2].permutation, [1, 2].permutation(nil).to_a, attempt { [1].combination("2") }
+
+puts "sums"
+def total(list, start) = list.sum(start) { it }
+p warm { total([0.1] * 10, 0) }, total([1, 0.1, 2, 0.2], 0), total([0.5, 1r, 0.25], 0), total([0.5, Float::INFINITY, 1.0], 0.0)
+p total([[1], [2]], []), %w[a b].sum(""), attempt { total([0.5, nil], 0) }, [].sum(nil)
+
+puts "set operations"
+p [1, :a, 1, 2] - [1.0, :a], [1, :a, 1, 2] & [:a, 1, 2.0], [1, :a] | [:a, 2, 2], [1, 1.0, :a, "a", 1].uniq, [2**40, 2**40].uniq
+p Set[1, "a", [2]] & Set[[2], "a"], Set[1, "a", [2]] - Set["a"], Set[1].freeze | Set[2, 1], (Set[1].freeze - Set[]).frozen?
+p (Set[1].compare_by_identity | Set[2]).compare_by_identity?, (Class.new(Set)[1] - Set[2]).instance_of?(Set)
+p Set.new(1..40).then { |all| (all - Set.new(1..20)).add(1).sum + all.size }
+p ["b\xff".b, "b".b, "\x80".b, "abcdef".b, "abcde".b, "abcdd".b, "".b].sort, %w[abc abd ab].minmax
