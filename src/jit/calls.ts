@@ -8,8 +8,10 @@ import { symbol } from "../object/symbol.ts";
 import { shapes, world } from "../object/world.ts";
 import type { CallSite, Target } from "../vm/call-site.ts";
 import { Code } from "../vm/code.ts";
+import { superMethod } from "../vm/dispatch.ts";
 import { Attribute, PreludeMethod, ProcMethod, codeOf } from "../vm/method-bodies.ts";
 import { NativeMethod } from "../vm/native-method.ts";
+import { OpKind } from "../vm/op.ts";
 import { replaceResult } from "../vm/results.ts";
 import { vm } from "../vm/state.ts";
 import { MAX_SHAPES } from "../vm/shape-cache.ts";
@@ -179,21 +181,28 @@ function isInside(b: Builder, module: RModule): boolean {
   return owner instanceof RClass && owner.inherits(module);
 }
 
+function isMissing(b: Builder, klass: RClass, name: string, isSuper: boolean): boolean {
+  if (!isSuper) return lookup(klass, name).method === null;
+  const context = b.activation.code.method!;
+  return klass.inherits(context.owner) && superMethod(klass, context) === null;
+}
+
 /** Calls the program's own `method_missing` directly, if every possible receiver has the same one. */
 function callMissing(b: Builder, call: Call): boolean {
   const { site, receiver, args, resolve, constructed } = call;
-  const klasses = shapesOf(b.typeOf(receiver))?.map((shape) => shape.klass);
-  if (!klasses?.length || resolve !== undefined || constructed !== undefined) return false;
-  if (klasses.some((klass) => lookup(klass, site.name).method !== null)) return false;
-  const handlers = klasses.map((klass) => lookup(klass, "method_missing"));
+  const possible = shapesOf(b.typeOf(receiver));
+  const isSuper = b.op.kind === OpKind.Super && site === b.op.site;
+  if (!possible?.length || (resolve !== undefined && !isSuper) || constructed !== undefined) return false;
+  const name = isSuper ? b.activation.code.method!.name : site.name;
+  if (possible.some(({ klass }) => !isMissing(b, klass, name, isSuper))) return false;
+  const handlers = possible.map(({ klass }) => lookup(klass, "method_missing"));
   const body = handlers[0].method?.body;
-  const redirected = withOperands(call, receiver, [b.constant(symbol(site.name)), ...args]);
+  const redirected = withOperands(call, receiver, [b.constant(symbol(name)), ...args]);
   if (!(body instanceof Code) || handlers.some(({ method }) => method?.body !== body)) return false;
   if (!fits(body.signature, redirected, true)) return false;
   for (const handler of handlers) b.assume(handler);
-  b.emit(
-    `${b.ref(vm)}.missingReason = "${site.flags & CallFlag.VCALL ? "variable" : site.flags & CallFlag.FCALL ? "function" : "undefined"}";`,
-  );
+  const reason = site.flags & CallFlag.VCALL ? "variable" : site.flags & CallFlag.FCALL ? "function" : "undefined";
+  b.emit(`${b.ref(vm)}.missingReason = "${isSuper ? "super" : reason}";`);
   callBody(b, redirected, body);
   return true;
 }

@@ -78,6 +78,15 @@ export function writeVariable(b: Builder, object: Val, name: string, possible: r
   });
   b.emit(`${write};`);
 
+  noteTransitions(b, object, possible, after);
+}
+
+export function freezeObject(b: Builder, object: Val, shape: Shape): void {
+  b.emit(`${b.box(object)}.shape = ${b.ref(shape.asFrozen())};`);
+  noteTransitions(b, object, [shape], () => shape.asFrozen());
+}
+
+function noteTransitions(b: Builder, object: Val, possible: readonly Shape[], after: (shape: Shape) => Shape): void {
   // Another value of a shape that has just been left may be this same object.
   const left = possible.filter((shape) => after(shape) !== shape);
   if (left.length === 0) return;

@@ -9,8 +9,10 @@ import { forwardingIntrinsics } from "./forwarding.ts";
 import { hashIntrinsics } from "./hash.ts";
 import type { Intrinsic, Intrinsics } from "./intrinsic.ts";
 import { iterationIntrinsics } from "./iteration.ts";
+import { kernelIntrinsics } from "./kernel.ts";
 import { numericIntrinsics } from "./numeric.ts";
 import { objectIntrinsics } from "./object.ts";
+import { rangeIntrinsics } from "./range.ts";
 import { reflectionIntrinsics } from "./reflection.ts";
 import { stringIntrinsics } from "./string.ts";
 import { structIntrinsics } from "./struct.ts";
@@ -28,6 +30,8 @@ export function intrinsicFor(body: MethodBody): Intrinsic | undefined {
     ...enumeratorIntrinsics(),
     ...stringIntrinsics(),
     ...objectIntrinsics(),
+    ...kernelIntrinsics(),
+    ...rangeIntrinsics(),
     ...reflectionIntrinsics(),
     ...structIntrinsics(),
     ...forwardingIntrinsics(),

@@ -155,6 +155,7 @@ export function objectIntrinsics(): Intrinsics {
     "BasicObject#==": same,
     "BasicObject#equal?": same,
     "%Primitive#absent?": (b, { receiver, args }) => identical(b, receiver, args[0]),
+    "%Primitive#identical?": (b, { args }) => identical(b, args[0], args[1]),
     "Module#==": same,
     "Symbol#==": same,
     "Symbol#===": same,

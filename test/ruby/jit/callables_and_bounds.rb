@@ -96,3 +96,22 @@ class Ghost
   def known(value) = value
 end
 often { haunted.known(1) }
+
+puts "value objects"
+class Frozen
+  def initialize(value)
+    @value = Integer(value)
+    freeze
+  end
+
+  def change = @value = 0
+end
+often { [Frozen.new(1).frozen?, Frozen.new("2").instance_of?(Frozen), Frozen.new(2.5).instance_of?(Object), 1.frozen?] }
+often do
+  list = same = [1]
+  same << 2
+  list.freeze
+  [list.frozen?, (same << 3 rescue $!.class), (Frozen.new(1).change rescue $!.class)]
+end
+often { [Array(nil), Array([1]), Array(1..2), String("a"), String(1), Float(1), Float(1.5), :a.to_sym] }
+often { |n| [n.hash == [n].first.send(:hash), { n => 1 }.key?(n), :a.hash == "a".to_sym.hash] }
