@@ -71,6 +71,19 @@ export class Exit {
   }
 
   compile(): (...values: unknown[]) => Result {
+    const { b } = this;
+    const { restored } = b.exits;
+    const parameters = [b.exits.leading, ...this.variables];
+    const body = this.statements("leave(d)");
+    const loads = [...variablesIn(body)].filter((name) => restored?.loads.has(name));
+    const prologue = loads
+      .map((name) => `const ${name} = packed.values[${restored!.loads.get(name)!.index}]; `)
+      .join("");
+    return b.pool.link(`function exit(${parameters.join(", ")}) {\n${prologue}${body}\n}`, false);
+  }
+
+  /** The stub's body, which an exit that is always taken has in line. An unwinding ends with the frame's `leaving`. */
+  statements(leaving: string): string {
     const { b, reason, guess } = this;
     const packer = new Packer(b, this.frames);
     const layout = packer.layout();
@@ -82,27 +95,21 @@ export class Exit {
     else if (reason === "rare" && observer) lines.push(`${b.ref(() => observer.exited(guess.op, guess.why))}();`);
     const { restored } = b.exits;
     if (reason !== "unwind") lines.push(`return ${b.ref(layout)}.giveUp(${values}, d, ${reason === "poll"});`);
-    else if (restored === null) lines.push(`return new ${b.ref(PackedFrame)}(${b.ref(layout)}, ${values}).leave(d);`);
+    else if (restored === null) lines.push(`return new ${b.ref(PackedFrame)}(${b.ref(layout)}, ${values}).${leaving};`);
     else {
       lines.push(`if (packed.layout !== ${b.ref(layout)}) packed.layout = ${b.ref(layout)};`);
       lines.push(layout.valueCount > restored.count ? `packed.values = ${values};` : updates(packer.values, restored));
-      lines.push("return packed.leave(d);");
+      lines.push(`return packed.${leaving};`);
     }
-    const parameters = [b.exits.leading, ...this.variables];
-    const body = lines.join("\n");
-    const loads = [...variablesIn(body)].filter((name) => restored?.loads.has(name));
-    const prologue = loads
-      .map((name) => `const ${name} = packed.values[${restored!.loads.get(name)!.index}]; `)
-      .join("");
-    return b.pool.link(`function exit(${parameters.join(", ")}) {\n${prologue}${body}\n}`, false);
+    return lines.join("\n");
   }
 }
 
 /** Statements that store what has changed since a continuation was restored, and clear what is left over. */
 function updates(values: readonly string[], { count, expressions }: Restored): string {
   const all = Array.from({ length: count }, (_, index) => values[index] ?? "null");
-  const stores = all.map((value, index) => (value === expressions[index] ? "" : `values[${index}] = ${value}; `));
-  return `const values = packed.values; ${stores.join("")}`;
+  const stores = all.map((value, index) => (value === expressions[index] ? "" : `saved[${index}] = ${value}; `));
+  return `const saved = packed.values; ${stores.join("")}`;
 }
 
 const NO_CELL: Slot = { constant: null };

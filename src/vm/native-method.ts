@@ -19,7 +19,7 @@ export const enum Calling {
   Direct,
   /** Nor does it give UNWIND or run Ruby. */
   Leaf,
-  /** As Direct, but it always gives UNWIND. */
+  /** As Direct, but it always gives UNWIND, for a stop or a new exception. */
   Stopping,
 }
 

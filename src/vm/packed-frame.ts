@@ -49,8 +49,13 @@ export class PackedFrame {
   leave(depth: number): Result {
     const { jump: thrown, leftBuiltin } = vm;
     if (thrown !== null) return this.catchJump(thrown, depth);
-    if (this.builtin !== leftBuiltin) this.builtin = leftBuiltin;
     vm.leftBuiltin = null;
+    return this.stopIn(leftBuiltin);
+  }
+
+  /** The same where it is known that no jump is passing. */
+  stopIn(builtin: NativeMethod | null): typeof UNWIND {
+    if (this.builtin !== builtin) this.builtin = builtin;
     if (this.link === Link.Running) {
       this.link = Link.Stopped;
     } else {

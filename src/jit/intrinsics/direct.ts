@@ -6,6 +6,7 @@ import { BUILTIN_WEIGHT, vm } from "../../vm/state.ts";
 import { bind, fits } from "../binding.ts";
 import type { Builder } from "../builder.ts";
 import { type Call, callBody } from "../calls.ts";
+import { Exit } from "../exits.ts";
 import { Constant, type Val } from "../values.ts";
 import { DONE, type Intrinsic } from "./intrinsic.ts";
 
@@ -42,8 +43,9 @@ export function directCall(method: NativeMethod): Intrinsic {
     if (calling === Calling.Leaf) return b.value(expression);
     b.drop(call.operandCount);
     if (calling === Calling.Stopping) {
-      b.emit(`${expression}; ${b.ref(method)}.unwinding();`);
-      b.leave("unwind");
+      b.emit(`${expression};`);
+      if (!b.mustRetry) b.emit(`{ ${new Exit(b, "unwind", "").statements(`stopIn(${b.ref(method)})`)} }`);
+      b.state = null;
     } else {
       b.emit(`${b.ref(vm)}.depth = d + ${BUILTIN_WEIGHT};`);
       const result = b.temporary(expression);
