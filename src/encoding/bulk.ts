@@ -2,7 +2,8 @@ import {
   type ByteString,
   SCRATCH_SIZE,
   loadScratch,
-  scratchBuffer,
+  copyBytes,
+  scratch,
   scratchView,
   scratchWords,
   bytesFromBuffer,
@@ -26,11 +27,15 @@ function loadWords(bytes: ByteString): Int32Array {
   return scratchWords;
 }
 
+function pieceOf(bytes: ByteString, start: number): ByteString {
+  return sizeOf(bytes) <= SCRATCH_SIZE ? bytes : sliceOf(bytes, start, start + SCRATCH_SIZE);
+}
+
 /** Runs `loop` over the bytes in pieces, each time on what it gave before. */
 export function foldWords(bytes: ByteString, loop: WordLoop, state: number, operand: number): number {
-  for (let start = 0; start < bytes.length; start += SCRATCH_SIZE) {
-    const piece = bytes.slice(start, start + SCRATCH_SIZE);
-    state = loop(loadWords(piece), (piece.length + 3) >> 2, state, operand);
+  for (let start = 0, size = sizeOf(bytes); start < size; start += SCRATCH_SIZE) {
+    const piece = pieceOf(bytes, start);
+    state = loop(loadWords(piece), (sizeOf(piece) + 3) >> 2, state, operand);
   }
   return state;
 }
@@ -55,9 +60,10 @@ function addBytes(words: Int32Array, count: number, before: number): number {
 }
 
 export function sumOfBytes(bytes: ByteString): number {
-  if (bytes.length >= BULK) return foldWords(bytes, addBytes, 0, 0);
+  const size = sizeOf(bytes);
+  if (size >= BULK) return foldWords(bytes, addBytes, 0, 0);
   let sum = 0;
-  for (let offset = 0; offset < bytes.length; offset++) sum += bytes.charCodeAt(offset);
+  for (let offset = 0; offset < size; offset++) sum += byteOf(bytes, offset);
   return sum;
 }
 
@@ -95,30 +101,79 @@ export function countContinuations(bytes: ByteString): number {
   return count;
 }
 
-/** Replaces each byte with its entry in the table. */
-export function mapBytes(bytes: ByteString, table: Int16Array): ByteString {
+/** `members` has a one for each byte that counts, and a zero for the others. */
+export function countMembers(bytes: ByteString, members: Uint8Array): number {
+  let total = 0;
+  for (let start = 0, size = sizeOf(bytes); start < size; start += SCRATCH_SIZE) {
+    const piece = pieceOf(bytes, start);
+    const words = loadWords(piece);
+    for (let i = 0, count = (sizeOf(piece) + 3) >> 2; i < count; i++) {
+      const word = words[i];
+      const found = members[word & 0xff] + members[(word >> 8) & 0xff] + members[(word >> 16) & 0xff];
+      total = (total + found + members[word >>> 24]) | 0;
+    }
+  }
+  // Zeros fill the last word.
+  return total - members[0] * (-sizeOf(bytes) & 3);
+}
+
+/** Every byte is written, and the next overwrites it if it is a member, so that there is no branch to mispredict. */
+export function dropMembers(bytes: ByteString, members: Uint8Array): ByteString {
   let result = "";
   for (let start = 0, size = sizeOf(bytes); start < size; start += SCRATCH_SIZE) {
-    const piece = size <= SCRATCH_SIZE ? bytes : sliceOf(bytes, start, start + SCRATCH_SIZE);
+    const piece = pieceOf(bytes, start);
+    const count = sizeOf(piece);
+    copyBytes(piece, scratch, 0);
+    let length = 0;
+    for (let offset = 0; offset < count; offset++) {
+      const byte = scratch[offset];
+      scratch[length] = byte;
+      length = (length + 1 - members[byte]) | 0;
+    }
+    result += length === count ? piece : bytesFromBuffer(scratch, 0, length);
+  }
+  return result;
+}
+
+export function reverseBytes(bytes: ByteString): ByteString {
+  const size = sizeOf(bytes);
+  if (size > SCRATCH_SIZE / 2 - 4) return bytesFromBuffer(loadScratch(bytes).subarray(0, size).reverse(), 0, size);
+  if (size <= 24) {
+    for (let offset = 0; offset < size; offset++) scratch[size - 1 - offset] = byteOf(bytes, offset);
+    return bytesFromBuffer(scratch, 0, size);
+  }
+  copyBytes(bytes, scratch, 0);
+  for (let offset = 0; offset < size; offset += 4) {
+    scratchView.setInt32(SCRATCH_SIZE - 4 - offset, scratchView.getInt32(offset, true), false);
+  }
+  return bytesFromBuffer(scratch, SCRATCH_SIZE - size, SCRATCH_SIZE);
+}
+
+/** Replaces each byte with its entry in the table. */
+export function mapBytes(bytes: ByteString, table: Int32Array): ByteString {
+  let result = "";
+  for (let start = 0, size = sizeOf(bytes); start < size; start += SCRATCH_SIZE) {
+    const piece = pieceOf(bytes, start);
     const words = loadWords(piece);
     for (let i = 0, count = (sizeOf(piece) + 3) >> 2; i < count; i++) {
       const word = words[i];
       const low = table[word & 0xff] | (table[(word >> 8) & 0xff] << 8);
       words[i] = low | (table[(word >> 16) & 0xff] << 16) | (table[word >>> 24] << 24);
     }
-    result += bytesFromBuffer(scratchBuffer(0), 0, sizeOf(piece));
+    result += bytesFromBuffer(scratch, 0, sizeOf(piece));
   }
   return result;
 }
 
 /** Drops each byte that is the same as the one before it, if `members` has it. */
 export function squeezeBytes(bytes: ByteString, members: Uint8Array | null): ByteString {
-  const buffer = loadScratch(bytes);
   const end = sizeOf(bytes);
-  const view = end < BULK ? null : end <= SCRATCH_SIZE ? scratchView : new DataView(buffer.buffer);
+  if (end < BULK) return squeezeFew(bytes, members);
+  const buffer = loadScratch(bytes);
+  const view = end <= SCRATCH_SIZE ? scratchView : new DataView(buffer.buffer);
   let length = 0;
   for (let offset = 0, previous = -1; offset < end; offset++) {
-    for (let word; view !== null && offset + 4 < end; offset += 4, length += 4, previous = word >>> 24) {
+    for (let word; offset + 4 < end; offset += 4, length += 4, previous = word >>> 24) {
       word = view.getInt32(offset, true);
       if ((markZeros(word ^ ((word << 8) | (previous & 0xff))) & 0x80808080) !== 0) break;
       view.setInt32(length, word, true);
@@ -127,4 +182,18 @@ export function squeezeBytes(bytes: ByteString, members: Uint8Array | null): Byt
     if (byte !== previous || (members !== null && members[byte] === 0)) buffer[length++] = previous = byte;
   }
   return length === end ? bytes : bytesFromBuffer(buffer, 0, length);
+}
+
+function squeezeFew(bytes: ByteString, members: Uint8Array | null): ByteString {
+  let result = "";
+  let copied = 0;
+  for (let offset = 0, previous = -1, end = sizeOf(bytes); offset < end; offset++) {
+    const byte = byteOf(bytes, offset);
+    if (byte === previous && (members === null || members[byte] !== 0)) {
+      result += sliceOf(bytes, copied, offset);
+      copied = offset + 1;
+    }
+    previous = byte;
+  }
+  return result + sliceOf(bytes, copied, sizeOf(bytes));
 }

@@ -77,7 +77,8 @@ function mapText(text: string, mapping: CaseMapping, turkic: boolean): string {
     case "swapcase":
       return text.replace(/\p{Cased}/gu, (char) => swapcase(char, turkic));
     case "fold":
-      return text.replace(/\p{Cased}/gu, fold);
+      // The commonest small letters are folded already.
+      return text.toLowerCase().replace(/(?![a-zà-ÿа-џ])\p{Cased}/gu, fold);
   }
 }
 

@@ -65,3 +65,9 @@ export function splitChars(bytes: ByteString, encoding: Encoding): ByteString[] 
   }
   return chars;
 }
+
+/** The value of a hexadecimal digit, or -1. */
+export function hexDigit(byte: number): number {
+  const letter = byte | 0x20;
+  return byte >= 0x30 && byte <= 0x39 ? byte - 0x30 : letter >= 0x61 && letter <= 0x66 ? letter - 0x57 : -1;
+}

@@ -54,7 +54,7 @@ interface Latin1Buffer extends Buffer {
 
 export const SCRATCH_SIZE = 65536;
 /** V8 builds the address and the length of a constant buffer into its code. */
-const scratch = Buffer.allocUnsafeSlow(SCRATCH_SIZE);
+export const scratch = Buffer.allocUnsafeSlow(SCRATCH_SIZE);
 export const scratchView = new DataView(scratch.buffer);
 export const scratchWords = new Int32Array(scratch.buffer);
 
@@ -122,11 +122,28 @@ export function runOf(byte: ByteString, count: number): ByteString {
   return known ?? newRun(byte, count);
 }
 
+/** The last long one, off which V8 cuts shorter ones without copying. */
+let longRun: ByteString = "";
+
 function newRun(byte: ByteString, count: number): ByteString {
   if (count > SCRATCH_SIZE) return byte.repeat(count);
+  if (count >= RUN && count <= sizeOf(longRun) && byteOf(longRun, 0) === byteOf(byte, 0))
+    return sliceOf(longRun, 0, count);
   const run = bytesFromBuffer(fill.call(scratch, byteOf(byte, 0), 0, count) as Buffer, 0, count);
-  if (count < RUN) (runs[byteOf(byte, 0)] ??= Array<undefined>(RUN))[count] = run;
+  if (count >= RUN) longRun = run;
+  else (runs[byteOf(byte, 0)] ??= Array<undefined>(RUN))[count] = run;
   return run;
+}
+
+/** V8's `repeat` makes a tree of joins, which is slow to copy together if its leaves are short. */
+export function repeatBytes(bytes: ByteString, times: number): ByteString {
+  const size = sizeOf(bytes);
+  if (size <= 1) return size === 0 ? "" : runOf(bytes, times);
+  const total = size * times;
+  if (total < 4 * RUN || total > SCRATCH_SIZE) return bytes.repeat(times);
+  copyBytes(bytes, scratch, 0);
+  for (let filled = size; filled < total; filled *= 2) scratch.copyWithin(filled, 0, Math.min(filled, total - filled));
+  return bytesFromBuffer(scratch, 0, total);
 }
 
 /** V8 copies a shorter string when it joins or cuts it. */

@@ -1,3 +1,4 @@
+import { byteOf, loadScratch, sizeOf } from "../encoding/text.ts";
 /** The native handle under Node's streams. Only it can compress in steps without waiting for the event loop. */
 interface Handle {
   writeSync(
@@ -80,11 +81,28 @@ export class Codec {
   }
 }
 
+/** Up to this many bytes, a loop here is done before a call into Node has begun. */
+const SHORT = 64;
+let crcTable: Int32Array | undefined;
+
+function shortCrc32(bytes: string, initial: number): number {
+  const table = (crcTable ??= Int32Array.from({ length: 256 }, (_, entry) => {
+    for (let bit = 0; bit < 8; bit++) entry = entry & 1 ? 0xedb88320 ^ (entry >>> 1) : entry >>> 1;
+    return entry;
+  }));
+  let crc = ~initial;
+  for (let at = 0, size = sizeOf(bytes); at < size; at++) crc = table[(crc ^ byteOf(bytes, at)) & 0xff] ^ (crc >>> 8);
+  return ~crc >>> 0;
+}
+
 let zlibCrc32: typeof import("node:zlib").crc32 | undefined;
 
 export function crc32(bytes: string, initial: number): number {
-  if (bytes === "") return initial;
-  return (zlibCrc32 ??= process.getBuiltinModule("node:zlib").crc32)(Buffer.from(bytes, "latin1"), initial);
+  if (sizeOf(bytes) <= SHORT) return shortCrc32(bytes, initial);
+  return (zlibCrc32 ??= process.getBuiltinModule("node:zlib").crc32)(
+    loadScratch(bytes).subarray(0, sizeOf(bytes)),
+    initial,
+  );
 }
 
 export function zlibVersion(): string {

@@ -1,3 +1,4 @@
+import { byteOf, sizeOf } from "../../encoding/text.ts";
 import { normalize } from "../../object/integer.ts";
 import type { Integer } from "../../object/value.ts";
 import { EXACT_DIGITS, decimalValue } from "./decimal-value.ts";
@@ -7,12 +8,13 @@ import { EXACT_DIGITS, decimalValue } from "./decimal-value.ts";
 const PREFIX_RADIX: Readonly<Record<string, number | undefined>> = { b: 2, o: 8, d: 10, x: 16 };
 const BIGINT_PREFIX: Readonly<Record<number, string | undefined>> = { 2: "0b", 8: "0o", 10: "", 16: "0x" };
 const UNDERSCORE = 0x5f;
+const NO_DIGIT = 36;
 
 function digitAt(text: string, index: number): number {
-  const code = text.charCodeAt(index);
+  const code = index < sizeOf(text) ? byteOf(text, index) : 0;
   if (code >= 0x30 && code <= 0x39) return code - 0x30;
   const letter = code | 0x20;
-  return code >= 0x41 && letter >= 0x61 && letter <= 0x7a ? letter - 0x57 : Infinity;
+  return code >= 0x41 && letter >= 0x61 && letter <= 0x7a ? letter - 0x57 : NO_DIGIT;
 }
 
 export function skipSpace(text: string, index: number): number {
@@ -30,6 +32,20 @@ export function integerFromDigits(digits: string, radix: number): Integer {
   return normalize(high * BigInt(radix) ** BigInt(half) + BigInt(integerFromDigits(digits.slice(-half), radix)));
 }
 
+/** The value of a few digits with nothing around them. Otherwise -1. */
+function plainDigits(text: string, radix: number): number {
+  const size = sizeOf(text);
+  if (size === 0 || size > (radix === 2 ? 30 : radix === 10 ? 9 : 7) || radix > 16) return -1;
+  let value = 0;
+  for (let index = 0; index < size; index++) {
+    const code = byteOf(text, index);
+    const digit = code <= 0x39 ? code - 0x30 : (code | 0x20) >= 0x61 ? (code | 0x20) - 0x57 : -1;
+    if (digit < 0 || digit >= radix) return -1;
+    value = (Math.imul(value, radix) + digit) | 0;
+  }
+  return value;
+}
+
 /**
  * `radix` is 2 to 36. Zero lets a prefix choose, and so does a negative one, whose magnitude is the default.
  * A strict parse gives undefined for anything but one whole number; the other kind reads as far as it can.
@@ -37,6 +53,12 @@ export function integerFromDigits(digits: string, radix: number): Integer {
 export function parseInteger(text: string, radix: number, strict: false): Integer;
 export function parseInteger(text: string, radix: number, strict: boolean): Integer | undefined;
 export function parseInteger(text: string, radix: number, strict: boolean): Integer | undefined {
+  const isDecimal = radix === 0 && sizeOf(text) > 0 && byteOf(text, 0) !== 0x30;
+  const plain = plainDigits(text, isDecimal ? 10 : radix);
+  return plain >= 0 ? plain : parseAnyInteger(text, radix, strict);
+}
+
+function parseAnyInteger(text: string, radix: number, strict: boolean): Integer | undefined {
   let index = skipSpace(text, 0);
   const negative = text[index] === "-";
   if (negative || text[index] === "+") index++;
@@ -113,15 +135,15 @@ function hexadecimalValue({ whole, fraction = "", exponent = "0" }: Numeral): nu
   );
 }
 
-/** The value of a text that is only digits and perhaps a point between them, or NaN. */
-function plainDecimal(text: string): number {
+/** The value of a text that from `start` on is only digits and perhaps a point between them, or NaN. */
+function plainDecimal(text: string, start: number): number {
   let high = 0;
   let low = 0;
   let count = 0;
   let point = -1;
-  for (let index = 0; index < text.length; index++) {
-    const digit = text.charCodeAt(index) - 0x30;
-    if (digit === -2 && point < 0) point = index;
+  for (let index = start, size = sizeOf(text); index < size; index++) {
+    const digit = byteOf(text, index) - 0x30;
+    if (digit === -2 && point < 0) point = count;
     else if (digit < 0 || digit > 9) return NaN;
     else if (count++ < EXACT_DIGITS) high = high * 10 + digit;
     else low = low * 10 + digit;
@@ -134,8 +156,9 @@ function plainDecimal(text: string): number {
 export function parseFloat(text: string, strict: false): number;
 export function parseFloat(text: string, strict: boolean): number | undefined;
 export function parseFloat(text: string, strict: boolean): number | undefined {
-  const plain = plainDecimal(text);
-  if (!Number.isNaN(plain)) return plain;
+  const isNegative = sizeOf(text) > 0 && byteOf(text, 0) === 0x2d;
+  const plain = plainDecimal(text, isNegative ? 1 : 0);
+  if (!Number.isNaN(plain)) return isNegative ? -plain : plain;
   let index = skipSpace(text, 0);
   const sign = text[index] === "-" ? -1 : 1;
   if (sign < 0 || text[index] === "+") index++;

@@ -1,6 +1,6 @@
 import { upperHex } from "../../encoding/escape.ts";
 import { Pieces } from "../../encoding/pieces.ts";
-import { type ByteString, bytesFromBuffer, loadScratch, scratchBuffer } from "../../encoding/text.ts";
+import { type ByteString, bytesFromBuffer, loadScratch, scratchBuffer, sizeOf } from "../../encoding/text.ts";
 import { argumentError } from "../../object/errors.ts";
 
 // The directives that spell bytes in ASCII: bits, hexadecimal, Base64, uuencoding and quoted-printable.
@@ -8,13 +8,20 @@ import { argumentError } from "../../object/errors.ts";
 const BASE64_ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const WELL_FORMED = /^[A-Za-z0-9+/\r\n]*(?:=[=\r\n]*)?$/;
 
+/** What `write` and `toString` come down to. */
+interface ArmorBuffer extends Buffer {
+  base64Slice(start: number, end: number): string;
+  base64Write(text: string, start: number, length: number): number;
+  hexSlice(start: number, end: number): string;
+}
+
 function toBase64(bytes: ByteString): string {
-  return loadScratch(bytes).toString("base64", 0, bytes.length);
+  return (loadScratch(bytes) as ArmorBuffer).base64Slice(0, sizeOf(bytes));
 }
 
 function fromBase64(text: string): ByteString {
   const buffer = scratchBuffer(text.length);
-  return bytesFromBuffer(buffer, 0, buffer.write(text, "base64"));
+  return bytesFromBuffer(buffer, 0, (buffer as ArmorBuffer).base64Write(text, 0, sizeOf(text)));
 }
 
 /** Packs `count` digits of `bits` bits each. Digits that are missing add zero bytes, by CRuby's own arithmetic. */
@@ -34,7 +41,7 @@ export function packDigits(digits: ByteString, count: number, bits: 1 | 4, highF
 }
 
 export function unpackDigits(bytes: ByteString, bits: 1 | 4, highFirst: boolean): string {
-  if (bits === 4 && highFirst) return loadScratch(bytes).toString("hex", 0, bytes.length);
+  if (bits === 4 && highFirst) return (loadScratch(bytes) as ArmorBuffer).hexSlice(0, sizeOf(bytes));
   let digits = "";
   for (let i = 0; i < bytes.length; i++) {
     for (let shift = 0; shift < 8; shift += bits) {

@@ -32,8 +32,23 @@ class Packer {
     public bytes: ByteString,
   ) {}
 
-  /** Runs a directive for fixed-size numbers if they need no conversion. False, with nothing done, otherwise. */
-  runQuickly({ count, layout }: Directive): boolean {
+  /** Runs one of the usual directives if its values need no conversion. False, with nothing done, otherwise. */
+  runQuickly(directive: Directive): boolean {
+    if (directive.layout !== undefined) return this.packNumbers(directive);
+    const { type, count } = directive;
+    const { elements } = this.array;
+    const value = this.index < elements.length ? elements[this.index] : null;
+    if (!(value instanceof RString) || (type !== "m" && type !== "a" && type !== "A" && type !== "H")) return false;
+    this.bytes +=
+      type === "m"
+        ? packBase64(value.bytes, typeof count === "number" ? count : 1)
+        : packField(type, value.bytes, count ?? 1);
+    if (type !== "m") this.encoding = BINARY;
+    this.index++;
+    return true;
+  }
+
+  private packNumbers({ count, layout }: Directive): boolean {
     const { elements } = this.array;
     const end = count === "*" ? elements.length : this.index + (count ?? 1);
     if (layout === undefined || end > elements.length) return false;

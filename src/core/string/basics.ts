@@ -1,7 +1,7 @@
-import { BULK } from "../../encoding/bulk.ts";
+import { reverseBytes } from "../../encoding/bulk.ts";
 import { splitChars } from "../../encoding/ctype.ts";
 import { dumpBytes } from "../../encoding/escape.ts";
-import { byteOf, bytesFromBuffer, scratchBuffer, runOf, loadScratch, sizeOf } from "../../encoding/text.ts";
+import { byteOf, bytesFromBuffer, scratchBuffer, repeatBytes, sizeOf } from "../../encoding/text.ts";
 import { utf8LengthFor } from "../../encoding/utf8.ts";
 import { realClassOf } from "../../object/class-of.ts";
 import { argumentError, checkFrozen } from "../../object/errors.ts";
@@ -102,23 +102,18 @@ stringClass.method("*", [param.long], (self, times) => {
   if (times < 0) throw argumentError("negative argument");
   if (self.byteLength * times >= 2 ** 63) throw argumentError("argument too big");
   checkSize(self.byteLength * times);
-  const { bytes } = self;
-  return self.derive(bytes.length === 0 ? "" : bytes.length === 1 ? runOf(bytes, times) : bytes.repeat(times));
+  return self.derive(repeatBytes(self.bytes, times));
 });
 
 function reverse(string: RString): RString {
   const { bytes } = string;
   const size = sizeOf(bytes);
-  const isBytewise = string.isSingleByte;
-  if (!isBytewise && !string.isUtf8) return string.derive(splitChars(bytes, string.encoding).reverse().join(""));
-  if (isBytewise && size > BULK) {
-    const reversed = loadScratch(bytes).subarray(0, size).reverse();
-    return string.withAsciiChanged(bytesFromBuffer(reversed, 0, size));
-  }
+  if (string.isSingleByte) return string.withAsciiChanged(reverseBytes(bytes));
+  if (!string.isUtf8) return string.derive(splitChars(bytes, string.encoding).reverse().join(""));
   const output = scratchBuffer(size);
   for (let offset = 0, end = size; end > 0;) {
     const lead = byteOf(bytes, offset++);
-    const length = isBytewise ? 1 : utf8LengthFor(lead);
+    const length = utf8LengthFor(lead);
     output[(end -= length)] = lead;
     for (let i = 1; i < length; i++) output[end + i] = byteOf(bytes, offset++);
   }

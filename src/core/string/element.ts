@@ -114,6 +114,11 @@ function* assign(self: RString, index: Value, count: Value | undefined, value: V
 }
 
 mutator("[]=", [param.value, param.optionalValue, param.value, param.cell], (self, index, count, value, cell) => {
+  const extent = index instanceof RRange && value instanceof RString ? locateQuickly(self, index, count) : undefined;
+  if (extent) {
+    replaceBytes(self, extent.start, extent.end, value as RString);
+    return value;
+  }
   if (typeof index !== "number" || (count !== undefined && typeof count !== "number") || !(value instanceof RString)) {
     return assign(self, index, count, value, cell);
   }

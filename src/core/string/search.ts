@@ -1,4 +1,4 @@
-import type { ByteString } from "../../encoding/text.ts";
+import { type ByteString, byteOf, sizeOf } from "../../encoding/text.ts";
 import type { Outcome, Task } from "../../object/result.ts";
 import { commonEncoding, RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
@@ -28,9 +28,10 @@ export function lastIndexOf(string: RString, needle: RString, start: number): nu
 
 /** The bytes must fit in the string from `start` on. The first of them usually decides. */
 export function holdsAt(string: RString, bytes: ByteString, start: number): boolean {
-  if (bytes.length === 0) return true;
-  if (string.byteAt(start) !== bytes.charCodeAt(0)) return false;
-  return bytes.length === 1 || string.byteSlice(start, start + bytes.length) === bytes;
+  const size = sizeOf(bytes);
+  if (size === 0) return true;
+  if (string.byteAt(start) !== byteOf(bytes, 0)) return false;
+  return size === 1 || string.byteSlice(start, start + size) === bytes;
 }
 
 export function startsWith(string: RString, prefix: RString): boolean {
@@ -46,14 +47,18 @@ export function endsWith(string: RString, suffix: RString): boolean {
 
 /** Whether the bytes before `end` finish with `suffix`, starting at a character. */
 export function endsWithBytes(string: RString, suffix: ByteString, end: number): boolean {
-  const start = end - suffix.length;
+  const start = end - sizeOf(suffix);
   return start >= 0 && holdsAt(string, suffix, start) && isCharBoundary(string, start);
 }
 
 /** `end_with?`, which converts a suffix only if those before it did not match. */
 export function endsWithAny(string: RString, suffixes: readonly Value[]): Outcome {
-  const [first] = suffixes;
-  return suffixes.length === 1 && first instanceof RString ? endsWith(string, first) : endsWithEach(string, suffixes);
+  for (let index = 0; index < suffixes.length; index++) {
+    const suffix = suffixes[index];
+    if (!(suffix instanceof RString)) return endsWithEach(string, suffixes.slice(index));
+    if (endsWith(string, suffix)) return true;
+  }
+  return false;
 }
 
 function* endsWithEach(string: RString, suffixes: readonly Value[]): Task {

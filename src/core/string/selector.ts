@@ -10,6 +10,13 @@ const CARET = 0x5e;
 const DASH = 0x2d;
 const BACKSLASH = 0x5c;
 
+/** What `tr` makes of each code below 256, and of the others that it has met. */
+export interface Translation {
+  readonly targets: Selector;
+  readonly bytes: Int32Array;
+  readonly others: Map<number, number>;
+}
+
 /** A list of characters as `tr`, `delete`, `squeeze` and `count` take it, such as "a-z_" or "^0-9". */
 export class Selector {
   /** The length of the list with its ranges spelled out. */
@@ -21,8 +28,8 @@ export class Selector {
   /** One for each byte that it has. */
   readonly byteMembers: Uint8Array = new Uint8Array(256);
 
-  /** What the last bytewise `tr` or `delete` with this list made of each byte, and its second list. */
-  lastTable: { readonly targets: Selector | null; readonly table: Int16Array } | null = null;
+  /** Of the last `tr` with this as its first list. */
+  lastTranslation: Translation | null = null;
 
   constructor(
     codes: readonly number[],
@@ -41,6 +48,11 @@ export class Selector {
       this.size += high - low + 1;
     }
     for (let byte = 0; byte < 256; byte++) this.byteMembers[byte] = Number(this.has(byte));
+  }
+
+  /** Whether one of its ranges takes in codes that are no characters in Unicode. */
+  get spansSurrogates(): boolean {
+    return this.ranges.some(({ low, high }) => low < 0xd800 && high > 0xdfff);
   }
 
   has(code: number): boolean {

@@ -1,16 +1,18 @@
-import { countByte, mapBytes, squeezeBytes } from "../../encoding/bulk.ts";
-import type { Encoding } from "../../encoding/encoding.ts";
+import { countByte, countMembers, dropMembers, mapBytes, squeezeBytes } from "../../encoding/bulk.ts";
+import { type Encoding, UTF_8 } from "../../encoding/encoding.ts";
 import { Pieces } from "../../encoding/pieces.ts";
-import { type ByteString, bytesFromBuffer, scratchBuffer, loadScratch } from "../../encoding/text.ts";
+import { type ByteString, bytesFromBuffer, copyBytes, scratchBuffer, sizeOf } from "../../encoding/text.ts";
+import { utf8LengthFor, writeUtf8 } from "../../encoding/utf8.ts";
 import { arityError } from "../../object/errors.ts";
-import { commonEncoding, RString } from "../../object/string.ts";
+import { commonEncoding, RString, utf8String } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import * as param from "../../vm/parameters.ts";
 import { codePointAt } from "./characters.ts";
 import { stringClass, transformer, withStrings } from "./class.ts";
-import { intersection, plainListOf, type Selector, selectorOf } from "./selector.ts";
+import { intersection, plainListOf, type Selector, selectorOf, type Translation } from "./selector.ts";
 
 const DELETE = -1;
+const LONGEST_BUFFERED = 1 << 22;
 const CARET = 0x5e;
 
 /**
@@ -62,22 +64,41 @@ function counterpart(code: number, sources: Selector, targets: Selector | null):
   return targets === null ? DELETE : targets.at(sources.negated ? targets.size : sources.positionOf(code));
 }
 
-/** The usual case of `tr` and `delete`, without a call for each byte. */
-function rewriteByTable(string: RString, sources: Selector, targets: Selector | null): ByteString {
-  if (sources.lastTable?.targets !== targets) {
-    const table = new Int16Array(256);
-    for (let byte = 0; byte < 256; byte++) table[byte] = counterpart(byte, sources, targets);
-    sources.lastTable = { targets, table };
+/** The usual case of `tr`, without a call for each byte. */
+function rewriteByTable(string: RString, sources: Selector, targets: Selector): ByteString {
+  return mapBytes(string.bytes, translationOf(sources, targets).bytes);
+}
+
+function translationOf(sources: Selector, targets: Selector): Translation {
+  if (sources.lastTranslation?.targets !== targets) {
+    const bytes = Int32Array.from({ length: 256 }, (_, byte) => counterpart(byte, sources, targets));
+    sources.lastTranslation = { targets, bytes, others: new Map() };
   }
-  const { table } = sources.lastTable;
-  if (targets !== null) return mapBytes(string.bytes, table);
-  const buffer = loadScratch(string.bytes);
+  return sources.lastTranslation;
+}
+
+/** `tr` where all three Strings are ASCII or valid UTF-8. */
+function rewriteUtf8(string: RString, sources: Selector, targets: Selector): RString {
+  const { bytes: table, others } = translationOf(sources, targets);
+  const { bytes } = string;
+  const size = sizeOf(bytes);
+  // The bytes wait beyond all that they can grow to.
+  const buffer = scratchBuffer(5 * size);
+  copyBytes(bytes, buffer, 4 * size);
   let length = 0;
-  for (let offset = 0, end = string.byteLength; offset < end; offset++) {
-    const byte = buffer[offset];
-    if (table[byte] !== DELETE) buffer[length++] = byte;
+  for (let offset = 4 * size; offset < 5 * size;) {
+    let code = buffer[offset++];
+    if (code >= 0x80) {
+      const more = utf8LengthFor(code) - 1;
+      code &= 0x3f >> more;
+      for (let i = 0; i < more; i++) code = (code << 6) | (buffer[offset++] & 0x3f);
+    }
+    let mapped = code < 256 ? table[code] : others.get(code);
+    if (mapped === undefined) others.set(code, (mapped = counterpart(code, sources, targets)));
+    if (mapped < 0x80) buffer[length++] = mapped;
+    else length = writeUtf8(mapped, buffer, length);
   }
-  return bytesFromBuffer(buffer, 0, length);
+  return utf8String(bytesFromBuffer(buffer, 0, length), length - string.length);
 }
 
 /** A new String of bytes from which only characters of these lists have gone. */
@@ -101,14 +122,8 @@ function count(string: RString, lists: readonly RString[]): number {
     return countByte(bytes, first.byteAt(0));
   }
   const selector = bytewiseSelector(string, lists);
+  if (selector !== undefined) return countMembers(bytes, selector.byteMembers);
   let total = 0;
-  if (selector !== undefined) {
-    const buffer = loadScratch(bytes);
-    const { byteMembers } = selector;
-    for (let offset = 0, end = string.byteLength; offset < end; offset++)
-      total = (total + byteMembers[buffer[offset]]) | 0;
-    return total;
-  }
   const selects = intersection(string, lists);
   const bytewise = worksOnBytes(string, lists);
   for (let offset = 0; offset < bytes.length; offset += bytewise ? 1 : encoding.charLengthAt(bytes, offset)) {
@@ -119,7 +134,7 @@ function count(string: RString, lists: readonly RString[]): number {
 
 function remove(string: RString, lists: readonly RString[]): RString {
   const selector = bytewiseSelector(string, lists);
-  if (selector !== undefined) return reduced(string, rewriteByTable(string, selector, null), lists);
+  if (selector !== undefined) return reduced(string, dropMembers(string.bytes, selector.byteMembers), lists);
   const selects = intersection(string, lists);
   return rewrite(string, string.encoding, worksOnBytes(string, lists), (code) => (selects(code) ? DELETE : code));
 }
@@ -127,10 +142,12 @@ function remove(string: RString, lists: readonly RString[]): RString {
 function translate(string: RString, from: RString, to: RString, squeezes: boolean): RString {
   if (string.byteLength === 0) return string.copy();
   if (to.byteLength === 0) return remove(string, [from]);
-  if (squeezes || !string.isUtf8 || !from.isAscii || !to.isAscii) return translateAnyhow(string, from, to, squeezes);
+  if (squeezes || !string.isUtf8 || !from.isUtf8 || !to.isUtf8) return translateAnyhow(string, from, to, squeezes);
   const sources = selectorOf(from);
-  if (sources.negated && !string.isAscii) return translateAnyhow(string, from, to, squeezes);
-  return string.withAsciiChanged(rewriteByTable(string, sources, plainListOf(to)));
+  if (from.isAscii && to.isAscii && (string.isAscii || !sources.negated))
+    return string.withAsciiChanged(rewriteByTable(string, sources, plainListOf(to)));
+  const isPlain = string.encoding === UTF_8 && string.byteLength < LONGEST_BUFFERED && !plainListOf(to).spansSurrogates;
+  return isPlain ? rewriteUtf8(string, sources, plainListOf(to)) : translateAnyhow(string, from, to, squeezes);
 }
 
 function translateAnyhow(string: RString, from: RString, to: RString, squeezes: boolean): RString {

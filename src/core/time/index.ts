@@ -1,7 +1,7 @@
 import { digitsOf } from "../../encoding/digits.ts";
 import { wallClock } from "../../host/calendar-time.ts";
 import { checkFrozen, argumentError } from "../../object/errors.ts";
-import { add, divide, modulo, multiply, subtract } from "../../object/integer.ts";
+import { add, multiply, subtract } from "../../object/integer.ts";
 import type { RClass } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
 import { RString, asciiBytes, asciiString } from "../../object/string.ts";
@@ -13,7 +13,7 @@ import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { divideExact, multiplyExact, addExact } from "../rational/exact.ts";
 import { exact } from "./arithmetic.ts";
-import { type CivilDate, DAY, civilFromDays, daysFromCivil } from "./calendar.ts";
+import { type CivilDate, DAY, daysFromCivil } from "./calendar.ts";
 import "./parse.ts";
 import { DAY_NAMES, type Moment, fractionDigits, strftime } from "./strftime.ts";
 import {
@@ -21,6 +21,8 @@ import {
   Mode,
   type Time,
   currentTime,
+  dateAt,
+  secondOfDayAt,
   hasZoneObject,
   initialized,
   localZone,
@@ -88,7 +90,7 @@ primitives.method("local_to_utc", [param.integer, param.value], (_, wall, prefer
 );
 
 function dateOf(self: Time): CivilDate {
-  return civilFromDays(divide(wallSeconds(self), DAY));
+  return dateAt(wallSeconds(self));
 }
 
 time.method("year", [], (self) => dateOf(self).year);
@@ -96,9 +98,9 @@ time.method(["mon", "month"], [], (self) => dateOf(self).month);
 time.method(["mday", "day"], [], (self) => dateOf(self).day);
 time.method("wday", [], (self) => dateOf(self).weekday);
 time.method("yday", [], (self) => dateOf(self).yearDay);
-time.method("hour", [], (self) => divide(modulo(wallSeconds(self), DAY), 3600));
-time.method("min", [], (self) => divide(modulo(wallSeconds(self), 3600), 60));
-time.method("sec", [], (self) => modulo(wallSeconds(self), 60));
+time.method("hour", [], (self) => (secondOfDayAt(wallSeconds(self)) / 3600) | 0);
+time.method("min", [], (self) => ((secondOfDayAt(wallSeconds(self)) / 60) | 0) % 60);
+time.method("sec", [], (self) => secondOfDayAt(wallSeconds(self)) % 60);
 DAY_NAMES.forEach((name, index) => time.method(`${name.toLowerCase()}?`, [], (self) => dateOf(self).weekday === index));
 
 time.method(["utc_offset", "gmt_offset", "gmtoff"], [], offsetOf);

@@ -10,6 +10,20 @@ import { parseInteger } from "../numeric/parse.ts";
 /** Year, month, day, hour, minute, second, the digits after the point, and the zone, of what `Time.new` accepts. */
 function parseTime(string: RString): Value[] {
   const text = string.bytes;
+  const usual = /^(\d{4})-(\d\d)-(\d\d)[ T](\d\d):(\d\d):(\d\d)(?: ?(Z|UTC|[-+][\d:]+))?$/.exec(text);
+  if (usual !== null) {
+    const field = (index: number): Value => parseInteger(usual[index], 10, false);
+    return [
+      field(1),
+      field(2),
+      field(3),
+      field(4),
+      field(5),
+      field(6),
+      null,
+      usual[7] ? string.derive(usual[7]) : null,
+    ];
+  }
   let index = 0;
   const take = (pattern: RegExp): string => {
     const [found] = pattern.exec(text.slice(index)) ?? [""];
@@ -61,8 +75,9 @@ function parseOffset(text: string): Value {
   if (military >= 0) return (military - 12) * 3600;
   const match = /^([+-])(\d\d)(?:(:?)([0-5]\d)(?:\3([0-5]\d))?)?$/.exec(text);
   if (match === null) return null;
-  const [, sign, hours, , minutes = 0, seconds = 0] = match;
-  return Number(`${sign}1`) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds));
+  const field = (index: number): number => parseInteger(match[index] ?? "", 10, false) as number;
+  const seconds = field(2) * 3600 + field(4) * 60 + field(5);
+  return match[1] === "-" ? 0 - seconds : seconds;
 }
 
 primitives.method("parse_time", [param.string], (_, string) => new RArray(parseTime(string)));

@@ -26,7 +26,7 @@ export const DAY_NAMES = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday"
 export const MONTH_NAMES =
   "January February March April May June July August September October November December".split(" ");
 
-const COMPOSITES: Readonly<Record<string, string | undefined>> = {
+export const COMPOSITES: Readonly<Record<string, string | undefined>> = {
   c: "%a %b %e %H:%M:%S %Y",
   D: "%m/%d/%y",
   x: "%m/%d/%y",

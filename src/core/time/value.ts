@@ -19,7 +19,7 @@ import {
   simplify,
   subtractExact,
 } from "../rational/exact.ts";
-import { DAY, civilFromDays } from "./calendar.ts";
+import { type CivilDate, DAY, civilFromDays } from "./calendar.ts";
 import type { Moment } from "./strftime.ts";
 import { SECONDS_PER_ERA, type Zone, zoneFromFile, zoneFromRule } from "./zone.ts";
 
@@ -152,14 +152,32 @@ function wallNanoseconds(self: Time, wall: Integer): Exact {
   return simplify(multiplyExact(subtractExact(addExact(secondsOf(self), self.s3!), wall), BILLION));
 }
 
+/** Small enough that floating-point division by a day rounds to the right one. */
+function isModest(seconds: Integer): seconds is number {
+  return typeof seconds === "number" && Math.abs(seconds) < 1e14;
+}
+
+let recentDay: Integer = 0;
+let recentDate: CivilDate | null = null;
+
+/** A program mostly asks for several fields of one day in turn. */
+export function dateAt(wall: Integer): CivilDate {
+  const day = isModest(wall) ? Math.floor(wall / DAY) : divide(wall, DAY);
+  return day === recentDay && recentDate !== null ? recentDate : (recentDate = civilFromDays((recentDay = day)));
+}
+
+export function secondOfDayAt(wall: Integer): number {
+  return isModest(wall) ? (wall - Math.floor(wall / DAY) * DAY) | 0 : (modulo(wall, DAY) as number);
+}
+
 export function momentOf(self: Time, zoneName?: string): Moment {
   const wall = wallSeconds(self);
   return {
-    date: civilFromDays(divide(wall, DAY)),
-    secondOfDay: modulo(wall, DAY) as number,
+    date: dateAt(wall),
+    secondOfDay: secondOfDayAt(wall),
     nanoseconds: typeof self.s3 === "object" ? wallNanoseconds(self, wall) : self.s1,
     epochSeconds: self.s0,
-    offset: roundExact(self.s3!, "up") as number,
+    offset: typeof self.s3 === "number" ? self.s3 : (roundExact(self.s3!, "up") as number),
     isUtc: self.s2 === Mode.Utc,
     zoneName: zoneName ?? (self.s4 instanceof RSymbol ? self.s4.name : ""),
   };

@@ -7,12 +7,16 @@ import { RString } from "../../object/string.ts";
 import type { Integer } from "../../object/value.ts";
 import { defineExtension } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
+import { FULL_FORMAT, strptime } from "./strptime.ts";
 
-// Date is written in Ruby, under lib. This lends it Time's formatter.
+// Date is written in Ruby, under lib. This lends it Time's formatter, and reads formats.
 
 const { integer, long, string, value } = param;
 
 defineExtension("date_core", (library) => {
+  library
+    .class("Date")
+    .privateSingletonMethod("read_format", [string, string], (_, text, format) => strptime(text, format));
   library
     .class("Date")
     .privateMethod(
@@ -31,7 +35,7 @@ defineExtension("date_core", (library) => {
           offset,
           isUtc: false,
           zoneName: zone.bytes,
-          extra: { Q: milliseconds, "+": "%a %b %e %H:%M:%S %Z %Y" },
+          extra: { Q: milliseconds, "+": FULL_FORMAT },
         });
         return new RString(text, format.encoding);
       },

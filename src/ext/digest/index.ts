@@ -1,4 +1,4 @@
-import { createDigest, type Digest } from "../../host/crypto/digest.ts";
+import { createKnownDigest, type Digest } from "../../host/crypto/digest.ts";
 import { RBasic } from "../../object/basic.ts";
 import { typeName } from "../../object/describe.ts";
 import { checkFrozen, typeError } from "../../object/errors.ts";
@@ -33,7 +33,7 @@ class RDigest extends RBasic {
   }
 
   get digest(): Digest {
-    return (this.running ??= createDigest(this.algorithm[1]));
+    return (this.running ??= createKnownDigest(this.algorithm[1]));
   }
 }
 

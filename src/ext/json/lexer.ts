@@ -1,5 +1,6 @@
 import { EXACT_DIGITS, POWERS_OF_TEN, decimalValue } from "../../core/numeric/decimal-value.ts";
 import { integerFromDigits } from "../../core/numeric/parse.ts";
+import { hexDigit } from "../../encoding/ctype.ts";
 import { UTF_8 } from "../../encoding/encoding.ts";
 import { type ByteString, bytesFromBuffer, copyBytes, sizeOf, sliceOf } from "../../encoding/text.ts";
 import { writeUtf8 } from "../../encoding/utf8.ts";
@@ -39,11 +40,6 @@ function unescaped(letter: number): number {
   if (letter === QUOTE || letter === BACKSLASH || letter === SLASH) return letter;
   if (letter === 0x6e) return 0x0a;
   return letter === 0x74 ? 0x09 : letter === 0x72 ? 0x0d : letter === 0x62 ? 0x08 : letter === 0x66 ? 0x0c : 0;
-}
-
-function hexDigit(byte: number): number {
-  const letter = byte | 0x20;
-  return isDigit(byte) ? byte - ZERO : letter >= 0x61 && letter <= 0x66 ? letter - 0x57 : -1;
 }
 
 /** Negative unless `\uXXXX` is there. */

@@ -1,5 +1,5 @@
 import type { Hash } from "node:crypto";
-import type { ByteString } from "../../encoding/text.ts";
+import { type ByteString, isAscii } from "../../encoding/text.ts";
 import { fromBuffer, nodeCrypto, toBuffer } from "./node-crypto.ts";
 
 /** A running message digest over byte strings. */
@@ -18,9 +18,40 @@ function wrap(hash: Hash): Digest {
   };
 }
 
-/** `algorithm` is OpenSSL's name. */
+const MOST_HELD = 4096;
+
+/** Holds a short message back, since Node digests one in a single call far sooner than it makes a Hash. */
+class LazyDigest implements Digest {
+  private running: Digest | null = null;
+
+  constructor(
+    private readonly algorithm: string,
+    private held: ByteString,
+  ) {}
+
+  update(bytes: ByteString): void {
+    if (this.running === null && this.held.length + bytes.length <= MOST_HELD) this.held += bytes;
+    else (this.running ??= wrap(nodeCrypto().createHash(this.algorithm).update(this.held, "latin1"))).update(bytes);
+  }
+
+  copy(): Digest {
+    return this.running?.copy() ?? new LazyDigest(this.algorithm, this.held);
+  }
+
+  finish(): ByteString {
+    const { held } = this;
+    return this.running?.finish() ?? nodeCrypto().hash(this.algorithm, isAscii(held) ? held : toBuffer(held), "binary");
+  }
+}
+
+/** `algorithm` is OpenSSL's name. It throws for one that Node lacks. */
 export function createDigest(algorithm: string): Digest {
   return wrap(nodeCrypto().createHash(algorithm));
+}
+
+/** The same for an algorithm that Node is known to have. */
+export function createKnownDigest(algorithm: string): Digest {
+  return new LazyDigest(algorithm, "");
 }
 
 function nest(inner: Digest, outer: Digest): Digest {

@@ -1,5 +1,8 @@
 # What the fast paths know of their results must be what a fresh look at the bytes says. ARGV[0] gives more rounds.
+require "cgi/escape"
+require "digest"
 require "erb"
+require "time"
 require "zlib"
 
 RANDOM = Random.new(5)
@@ -45,6 +48,18 @@ CASES = {
   delete: -> { [valid.delete(list), valid.squeeze(list), valid(300).count(pick([" ", "a", "\0", list]))] },
   escape: -> { [ERB::Util.h(text), ERB::Util.u(text)] },
   small: -> { [text(2).reverse, text(2).to_i, text(2) <=> text(2), text(1).to_sym.to_s, text(2).capitalize] },
+  accents: -> { (valid + "é").tr(pick(["é東", "^a-z", "a-z😀", "à-ÿ"]), pick(["e", "ö京", "A-Z"])) },
+  reverse: -> { [text(30).b.reverse, (text(1) * pick([0, 3, 700])).sum, text(1).center(pick([5, 300, 900])).sum] },
+  fold: -> { pick(["Straße", "ÉCOLE", "ΟΔΟΣ", "ǰ", "Ÿ", "ﬁ", "İı", "Жук", "µ", "ẞ"]).downcase(:fold) },
+  parse: -> { pick(["12", "007", "-3.5", "-", "ff", "1_0", "0", "", "-.5", "9" * 10, "1:"]).then { [it.to_i, it.hex, it.to_i(2), it.to_f, Integer(it, exception: false)] } },
+  unescape: -> { (valid(2) + pick(["%C3%A9+", "%4", "%zz", "%ff", "&amp;lt;", "&#233;&#X1f600;&#9999999;", "&#39;&apos;"])).then { [CGI.unescape(it), CGI.unescapeURIComponent(it), CGI.unescapeHTML(it)] } },
+  digest: -> { text(pick([2, 900])).then { [Digest::MD5.hexdigest(it), (Digest::SHA1.new << it).dup.update(it).hexdigest, Zlib.crc32(it, 7), [it, it].pack("m0a3")] } },
+  dates: lambda {
+    time = Time.at(RANDOM.rand(-2**31..2**33), 120, :millisecond, in: pick(["UTC", "+05:30", "-11:00"]))
+    layout = pick(["%F", "%FT%T%:z", "%F %T.%L %Z", "%F %T %z", "%d/%b/%Y:%H:%M:%S %z", "%y%m%d %l%p", "%C%y-%j", "%A %B %e %G-%V", "%Q", "%c%n%%"])
+    written = pick([time.strftime(layout), time.strftime(layout).sub(/\d/, "9"), "#{time.strftime(layout)} x", time.strftime(layout).chop])
+    [Date._strptime(written, layout)&.sort, (Date._parse(time.strftime(layout)).sort if layout.start_with?("%F")), time.to_date.to_s, time.yday, time.min]
+  },
   format: -> { format("#{field("s")}|#{field("d")}|#{field(".#{RANDOM.rand(5)}f")}#{pick(["", "é"])}", valid(2), integer, float) },
   named: -> { format("%<a>5s %{b} %<c>.1f", a: text(1), b: pick([:name, 4, 2.5]), c: pick([float, 3])) },
   numbers: -> { [float.to_s, integer.to_s] },

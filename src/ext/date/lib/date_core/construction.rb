@@ -40,8 +40,11 @@ class Date
     add_fraction(day % 1) unless day.is_a?(Integer)
   end
 
+  # `civil` does not run a subclass's `initialize`.
+  private alias_method :initialize_civil, :initialize
+
   class << self
-    def civil(*args) = allocate.tap { |date| Date.instance_method(:initialize).bind_call(date, *args) }
+    def civil(*args) = allocate.tap { |date| date.__send__(:initialize_civil, *args) }
 
     def jd(jd = 0, start = ITALY)
       date = on_day(Arguments.whole(jd, "jd"), Arguments.start(start))

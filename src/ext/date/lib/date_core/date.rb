@@ -200,6 +200,6 @@ end
 
 class Time
   def to_time = self
-  def to_date = Date.civil(year, month, day, Date::GREGORIAN).italy
+  def to_date = Date.jd(Date.new(year, month, day, Date::GREGORIAN).jd)
   def to_datetime = DateTime.civil(year, month, day, hour, min, [sec, 59].min + subsec, Rational(utc_offset, 86_400), Date::GREGORIAN).italy
 end

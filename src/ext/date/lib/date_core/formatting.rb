@@ -8,8 +8,8 @@ class Date
 
   def strftime(format = "%F".encode(Encoding::US_ASCII)) = expand(format)
 
-  def to_s = formatted("%F")
-  def iso8601 = formatted("%F")
+  def to_s = calendar_date
+  def iso8601 = calendar_date
   alias xmlschema iso8601
   def rfc3339 = formatted("%FT%T%:z")
   def rfc2822 = formatted("%a, %-d %b %Y %T %z")
@@ -32,6 +32,8 @@ class Date
   protected def formatted(format) = expand(format).force_encoding(Encoding::US_ASCII)
 
   private
+
+  def calendar_date = format(@year < 0 ? "%05d-%02d-%02d" : "%04d-%02d-%02d", @year, @month, @day).force_encoding(Encoding::US_ASCII)
 
   def expand(format)
     epoch = (@jd - Calendar::UNIX_EPOCH) * Calendar::DAY + @seconds - @offset

@@ -5,8 +5,7 @@ class Date
   autoload :Zones, "date_core/zones"
   autoload :FreeForm, "date_core/free_form"
   autoload :StandardForms, "date_core/standard_forms"
-  autoload :Strptime, "date_core/strptime"
-  private_constant :Zones, :FreeForm, :StandardForms, :Strptime
+  private_constant :Zones, :FreeForm, :StandardForms
 
   # Makes a date from the parts that a parser found, taking any leading ones that are missing from today.
   module Fragments
@@ -32,7 +31,7 @@ class Date
         days, seconds = (parts[:seconds] + (parts[:offset] || 0)).divmod(Calendar::DAY)
         return [Calendar::UNIX_EPOCH + days, seconds]
       end
-      hour, minute, second = TIME.map { |name| parts[name] || 0 }
+      hour, minute, second = parts[:hour] || 0, parts[:min] || 0, parts[:sec] || 0
       seconds = hour * 3600 + minute * 60 + [second, 59].min
       raise Error, "invalid date" if with_time && (minute > 59 || second > 60 || seconds > Calendar::DAY)
 
@@ -40,6 +39,9 @@ class Date
     end
 
     def day(parts, start, with_time)
+      year, mon, mday = parts[:year], parts[:mon], parts[:mday]
+      return Calendar.civil_day(year, mon, mday, start) if year && mon && mday
+
       parts = { wday: parts[:cwday] % 7 }.merge(parts) if parts[:cwday] && (parts[:wnum0] || parts[:wnum1])
       parts = { cwday: (parts[:wday] - 1) % 7 + 1 }.merge(parts) if parts[:wday] && parts[:cweek]
       scheme, least = SCHEMES.max_by { |_, fields| fields.count { |name, _| parts[name] } }
@@ -61,13 +63,21 @@ class Date
   private_constant :Fragments
 
   class << self
-    def _parse(string, complete = true, limit: 128) = FreeForm.new(limited(string, limit)).parse(complete)
+    def _parse(string, complete = true, limit: 128)
+      string = limited(string, limit)
+      usual_parts(string) || FreeForm.new(string).parse(complete)
+    end
 
     def parse(string = "-4712-01-01", complete = true, start = ITALY, limit: 128)
       from_parts(_parse(string, complete, limit:), start)
     end
 
-    def _strptime(string, format = "%F") = Strptime.new(text(string)).parse(text(format))
+    def _strptime(string, format = "%F")
+      parts = read_format(text(string), text(format))
+      parts[:offset] = Zones.offset(parts[:zone]) if parts&.key?(:zone)
+      parts
+    end
+
     def strptime(string = "-4712-01-01", format = "%F", start = ITALY) = from_parts(_strptime(string, format), start)
 
     { iso8601: :iso8601, rfc3339: :rfc3339, xmlschema: :xmlschema, rfc2822: :rfc2822, rfc822: :rfc2822,
@@ -81,8 +91,21 @@ class Date
 
     private
 
+    # What FreeForm would make of the form that most dates have.
+    def usual_parts(string)
+      return unless (match = /\A(\d{4})-(\d\d)-(\d\d)(?:[ T](\d\d):(\d\d):(\d\d)(?:\.(\d+))?(?: ?(Z|UTC|[-+]\d\d:?\d\d))?)?\z/.match(string))
+      return { year: match[1].to_i, mon: match[2].to_i, mday: match[3].to_i } unless match[4]
+
+      parts = { hour: match[4].to_i, min: match[5].to_i, sec: match[6].to_i }
+      parts[:sec_fraction] = Rational(match[7].to_i, 10**match[7].size) if match[7]
+      parts[:zone] = match[8] if match[8]
+      parts[:year], parts[:mon], parts[:mday] = match[1].to_i, match[2].to_i, match[3].to_i
+      parts[:offset] = Zones.offset(match[8]) if match[8]
+      parts
+    end
+
     def text(given)
-      string = String.new(given)
+      string = String === given ? given : String.new(given)
       string.encoding.ascii_compatible? ? string : raise(ArgumentError, "invalid string (not ASCII compatible)")
     end
 

@@ -31,7 +31,12 @@ class Date
 
     module_function
 
-    def iso8601(text) = read(ISO8601, text) { |year| year.size < 4 ? FreeForm.full_year(year.to_i) : year.to_i }
+    def iso8601(text)
+      return { year: $1.to_i, mon: $2.to_i, mday: $3.to_i } if text =~ /\A(\d{4})-(\d\d)-(\d\d)\z/
+
+      read(ISO8601, text) { |year| year.size < 4 ? FreeForm.full_year(year.to_i) : year.to_i }
+    end
+
     def rfc3339(text) = read(RFC3339, text) { |year| year.to_i }
     def xmlschema(text) = read(XMLSCHEMA, text) { |year| year.to_i }
     def httpdate(text) = read(HTTPDATE, text) { |year| year.size < 4 ? FreeForm.full_year(year.to_i) : year.to_i }

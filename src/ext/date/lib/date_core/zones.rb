@@ -17,6 +17,9 @@ class Date
 
     # In seconds, or nil if the zone is unknown.
     def self.offset(zone)
+      return 0 if zone == "Z" || zone == "UTC"
+      return ($2.to_i * 3600 + $3.to_i * 60) * ($1 == "-" ? -1 : 1) if zone =~ /\A([-+])([01]\d):?([0-5]\d)\z/
+
       name = zone.downcase.split.join(" ")
       summer = name.end_with?(" daylight time", " dst") ? 3600 : 0
       name = name.sub(/ (?:standard time|daylight time|dst)\z/, "")
