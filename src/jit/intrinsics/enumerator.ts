@@ -17,6 +17,8 @@ interface Origin {
   readonly name: string;
   readonly argumentCount: number;
   readonly receivers: readonly Shape[];
+  /** The receiver's own, if that is an enumerator too. */
+  readonly inner: Origin | undefined;
 }
 
 const origins = new WeakMap<Val, Origin>();
@@ -30,7 +32,7 @@ function creating(isSized: boolean): Intrinsic {
     if (name === null || !receivers?.length || keywords.keys.length > 0 || (isSized && sizer === null))
       return undefined;
     if (receivers.some(({ klass }) => klass.inherits(classNamed("Enumerator::Lazy")))) return undefined;
-    const origin = { name: name.name, argumentCount: args.length, receivers };
+    const origin = { name: name.name, argumentCount: args.length, receivers, inner: origins.get(receiver) };
     if (block === b.nil) return construct(b, origin, receiver, args, sizer);
     callBuiltin();
     const [made] = b.peek(1);
@@ -55,13 +57,14 @@ const run: Intrinsic = (b, call) => {
   const [enumerator] = call.args;
   const origin = origins.get(enumerator);
   if (origin === undefined || b.cautious || !is(b.typeOf(call.block), Tag.Object)) return undefined;
-  const { name, argumentCount, receivers } = origin;
+  const { name, argumentCount, receivers, inner } = origin;
   const site = new CallSite({ name, argc: argumentCount, flags: CallFlag.FCALL, keywords: [] }, null);
   if (receivers.some((shape) => site.targetFor(shape).method?.body.usesCell ?? true)) return undefined;
   const { js } = enumerator;
   b.guard(`${js}.method === ${b.ref(name)} && ${js}.args.length === ${argumentCount} && ${js}.keywords === undefined`);
   const receiver = b.value(`${js}.receiver`);
   guardShapes(b, receiver, receivers);
+  if (inner !== undefined) origins.set(receiver, inner);
   const args = Array.from({ length: argumentCount }, (_, index) => b.value(`${js}.args[${index}]`));
   compileCall(b, newCall(site, receiver, plainArguments(args, call.block), call.operandCount));
   return DONE;
