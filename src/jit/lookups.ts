@@ -1,13 +1,13 @@
 import { CallFlag, type InstructionOf } from "../bytecode/instruction.ts";
 import { constantAssumption } from "../object/constant-entry.ts";
-import type { ClassVariable, RModule } from "../object/module.ts";
+import { type ClassVariable, RModule } from "../object/module.ts";
 import { Refinement } from "../object/refinement.ts";
 import type { Shape } from "../object/shape.ts";
 import { symbol } from "../object/symbol.ts";
 import { CallSite } from "../vm/call-site.ts";
 import { classVariableBase, classVariableHolders } from "../vm/class-variables.ts";
 import type { MethodContext } from "../vm/code.ts";
-import { findConstant, lexicalTables } from "../vm/constants.ts";
+import { firstEntry, lexicalTables, scopedTables } from "../vm/constants.ts";
 import { superMethod } from "../vm/dispatch.ts";
 import { globalNamed } from "../vm/globals.ts";
 import { NativeMethod } from "../vm/native-method.ts";
@@ -17,7 +17,7 @@ import { compileCall, newCall, plainArguments } from "./calls.ts";
 import { shapeExpression, testTags } from "./guards.ts";
 import { homeBlock, homePlace } from "./locals.ts";
 import { Tag, tagged } from "./types.ts";
-import type { Val } from "./values.ts";
+import { Constant, type Val } from "./values.ts";
 
 // The instructions that search for a name: class variables, missing constants and `defined?`.
 
@@ -96,15 +96,22 @@ function askShape<T extends object>(
   return answer;
 }
 
+function hasConstant(b: Builder, tables: readonly RModule[], name: string, isScoped: boolean): Val | undefined {
+  if (tables.some(({ constants }) => constants.get(name)?.pending)) return undefined;
+  b.assume(constantAssumption(name));
+  const entry = firstEntry(tables, name);
+  return b.constant(entry === undefined || (isScoped && entry.isPrivate) ? null : true);
+}
+
 export function testDefined(b: Builder, { kind, name }: InstructionOf<"defined">, [operand]: Val[]): Val | undefined {
   const { code, self } = b.activation;
   switch (kind) {
-    case "const": {
-      const tables = lexicalTables(code.scope);
-      if (tables.some(({ constants }) => constants.get(name)?.pending)) return undefined;
-      b.assume(constantAssumption(name));
-      return b.constant(findConstant(tables, name) === null ? null : true);
-    }
+    case "const":
+      return hasConstant(b, lexicalTables(code.scope), name, false);
+    case "const_from":
+      return operand instanceof Constant && operand.value instanceof RModule
+        ? hasConstant(b, scopedTables(operand.value), name, true)
+        : undefined;
     case "cvar":
       return holderOf(b, name) && b.constant(true);
     case "gvar": {

@@ -1,6 +1,6 @@
 import { type ConstantEntry, invalidateConstant } from "./constant-entry.ts";
 import type { MethodRow } from "./method-entry.ts";
-import { type ClassVariable, RClass, type RModule } from "./module.ts";
+import { type ClassVariable, RClass, RModule } from "./module.ts";
 import { deleteVariable, writeVariable } from "./object.ts";
 import { Refinement } from "./refinement.ts";
 import type { Value } from "./value.ts";
@@ -61,6 +61,7 @@ export function applyChange(change: ClassChange): void {
       change.target.superclass = change.superclass;
       change.target.lineage = [...change.superclass.lineage, change.target];
       change.target.allocator = change.target.isSingleton ? null : change.superclass.allocator;
+      if (isObjectSingleton(change.target)) keepYoung(change.target);
       change.superclass.addHeir(target);
       if (target.cachedAncestors !== null) ancestorsChanged(target, change.superclass.ancestors);
       break;
@@ -88,6 +89,7 @@ function update<T>(table: Map<string, T>, name: string, value: T | undefined): v
 
 /** Visits the classes that may have cached something: those whose ancestors have been asked for. */
 function forEachDescendant(module: RModule, visit: (descendant: RClass) => void): void {
+  if (!isObjectSingleton(module)) adoptYoung();
   const work = [module];
   for (let next = work.pop(); next !== undefined; next = work.pop()) {
     if (next instanceof RClass) {
@@ -131,6 +133,7 @@ function ancestorsChanged(target: RModule, added: readonly RModule[]): void {
 
 /** A module's new ancestors also reach everything that already has the module in its chain. */
 function mixIn(target: RModule, module: RModule, side: "include" | "prepend"): void {
+  if (!(target instanceof RClass)) adoptYoung();
   const holders = target instanceof RClass ? [target] : [target, ...target.liveHeirs()];
   const front = target.chain[0];
   for (const holder of holders) {
@@ -157,4 +160,46 @@ function splice(holder: RModule, module: RModule, start: number, end: number, in
     }
   }
   holder.chain = chain;
+}
+
+// An heir is held by a WeakRef, which keeps it through every young collection. Most objects with a singleton class,
+// such as OpenStructs, die sooner than that. So their classes are adopted only if some module changes while they are
+// young, or if they are still in use afterwards.
+
+const MAX_YOUNG_SINGLETONS = 16;
+
+function isObjectSingleton(module: RModule): boolean {
+  return module instanceof RClass && module.isSingleton && !(module.attached instanceof RModule);
+}
+
+function keepYoung(singleton: RClass): void {
+  if (world.youngSingletons.length === MAX_YOUNG_SINGLETONS) world.youngSingletons.splice(0).forEach(putToSleep);
+  singleton.isAdopted = false;
+  world.youngSingletons.push(singleton);
+}
+
+function adoptYoung(): void {
+  if (world.youngSingletons.length > 0) world.youngSingletons.splice(0).forEach(adopt);
+}
+
+function adopt(singleton: RClass): void {
+  singleton.isAdopted = true;
+  singleton.superclass!.addHeir(singleton);
+  for (const member of singleton.chain) if (member !== singleton) member.addHeir(singleton);
+}
+
+function putToSleep(singleton: RClass): void {
+  singleton.lookups.forEach((stale) => stale.invalidate());
+  singleton.lookups.clear();
+  singleton.cachedAncestors = null;
+  singleton.wake = wake;
+}
+
+/** Its modules may have gained ancestors meanwhile. */
+function wake(singleton: RClass): void {
+  singleton.wake = null;
+  for (const member of singleton.chain) {
+    if (member !== singleton) splice(singleton, member, singleton.chain.indexOf(member), singleton.chain.length, true);
+  }
+  adopt(singleton);
 }

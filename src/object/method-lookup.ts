@@ -20,7 +20,11 @@ export function lookup(klass: RClass, name: string): Lookup {
   const bin = binOfName(name, klass.id);
   const known = world.recentLookups[bin];
   const isRight = known !== null && known.classId === klass.id && known.subject === name && known.valid;
-  return isRight ? known : (world.recentLookups[bin] = lookUpInClass(klass, name));
+  if (isRight) return known;
+  const found = lookUpInClass(klass, name);
+  // The table would keep a short-lived singleton class alive.
+  if (klass.isAdopted) world.recentLookups[bin] = found;
+  return found;
 }
 
 function lookUpInClass(klass: RClass, name: string): Lookup {

@@ -79,6 +79,7 @@ export class RModule extends RBasic {
   }
 
   addHeir(heir: RModule): void {
+    if (heir instanceof RClass && !heir.isAdopted) return;
     if (world.keepsClasses) this.heirs.push(heir);
     else if (this.heirs.push(new WeakRef(heir)) > 2 * this.heirsAfterSweep + 64) this.liveHeirs();
   }
@@ -102,6 +103,10 @@ export class RClass extends RModule {
   memberLayout: MemberLayout | null = null;
   /** Whether an instance has left a shape that compiled code took for permanent. Others probably will too. */
   isRestless: boolean = false;
+  /** False for a new singleton class, which its ancestors do not list among their heirs yet. */
+  isAdopted: boolean = true;
+  /** Set while it has cached nothing and hears of no change. It must be called before the class is used again. */
+  wake: ((klass: RClass) => void) | null = null;
   readonly lookups: Map<string, Lookup> = new Map();
   readonly rootShapes: Shape[] = [];
 
@@ -110,7 +115,12 @@ export class RClass extends RModule {
   }
 
   override get ancestors(): readonly RModule[] {
-    return (this.cachedAncestors ??= this.chain.concat(this.superclass?.ancestors ?? []));
+    return this.cachedAncestors ?? this.listAncestors();
+  }
+
+  private listAncestors(): readonly RModule[] {
+    this.wake?.(this);
+    return (this.cachedAncestors = this.chain.concat(this.superclass?.ancestors ?? []));
   }
 
   /** Whether this is `other` or a subclass of it. `depth` is the last index of the other's lineage. */

@@ -3,6 +3,7 @@ import type { Lookup } from "./method-lookup.ts";
 import type { RClass } from "./module.ts";
 
 let nextShapeId = 0;
+const SHARED_CODES = 17;
 
 const MAX_REBUILT_VARIABLES = 32;
 
@@ -15,6 +16,8 @@ const MAX_REBUILT_VARIABLES = 32;
  */
 export class Shape {
   readonly id: number = nextShapeId++;
+  /** For hashing. Short-lived classes share a few, so that the caches keep only a few of them alive. */
+  readonly code: number;
   readonly klass: RClass;
   readonly inlineSlots: number;
   readonly frozen: boolean;
@@ -34,6 +37,7 @@ export class Shape {
     count: number = 0,
     indexes: Map<string, number> | null = null,
   ) {
+    this.code = klass.isAdopted ? this.id : this.id % SHARED_CODES;
     this.klass = klass;
     this.inlineSlots = inlineSlots;
     this.frozen = frozen;

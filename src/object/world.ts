@@ -63,6 +63,8 @@ export class World {
   /** Every name that some refinement defines. Other calls need not look for refinements. */
   readonly refinedNames: Set<string> = new Set();
   readonly recentLookups: NameTable<Lookup> = newNameTable();
+  /** The newest singleton classes of objects, which no ancestor has adopted. */
+  youngSingletons: RClass[] = [];
   replicator: Replicator | null = null;
   /** Until a Ractor starts, nobody needs to hear that a module's instance variable has changed. */
   readonly unshared: Assumption = new Assumption("the absence of Ractors");

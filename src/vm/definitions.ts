@@ -34,14 +34,20 @@ export function checkModifiable(module: RModule): void {
   if (module.frozen) throw frozenError(module instanceof RClass && module.isSingleton ? module.attached! : module);
 }
 
+const HOOKS = {
+  added: ["method_added", "singleton_method_added"],
+  removed: ["method_removed", "singleton_method_removed"],
+  undefined: ["method_undefined", "singleton_method_undefined"],
+};
+
 /** Changes a method table as Ruby code does, with the frozen check and the hook. */
 export function* changeMethod(target: RModule, name: string, row: MethodRow | undefined): Task<void> {
   checkModifiable(target);
   changeClass({ kind: "method", target, name, row });
-  const event = row === undefined ? "removed" : row.body === "undefined" ? "undefined" : "added";
+  const hooks = HOOKS[row === undefined ? "removed" : row.body === "undefined" ? "undefined" : "added"];
   const attached = target instanceof RClass ? target.attached : undefined;
-  const [receiver, hook] =
-    attached === undefined ? [target, `method_${event}`] : [attached, `singleton_method_${event}`];
+  const receiver = attached === undefined ? target : attached;
+  const hook = hooks[attached === undefined ? 0 : 1];
   // Numeric has the one builtin hook that does anything.
   if (!hasBuiltin(receiver, hook) || isKindOf(receiver, classes.Numeric)) yield send(receiver, hook, symbol(name));
 }

@@ -14,7 +14,7 @@ import { young } from "../object/young.ts";
 import { callProc } from "./call.ts";
 import { Code, type MethodContext } from "./code.ts";
 import { NativeMethod } from "./native-method.ts";
-import { Closure, type ClosureContext, type RProc, escape } from "./proc.ts";
+import { Closure, type ClosureContext, type RProc, escape, extendContext } from "./proc.ts";
 import { Scope } from "./scope.ts";
 import { vm } from "./state.ts";
 import { raise } from "./unwind.ts";
@@ -76,7 +76,7 @@ export class ProcMethod implements MethodBody {
     this.method = method;
     if (proc instanceof Closure) {
       const code = proc.code;
-      this.context = { ...proc.context, method };
+      this.context = extendContext(proc.context, { method });
       this.signature = code.signature;
       const entry = young<Entry>((self, block, depth, ...slots) => code.entry(this.bind(self), block, depth, ...slots));
       const isOwner = vm.isolation?.ownerTest(proc) ?? null;

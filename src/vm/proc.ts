@@ -42,6 +42,19 @@ export interface ClosureContext {
   readonly cell?: Cell;
   /** A Ractor's block or a shareable Proc, which shows the variables around it to no `eval` or binding. */
   readonly isIsolated?: boolean;
+  /** The Proc that `Ractor.shareable_proc` made with this context. Its copies are not shareable. */
+  shareable?: Closure;
+}
+
+/** V8 leaves its optimized code for an object spread that adds a property. */
+export function extendContext(base: ClosureContext | null, added: ClosureContext): ClosureContext {
+  if (base === null) return added;
+  return {
+    scope: added.scope ?? base.scope,
+    method: added.method ?? base.method,
+    cell: added.cell ?? base.cell,
+    isIsolated: added.isIsolated ?? base.isIsolated,
+  };
 }
 
 /** A block written in Ruby. */
@@ -73,8 +86,7 @@ export class Closure {
 
   /** A copy with another `self` and more context, as `instance_exec` needs. */
   rebind(self: Value, context: ClosureContext, isLambda: boolean = this.isLambda): Closure {
-    const merged = this.context === null ? context : { ...this.context, ...context };
-    const copy = new Closure(this.code, this.env, self, isLambda, merged);
+    const copy = new Closure(this.code, this.env, self, isLambda, extendContext(this.context, context));
     copy.escaped = this.escaped;
     return copy;
   }

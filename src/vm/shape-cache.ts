@@ -14,5 +14,5 @@ export function newShapeTable<T>(): ShapeTable<T> {
 
 /** The shapes of similar classes have ids a fixed step apart, which the multiplication scatters. */
 export function binOf(shape: Shape): number {
-  return Math.imul(shape.id, 0x9e3779b1) >>> (32 - TABLE_BITS);
+  return Math.imul(shape.code, 0x9e3779b1) >>> (32 - TABLE_BITS);
 }

@@ -11,7 +11,7 @@ import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { send } from "../../vm/call.ts";
 import { isBuiltin } from "../../vm/method-bodies.ts";
-import { Closure } from "../../vm/proc.ts";
+import { Closure, extendContext } from "../../vm/proc.ts";
 import { groups } from "./groups.ts";
 import { forEachPart, isPlainData, portableOf } from "./portable.ts";
 import { snapshotEnv } from "./procs.ts";
@@ -28,6 +28,7 @@ export function isolationError(message: string): RException {
 function isKnownShareable(object: RBasic): boolean {
   if (object.frozen) {
     if (object instanceof RString && object.shape.count === 0) return true;
+    if (object instanceof Closure && object.context?.shareable === object) return true;
     if (verified.has(object) || groups().recognizes(object)) return true;
   }
   return !isPlainData(object) && (object instanceof RModule || portableOf(object)?.kind === "canonical");
@@ -125,17 +126,15 @@ function isolateInPlace(closure: Closure): Closure {
   return Object.assign(closure, {
     env: snapshotEnv(closure, closure.self),
     escaped: true,
-    context: { ...closure.context, isIsolated: true },
+    context: extendContext(closure.context, { isIsolated: true }),
   });
 }
 
 /** `Ractor.shareable_proc`: a copy with another `self`, which sees the outer variables as they are now. */
 export function shareableCopy(closure: Closure, self: Value, isLambda: boolean): Closure {
   if (!isShareable(self)) throw withInspected(isolationError("self should be shareable: "), self);
-  const copy = freeze(
-    new Closure(closure.code, snapshotEnv(closure, self), self, isLambda, { ...closure.context, isIsolated: true }),
-  );
+  const context = extendContext(closure.context, { isIsolated: true });
+  const copy = freeze(new Closure(closure.code, snapshotEnv(closure, self), self, isLambda, context));
   copy.escaped = true;
-  verified.add(copy);
-  return copy;
+  return (context.shareable = copy);
 }

@@ -117,3 +117,12 @@ names = %w[field_a_value field_b_value field_c_value]
 names.each { |name| Probe.define_method(name) { name } }
 often { names.map { |name| [probe.send(name), name.to_sym, probe.instance_variable_set("@#{name}", name)].uniq(&:to_s).size } }
 often { names.map { |name| probe.instance_variable_get("@#{name}") } }
+
+puts "defined? with a scope"
+module Outer; end
+def inner = defined?(Outer::INNER)
+often { inner }
+Outer::INNER = 1
+often { inner }
+Outer.private_constant :INNER
+often { inner }
