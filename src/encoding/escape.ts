@@ -92,6 +92,9 @@ export function dumpBytes(bytes: ByteString, encoding: Encoding): string {
   return `${result.bytes}"`;
 }
 
+/** A loop goes over this many bytes in the time that it takes to start a search. */
+const NEAR = 12;
+
 /** Replaces single bytes, as escaping for HTML or a URL does. */
 export class ByteEscaper {
   private replacements: readonly (ByteString | null)[] = [];
@@ -104,14 +107,21 @@ export class ByteEscaper {
     const special = this.special ?? this.prepare();
     special.lastIndex = 0;
     if (!special.test(flatten(bytes))) return bytes;
+    const { replacements } = this;
+    const size = sizeOf(bytes);
     const result = new Pieces("");
     let copied = 0;
-    do {
-      const at = special.lastIndex - 1;
-      result.add(sliceOf(bytes, copied, at) + this.replacements[byteOf(bytes, at)]!);
-      copied = at + 1;
-    } while (special.test(bytes));
-    return result.bytes + sliceOf(bytes, copied, sizeOf(bytes));
+    for (let at = special.lastIndex - 1; at < size; at++) {
+      const replacement = replacements[byteOf(bytes, at)];
+      if (replacement !== null) {
+        result.add(sliceOf(bytes, copied, at) + replacement);
+        copied = at + 1;
+      } else if (at - copied >= NEAR && size - at > NEAR) {
+        special.lastIndex = at;
+        at = special.test(bytes) ? special.lastIndex - 2 : size;
+      }
+    }
+    return result.bytes + sliceOf(bytes, copied, size);
   }
 
   private prepare(): RegExp {

@@ -16,7 +16,8 @@ export class LongBytes {
   length: number;
   /** Whoever changes the characters that it covers cuts it short or drops it. */
   index: CharIndex | null = null;
-  private whole: ByteString | null;
+  /** Null unless `bytes` costs nothing. */
+  whole: ByteString | null;
   private buffer: ByteBuffer | null = null;
   private pieces: Pieces | null = null;
   private copies: number = 0;
@@ -28,11 +29,6 @@ export class LongBytes {
 
   get bytes(): ByteString {
     return this.whole ?? this.join();
-  }
-
-  /** Whether `bytes` costs nothing. */
-  get isWhole(): boolean {
-    return this.whole !== null;
   }
 
   at(offset: number): number {

@@ -161,7 +161,13 @@ export class RString {
 
   /** Whether `bytes` would have to copy a long string that has just been edited. */
   get isInPieces(): boolean {
-    return typeof this.content !== "string" && !this.content.isWhole;
+    return this.wholeBytes === null;
+  }
+
+  /** `bytes`, or null if `isInPieces`. */
+  get wholeBytes(): ByteString | null {
+    const content = this.content;
+    return typeof content === "string" ? content : content.whole;
   }
 
   /** A new String of the bytes in `start...end`. */

@@ -134,16 +134,22 @@ export class Engine implements Rematcher {
 
   /** The match that starts exactly at `at`. */
   matchAt(subject: ByteString, at: number): SearchResult {
+    const end = this.endOfMatchAt(subject, at);
+    if (end === undefined) return this.backtrack(subject, at, at);
+    return end < 0 ? null : new Match(subject, at, end, null, null, this);
+  }
+
+  /** Where that match ends, or -1 if there is none. Undefined if only `matchAt` can tell. */
+  endOfMatchAt(subject: ByteString, at: number): number | undefined {
     const regexp = this.native(this.sticky, sizeOf(subject) - at);
-    if (regexp !== null) {
-      try {
-        regexp.lastIndex = at;
-        return regexp.test(flatten(subject)) ? new Match(subject, at, regexp.lastIndex, null, null, this) : null;
-      } catch {
-        this.giveUp(this.sticky, subject.length - at);
-      }
+    if (regexp === null) return undefined;
+    try {
+      regexp.lastIndex = at;
+      return regexp.test(flatten(subject)) ? regexp.lastIndex : -1;
+    } catch {
+      this.giveUp(this.sticky, subject.length - at);
+      return undefined;
     }
-    return this.backtrack(subject, at, at);
   }
 
   /** The last match that starts at or before `from`. */

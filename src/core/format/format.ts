@@ -153,7 +153,8 @@ function formatString(source: RString, args: readonly Value[]): RString | Task<R
     const value = plainArgument(args, field);
     if (value === undefined) break;
     if (field.usual === Usual.Text) {
-      const text = plainText(value);
+      let text = plainText(value);
+      if (text !== undefined && field.precision >= 0) text = text.substring(0, text.byteOffset(field.precision));
       const added = text === undefined ? -1 : text.utf8Surplus;
       if (added < 0 || (added > 0 && !source.sharesEncoding(text!))) break;
       bytes += padded(text!.bytes, text!.byteLength - added, false, field);

@@ -189,8 +189,9 @@ class TemplateParser {
 
 function usualKindOf({ conversion, radix, sign, alternate, precision, widthFrom, precisionFrom }: Field): Usual {
   if (sign !== "" || alternate || widthFrom >= 0 || precisionFrom >= 0) return Usual.No;
+  if (conversion === "s") return Usual.Text;
   if (precision >= 0) return conversion === "f" ? Usual.Fixed : Usual.No;
-  return conversion === "s" ? Usual.Text : radix === 10 ? Usual.Decimal : Usual.No;
+  return radix === 10 ? Usual.Decimal : Usual.No;
 }
 
 function setFlag(field: Field, flag: string): void {

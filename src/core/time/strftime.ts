@@ -84,7 +84,8 @@ function word(text: string, { letter, flags, width, padding }: Directive): strin
 
 export function fractionDigits(nanoseconds: Exact, count: number): string {
   if (count <= 9) {
-    const digits = decimalOf(Math.floor((roundExact(nanoseconds, "floor") as number) / POWERS_OF_TEN[9 - count]));
+    const whole = typeof nanoseconds === "number" ? nanoseconds : (roundExact(nanoseconds, "floor") as number);
+    const digits = decimalOf((whole / POWERS_OF_TEN[9 - count]) | 0);
     return runOf("0", count - sizeOf(digits)) + digits;
   }
   return `${roundExact(multiplyExact(nanoseconds, power(10, count - 9)), "floor")}`.padStart(count, "0");

@@ -137,9 +137,8 @@ function declareScanning(scanner: Declaration): void {
   scanner.method("scan_byte", [], (self) => self.take(1)?.byteAt(0) ?? null);
   scanner.method("getch", [], (self) => {
     const { string, position } = self;
-    return self.take(
-      string.isSingleByte || self.restSize === 0 ? 1 : string.encoding.charLengthAt(string.bytes, position),
-    );
+    const isByte = string.isSingleByte || self.restSize === 0 || (string.isUtf8 && string.byteAt(position) < 0x80);
+    return self.take(isByte ? 1 : string.encoding.charLengthAt(string.bytes, position));
   });
   scanner.privateMethod("scan_base10_integer", [], (self) => scanInteger(self, /([+-]?)(\d+)/y, 10));
   scanner.privateMethod("scan_base16_integer", [], (self) => scanInteger(self, /([+-]?)(?:0x)?([\da-fA-F]+)/y, 16));

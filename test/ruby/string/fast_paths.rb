@@ -2,6 +2,7 @@
 require "cgi/escape"
 require "digest"
 require "erb"
+require "strscan"
 require "time"
 require "zlib"
 
@@ -50,6 +51,15 @@ CASES = {
   small: -> { [text(2).reverse, text(2).to_i, text(2) <=> text(2), text(1).to_sym.to_s, text(2).capitalize] },
   accents: -> { (valid + "é").tr(pick(["é東", "^a-z", "a-z😀", "à-ÿ"]), pick(["e", "ö京", "A-Z"])) },
   reverse: -> { [text(30).b.reverse, (text(1) * pick([0, 3, 700])).sum, text(1).center(pick([5, 300, 900])).sum] },
+  cases: -> { (valid(2) + pick([RANDOM.rand(0x80..0x52f), RANDOM.rand(0x2000..0x2190), 0x1e9e, 0xa641, 0xff21, 0x10400]).chr("UTF-8") + valid(1)).then { [it.upcase, it.downcase, it.capitalize] } },
+  scanner: lambda {
+    scanner = StringScanner.new(valid)
+    Array.new(6) do
+      found = pick([-> { scanner.scan(/(\w)(\d)?/) }, -> { scanner.skip(/[^a]+/) }, -> { scanner.check(/./m) }, -> { scanner.scan(",") }, -> { scanner.getch }]).call
+      scanner << "ab" if RANDOM.rand(5) == 0
+      [found, scanner.pos, scanner.matched, scanner[1], scanner.pre_match, scanner.post_match]
+    end
+  },
   fold: -> { pick(["Straße", "ÉCOLE", "ΟΔΟΣ", "ǰ", "Ÿ", "ﬁ", "İı", "Жук", "µ", "ẞ"]).downcase(:fold) },
   parse: -> { pick(["12", "007", "-3.5", "-", "ff", "1_0", "0", "", "-.5", "9" * 10, "1:"]).then { [it.to_i, it.hex, it.to_i(2), it.to_f, Integer(it, exception: false)] } },
   unescape: -> { (valid(2) + pick(["%C3%A9+", "%4", "%zz", "%ff", "&amp;lt;", "&#233;&#X1f600;&#9999999;", "&#39;&apos;"])).then { [CGI.unescape(it), CGI.unescapeURIComponent(it), CGI.unescapeHTML(it)] } },
