@@ -33,7 +33,7 @@ export type PacketView = Readonly<Packet>;
 const SHORT_TEXT = 24;
 
 /** Up to this many, a loop copies words faster than `set`, which needs a view of them. */
-const FEW_WORDS = 128;
+const FEW_WORDS = 40;
 
 export function copyWords(from: Int32Array, start: number, count: number, to: Int32Array, at: number): void {
   if (count > FEW_WORDS) to.set(from.subarray(start, start + count), at);

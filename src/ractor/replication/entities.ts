@@ -11,9 +11,10 @@ import { Code, type MethodContext } from "../../vm/code.ts";
 import type { Activation } from "../../vm/refinements.ts";
 import { Scope } from "../../vm/scope.ts";
 import { perVM } from "../../vm/state.ts";
+import { type KeyRecord, Layout } from "./layout.ts";
 
 /** What every node has its own instance of, under one id. Once it has been published it is never freed. */
-export type Entity = RModule | Shape | Scope | Code;
+export type Entity = RModule | Shape | Scope | Code | Layout;
 
 export type MethodContextRecord = readonly [owner: number, name: string, occurrence: number];
 
@@ -36,6 +37,7 @@ export type EntityRecord = { readonly id: number } & (
   /** Not an entity, but what `using` has done to the scope of this id. */
   | { readonly kind: "activations"; readonly activations: readonly ActivationRecord[] }
   | { readonly kind: "scope"; readonly subject: number; readonly parent: number; readonly flags: [boolean, boolean] }
+  | { readonly kind: "layout"; readonly keys: readonly KeyRecord[] }
   | { readonly kind: "block"; readonly parent: number; readonly instruction: number }
   | {
       readonly kind: "code";
@@ -126,6 +128,7 @@ class Entities {
 
   private describe(id: number, entity: Entity): EntityRecord {
     if (entity instanceof RModule) return this.describeModule(id, entity);
+    if (entity instanceof Layout) return { id, kind: "layout", keys: entity.records };
     if (!(entity instanceof Shape)) return this.describeCode(id, entity);
     const { klass, inlineSlots: slots, frozen } = entity;
     return { id, kind: "shape", klass: this.idOf(klass), slots, names: entity.names(), frozen };
@@ -191,6 +194,8 @@ class Entities {
       }
       case "scope":
         return new Scope(at<RModule>(record.subject), at<Scope>(record.parent), ...record.flags);
+      case "layout":
+        return new Layout(record.keys);
       case "block":
         return at<Code>(record.parent).ops[record.instruction].block!;
       case "code": {

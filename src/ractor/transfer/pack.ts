@@ -21,7 +21,7 @@ import { Closure } from "../../vm/proc.ts";
 import { vm } from "../../vm/state.ts";
 import { entities } from "../replication/entities.ts";
 import { Group, groups } from "./groups.ts";
-import { isPlainKey, layoutOf } from "./layouts.ts";
+import { isPlainKey, layoutIdOf } from "./layouts.ts";
 import { Numbering } from "./numbering.ts";
 import { CommonShape, HashFlag, MAX_NESTING, type Parcel, ParcelWriter, SYMBOL_CACHE_SIZE, Tag } from "./parcel.ts";
 import { type Fact, isPlainData, portableIndexOf, portableOf, portables } from "./portable.ts";
@@ -33,20 +33,16 @@ export type Purpose = "copy" | "move" | "result" | "share";
 
 const COPY_HOOKS = ["clone", "initialize_clone", "initialize_copy"];
 
-let packings = 0;
-
 class Packer implements ShareabilityMemo {
   /** Objects whose class has its own idea of copying, and which `clones` lacks. */
   uncloned: RBasic[] | null = null;
   private readonly out: ParcelWriter = new ParcelWriter();
   /** Every object that is inside the parcel, or that its clone stands for. */
   private readonly inside: Numbering<RBasic | Env> = new Numbering();
-  private readonly number: number = ++packings;
   private readonly purpose: Purpose;
   private readonly clones: Map<RBasic, RBasic> | null;
   private nesting: number = 0;
   private postponed: (RBasic | Env)[] | null = null;
-  private layoutCount: number = 0;
   private shapes: Numbering<Shape> | null = null;
   private hookedShapes: Set<Shape> | null = null;
   private links: Numbering<Group> | null = null;
@@ -224,19 +220,10 @@ class Packer implements ShareabilityMemo {
   /** Says whether it goes as a record. The String keys of a shareable Hash have identities, so it cannot. */
   private hash(hash: RHash): boolean {
     const isSimple = hash.shape.count === 0 && !hash.klass.isSingleton && hash.fallback === null && flagsOf(hash) === 0;
-    const layout = isSimple && this.nesting < MAX_NESTING ? layoutOf(hash) : null;
-    if (layout === null || (layout.hasStrings && this.purpose === "share")) {
-      this.out.tag(Tag.Hash);
-      return false;
-    }
-    if (layout.packing === this.number) {
-      this.out.tag(Tag.Record, layout.place);
-    } else {
-      layout.packing = this.number;
-      layout.place = this.layoutCount++;
-      this.out.tag(Tag.Record, layout.place).wide(layout.id).bytes(layout.definition);
-    }
-    return true;
+    const layout = isSimple && this.nesting < MAX_NESTING ? layoutIdOf(hash, this.purpose !== "share") : 0;
+    if (layout === 0) this.out.tag(Tag.Hash);
+    else this.out.tag(Tag.Record).wide(layout);
+    return layout !== 0;
   }
 
   private recordContents(hash: RHash): void {

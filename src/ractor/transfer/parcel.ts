@@ -51,7 +51,7 @@ export const enum Tag {
   Array,
   /** ; a shape. */
   Hash,
-  /** A layout's place among those in the parcel; its definition if that is new, and a shape. A Hash with these keys. */
+  /** ; a Layout and a shape. A Hash with those keys. */
   Record,
   /** Whether it is a lambda; a Code and a shape. */
   Closure,
@@ -166,7 +166,7 @@ export class ParcelWriter {
   }
 }
 
-export function isNarrow(text: string): boolean {
+function isNarrow(text: string): boolean {
   let units = 0;
   for (let index = 0; index < text.length; index++) units |= text.charCodeAt(index);
   return units < 256;
@@ -217,17 +217,13 @@ export class ParcelReader {
     return text;
   }
 
-  skipBytes(): void {
-    this.textAt += this.word();
-  }
-
   /** Passes over the next string if it is this one. */
   accept(expected: string): boolean {
     if (this.words[this.at] !== expected.length) return false;
     for (let index = 0; index < expected.length; index++) {
       if (this.text.charCodeAt(this.textAt + index) !== expected.charCodeAt(index)) return false;
     }
-    this.skipBytes();
+    this.textAt += this.word();
     return true;
   }
 }

@@ -5,6 +5,7 @@ import { adoptSerial, knownSerialOf } from "../../object/describe.ts";
 import { RFloat } from "../../object/float.ts";
 import { identityCode } from "../../object/hash-code.ts";
 import { RHash } from "../../object/hash.ts";
+import { nilList } from "../../object/lists.ts";
 import type { RModule } from "../../object/module.ts";
 import { RObject, objectConstructor, writeSlot } from "../../object/object.ts";
 import type { Shape } from "../../object/shape.ts";
@@ -20,7 +21,7 @@ import { Closure, escape } from "../../vm/proc.ts";
 import type { Scope } from "../../vm/scope.ts";
 import { type Entity, entities } from "../replication/entities.ts";
 import { type Group, forEachNeededGroup, groups } from "./groups.ts";
-import { readLayout } from "./layouts.ts";
+import { templateOf } from "./layouts.ts";
 import { OBJECTS_PER_LOOK, keeperOfOrder } from "./locality.ts";
 import { CommonShape, HashFlag, MAX_NESTING, type Parcel, ParcelReader, Tag } from "./parcel.ts";
 import { SYMBOL_CACHE_SIZE, TAG_BITS, TAG_MASK, integerAt } from "./parcel.ts";
@@ -32,21 +33,6 @@ const SERIAL_WORDS = 3;
 
 let recentSymbols: (RSymbol | null)[] | undefined;
 
-const MAX_KEPT_NILS = 1 << 16;
-let keptNils: Value[] = [null];
-
-/** A slice has no spare room and no holes, unlike an array that was pushed to or made with a length. */
-function nils(length: number): Value[] {
-  let source = keptNils;
-  while (source.length < length) {
-    source = source.concat(
-      source.length * 2 <= Math.max(length, MAX_KEPT_NILS) ? source : source.slice(0, length - source.length),
-    );
-    if (source.length <= MAX_KEPT_NILS) keptNils = source;
-  }
-  return source === keptNils ? source.slice(0, length) : source;
-}
-
 class Unpacker {
   readonly objects: (RBasic | Env)[] = [];
   private readonly parcel: Parcel;
@@ -54,7 +40,6 @@ class Unpacker {
   private readonly keepOrder: (() => void) | null;
   private nesting: number = 0;
   private postponed: (RBasic | Env)[] | null = null;
-  private templates: RHash[] | null = null;
   private shapes: Shape[] | null = null;
   private singletonPlans: (SingletonPlan | undefined)[] | null = null;
   private lastShapeIndex: number = 0;
@@ -101,9 +86,9 @@ class Unpacker {
       case Tag.String:
         return this.enter(new RString(input.string(), encodingAt(payload), this.shape()));
       case Tag.Array:
-        return this.enter(new RArray(nils(input.word()), this.shape()));
+        return this.enter(new RArray(nilList(input.word()), this.shape()));
       case Tag.Record:
-        return this.record(payload);
+        return this.record();
       case Tag.Symbol:
         return this.symbol(payload);
       case Tag.Float:
@@ -161,10 +146,10 @@ class Unpacker {
     return string;
   }
 
-  private record(place: number): RHash {
-    const template = ((this.templates ??= [])[place] ??= readLayout(this.input));
+  private record(): RHash {
+    const template = templateOf(this.input.wide());
     const size = template.size;
-    const hash = template.withValues(nils(size));
+    const hash = template.withValues(nilList(size));
     hash.shape = this.shape();
     this.note(hash);
     this.nesting++;
@@ -250,7 +235,7 @@ class Unpacker {
   }
 
   private list(): Value[] {
-    return this.values(nils(this.input.word()));
+    return this.values(nilList(this.input.word()));
   }
 
   private hashContents(hash: RHash): void {

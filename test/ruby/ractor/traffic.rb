@@ -62,3 +62,12 @@ p(1500.times.all? do |number|
   same.equal?(ticket) && label.equal?(ticket.label) && copy == ticket && first.equal?(second) && { "twice" => true }[text]
 end)
 echo.send(nil).join
+
+# More kinds of record than a worker keeps layouts for.
+mirror = Ractor.new(back) { |port| while (records = Ractor.receive) do port << records end }
+p(1100.times.all? do |number|
+  records = Array.new(3) { { "key #{number}" => it, "é#{number % 7}": [it] } }
+  mirror << records
+  back.receive.then { |copies| copies == records && copies.all? { it.key?("key #{number}") } }
+end)
+mirror.send(nil).join
