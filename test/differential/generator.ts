@@ -1,12 +1,9 @@
+import { Choices } from "./choices.ts";
+
 /** Writes Ruby programs that end, print a digest of all they compute, and lean on every guess that the JIT makes. */
-export class ProgramGenerator {
-  private state: number;
+export class ProgramGenerator extends Choices {
   private methodIndex = 0;
   private loopCount = 0;
-
-  constructor(seed: number) {
-    this.state = seed * 2654435761 + 1;
-  }
 
   program() {
     const methods = Array.from({ length: METHODS }, (_, index) => this.method(index));
@@ -56,15 +53,6 @@ export class ProgramGenerator {
         digest = (digest * 31 + fiber.resume(round).inspect.sum) % 1000000007 while fiber.alive?
         puts digest if round % 25 == 24
       end`;
-  }
-
-  private below(limit: number) {
-    this.state = (Math.imul(this.state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((this.state / 2 ** 32) * limit);
-  }
-
-  private pick<T>(choices: readonly T[]) {
-    return choices[this.below(choices.length)];
   }
 
   private method(index: number) {
