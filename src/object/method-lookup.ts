@@ -1,35 +1,20 @@
 import { Assumption } from "./assumption.ts";
 import type { MethodEntry, Visibility } from "./method-entry.ts";
 import type { RClass, RModule } from "./module.ts";
-import { binOfName } from "./name-table.ts";
-import { world } from "./world.ts";
 
 /** What a name means in a class. It holds until any ancestor changes that name, so `super` relies on it too. */
 export class Lookup extends Assumption {
-  readonly classId: number;
   readonly method: MethodEntry | null;
 
-  constructor(klass: RClass, name: string) {
+  constructor(name: string, method: MethodEntry | null) {
     super(name);
-    this.classId = klass.id;
-    this.method = searchMethod(klass.ancestors, name);
+    this.method = method;
   }
 }
 
 export function lookup(klass: RClass, name: string): Lookup {
-  const bin = binOfName(name, klass.id);
-  const known = world.recentLookups[bin];
-  const isRight = known !== null && known.classId === klass.id && known.subject === name && known.valid;
-  if (isRight) return known;
-  const found = lookUpInClass(klass, name);
-  // The table would keep a short-lived singleton class alive.
-  if (klass.isAdopted) world.recentLookups[bin] = found;
-  return found;
-}
-
-function lookUpInClass(klass: RClass, name: string): Lookup {
   let found = klass.lookups.get(name);
-  if (found === undefined) klass.lookups.set(name, (found = new Lookup(klass, name)));
+  if (found === undefined) klass.lookups.set(name, (found = new Lookup(name, searchMethod(klass.ancestors, name))));
   return found;
 }
 

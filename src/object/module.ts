@@ -85,10 +85,7 @@ export class RModule extends RBasic {
   }
 }
 
-let classCount = 0;
-
 export class RClass extends RModule {
-  readonly id: number = classCount++;
   /** Null for BasicObject, and for a class that `Class.allocate` made. */
   superclass: RClass | null = null;
   /** The classes from the root down to this one. Unlike `ancestors`, it never changes once there is a superclass. */

@@ -1,5 +1,4 @@
 import { nameCode, nameSerial } from "./name-serial.ts";
-import { binOfName, newNameTable } from "./name-table.ts";
 
 /** Symbols are interned for the whole process. `src/encoding/name.ts` maps a name to its bytes. */
 export class RSymbol {
@@ -23,15 +22,7 @@ export class RSymbol {
 
 export const symbolTable = new Map<string, RSymbol>();
 
-const recent = newNameTable<RSymbol>();
-
 export function symbol(name: string): RSymbol {
-  const bin = binOfName(name);
-  const known = recent[bin];
-  return known !== null && known.name === name ? known : (recent[bin] = intern(name));
-}
-
-function intern(name: string): RSymbol {
   let interned = symbolTable.get(name);
   if (interned === undefined) symbolTable.set(name, (interned = new RSymbol(name)));
   return interned;

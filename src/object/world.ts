@@ -1,8 +1,6 @@
 import { Assumption } from "./assumption.ts";
 import type { ClassChange } from "./class-change.ts";
-import type { Lookup } from "./method-lookup.ts";
 import type { RClass, RModule } from "./module.ts";
-import { type NameTable, newNameTable } from "./name-table.ts";
 import type { Shape } from "./shape.ts";
 
 /** The classes that the runtime itself needs by name. `classNamed` finds every other builtin one. */
@@ -62,7 +60,6 @@ export class World {
   readonly cellMethodNames: Set<string> = new Set();
   /** Every name that some refinement defines. Other calls need not look for refinements. */
   readonly refinedNames: Set<string> = new Set();
-  readonly recentLookups: NameTable<Lookup> = newNameTable();
   /** The newest singleton classes of objects, which no ancestor has adopted. */
   youngSingletons: RClass[] = [];
   replicator: Replicator | null = null;

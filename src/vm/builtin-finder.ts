@@ -1,4 +1,5 @@
 import { shapeOf } from "../object/class-of.ts";
+import type { MethodEntry } from "../object/method-entry.ts";
 import { lookup } from "../object/method-lookup.ts";
 import type { Shape } from "../object/shape.ts";
 import type { Value } from "../object/value.ts";
@@ -22,12 +23,19 @@ export function builtinFinderByShape<T>(
   name: string,
   known: Readonly<Record<string, T>>,
 ): (shape: Shape) => T | undefined {
-  const index = finderCount++;
-  const learn = (shape: Shape): T | undefined => {
-    const current = lookup(shape.klass, name);
-    const body = current.method?.body;
+  return methodFinder(name, (method) => {
+    const body = method?.body;
     const builtin = body instanceof PreludeMethod ? codeOf(body) : body instanceof NativeMethod ? body : null;
-    const found = builtin === null ? undefined : known[labelOf(builtin)];
+    return builtin === null ? undefined : known[labelOf(builtin)];
+  });
+}
+
+/** Says what `judge` makes of the method that a shape has for `name`, without searching again. */
+export function methodFinder<T>(name: string, judge: (method: MethodEntry | null) => T): (shape: Shape) => T {
+  const index = finderCount++;
+  const learn = (shape: Shape): T => {
+    const current = lookup(shape.klass, name);
+    const found = judge(current.method);
     const findings = (shape.findings ??= [null]);
     while (findings.length < finderCount) findings.push(null);
     findings[index] = { lookup: current, found };

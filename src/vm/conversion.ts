@@ -1,31 +1,51 @@
 import { nameFromBytes } from "../encoding/name.ts";
 import { RArray } from "../object/array.ts";
-import { isIdentical, isKindOf, methodOf } from "../object/class-of.ts";
+import { isIdentical, isKindOf, methodOf, shapeOf } from "../object/class-of.ts";
 import { anyToString, className, typeName } from "../object/describe.ts";
 import { isError, rangeError, rubyError, typeError, withInspected } from "../object/errors.ts";
 import { RFloat } from "../object/float.ts";
 import { RHash } from "../object/hash.ts";
 import { normalize } from "../object/integer.ts";
+import type { MethodEntry } from "../object/method-entry.ts";
+import { lookup } from "../object/method-lookup.ts";
 import type { Task } from "../object/result.ts";
 import { RString, newString } from "../object/string.ts";
 import { RSymbol, symbol } from "../object/symbol.ts";
 import { type Integer, type Value, isInteger, isTruthy } from "../object/value.ts";
 import { classes } from "../object/world.ts";
+import { methodFinder } from "./builtin-finder.ts";
 import { invoke, send } from "./call.ts";
 import { hasBuiltin, isBuiltin } from "./method-bodies.ts";
 
 // Ruby's implicit conversion protocols. `toX` raises the TypeError, and `tryX` gives null instead.
 
-function overrides(receiver: Value, name: string): boolean {
-  const method = methodOf(receiver, name);
+function isOverride(method: MethodEntry | null): boolean {
   return method !== null && !isBuiltin(method);
 }
 
+const overridesRespondTo = methodFinder("respond_to?", isOverride);
+const overridesRespondToMissing = methodFinder("respond_to_missing?", isOverride);
+const overridesMethodMissing = methodFinder("method_missing", isOverride);
+const hasToAry = methodFinder("to_ary", (method) => method !== null);
+const hasToA = methodFinder("to_a", (method) => method !== null);
+
 /** False when `checkSend` is certain to find nothing, which saves running it. */
 export function mayConvert(receiver: Value, name: string): boolean {
-  return (
-    methodOf(receiver, name) !== null || overrides(receiver, "method_missing") || overrides(receiver, "respond_to?")
-  );
+  const shape = shapeOf(receiver);
+  const exists = name === "to_ary" ? hasToAry(shape) : lookup(shape.klass, name).method !== null;
+  return exists || overridesMethodMissing(shape) || overridesRespondTo(shape);
+}
+
+/** False when `Array(value)` is certain to be `[value]`. */
+export function mayBecomeArray(value: Value): boolean {
+  const shape = shapeOf(value);
+  return hasToAry(shape) || hasToA(shape) || overridesMethodMissing(shape) || overridesRespondTo(shape);
+}
+
+/** The method that `checkSend` would call with no question asked, or null. */
+export function unguardedMethod(receiver: Value, name: string): MethodEntry | null {
+  const shape = shapeOf(receiver);
+  return overridesRespondTo(shape) ? null : lookup(shape.klass, name).method;
 }
 
 function* askRespondTo(receiver: Value, name: string, includePrivate: boolean): Task<boolean> {
@@ -36,21 +56,21 @@ function* askRespondTo(receiver: Value, name: string, includePrivate: boolean): 
 
 /** What `respond_to?` would say, asking any override of it. */
 export function* respondsTo(receiver: Value, name: string, includePrivate: boolean = false): Task<boolean> {
-  if (overrides(receiver, "respond_to?")) return yield* askRespondTo(receiver, name, includePrivate);
+  if (overridesRespondTo(shapeOf(receiver))) return yield* askRespondTo(receiver, name, includePrivate);
   const method = methodOf(receiver, name);
   if (method !== null && (includePrivate || method.visibility === "public")) return true;
-  if (!overrides(receiver, "respond_to_missing?")) return false;
+  if (!overridesRespondToMissing(shapeOf(receiver))) return false;
   return isTruthy(yield send(receiver, "respond_to_missing?", symbol(name), includePrivate));
 }
 
 /** Calls the method if the receiver has it, through `method_missing` too. Undefined if it has not. */
 export function* checkSend(receiver: Value, name: string, ...args: Value[]): Task<Value | undefined> {
-  if (overrides(receiver, "respond_to?") && !(yield* askRespondTo(receiver, name, true))) return undefined;
+  if (overridesRespondTo(shapeOf(receiver)) && !(yield* askRespondTo(receiver, name, true))) return undefined;
   const method = methodOf(receiver, name);
   if (method !== null) return yield invoke(method.body, receiver, args, undefined, null);
-  const asks = overrides(receiver, "respond_to_missing?");
+  const asks = overridesRespondToMissing(shapeOf(receiver));
   if (asks && !isTruthy(yield send(receiver, "respond_to_missing?", symbol(name), true))) return undefined;
-  if (!overrides(receiver, "method_missing")) return undefined;
+  if (!overridesMethodMissing(shapeOf(receiver))) return undefined;
   try {
     return yield send(receiver, name, ...args);
   } catch (thrown) {

@@ -5,7 +5,7 @@ import { RHash } from "../../object/hash.ts";
 import type { Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
-import { convert, mayConvert, splat, tryArray, tryHash, tryString } from "../../vm/conversion.ts";
+import { convert, mayBecomeArray, mayConvert, splat, tryArray, tryHash, tryString } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { plainText } from "../string/plain-text.ts";
@@ -18,7 +18,7 @@ function* coerceToArray(value: Value): Task {
 
 kernel.moduleFunction("Array", [param.value], (_, value) => {
   if (value instanceof RArray || value === null) return value ?? new RArray([]);
-  return mayConvert(value, "to_ary") || mayConvert(value, "to_a") ? coerceToArray(value) : new RArray([value]);
+  return mayBecomeArray(value) ? coerceToArray(value) : new RArray([value]);
 });
 
 function* convertToString(value: Value): Task {

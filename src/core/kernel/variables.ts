@@ -4,7 +4,6 @@ import { anyToString } from "../../object/describe.ts";
 import { checkFrozen, nameError } from "../../object/errors.ts";
 import { getInstanceVariable, instanceVariableNames, setInstanceVariable } from "../../object/instance-variables.ts";
 import { RModule } from "../../object/module.ts";
-import { binOfName, newNameTable } from "../../object/name-table.ts";
 import type { Shape } from "../../object/shape.ts";
 import type { Value } from "../../object/value.ts";
 import { core } from "../../vm/library.ts";
@@ -16,14 +15,10 @@ import { isIdentifier, symbolArray } from "./names.ts";
 const kernel = core.module("Kernel");
 
 const sites = perVM(() => new Map<string, VariableSite>());
-const recentSites = perVM(newNameTable<VariableSite>);
 
 /** Each name is checked once, and then has a cache such as an instruction would have. */
 function siteOf(object: Value, name: string): VariableSite {
-  const table = recentSites();
-  const bin = binOfName(name);
-  const known = table[bin];
-  return known !== null && known.name === name ? known : (table[bin] = sites().get(name) ?? newSite(object, name));
+  return sites().get(name) ?? newSite(object, name);
 }
 
 /** A program that makes up names without end must not fill the memory with their caches. */

@@ -5,8 +5,8 @@ import type { RException } from "../../object/exception.ts";
 import type { Result, Task } from "../../object/result.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { builtinFinder } from "../../vm/builtin-finder.ts";
-import { send } from "../../vm/call.ts";
-import { checkSend } from "../../vm/conversion.ts";
+import { invoke, send } from "../../vm/call.ts";
+import { checkSend, unguardedMethod } from "../../vm/conversion.ts";
 import { mapResult } from "../../vm/results.ts";
 import { comparisonError, namingOperand } from "../comparable/compare.ts";
 
@@ -39,8 +39,10 @@ export function* coerce(left: Value, right: Value): Task<Value[]> {
 }
 
 export function* coerceOperator(left: Value, operator: string, right: Value): Task {
-  const [first, second] = yield* coerce(left, right);
-  return yield send(first, operator, second);
+  const method = unguardedMethod(right, "coerce");
+  const pair =
+    method === null ? yield* coerce(left, right) : pairOf(yield invoke(method.body, right, [left], undefined, null));
+  return yield send(pair[0], operator, pair[1]);
 }
 
 /** Nil when the operands cannot be coerced. */
