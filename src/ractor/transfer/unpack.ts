@@ -31,6 +31,8 @@ import { type SingletonPlan, defineProcMethods, giveSingleton, readSingletonPlan
 /** A position and a wide number. */
 const SERIAL_WORDS = 3;
 
+const NO_ELEMENTS: Value[] = [];
+
 let recentSymbols: (RSymbol | null)[] | undefined;
 
 class Unpacker {
@@ -86,7 +88,7 @@ class Unpacker {
       case Tag.String:
         return this.enter(new RString(input.string(), encodingAt(payload), this.shape()));
       case Tag.Array:
-        return this.enter(new RArray(nilList(input.word()), this.shape()));
+        return this.array(input.word());
       case Tag.Record:
         return this.record();
       case Tag.Symbol:
@@ -144,6 +146,13 @@ class Unpacker {
     const serial = this.input.wide();
     if (serial !== 0 && knownSerialOf(string) === undefined) adoptSerial(string, serial);
     return string;
+  }
+
+  /** The Array comes before its elements in memory, which is the order that they are read in. */
+  private array(length: number): RBasic {
+    const array = new RArray(NO_ELEMENTS, this.shape());
+    array.elements = nilList(length);
+    return this.enter(array);
   }
 
   private record(): RHash {

@@ -96,11 +96,23 @@ class Addrinfo
 
   def ipv6_v4compat? = ipv6? && bytes.start_with?("\0" * 12) && bytes.unpack1("@12N") > 1
 
-  { multicast: [0xff00, 0xff00], linklocal: [0xffc0, 0xfe80], sitelocal: [0xffc0, 0xfec0], unique_local: [0xfe00, 0xfc00],
-    mc_nodelocal: [0xff0f, 0xff01], mc_linklocal: [0xff0f, 0xff02], mc_sitelocal: [0xff0f, 0xff05],
-    mc_orglocal: [0xff0f, 0xff08], mc_global: [0xff0f, 0xff0e] }.each do |name, (mask, bits)|
-    define_method(:"ipv6_#{name}?") { ipv6? && bytes.unpack1("n") & mask == bits }
-  end
+  def ipv6_multicast? = ipv6_prefix?(0xff00, 0xff00)
+
+  def ipv6_linklocal? = ipv6_prefix?(0xffc0, 0xfe80)
+
+  def ipv6_sitelocal? = ipv6_prefix?(0xffc0, 0xfec0)
+
+  def ipv6_unique_local? = ipv6_prefix?(0xfe00, 0xfc00)
+
+  def ipv6_mc_nodelocal? = ipv6_prefix?(0xff0f, 0xff01)
+
+  def ipv6_mc_linklocal? = ipv6_prefix?(0xff0f, 0xff02)
+
+  def ipv6_mc_sitelocal? = ipv6_prefix?(0xff0f, 0xff05)
+
+  def ipv6_mc_orglocal? = ipv6_prefix?(0xff0f, 0xff08)
+
+  def ipv6_mc_global? = ipv6_prefix?(0xff0f, 0xff0e)
 
   def ipv6_to_ipv4
     Addrinfo.__at(Names.unpack(bytes[12, 4]), 0, socktype, protocol) if ipv6_v4mapped? || ipv6_v4compat?
@@ -180,6 +192,8 @@ class Addrinfo
   end
 
   def bytes = Names.pack(@host)
+
+  def ipv6_prefix?(mask, bits) = ipv6? && bytes.unpack1("n") & mask == bits
 
   def checked_path(given)
     path = Names.string(given)
