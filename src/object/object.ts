@@ -69,8 +69,11 @@ export function writeSlot(
   value: Value,
   inline: number = object.shape.inlineSlots,
 ): void {
-  // Starting from a nil keeps V8 from storing the numbers that follow as raw doubles.
-  if (index >= inline) return void ((object.spilled ??= [null])[index - inline] = value);
+  if (index >= inline) {
+    // Starting from a nil keeps V8 from storing the numbers that follow as raw doubles.
+    const spilled = (object.spilled ??= [null]);
+    return void (index - inline === spilled.length ? spilled.push(value) : (spilled[index - inline] = value));
+  }
   const slots = object as Slots;
   switch (index) {
     case 0:

@@ -62,8 +62,8 @@ export class RFiber implements Context {
     this.top = this.value = this.thrown = null;
     this.thread = thread;
     this.resumer = this.resuming = this.queueWait = null;
-    this.doomed = this.blocking = this.killed = false;
     this.ownSerial = undefined;
+    this.doomed = this.blocking = this.killed = false;
     this.block = this.locals = this.storage = this.inspected = this.baseException = this.catches = null;
   }
 

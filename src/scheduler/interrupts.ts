@@ -48,6 +48,7 @@ function hasTrap(thread: RThread): boolean {
 
 /** Whether the thread must run something else before it goes on. */
 export function isInterrupted(thread: RThread): boolean {
+  if (thread.interrupts === null && thread.gvl.scheduler.traps.size === 0) return false;
   return (hasTrap(thread) || deliverableIndex(thread) >= 0) && thread.wait?.interruptible !== false;
 }
 

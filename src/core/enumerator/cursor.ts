@@ -1,5 +1,6 @@
 import { RArray } from "../../object/array.ts";
 import { rubyError, typeError } from "../../object/errors.ts";
+import { RRange } from "../../object/range.ts";
 import { type Result, type Task, UNWIND } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
 import { FiberState, type RFiber, newFiber, resumeFiber, resumeFiberWith, yieldFiber } from "../../scheduler/fiber.ts";
@@ -17,10 +18,39 @@ export interface Reading {
   readonly packs: boolean;
 }
 
-/** The state of external iteration. `each` runs in a fiber, except that a plain Array is simply indexed. */
+/** Where the values come from. The commonest builtin iterators are simply indexed, and need no fiber. */
+const enum Source {
+  Fiber,
+  Elements,
+  Cycle,
+  Times,
+  Integers,
+}
+
+/** Counting on from here stays exact for longer than any program runs. */
+const MAX_START = 2 ** 52;
+
+function sourceOf(enumerator: REnumerator): Source {
+  const { receiver, method, args, keywords } = enumerator;
+  let source = Source.Fiber;
+  if (receiver instanceof RArray) {
+    if (method === "each" || method === "cycle") source = method === "each" ? Source.Elements : Source.Cycle;
+  } else if (receiver instanceof RRange) {
+    const { begin, end } = receiver;
+    const counts = typeof begin === "number" && begin < MAX_START && (end === null || typeof end === "number");
+    if (counts && method === "each") source = Source.Integers;
+  } else if (typeof receiver === "number" && method === "times") {
+    source = Source.Times;
+  }
+  if (source === Source.Fiber || args.length > 0 || keywords !== undefined) return Source.Fiber;
+  return hasBuiltin(receiver!, method) && hasBuiltin(enumerator, "each") ? source : Source.Fiber;
+}
+
+/** The state of external iteration. */
 export class Cursor {
   private readonly enumerator: REnumerator;
-  private readonly array: RArray | null;
+  private readonly receiver: Value | undefined;
+  private readonly source: Source;
   private index: number = 0;
   private fiber: RFiber | null = null;
   /** What `each` has yielded and nobody has consumed: a lone value, or else all of them. */
@@ -32,10 +62,9 @@ export class Cursor {
   private fed: Value | undefined = undefined;
 
   constructor(enumerator: REnumerator) {
-    const { receiver, method, args } = enumerator;
-    const isPlain = receiver instanceof RArray && method === "each" && args.length === 0;
     this.enumerator = enumerator;
-    this.array = isPlain && hasBuiltin(receiver, "each") && hasBuiltin(enumerator, "each") ? receiver : null;
+    this.receiver = enumerator.receiver;
+    this.source = sourceOf(enumerator);
   }
 
   get hasStarted(): boolean {
@@ -49,26 +78,42 @@ export class Cursor {
 
   read(reading: Reading): Result {
     if (this.lone === undefined && this.several === null && this.result === undefined) {
-      if (this.array !== null) this.advanceIn(this.array);
+      if (this.source !== Source.Fiber) this.advance();
       else if (this.resume() === UNWIND) return vm.jump === null ? this.deliverLater(reading) : UNWIND;
     }
     return this.deliver(reading);
   }
 
-  private advanceIn(array: RArray): void {
+  private advance(): void {
     if (this.index > 0) this.fed = undefined;
-    if (this.index < array.elements.length) this.lone = array.elements[this.index++];
-    else this.result = array;
+    this.lone = this.nextIndexed();
+    if (this.lone === undefined) this.result = this.source === Source.Cycle ? null : this.receiver;
+    else this.index++;
+  }
+
+  private nextIndexed(): Value | undefined {
+    const { source, receiver } = this;
+    if (source === Source.Times) return this.index < (receiver as number) ? this.index : undefined;
+    if (source === Source.Integers) {
+      const { begin, end, exclusive } = receiver as RRange;
+      const next = (begin as number) + this.index;
+      return end === null || next < (end as number) || (next === end && !exclusive) ? next : undefined;
+    }
+    const { elements } = receiver as RArray;
+    if (source === Source.Cycle && this.index >= elements.length) this.index = 0;
+    return this.index < elements.length ? elements[this.index] : undefined;
   }
 
   private resume(): Result {
     // After an exception, the next read starts again.
-    if (this.fiber === null || this.fiber.state === FiberState.Terminated) {
-      return resumeFiber((this.fiber = newFiber(new NativeProc(() => this.run()), false)), []);
-    }
+    if (this.fiber === null || this.fiber.state === FiberState.Terminated) return this.start();
     const fed = this.fed ?? null;
     this.fed = undefined;
     return resumeFiberWith(this.fiber, fed);
+  }
+
+  private start(): Result {
+    return resumeFiber((this.fiber = newFiber(new NativeProc(() => this.run()), false)), []);
   }
 
   private *run(): Task {

@@ -1,9 +1,12 @@
 import { RBasic } from "../../object/basic.ts";
 import { argumentError, localJumpError } from "../../object/errors.ts";
+import type { Result } from "../../object/result.ts";
 import { callProc } from "../../vm/call.ts";
 import { core, primitives } from "../../vm/library.ts";
+import { DIRECT } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
 import { type RProc, escape } from "../../vm/proc.ts";
+import { raise } from "../../vm/unwind.ts";
 
 class RYielder extends RBasic {
   block: RProc | null = null;
@@ -11,9 +14,8 @@ class RYielder extends RBasic {
 
 const yielder = core.class<RYielder>("Enumerator::Yielder", { allocate: (shape) => new RYielder(shape) });
 
-function blockOf({ block }: RYielder): RProc {
-  if (block === null) throw argumentError("uninitialized yielder");
-  return block;
+function blockOf({ block }: RYielder): Result {
+  return block ?? raise(argumentError("uninitialized yielder"));
 }
 
 yielder.method("initialize", [param.block], (self, block) => {
@@ -23,6 +25,6 @@ yielder.method("initialize", [param.block], (self, block) => {
 });
 
 yielder.method("yield", [param.rest, param.keywords], (self, values, keywords) =>
-  callProc(blockOf(self), values, keywords),
+  self.block === null ? blockOf(self) : callProc(self.block, values, keywords),
 );
-primitives.method("yielder_block", [param.value], (_core, self) => blockOf(self as RYielder));
+primitives.method("yielder_block", [param.value], (_core, self) => blockOf(self as RYielder), DIRECT);

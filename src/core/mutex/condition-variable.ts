@@ -1,5 +1,4 @@
 import { RBasic } from "../../object/basic.ts";
-import { methodOf } from "../../object/class-of.ts";
 import { className } from "../../object/describe.ts";
 import { typeError } from "../../object/errors.ts";
 import type { Task } from "../../object/result.ts";
@@ -12,9 +11,10 @@ import { RMutex } from "../../scheduler/mutex.ts";
 import { reasons } from "../../scheduler/reason.ts";
 import { WaitList } from "../../scheduler/wait-list.ts";
 import { Wait, afterWaking, wakeUp } from "../../scheduler/wait.ts";
+import { builtinFinderByShape } from "../../vm/builtin-finder.ts";
 import { send } from "../../vm/call.ts";
 import { core } from "../../vm/library.ts";
-import { DIRECT, NativeMethod } from "../../vm/native-method.ts";
+import { DIRECT } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
 import { MutexSleep } from "./mutex-sleep.ts";
 
@@ -37,10 +37,10 @@ const condition = core.class<RConditionVariable>("Thread::ConditionVariable", {
 });
 core.class("Object").constant("ConditionVariable", () => classNamed("Thread::ConditionVariable"));
 
+const sleepsAsMutex = builtinFinderByShape("sleep", { "Thread::Mutex#sleep": true });
+
 condition.method("wait", [param.value, param.optionalValue], (self, mutex, duration = null) => {
-  if (!(mutex instanceof RMutex && methodOf(mutex, "sleep")?.body instanceof NativeMethod)) {
-    return waitThroughSleep(self, mutex, duration);
-  }
+  if (!(mutex instanceof RMutex && sleepsAsMutex(mutex.shape))) return waitThroughSleep(self, mutex, duration);
   if (duration !== null) return waitWithTimeout(self, mutex, duration);
   return new MutexSleep(reasons.condition, mutex, self.waiters, null, Infinity).start();
 });

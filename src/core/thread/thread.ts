@@ -1,6 +1,6 @@
 import { instanceShapeOf } from "../../object/allocation.ts";
 import { RArray } from "../../object/array.ts";
-import { isKindOf, methodOf } from "../../object/class-of.ts";
+import { isKindOf } from "../../object/class-of.ts";
 import { className, moduleName, serialOf } from "../../object/describe.ts";
 import { argumentError, typeError } from "../../object/errors.ts";
 import type { RHash } from "../../object/hash.ts";
@@ -18,10 +18,11 @@ import { reasons } from "../../scheduler/reason.ts";
 import { RThread, ThreadState } from "../../scheduler/thread.ts";
 import { WaitList } from "../../scheduler/wait-list.ts";
 import { Wait } from "../../scheduler/wait.ts";
+import { builtinFinderByShape } from "../../vm/builtin-finder.ts";
 import { sendWith } from "../../vm/call.ts";
 import { toDouble } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
-import { LEAF, NativeMethod } from "../../vm/native-method.ts";
+import { DIRECT, LEAF } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { raise } from "../../vm/unwind.ts";
@@ -49,9 +50,11 @@ function initialize(self: RThread, args: Value[], keywords: RHash | undefined, b
 
 thread.method("initialize", FORWARDED, initialize);
 
+const startsPlainly = builtinFinderByShape("initialize", { "Thread#initialize": true });
+
 thread.singletonMethod("new", FORWARDED, (klass, args, keywords, block) => {
   const created = allocateThread(klass);
-  if (methodOf(created, "initialize")?.body instanceof NativeMethod) return initialize(created, args, keywords, block);
+  if (startsPlainly(created.shape)) return initialize(created, args, keywords, block);
   return (function* (): Task {
     yield sendWith(created, "initialize", args, keywords, block);
     if (created.state !== ThreadState.New) return created;
@@ -93,8 +96,8 @@ class JoinWait extends Wait {
 
 function join(target: RThread, wantsValue: boolean, timeoutMs: number): Result {
   if (target.finished) return outcomeOf(target, wantsValue);
-  if (target === currentThread()) throw threadError("Target thread must not be current thread");
-  if (target === target.gvl.main) throw threadError("Target thread must not be main thread");
+  if (target === currentThread()) return raise(threadError("Target thread must not be current thread"));
+  if (target === target.gvl.main) return raise(threadError("Target thread must not be main thread"));
   return timeoutMs <= 0 ? null : new JoinWait(target, wantsValue, timeoutMs).block();
 }
 
@@ -107,9 +110,9 @@ function* joinWithin(target: RThread, limit: Value): Task {
 thread.method("join", [param.optionalValue], (self, limit = null) =>
   limit === null ? join(self, false, Infinity) : joinWithin(self, limit),
 );
-thread.method("value", [], (self) => join(self, true, Infinity));
+thread.method("value", [], (self) => join(self, true, Infinity), DIRECT);
 
-thread.method("alive?", [], (self) => self.isAlive);
+thread.method("alive?", [], (self) => self.isAlive, LEAF);
 thread.method("stop?", [], (self) => self.finished || self.state === ThreadState.Blocked);
 thread.method("status", [], (self) => (self.isAlive ? newString(statusOf(self)) : self.error === null ? false : null));
 thread.method(["to_s", "inspect"], [], (self) => description(describeThread(self)));
