@@ -45,6 +45,13 @@ puts format("%d %s", sum, "a b".split(/ /).join("-"))
 # These define classes and methods in most of the ways that libraries do.
 %w[json yaml net/http minitest].each { require it }
 
+# Everyday work on text.
+line = +" Name: café 12 "
+line << format("%-6s %5.2f %03d", :key, 2.5, 7) << line.strip.downcase.tr("a-c", "x").ljust(20, ".") + "=" * 3
+line.gsub(/(\w+): /, '\1').gsub(/\d+/) { it.to_i + 1 }.sub("é", "e").scan(/\w+/).map(&:capitalize).join(" ").split.each(&:to_sym)
+line.each_line { it.chomp.split(":", 2) if it =~ /^\s(?<word>\w+)/ && it.match?(/\d/) && it[1..3].start_with?("N") }
+JSON.parse(JSON.pretty_generate([{ "at" => Time.utc(2000).strftime("%F %T"), "size" => line.size, "share" => 0.5 }] * 3))
+
 # Threads exchange lines over a pipe and over the loopback interface, where the build has one.
 def converse(reader, writer)
   Thread.new { 2.times { writer.write("line\n") } and writer.close }

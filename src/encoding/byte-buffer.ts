@@ -1,4 +1,6 @@
-import { type ByteString, bytesFromBuffer, copyBytes } from "./text.ts";
+import { type ByteString, bytesFromBuffer, copyBytes, sizeOf } from "./text.ts";
+
+const SLACK = 224;
 
 /** Growable bytes that can be edited in place. */
 export class ByteBuffer {
@@ -6,8 +8,9 @@ export class ByteBuffer {
   length: number;
 
   constructor(bytes: ByteString) {
-    this.data = Buffer.from(bytes, "latin1");
-    this.length = bytes.length;
+    this.length = sizeOf(bytes);
+    this.data = Buffer.allocUnsafe(this.length + SLACK);
+    copyBytes(bytes, this.data, 0);
   }
 
   slice(start: number, end: number): ByteString {
@@ -45,7 +48,7 @@ export class ByteBuffer {
 
   private grow(needed: number): void {
     const larger = Buffer.allocUnsafe(Math.max(256, 2 * needed));
-    this.data.copy(larger, 0, 0, this.length);
+    larger.set(this.data);
     this.data = larger;
   }
 }

@@ -53,6 +53,7 @@ export function inspectBytes(
   const special =
     isText && resultEncoding === UTF_8 && isPrintableBeyondAscii(bytes) ? NEEDS_ESCAPE_IN_TEXT : NEEDS_ESCAPE;
   const result = new Pieces('"');
+  flatten(bytes);
   for (let offset = 0; offset < bytes.length;) {
     if (encoding.asciiCompatible) {
       special.lastIndex = offset;

@@ -20,10 +20,6 @@ export function wallClock(): [seconds: number, nanoseconds: number] {
   return [originSeconds + time[0] + carry, nanoseconds - carry * 1e9];
 }
 
-export function zoneSetting(): string | undefined {
-  return process.env.TZ;
-}
-
 const MAX_ZONE_BYTES = 1 << 20;
 
 /** A file of the system's time zone database, by a name such as `Europe/Paris`; the system's own zone by default. */

@@ -3,6 +3,24 @@ import { type ByteString, decodeUtf8, encodeUtf8 } from "../encoding/text.ts";
 /** Node keeps the environment as text, so the values that are not UTF-8 are kept here as well. */
 const undecodable = new Map<ByteString, ByteString>();
 
+/** Null until it is known whether another thread can change the environment. */
+let isShared: boolean | null = null;
+/** Reading a variable takes longer than most of what is done with a Time. Null if it has to be read. */
+let knownZone: string | undefined | null = null;
+
+/** Call before starting a worker with this thread's environment. */
+export function noteSharedEnvironment(): void {
+  isShared = true;
+  knownZone = null;
+}
+
+/** `TZ` */
+export function zoneSetting(): string | undefined {
+  if (knownZone !== null) return knownZone;
+  isShared ??= !process.getBuiltinModule("node:worker_threads").isMainThread;
+  return isShared ? process.env.TZ : (knownZone = process.env.TZ);
+}
+
 export function getVariable(name: ByteString): ByteString | undefined {
   const text: unknown = process.env[decodeUtf8(name)];
   // A name such as `constructor` finds what every object inherits.
@@ -11,6 +29,7 @@ export function getVariable(name: ByteString): ByteString | undefined {
 
 export function setVariable(name: ByteString, value: ByteString | undefined): void {
   undecodable.delete(name);
+  knownZone = null;
   if (value === undefined) {
     delete process.env[decodeUtf8(name)];
     return;

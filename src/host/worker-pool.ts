@@ -2,6 +2,7 @@ import type { Endpoint, Remote } from "comlink";
 import type { MessagePort } from "node:worker_threads";
 import type { Piscina } from "piscina";
 import { ractorWorkerPath } from "./assets.ts";
+import { noteSharedEnvironment } from "./environment.ts";
 import { STACK_MB } from "./stack.ts";
 
 // Everything here loads its modules on first use, so a program without Ractors never pays for them.
@@ -50,6 +51,7 @@ export class WorkerPool<Setup> {
 
   constructor(maxWorkers: number, control: PoolControl) {
     this.control = control;
+    noteSharedEnvironment();
     this.pool = newPiscina({
       filename: ractorWorkerPath(),
       name: "host",

@@ -1,5 +1,5 @@
 import type { Encoding } from "../encoding/encoding.ts";
-import { type ByteString, byteOf, sizeOf, flatten } from "../encoding/text.ts";
+import { type ByteString, byteOf, indexIn, sizeOf, flatten } from "../encoding/text.ts";
 import { compile } from "./compiler.ts";
 import { worstCaseSteps } from "./cost.ts";
 import { ANY_BYTE, FirstBytes, maskToTable } from "./first-bytes.ts";
@@ -16,6 +16,7 @@ const NATIVE_STEPS_PER_BYTE = 256;
 const MAX_NATIVE_SOURCE = 100_000;
 /** The matcher pauses after this many steps, which take well under a millisecond. */
 const SLICE = 20_000;
+const LONGEST_LINE = 4096;
 const USES_BEFORE_TABLE = 50;
 
 /** A search that has used up its steps. */
@@ -58,6 +59,7 @@ export class Engine implements Rematcher {
   private idleMatcher: Matcher | null = null;
   /** A match can start only where the search does. */
   private readonly anchored: boolean;
+  private readonly startsLine: boolean;
   /** For each byte, zero if no match can start with it. It is made when a pattern has been used a few times. */
   private starts: Uint8Array | null = null;
   private uses: number = 0;
@@ -70,6 +72,7 @@ export class Engine implements Rematcher {
   ) {
     this.firstBytes = new FirstBytes(encoding);
     this.anchored = beginsWith(tree.root, "start") || beginsWith(tree.root, "searchStart");
+    this.startsLine = beginsWith(tree.root, "lineStart");
     const startsAnywhere = encoding.utf8 && (this.firstBytes.of(tree.root, ANY_BYTE) & (1n << 0x80n)) !== 0n;
     const source = translate(tree.root, encoding, startsAnywhere);
     this.source = source !== null && source.length <= MAX_NATIVE_SOURCE ? source : null;
@@ -77,24 +80,36 @@ export class Engine implements Rematcher {
 
   /** The first match that starts at or after `from`. */
   search(subject: ByteString, from: number): SearchResult {
-    if (this.anchored && this.isRuledOut(subject, from)) return null;
-    const regexp = this.native(this.searching, sizeOf(subject) - from);
+    const isPinned = this.isPinned(subject, from);
+    if (isPinned && this.isRuledOut(subject, from)) return null;
+    const mode = isPinned ? this.sticky : this.searching;
+    const regexp = this.native(mode, sizeOf(subject) - from);
     if (regexp !== null) {
       try {
         regexp.lastIndex = from;
         const texts = regexp.exec(flatten(subject));
         return texts === null ? null : new Match(subject, texts.index, regexp.lastIndex, texts, null, this);
       } catch {
-        this.giveUp(this.searching, subject.length - from);
+        this.giveUp(mode, subject.length - from);
       }
     }
-    return this.backtrack(subject, from, this.anchored ? from : subject.length);
+    return this.backtrack(subject, from, isPinned ? from : subject.length);
+  }
+
+  /** Whether a match can start only at `from`. With `^` that is so in a subject of one line, as most are. */
+  private isPinned(subject: ByteString, from: number): boolean {
+    if (!this.startsLine) return this.anchored;
+    const newline = sizeOf(subject) - from > LONGEST_LINE ? 0 : indexIn(subject, "\n", from);
+    return newline < 0 || newline === sizeOf(subject) - 1;
   }
 
   /** Like `search`, for a caller that needs no match. */
   test(subject: ByteString, from: number): boolean | PausedSearch {
     if (sizeOf(subject) === 1 && from === 0) return this.testByte(subject);
-    return this.anchored && this.isRuledOut(subject, from) ? false : this.testAny(subject, from);
+    const isPinned = this.isPinned(subject, from);
+    return isPinned && this.isRuledOut(subject, from)
+      ? false
+      : this.testIn(isPinned ? this.sticky : this.searching, subject, from);
   }
 
   /** A lexer asks about one character at a time. */
@@ -102,7 +117,7 @@ export class Engine implements Rematcher {
     const verdicts = (this.verdicts ??= new Uint8Array(256));
     const byte = byteOf(subject, 0);
     if (verdicts[byte] !== 0) return verdicts[byte] === 2;
-    const result = this.testAny(subject, 0);
+    const result = this.testIn(this.searching, subject, 0);
     if (typeof result === "boolean") verdicts[byte] = result ? 2 : 1;
     return result;
   }
@@ -118,14 +133,14 @@ export class Engine implements Rematcher {
     return (this.starts = maskToTable(this.firstBytes.of(this.tree.root, ANY_BYTE)));
   }
 
-  private testAny(subject: ByteString, from: number): boolean | PausedSearch {
-    const regexp = this.native(this.searching, sizeOf(subject) - from);
+  private testIn(mode: NativeMode, subject: ByteString, from: number): boolean | PausedSearch {
+    const regexp = this.native(mode, sizeOf(subject) - from);
     if (regexp !== null) {
       try {
         regexp.lastIndex = from;
         return regexp.test(flatten(subject));
       } catch {
-        this.giveUp(this.searching, subject.length - from);
+        this.giveUp(mode, subject.length - from);
       }
     }
     const result = this.search(subject, from);

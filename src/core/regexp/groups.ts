@@ -1,5 +1,5 @@
 import { nameFromBytes, nameToBytes } from "../../encoding/name.ts";
-import { type ByteString, decodeUtf8, isAscii } from "../../encoding/text.ts";
+import { type ByteString, decodeUtf8 } from "../../encoding/text.ts";
 import { indexError } from "../../object/errors.ts";
 import type { RRegexp } from "../../object/regexp.ts";
 import type { Task } from "../../object/result.ts";
@@ -9,6 +9,7 @@ import type { Value } from "../../object/value.ts";
 import type { Match } from "../../regexp/match.ts";
 import { toInt } from "../../vm/conversion.ts";
 import * as param from "../../vm/parameters.ts";
+import { hasAsciiName } from "../string/symbol-string.ts";
 
 /** A group's number or name. */
 export type GroupKey = number | RString | RSymbol;
@@ -39,11 +40,8 @@ export function nameSymbol(regexp: RRegexp, name: ByteString): RSymbol {
 }
 
 export function nameBytes(name: RString | RSymbol): ByteString {
-  return name instanceof RString
-    ? name.bytes
-    : (name.isAscii ??= isAscii(name.name))
-      ? name.name
-      : nameToBytes(name.name).bytes;
+  if (name instanceof RString) return name.bytes;
+  return hasAsciiName(name) ? name.name : nameToBytes(name.name).bytes;
 }
 
 /** Of the groups that share a name, the last that took part in the match. */

@@ -20,10 +20,13 @@ export function symbolString(symbol: RSymbol): RString {
   return string;
 }
 
+export function hasAsciiName(symbol: RSymbol): boolean {
+  return (symbol.isAscii ??= isAscii(symbol.name));
+}
+
 /** `Symbol#to_s`. */
 export function symbolText(symbol: RSymbol): RString {
-  if (symbol.isAscii) return new RString(symbol.name, Traits.UsAscii | Traits.ValidAscii | Traits.ChilledName);
-  symbol.isAscii ??= isAscii(symbol.name);
+  if (hasAsciiName(symbol)) return new RString(symbol.name, Traits.UsAscii | Traits.ValidAscii | Traits.ChilledName);
   return symbolString(symbol).copyOfConstant(Traits.ChilledName);
 }
 

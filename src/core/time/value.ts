@@ -1,4 +1,5 @@
-import { readZoneFile, wallClock, zoneSetting } from "../../host/calendar-time.ts";
+import { readZoneFile, wallClock } from "../../host/calendar-time.ts";
+import { zoneSetting } from "../../host/environment.ts";
 import { className } from "../../object/describe.ts";
 import { typeError } from "../../object/errors.ts";
 import { add, divide, modulo } from "../../object/integer.ts";

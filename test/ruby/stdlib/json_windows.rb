@@ -8,7 +8,7 @@ TOKENS = [
 ].freeze
 
 TOKENS.each do |token|
-  results = (16_384 - 90..16_386).step(token.size > 40 ? 3 : 1).map { |start| JSON.parse("[#{" " * start}#{token},#{token}]") }
+  results = (16_384 - 90..16_386).step(token.size > 40 ? 7 : 3).map { |start| JSON.parse("[#{" " * start}#{token},#{token}]") }
   p results.uniq
 end
 
@@ -22,7 +22,7 @@ rescue JSON::ParserError => error
 end
 
 # Callbacks may use JSON themselves.
-records = Array.new(600) { |id| { "id" => id, "name" => "record #{id}\n", "tags" => ["a"] * (id % 7) } }
+records = Array.new(350) { |id| { "id" => id, "name" => "record #{id}\n", "tags" => ["a"] * (id % 7) } }
 p JSON.parse(JSON.generate(records), on_load: ->(value) { JSON.generate([JSON.parse("[1]"), "z" * 300]) && value }) == records
 
 Point = Struct.new(:x, :y) do

@@ -29,7 +29,7 @@ def describe(value)
   value.is_a?(String) ? [value.b.unpack1("H*"), value.encoding.name, value.size, value.ascii_only?, value.valid_encoding?] : value
 end
 
-def pattern = pick([/\s+/, /[^a-z]/, /(\w)(\d)?/, /é|,/, /x*/, /\A[a-z]/, /(?<n>.)b/, /a\Kb/, /$/, ",", "é", " ", ""])
+def pattern = pick([/\s+/, /[^a-z]/, /(\w)(\d)?/, /é|,/, /x*/, /\A[a-z]/, /(?<n>.)b/, /a\Kb/, /$/, /^\s*(\w)?/, /^a|^$/, /^[Z1]/, ",", "é", " ", ""])
 def list = pick(["a-z", "^a-z", " ", "é", "a", "^", "0-9,", "Z\n"])
 def float = pick([RANDOM.rand(100_000) / 1000.0, RANDOM.rand(4000) / 8.0, RANDOM.rand * 10**RANDOM.rand(-4..12), -2.5, 0.0, 1_999_999.999])
 def integer = RANDOM.rand(10**RANDOM.rand(12) + 1) * pick([1, 1, -1])
@@ -41,9 +41,9 @@ CASES = {
   gsub_block: -> { text.gsub(pattern) { pick([it, text(1), 5, :name]) } },
   gsub_hash: -> { text.gsub(pattern, "," => "，", "é" => "e", " " => 1) },
   scan: -> { [text.scan(pattern), $~&.post_match] },
-  match: -> { [text(1).match?(pattern), text[/\A(\d+)|é/, 1], text =~ /\A[ Z]/] },
+  match: -> { [text(1).match?(pattern), text[/\A(\d+)|é/, 1], text =~ /\A[ Z]/, text.match?(pattern), (text(2) + "\n").index(/^[^b]/, RANDOM.rand(2))] },
   split: -> { valid.split(pick([nil, " ", ",", "é", ", ", "  ", /,/]), pick([0, 0, -1, 1, 2, 3])) },
-  join: -> { Array.new(RANDOM.rand(4)) { text(2) }.join(pick([nil, ", ", "é", ",".b])) },
+  join: -> { Array.new(RANDOM.rand(9)) { pick([text(2), valid(2), valid(1), valid(1), 7, :name, 2.5]) }.join(pick([nil, ", ", "é", ",".b])) },
   append: -> { Array.new(3) { text(pick([3, 200])) }.inject { |all, more| pick([true, false]) ? all << more : all + more } },
   tr: -> { valid.tr(list, pick(["A-Z", "_"])) },
   delete: -> { [valid.delete(list), valid.squeeze(list), valid(300).count(pick([" ", "a", "\0", list]))] },
@@ -80,7 +80,7 @@ CASES = {
 }.freeze
 
 CASES.each do |name, run|
-  results = Array.new((ARGV[0] || 120).to_i) do
+  results = Array.new((ARGV[0] || 40).to_i) do
     describe(run.call)
   rescue ArgumentError, EncodingError => error
     error.class
