@@ -1,4 +1,3 @@
-import type { Code } from "../vm/code.ts";
 import { type Continuation, type Level, Reentry, type StackLayout } from "../vm/stack-layout.ts";
 import { Closure } from "../vm/proc.ts";
 import type { RubyFrame } from "../vm/ruby-frame.ts";
@@ -12,6 +11,7 @@ import type { Restored } from "./exit-table.ts";
 import { variablesIn } from "./exits.ts";
 import { type Listing, jitWatch } from "./observer.ts";
 import { Activation } from "./state.ts";
+import { isLongToIterate } from "./runtime.ts";
 import { ANY, BLOCK, Tag, type Type, laidOut, tagged } from "./types.ts";
 import type { Unit } from "./unit.ts";
 import { Val } from "./values.ts";
@@ -119,7 +119,11 @@ export function compileEntryFunction<T>(unit: Unit): T | null {
     );
     const parameters = [receiver.js, block.js, "depth", ...slots.map((slot) => slot.js)];
     // The interpreter moves a stack that is too deep to the heap.
-    const overflow = `if (depth > ${vm.depthBudget}) return ${b.ref(code)}.interpret(${parameters.join(", ")});`;
+    const tests = [`depth > ${vm.depthBudget}`];
+    // It also finds an iterator's loop that was compiled for this very block, which repays the detour if that is long.
+    if (code.sequence.builtin && closure === null && b.hints.loops.size > 0)
+      tests.push(`(${block.js} !== null && ${b.ref(isLongToIterate)}(${receiver.js}, ${slotCount > 0}))`);
+    const overflow = `if (${tests.join(" || ")}) return ${b.ref(code)}.interpret(${parameters.join(", ")});`;
     return { parameters, prologue: b.makesCalls ? overflow : "" };
   });
 }

@@ -1,9 +1,12 @@
-import type { RHash } from "../object/hash.ts";
+import { RArray } from "../object/array.ts";
+import { RHash } from "../object/hash.ts";
 import type { MethodBody } from "../object/method-entry.ts";
+import { RRange } from "../object/range.ts";
 import type { Result } from "../object/result.ts";
 import type { Shape } from "../object/shape.ts";
 import { RSymbol } from "../object/symbol.ts";
 import type { Value } from "../object/value.ts";
+import { shapes } from "../object/world.ts";
 import type { CallSite } from "../vm/call-site.ts";
 import { callProc } from "../vm/call.ts";
 import { dispatchSend } from "../vm/dispatch.ts";
@@ -46,4 +49,17 @@ export function callProcAt(
 ): Result {
   vm.depth = depth;
   return callProc(proc, args, keywords, block);
+}
+
+const LONG_ITERATION = 64;
+
+/** Whether an iterator of this receiver is likely to run its block many times. */
+export function isLongToIterate(receiver: Value, takesArguments: boolean): boolean {
+  // With a limit, as in `upto`, a number says nothing of how long the loop is.
+  if (typeof receiver === "number") return !takesArguments && receiver >= LONG_ITERATION;
+  if (receiver instanceof RArray) return receiver.shape !== shapes.queue && receiver.elements.length >= LONG_ITERATION;
+  if (receiver instanceof RHash) return receiver.size >= LONG_ITERATION;
+  if (!(receiver instanceof RRange)) return false;
+  const { begin, end } = receiver;
+  return typeof begin === "number" && typeof end === "number" && end - begin >= LONG_ITERATION;
 }

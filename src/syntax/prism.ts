@@ -25,8 +25,11 @@ const STACK_BYTES = 8 << 20;
 const WASI_BAD_DESCRIPTOR = 8;
 /** V8 finds nothing hot in this much source, so a one-liner can skip the cost of holding its optimizer back. */
 const COLD_BYTES = 24;
+/** By now a program has spent as long on holding the optimizer back as that would take. */
+const HOT_PARSES = 10_000;
 
 let bytesParsed = 0;
+let parses = 0;
 let compiled: object | null = null;
 let instance: PrismExports | null = null;
 
@@ -71,7 +74,7 @@ export function withSerializedParse<Result>(
   const serialize = (): void => prism.pm_serialize_parse(buffer, sourcePointer, source.length, optionsPointer);
   bytesParsed += source.length;
   try {
-    if (bytesParsed < COLD_BYTES) serialize();
+    if (bytesParsed < COLD_BYTES || ++parses > HOT_PARSES) serialize();
     else withoutWasmOptimizer(serialize);
   } catch (cause) {
     throw new RangeError("The source is too deep or too large to parse", { cause });

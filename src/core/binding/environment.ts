@@ -57,14 +57,23 @@ export function nestedEnv(
   scope: Scope = scopeOf(outer),
   context: ClosureContext | null = null,
 ): Env {
-  const code = new Code(sequence, scope, outer.code.method, outer.code);
+  return envInside(outer, new Code(sequence, scope, outer.code.method, outer.code), self, context);
+}
+
+/** The same for code whose parent is that of `outer`. */
+export function envInside(
+  outer: Env,
+  code: Code,
+  self: Value = outer.self,
+  context: ClosureContext | null = null,
+): Env {
   const closure = escape(new Closure(code, outer, self, false, context));
   return new Env(
     code,
     self,
     null,
     closure,
-    sequence.locals.map(() => null),
+    code.sequence.locals.map(() => null),
     true,
   );
 }

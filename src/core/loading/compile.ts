@@ -52,7 +52,7 @@ function regexpProblem({ source, options }: Extract<Literal, { kind: "regexp" }>
 /** Compiles Ruby source, raising its SyntaxError and printing the parser's warnings. */
 export function* compileSource(bytes: Uint8Array, options: CompileOptions): Task<CompiledProgram> {
   const keyOf = (): string => JSON.stringify(options) + Buffer.from(bytes).toString("latin1");
-  const complete = { ...compileDefaults(), ...options };
+  const complete = Object.assign({}, compileDefaults(), options);
   const program = shared(keyOf, () => cached(bytes, complete, () => compileOrThrow(bytes, complete)));
   return yield* withWarnings(program, options.path);
 }
@@ -61,12 +61,12 @@ function compileOrThrow(bytes: Uint8Array, options: CompileOptions): CompiledPro
   const { path } = options;
   // A library has many patterns that a program never reaches, so each is checked when it is first used.
   const checkRegexp = options.kind === "top" ? undefined : regexpProblem;
-  const result = compile(bytes, { checkRegexp, ...options });
+  const result = compile(bytes, Object.assign({ checkRegexp }, options));
   if ("error" in result) throw rubyError(result.error.className, result.error.message, { path: newString(path) });
   return result;
 }
 
-function* withWarnings(program: CompiledProgram, path: string): Task<CompiledProgram> {
+export function* withWarnings(program: CompiledProgram, path: string): Task<CompiledProgram> {
   for (const { line, message, verbose } of program.warnings) {
     yield* warn(message, verbose ? "verbose" : "always", { path, line });
   }

@@ -46,9 +46,12 @@ export function existingMethod(owner: RModule, name: string, start: number = 0):
   return method;
 }
 
+/** The modules in whose body a bare `private` or the like has run. No other needs to look at its caller. */
+export const withBareVisibility = new WeakSet<RModule>();
+
 /** What a bare `private` has set, if the caller is the body of this very module. */
 function* defaultVisibility(owner: RModule): Task<Visibility | "module_function"> {
-  const env = (yield* callerFrame())?.env;
+  const env = withBareVisibility.has(owner) ? (yield* callerFrame())?.env : undefined;
   const scope = env?.self === owner ? visibilityScopeOf(env) : null;
   return scope?.module === owner ? scope.visibility : "public";
 }

@@ -3,7 +3,7 @@ import { changeClass } from "../../object/class-change.ts";
 import { singletonClassOf } from "../../object/class-of.ts";
 import { typeError } from "../../object/errors.ts";
 import type { Visibility } from "../../object/method-entry.ts";
-import { RClass, type RModule } from "../../object/module.ts";
+import { RClass, RModule } from "../../object/module.ts";
 import type { Task } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
 import { toName } from "../../vm/conversion.ts";
@@ -13,7 +13,7 @@ import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { callerFrame } from "../../vm/stack.ts";
 import { warn } from "../../vm/warnings.ts";
-import { existingMethod } from "./definition.ts";
+import { existingMethod, withBareVisibility } from "./definition.ts";
 
 const module = core.class<RModule>("Module");
 
@@ -35,8 +35,12 @@ function* setVisibilities(target: RModule, args: Value[], visibility: Visibility
 function* setDefault(visibility: Visibility | "module_function"): Task {
   const frame = yield* callerFrame();
   const scope = frame && visibilityScopeOf(frame.env);
-  if (scope !== null) scope.visibility = visibility;
-  else yield* warn(`calling ${visibility} without arguments inside a method may not have the intended effect`);
+  if (scope === null) {
+    yield* warn(`calling ${visibility} without arguments inside a method may not have the intended effect`);
+    return null;
+  }
+  scope.visibility = visibility;
+  if (scope.subject instanceof RModule) withBareVisibility.add(scope.subject);
   return null;
 }
 
