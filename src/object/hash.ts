@@ -44,6 +44,7 @@ const DEFAULT_IS_PROC = 16;
 const ITERATION = 32;
 
 /** Never written to. It once held a nil, so that V8 stores it as it does any other list of keys. */
+const matchesAny = (): boolean => true;
 const NOTHING: Value[] = [null].slice(1);
 
 /**
@@ -274,6 +275,11 @@ export class RHash {
       const verdict = matches(key, stored);
       if (verdict !== false) return verdict ? at : (undefined as Extract<M, undefined>);
     }
+  }
+
+  /** The position of the first key that a search for this code would try, or a negative Slot. */
+  firstWithCode(code: number): Slot {
+    return this.search(null, code, matchesAny);
   }
 
   keysWithCode(code: number): readonly Value[] {

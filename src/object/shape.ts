@@ -22,7 +22,7 @@ export class Shape {
   readonly inlineSlots: number;
   readonly frozen: boolean;
   readonly count: number;
-  /** What each of the finders in src/vm/builtin-finder.ts has found for this shape. */
+  /** What each `methodFinder` has found for this shape. */
   findings: ({ readonly lookup: Lookup; readonly found: unknown } | null)[] | null = null;
   /** Shared down an unbranched chain, so it may hold entries at `count` and beyond. */
   private readonly indexes: Map<string, number> | null;

@@ -1,13 +1,10 @@
 import { shapeOf } from "../object/class-of.ts";
-import type { MethodEntry } from "../object/method-entry.ts";
-import { lookup } from "../object/method-lookup.ts";
+import { methodFinder } from "../object/method-finder.ts";
 import type { Shape } from "../object/shape.ts";
 import type { Value } from "../object/value.ts";
 import { labelOf } from "./backtrace.ts";
 import { PreludeMethod, codeOf } from "./method-bodies.ts";
 import { NativeMethod } from "./native-method.ts";
-
-let finderCount = 0;
 
 /**
  * For fast paths that stand in for a call. The function says what `known` has under the label of the builtin that
@@ -28,21 +25,4 @@ export function builtinFinderByShape<T>(
     const builtin = body instanceof PreludeMethod ? codeOf(body) : body instanceof NativeMethod ? body : null;
     return builtin === null ? undefined : known[labelOf(builtin)];
   });
-}
-
-/** Says what `judge` makes of the method that a shape has for `name`, without searching again. */
-export function methodFinder<T>(name: string, judge: (method: MethodEntry | null) => T): (shape: Shape) => T {
-  const index = finderCount++;
-  const learn = (shape: Shape): T => {
-    const current = lookup(shape.klass, name);
-    const found = judge(current.method);
-    const findings = (shape.findings ??= [null]);
-    while (findings.length < finderCount) findings.push(null);
-    findings[index] = { lookup: current, found };
-    return found;
-  };
-  return (shape) => {
-    const finding = shape.findings?.[index];
-    return finding !== undefined && finding !== null && finding.lookup.valid ? (finding.found as T) : learn(shape);
-  };
 }

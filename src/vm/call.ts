@@ -27,7 +27,7 @@ export function send(receiver: Value, name: string, ...args: Value[]): Result {
 }
 
 /** The switch point after a call that may have run only builtins or compiled leaves, which have none of their own. */
-function pollAfter(result: Result): Result {
+export function pollAfter(result: Result): Result {
   return --vm.ticks < 0 && result !== UNWIND ? pollOnReturn(result, null) : result;
 }
 

@@ -7,15 +7,16 @@ import { RFloat } from "../object/float.ts";
 import { RHash } from "../object/hash.ts";
 import { normalize } from "../object/integer.ts";
 import type { MethodEntry } from "../object/method-entry.ts";
+import { methodFinder } from "../object/method-finder.ts";
 import { lookup } from "../object/method-lookup.ts";
 import type { Task } from "../object/result.ts";
 import { RString, newString } from "../object/string.ts";
 import { RSymbol, symbol } from "../object/symbol.ts";
 import { type Integer, type Value, isInteger, isTruthy } from "../object/value.ts";
 import { classes } from "../object/world.ts";
-import { methodFinder } from "./builtin-finder.ts";
 import { invoke, send } from "./call.ts";
 import { hasBuiltin, isBuiltin } from "./method-bodies.ts";
+import { sendEqual, sendToS } from "./senders.ts";
 
 // Ruby's implicit conversion protocols. `toX` raises the TypeError, and `tryX` gives null instead.
 
@@ -192,7 +193,7 @@ export function* toName(value: Value): Task<string> {
 /** What interpolation makes of a value. */
 export function* asString(value: Value): Task<RString> {
   if (value instanceof RString) return value;
-  const result = yield send(value, "to_s");
+  const result = yield sendToS(value);
   return result instanceof RString ? result : newString(anyToString(value));
 }
 
@@ -203,5 +204,5 @@ export function* inspect(value: Value): Task<RString> {
 
 /** `==` as containers use it, where an object always equals itself. */
 export function* equal(left: Value, right: Value): Task<boolean> {
-  return isIdentical(left, right) || isTruthy(yield send(left, "==", right));
+  return isIdentical(left, right) || isTruthy(yield sendEqual(left, right));
 }

@@ -4,14 +4,15 @@ import { isIdentical, realClassOf } from "../object/class-of.ts";
 import { RFloat } from "../object/float.ts";
 import { CODE_MASK, identityCode, mixCode, stringCode, fixnumCode, symbolCode } from "../object/hash-code.ts";
 import { type RHash, type Slot, absentSlot } from "../object/hash.ts";
-import { type Task, UNWIND } from "../object/result.ts";
+import { type Outcome, type Result, type Task, UNWIND, settle } from "../object/result.ts";
 import { RString } from "../object/string.ts";
 import { RSymbol } from "../object/symbol.ts";
 import { type Value, isTruthy, type Integer } from "../object/value.ts";
 import { builtinFinderByShape } from "./builtin-finder.ts";
-import { send } from "./call.ts";
 import { toInteger } from "./conversion.ts";
 import { guardOuterRecursion } from "./recursion.ts";
+import { continueWith } from "./results.ts";
+import { sendEql, sendHash } from "./senders.ts";
 
 // Finding any key in a Hash. Each `quickX` runs no Ruby, and gives undefined when its Task `slowX` is needed:
 //
@@ -82,7 +83,7 @@ function quickPartsCode(parts: readonly Value[], depth: number): number | undefi
 }
 
 export function* slowCode(value: Value): Task<number> {
-  const result = yield send(value, "hash");
+  const result = yield sendHash(value);
   return codeOfHash(typeof result === "number" ? result : yield* toInteger(result));
 }
 
@@ -170,20 +171,73 @@ function numbersCode(values: readonly Value[]): number {
 /** With a `code`, the key is not asked for its `hash`. One generator does it all, since each costs as much as a search. */
 export function* slowSlot(hash: RHash, key: Value, code: number | undefined = quickCode(key)): Task<Slot> {
   if (code === undefined) {
-    let result = send(key, "hash");
+    let result = sendHash(key);
     if (result === UNWIND) result = yield result;
     code = codeOfHash(typeof result === "number" ? result : yield* toInteger(result));
   }
+  const first = hash.firstWithCode(code);
+  if (first < 0) return first;
+  const candidate = hash.keyAt(first);
+  let verdict = quickEql(key, candidate) ?? sendEql(key, candidate);
+  if (verdict === UNWIND) verdict = yield verdict;
+  return verdict === true && hash.keyAt(first) === candidate
+    ? first
+    : yield* slotAfter(hash, key, code, candidate, verdict);
+}
+
+/** Goes on from the `verdict` on the first key with the same code. */
+function* slotAfter(hash: RHash, key: Value, code: number, first: Value, verdict: Value): Task<Slot> {
   // `eql?` may change the table, so the candidates are listed first, and the one that matches is looked up again.
-  const candidates = hash.keysWithCode(code);
-  for (let index = 0; index < candidates.length; index++) {
-    const candidate = candidates[index];
-    let verdict = quickEql(key, candidate) ?? send(key, "eql?", candidate);
-    if (verdict === UNWIND) verdict = yield verdict;
-    const slot = isTruthy(verdict) ? hash.search(candidate, code, isIdentical) : -1;
+  for (const candidate of hash.keysWithCode(code)) {
+    const isMatch = isIdentical(candidate, first)
+      ? verdict
+      : (quickEql(key, candidate) ?? (yield sendEql(key, candidate)));
+    const slot = isTruthy(isMatch) ? hash.search(candidate, code, isIdentical) : -1;
     if (slot >= 0) return slot;
   }
   return absentSlot(code);
+}
+
+/** What a builtin does with a key's Slot. */
+type SlotUse<T> = (hash: RHash, slot: Slot, key: Value, extra: T) => Outcome;
+
+/** `slowSlot` for the hottest builtins. It needs no Task unless a call stops or two keys share a code. */
+export function withSlowSlot<T>(hash: RHash, key: Value, extra: T, use: SlotUse<T>): Outcome {
+  const given = sendHash(key);
+  if (typeof given !== "number") return useAfterHash(given, hash, key, extra, use);
+  const code = codeOfHash(given);
+  const first = hash.firstWithCode(code);
+  if (first < 0) return use(hash, first, key, extra);
+  const candidate = hash.keyAt(first);
+  const verdict = quickEql(key, candidate) ?? sendEql(key, candidate);
+  if (verdict === true && hash.keyAt(first) === candidate) return use(hash, first, key, extra);
+  return useAfterEql(verdict, code, candidate, hash, key, extra, use);
+}
+
+function* useFound<T>(search: Task<Slot>, hash: RHash, key: Value, extra: T, use: SlotUse<T>): Task {
+  return yield* settle(use(hash, yield* search, key, extra));
+}
+
+function* slotFromHash(hash: RHash, key: Value, given: Value): Task<Slot> {
+  return yield* slowSlot(hash, key, codeOfHash(yield* toInteger(given)));
+}
+
+// These two are apart so that `withSlowSlot` allocates no context for their closures.
+
+function useAfterHash<T>(given: Result, hash: RHash, key: Value, extra: T, use: SlotUse<T>): Outcome {
+  return continueWith(given, (value) => useFound(slotFromHash(hash, key, value), hash, key, extra, use));
+}
+
+function useAfterEql<T>(
+  verdict: Result,
+  code: number,
+  first: Value,
+  hash: RHash,
+  key: Value,
+  extra: T,
+  use: SlotUse<T>,
+): Outcome {
+  return continueWith(verdict, (value) => useFound(slotAfter(hash, key, code, first, value), hash, key, extra, use));
 }
 
 // For code that is not hot. None of these uses the default or checks for a frozen Hash.

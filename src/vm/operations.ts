@@ -251,7 +251,12 @@ function append(array: RArray, values: readonly Value[]): RArray {
   return array;
 }
 
-function* appendSplat(array: RArray, value: Value): Task {
+function appendSplat(array: RArray, value: Value): Outcome {
+  if (value === null) return array;
+  return mayConvert(value, "to_a") ? appendConverted(array, value) : append(array, [value]);
+}
+
+function* appendConverted(array: RArray, value: Value): Task {
   return append(array, (yield* splat(value)).elements);
 }
 

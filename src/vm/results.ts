@@ -1,7 +1,8 @@
-import { type Result, UNWIND } from "../object/result.ts";
+import { type Outcome, type Result, UNWIND } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
 import { ActionFrame, Frame, type Thrown, ValueFrame } from "./frame.ts";
 import { vm } from "./state.ts";
+import { runOutcome } from "./task.ts";
 import { jump, saveFrame } from "./unwind.ts";
 
 // For hot builtins that make one call and then have next to nothing left to do, which spares them a generator.
@@ -23,6 +24,26 @@ class MappingFrame extends Frame {
 export function mapResult(result: Result, map: (value: Value) => Result): Result {
   if (result !== UNWIND) return map(result);
   return vm.jump === null ? saveFrame(new MappingFrame(map)) : UNWIND;
+}
+
+class ContinuingFrame extends Frame {
+  private readonly next: (value: Value) => Outcome;
+
+  constructor(next: (value: Value) => Outcome) {
+    super();
+    this.next = next;
+  }
+
+  override resume(value: Value, depth: number): Result {
+    vm.depth = depth;
+    return runOutcome(this.next(value));
+  }
+}
+
+/** The same for a `next` that goes on to call Ruby. It throws only from within a Task that it gives. */
+export function continueWith(result: Result, next: (value: Value) => Outcome): Outcome {
+  if (result !== UNWIND) return next(result);
+  return vm.jump === null ? saveFrame(new ContinuingFrame(next)) : UNWIND;
 }
 
 /** Gives `value` once the call has returned. */

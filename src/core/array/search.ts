@@ -7,6 +7,7 @@ import { hashOfParts } from "../../vm/hash-keys.ts";
 import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { guardRecursion } from "../../vm/recursion.ts";
+import { sendEqual } from "../../vm/senders.ts";
 import { quickCompare, quickCompareLists, quickEqual, slowEqual } from "../collection/compare.ts";
 import { eqlParts, equalParts } from "../collection/equality.ts";
 import { andThen } from "../collection/outcome.ts";
@@ -25,7 +26,7 @@ function search(self: RArray, item: Value, start: number, step: 1 | -1): Value |
 function* searchSlowly(self: RArray, item: Value, start: number, step: 1 | -1): Task {
   for (let index = start; index >= 0 && index < self.elements.length; index += step) {
     const element = self.elements[index];
-    let verdict = quickEqual(element, item) ?? send(element, "==", item);
+    let verdict = quickEqual(element, item) ?? sendEqual(element, item);
     if (verdict === UNWIND) verdict = yield verdict;
     if (isTruthy(verdict)) return index;
     index = Math.min(index, self.elements.length);

@@ -7,8 +7,9 @@ import { RString } from "../../object/string.ts";
 import { RSymbol } from "../../object/symbol.ts";
 import { type Value, isInteger, isTruthy } from "../../object/value.ts";
 import { builtinFinderByShape } from "../../vm/builtin-finder.ts";
-import { send, yieldPair } from "../../vm/call.ts";
+import { yieldPair } from "../../vm/call.ts";
 import type { RProc } from "../../vm/proc.ts";
+import { sendCompare, sendEqual } from "../../vm/senders.ts";
 import { orderOf } from "../comparable/compare.ts";
 
 // `==` and `<=>` between elements. Each `quickX` runs no Ruby, and gives undefined when the method must be called.
@@ -69,7 +70,7 @@ export function quickEqualLists(left: readonly Value[], right: readonly Value[],
 }
 
 export function* slowEqual(left: Value, right: Value): Task<boolean> {
-  return isTruthy(yield send(left, "==", right));
+  return isTruthy(yield sendEqual(left, right));
 }
 
 /** -1, 0 or 1. */
@@ -134,7 +135,7 @@ export function quickCompareLists(left: readonly Value[], right: readonly Value[
 
 /** What the block gives for two values, or `<=>` if there is none. `orderOf` makes a sign of anything but a number. */
 export function callComparison(left: Value, right: Value, block: RProc | null): Result {
-  return block === null ? (quickCompare(left, right) ?? send(left, "<=>", right)) : yieldPair(block, left, right);
+  return block === null ? (quickCompare(left, right) ?? sendCompare(left, right)) : yieldPair(block, left, right);
 }
 
 /** Orders two values by the block, or by `<=>` if there is none. */

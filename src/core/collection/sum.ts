@@ -5,10 +5,10 @@ import type { Task } from "../../object/result.ts";
 import { type Value, isInteger } from "../../object/value.ts";
 import { classes } from "../../object/world.ts";
 import { builtinFinder } from "../../vm/builtin-finder.ts";
-import { send } from "../../vm/call.ts";
 import { toDouble } from "../../vm/conversion.ts";
 import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
+import { sendPlus } from "../../vm/senders.ts";
 import { addExact, isExact } from "../rational/exact.ts";
 import { isRational } from "../rational/value.ts";
 
@@ -65,7 +65,7 @@ class Sum extends RBasic {
     } else {
       const total = this.mode === "float" ? new RFloat(this.float) : this.total;
       if (!isInteger(value) && !isRational(value)) this.mode = "generic";
-      this.total = yield send(total, "+", value);
+      this.total = yield sendPlus(total, value);
     }
     return null;
   }

@@ -4,11 +4,10 @@ import { frozenError, typeError } from "../../object/errors.ts";
 import { RHash, type Slot } from "../../object/hash.ts";
 import { add } from "../../object/integer.ts";
 import { RRegexp } from "../../object/regexp.ts";
-import type { Task } from "../../object/result.ts";
 import { type Value, isInteger } from "../../object/value.ts";
 import { sendPublic, send } from "../../vm/call.ts";
 import { cellOf } from "../../vm/env.ts";
-import { quickSlot, slowSlot } from "../../vm/hash-keys.ts";
+import { quickSlot, withSlowSlot } from "../../vm/hash-keys.ts";
 import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { Closure } from "../../vm/proc.ts";
@@ -38,12 +37,6 @@ primitives.method("call_public", [param.value, param.name, param.value], (_core,
 
 // Each of these reads and writes the entry for a key with one search.
 
-type Update = (table: RHash, slot: Slot, key: Value, item: Value) => Value;
-
-function* updateSlowly(table: RHash, key: Value, item: Value, update: Update): Task {
-  return update(table, yield* slowSlot(table, key), key, item);
-}
-
 function group(groups: RHash, slot: Slot, key: Value, item: Value): null {
   if (slot < 0) groups.put(slot, key, new RArray([item]));
   else (groups.valueAt(slot) as RArray).elements.push(item);
@@ -52,7 +45,7 @@ function group(groups: RHash, slot: Slot, key: Value, item: Value): null {
 
 primitives.method("group_add", [param.hash, param.value, param.value], (_core, groups, key, item) => {
   const slot = quickSlot(groups, key);
-  return slot === undefined ? updateSlowly(groups, key, item, group) : group(groups, slot, key, item);
+  return slot === undefined ? withSlowSlot(groups, key, item, group) : group(groups, slot, key, item);
 });
 
 function tally(counts: RHash, slot: Slot, key: Value): null {
@@ -65,7 +58,7 @@ function tally(counts: RHash, slot: Slot, key: Value): null {
 
 primitives.method("tally_add", [param.hash, param.value], (_core, counts, key) => {
   const slot = quickSlot(counts, key);
-  return slot === undefined ? updateSlowly(counts, key, null, tally) : tally(counts, slot, key);
+  return slot === undefined ? withSlowSlot(counts, key, null, tally) : tally(counts, slot, key);
 });
 
 /** The whole `tally` of an Array, or nil if that would run Ruby. */
@@ -88,5 +81,5 @@ function sight(seen: RHash, slot: Slot, key: Value): boolean {
 
 primitives.method("first_sight?", [param.hash, param.value], (_core, seen, key) => {
   const slot = quickSlot(seen, key);
-  return slot === undefined ? updateSlowly(seen, key, null, sight) : sight(seen, slot, key);
+  return slot === undefined ? withSlowSlot(seen, key, null, sight) : sight(seen, slot, key);
 });

@@ -7,7 +7,7 @@ import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { young } from "../../object/young.ts";
 import { send, yieldPair, yieldValue } from "../../vm/call.ts";
-import { hashSet, quickSlot, slowSlot } from "../../vm/hash-keys.ts";
+import { quickSlot, slowSlot, withSlowSlot } from "../../vm/hash-keys.ts";
 import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { NativeProc, type RProc } from "../../vm/proc.ts";
@@ -32,25 +32,28 @@ function valueOrDefault(self: RHash, slot: Slot, key: Value): Result {
 /** `Hash#[]` */
 export function lookUp(self: RHash, key: Value): Outcome {
   const slot = quickSlot(self, key);
-  return slot === undefined ? lookUpSlowly(self, key) : valueOrDefault(self, slot, key);
+  return slot === undefined ? withSlowSlot(self, key, null, valueOrDefault) : valueOrDefault(self, slot, key);
 }
 
-function* lookUpSlowly(self: RHash, key: Value): Task {
-  return yield valueOrDefault(self, yield* slowSlot(self, key), key);
-}
-
-/** `Hash#[]=` */
-export function store(self: RHash, key: Value, value: Value): Value | Task {
-  if (self.shape.frozen) throw frozenError(self);
-  const slot = quickSlot(self, key);
-  if (slot === undefined) return hashSet(self, key, value);
+function putAt(self: RHash, slot: Slot, key: Value, value: Value): Value {
   self.put(slot, key, value);
   return value;
 }
 
+function isOccupied(_table: RHash, slot: Slot): boolean {
+  return slot >= 0;
+}
+
+/** `Hash#[]=` */
+export function store(self: RHash, key: Value, value: Value): Outcome {
+  if (self.shape.frozen) throw frozenError(self);
+  const slot = quickSlot(self, key);
+  return slot === undefined ? withSlowSlot(self, key, value, putAt) : putAt(self, slot, key, value);
+}
+
 export function hasKey(table: RHash, key: Value): Outcome {
   const slot = quickSlot(table, key);
-  return slot === undefined ? andThen(slowSlot(table, key), (found) => found >= 0) : slot >= 0;
+  return slot === undefined ? withSlowSlot(table, key, null, isOccupied) : slot >= 0;
 }
 
 hash.method("[]", [param.value], lookUp);
@@ -87,11 +90,10 @@ function keyNotFound(self: RHash, key: Value): RException {
 
 function fetch(self: RHash, key: Value, fallback: Value): Outcome {
   const slot = quickSlot(self, key);
-  return slot === undefined ? fetchSlowly(self, key, fallback) : slot >= 0 ? self.valueAt(slot) : fallback;
+  return slot === undefined ? withSlowSlot(self, key, fallback, valueOr) : valueOr(self, slot, key, fallback);
 }
 
-function* fetchSlowly(self: RHash, key: Value, fallback: Value): Task {
-  const slot = yield* slowSlot(self, key);
+function valueOr(self: RHash, slot: Slot, _key: Value, fallback: Value): Value {
   return slot >= 0 ? self.valueAt(slot) : fallback;
 }
 

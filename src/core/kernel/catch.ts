@@ -20,7 +20,9 @@ primitives.method("leave_catch", [], () => {
 });
 
 core.module("Kernel").moduleFunction("throw", [param.value, param.optionalValue], (_self, tag, value = null) => {
-  const active = vm.context.catches?.findLast((candidate) => isIdentical(candidate.tag, tag));
-  if (active !== undefined) return jump(new Jump(active.env, null, value));
+  const catches = vm.context.catches ?? [];
+  for (let index = catches.length - 1; index >= 0; index--) {
+    if (isIdentical(catches[index].tag, tag)) return jump(new Jump(catches[index].env, null, value));
+  }
   throw withInspected(rubyError("UncaughtThrowError", "uncaught throw ", { tag, value }), tag);
 });

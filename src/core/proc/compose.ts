@@ -4,13 +4,12 @@ import { type Outcome, type Result, type Task, UNWIND } from "../../object/resul
 import type { Value } from "../../object/value.ts";
 import { callProc, send, sendWith, yieldValue } from "../../vm/call.ts";
 import { respondsTo } from "../../vm/conversion.ts";
-import { Frame } from "../../vm/frame.ts";
 import { core } from "../../vm/library.ts";
 import { codeOf } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
 import { Closure, type NativeBlock, NativeProc, RProc } from "../../vm/proc.ts";
+import { continueWith } from "../../vm/results.ts";
 import { vm } from "../../vm/state.ts";
-import { saveFrame } from "../../vm/unwind.ts";
 import { MethodProc, RMethod } from "../method/method-object.ts";
 import { arityOf } from "./reflection.ts";
 
@@ -26,24 +25,12 @@ function callWithOne(callable: Value, value: Value): Result {
   return callable instanceof RProc ? yieldValue(callable, value) : send(callable, "call", value);
 }
 
-/** Gives the result of one call to the next. */
-class ChainFrame extends Frame {
-  private readonly next: Value;
-
-  constructor(next: Value) {
-    super();
-    this.next = next;
-  }
-
-  override resume(value: Value, depth: number): Result {
-    vm.depth = depth;
-    return callWithOne(this.next, value);
-  }
+function chain(result: Result, next: Value): Outcome {
+  return result === UNWIND ? chainLater(next) : callWithOne(next, result);
 }
 
-function chain(result: Result, next: Value): Result {
-  if (result !== UNWIND) return callWithOne(next, result);
-  return vm.jump === null ? saveFrame(new ChainFrame(next)) : UNWIND;
+function chainLater(next: Value): Outcome {
+  return continueWith(UNWIND, (value) => callWithOne(next, value));
 }
 
 function* callInTurn(first: Value, second: Value, ...given: Parameters<NativeBlock>): Task {

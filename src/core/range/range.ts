@@ -4,7 +4,7 @@ import { RFloat } from "../../object/float.ts";
 import { freeze } from "../../object/instance-variables.ts";
 import { add, divide, multiply, normalize, subtract } from "../../object/integer.ts";
 import { RRange } from "../../object/range.ts";
-import type { Outcome, Task } from "../../object/result.ts";
+import type { Outcome, Result, Task } from "../../object/result.ts";
 import { RString, asciiString } from "../../object/string.ts";
 import { type Integer, type Value, isInteger, isTruthy } from "../../object/value.ts";
 import { classes } from "../../object/world.ts";
@@ -14,10 +14,12 @@ import { byParts, declareCompositeKey, hashOfParts } from "../../vm/hash-keys.ts
 import { core, primitives } from "../../vm/library.ts";
 import { hasBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
+import { continueWith } from "../../vm/results.ts";
 import { filled } from "../array/storage.ts";
 import { callComparison, quickCompare } from "../collection/compare.ts";
 import { eqlParts, equalParts } from "../collection/equality.ts";
 import { guardInspect } from "../collection/inspect.ts";
+import { andThen } from "../collection/outcome.ts";
 import { orderOf } from "../comparable/compare.ts";
 import { checkEnds } from "./create.ts";
 
@@ -148,15 +150,22 @@ function covers(self: RRange, value: Value): Outcome {
   return lower <= 0 && (exclusive ? upper < 0 : upper <= 0);
 }
 
-/** An Integer from `<=>` takes neither a `yield` nor another Task. */
-function* coversSlowly({ begin, end, exclusive }: RRange, value: Value): Task {
-  if (begin !== null) {
-    const order = callComparison(begin, value, null);
-    if ((typeof order === "number" ? order : yield* looseSign(yield order, begin, value)) > 0) return false;
-  }
+function coversSlowly(self: RRange, value: Value): Outcome {
+  const order = self.begin === null ? 0 : callComparison(self.begin, value, null);
+  if (typeof order === "number") return order <= 0 && isWithinEnd(self, value);
+  return withSign(order, self.begin, value, (sign) => sign <= 0 && isWithinEnd(self, value));
+}
+
+function isWithinEnd({ end, exclusive }: RRange, value: Value): Outcome {
   if (end === null) return true;
+  const limit = exclusive ? -1 : 0;
   const order = callComparison(value, end, null);
-  return (typeof order === "number" ? order : yield* looseSign(yield order, value, end)) <= (exclusive ? -1 : 0);
+  return typeof order === "number" ? order <= limit : withSign(order, value, end, (sign) => sign <= limit);
+}
+
+/** For a `<=>` that has stopped, or has given anything but an Integer. */
+function withSign(order: Result, left: Value, right: Value, next: (sign: number) => Outcome): Outcome {
+  return continueWith(order, (given) => andThen(looseSign(given, left, right), next));
 }
 
 range.method("===", [param.value], covers);

@@ -9,7 +9,7 @@ import type { Shape } from "../../object/shape.ts";
 import type { Value } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
 import { builtinFinderByShape } from "../../vm/builtin-finder.ts";
-import { quickSlot, slowSlot, storeAll } from "../../vm/hash-keys.ts";
+import { quickSlot, slowSlot, storeAll, withSlowSlot } from "../../vm/hash-keys.ts";
 import { core, primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { MOST_RESERVED } from "../array/sets.ts";
@@ -39,7 +39,7 @@ function add(self: RSet, item: Value, present: Value): Outcome {
   if (self.shape.frozen) throw frozenError(self);
   const slot = quickSlot(self.table, item);
   if (slot !== undefined) return addAt(self, slot, item, present);
-  return andThen(slowSlot(self.table, item), (found) => addAt(self, found, item, present));
+  return withSlowSlot(self.table, item, null, (_, found) => addAt(self, found, item, present));
 }
 
 function addAt(self: RSet, slot: Slot, item: Value, present: Value): Value {
