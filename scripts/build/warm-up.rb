@@ -39,6 +39,8 @@ sum = 0
 sum -= 1000 while sum > 0
 puts format("%d %s", sum, "a b".split(/ /).join("-"))
 
+load File.join(__dir__, "warm-up-jit.rb")
+
 # The second time, a file's bytecode comes from the cache.
 2.times { load File.join(__dir__, "warm-up-library.rb") }
 
