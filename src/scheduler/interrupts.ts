@@ -16,7 +16,8 @@ export type InterruptTiming = "immediate" | "on_blocking" | "never";
 
 /** One `Thread.handle_interrupt`, inside those of `outer`. A new thread shares its creator's. */
 export interface InterruptMask {
-  readonly timings: ReadonlyMap<Value, InterruptTiming>;
+  /** Masks are made far more often than they are asked, so this is no Map. */
+  readonly rules: readonly { readonly kind: Value; readonly timing: InterruptTiming }[];
   readonly outer: InterruptMask | null;
 }
 
@@ -25,8 +26,8 @@ function timingOf(interrupt: Thrown, innermost: InterruptMask | null): Interrupt
   const ancestors: readonly RModule[] = (interrupt instanceof Jump ? classes.Integer : classOf(interrupt)).ancestors;
   for (let mask = innermost; mask !== null; mask = mask.outer) {
     for (const ancestor of ancestors) {
-      const timing = mask.timings.get(ancestor);
-      if (timing !== undefined) return timing;
+      const rule = mask.rules.find(({ kind }) => kind === ancestor);
+      if (rule !== undefined) return rule.timing;
     }
   }
   return "immediate";

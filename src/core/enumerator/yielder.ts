@@ -1,7 +1,7 @@
 import { RBasic } from "../../object/basic.ts";
 import { argumentError, localJumpError } from "../../object/errors.ts";
 import type { Result } from "../../object/result.ts";
-import { callProc } from "../../vm/call.ts";
+import { callProc, yieldValue } from "../../vm/call.ts";
 import { core, primitives } from "../../vm/library.ts";
 import { DIRECT } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
@@ -24,7 +24,16 @@ yielder.method("initialize", [param.block], (self, block) => {
   return self;
 });
 
-yielder.method("yield", [param.rest, param.keywords], (self, values, keywords) =>
-  self.block === null ? blockOf(self) : callProc(self.block, values, keywords),
+yielder.method(
+  "yield",
+  [param.optionalValue, param.rest, param.keywords],
+  (self, first, rest, keywords) => {
+    if (self.block === null) return blockOf(self);
+    if (first === undefined) return callProc(self.block, [], keywords);
+    return rest.length === 0 && keywords === undefined
+      ? yieldValue(self.block, first)
+      : callProc(self.block, [first, ...rest], keywords);
+  },
+  DIRECT,
 );
 primitives.method("yielder_block", [param.value], (_core, self) => blockOf(self as RYielder), DIRECT);

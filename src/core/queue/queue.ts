@@ -1,7 +1,7 @@
 import { RArray } from "../../object/array.ts";
 import { typeError, withInspected } from "../../object/errors.ts";
 import type { RHash } from "../../object/hash.ts";
-import type { Task } from "../../object/result.ts";
+import type { Result, Task } from "../../object/result.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { classNamed } from "../../object/world.ts";
 import { threadError } from "../../scheduler/mutex.ts";
@@ -14,7 +14,7 @@ import { runTask } from "../../vm/task.ts";
 import { raise } from "../../vm/unwind.ts";
 import { refuseDump } from "../mutex/condition-variable.ts";
 import { POP, PUSH, pop, push } from "./stand-ins.ts";
-import { RQueue, timeoutOption } from "./storage.ts";
+import { RQueue, plainTimeout, timeoutOption } from "./storage.ts";
 
 const queue = core.class<RQueue>("Thread::Queue", { allocate: (shape) => new RQueue(shape) });
 core.class("Object").constant("Queue", () => classNamed("Thread::Queue"));
@@ -38,14 +38,19 @@ queue.method(
   [param.optionalValue, param.keywords],
   (self, nonBlock, options) => {
     if (nonBlock === undefined && options === undefined) return pop(self);
-    return runTask(popWithOptions(self, isTruthy(nonBlock ?? false), options));
+    const refuses = isTruthy(nonBlock ?? false);
+    const timeout = plainTimeout(refuses, options);
+    return timeout === undefined ? runTask(convertAndPop(self, refuses, options)) : popWithin(self, refuses, timeout);
   },
   { calling: Calling.Direct, standIn: POP },
 );
 
-function* popWithOptions(self: RQueue, nonBlock: boolean, options: RHash | undefined): Task {
-  const timeout = yield* timeoutOption(nonBlock, options);
-  return yield nonBlock && self.items.size === 0 ? raise(threadError("queue empty")) : self.pop(timeout);
+function popWithin(self: RQueue, nonBlock: boolean, timeoutMs: number): Result {
+  return nonBlock && self.items.size === 0 ? raise(threadError("queue empty")) : self.pop(timeoutMs);
+}
+
+function* convertAndPop(self: RQueue, nonBlock: boolean, options: RHash | undefined): Task {
+  return yield popWithin(self, nonBlock, yield* timeoutOption(nonBlock, options));
 }
 
 queue.method("close", [], (self) => {

@@ -11,7 +11,7 @@ import * as param from "../../vm/parameters.ts";
 import { runTask } from "../../vm/task.ts";
 import { raise } from "../../vm/unwind.ts";
 import { SIZED_PUSH, push } from "./stand-ins.ts";
-import { type RQueue, timeoutOption } from "./storage.ts";
+import { type RQueue, plainTimeout, timeoutOption } from "./storage.ts";
 
 const sized = core.class<RQueue>("Thread::SizedQueue", { superclass: "Thread::Queue" });
 core.class("Object").constant("SizedQueue", () => classNamed("Thread::SizedQueue"));
@@ -32,12 +32,19 @@ sized.method(
   [param.value, param.optionalValue, param.keywords],
   (self, item, nonBlock, options) => {
     if (nonBlock === undefined && options === undefined) return push(self, item, SIZED_PUSH);
-    return runTask(pushWithOptions(self, item, isTruthy(nonBlock ?? false), options));
+    const refuses = isTruthy(nonBlock ?? false);
+    const timeout = plainTimeout(refuses, options);
+    return timeout === undefined
+      ? runTask(convertAndPush(self, item, refuses, options))
+      : pushWithin(self, item, refuses, timeout);
   },
   { calling: Calling.Direct, standIn: SIZED_PUSH },
 );
 
-function* pushWithOptions(self: RQueue, item: Value, nonBlock: boolean, options: RHash | undefined): Task {
-  const timeout = yield* timeoutOption(nonBlock, options);
-  return yield nonBlock && self.blocksPush ? raise(threadError("queue full")) : self.push(item, timeout);
+function pushWithin(self: RQueue, item: Value, nonBlock: boolean, timeoutMs: number): Result {
+  return nonBlock && self.blocksPush ? raise(threadError("queue full")) : self.push(item, timeoutMs);
+}
+
+function* convertAndPush(self: RQueue, item: Value, nonBlock: boolean, options: RHash | undefined): Task {
+  return yield pushWithin(self, item, nonBlock, yield* timeoutOption(nonBlock, options));
 }

@@ -1,8 +1,10 @@
 import { RBasic } from "../../object/basic.ts";
 import { argumentError, rubyError, typeError } from "../../object/errors.ts";
+import { RFloat } from "../../object/float.ts";
 import type { RHash } from "../../object/hash.ts";
 import type { Result, Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
+import { symbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
 import { currentFiber, currentFiberScheduler } from "../../scheduler/current.ts";
 import { Deque } from "../../scheduler/deque.ts";
@@ -134,6 +136,16 @@ export class QueueWait extends Wait {
     this.item = undefined;
     this.isOver = true;
   }
+}
+
+const TIMEOUT = symbol("timeout");
+
+/** What `timeoutOption` gives for the usual arguments, or else undefined. */
+export function plainTimeout(nonBlock: boolean, options: RHash | undefined): number | undefined {
+  if (options === undefined) return Infinity;
+  const timeout = options.size === 1 && !nonBlock ? options.getSymbol(TIMEOUT) : undefined;
+  if (typeof timeout === "number") return timeout * 1000;
+  return timeout instanceof RFloat ? timeout.value * 1000 || 0 : timeout === null ? Infinity : undefined;
 }
 
 /** The `timeout:` of a push or pop, in milliseconds. */

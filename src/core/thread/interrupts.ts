@@ -10,6 +10,7 @@ import type { RThread } from "../../scheduler/thread.ts";
 import { send } from "../../vm/call.ts";
 import { Jump } from "../../vm/frame.ts";
 import { core, primitives } from "../../vm/library.ts";
+import { DIRECT } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
 import { Stop, vm } from "../../vm/state.ts";
 import { jump, unwind } from "../../vm/unwind.ts";
@@ -51,21 +52,26 @@ function timingFrom(value: Value): InterruptTiming {
 
 primitives.method("push_mask", [param.hash, param.value], (_core, mask, hasBlock) => {
   if (hasBlock === false) throw argumentError("block is needed.");
-  const timings = new Map<Value, InterruptTiming>();
+  const rules = [];
   for (let at = mask.next(0); at >= 0; at = mask.next(at + 1))
-    timings.set(mask.keyAt(at), timingFrom(mask.valueAt(at)));
+    rules.push({ kind: mask.keyAt(at), timing: timingFrom(mask.valueAt(at)) });
   const self = currentThread();
-  self.mask = { timings, outer: self.mask };
+  self.mask = { rules, outer: self.mask };
   return null;
 });
 
-primitives.method("check_interrupts", [], () => checkInterrupts(null));
+primitives.method("check_interrupts", [], () => checkInterrupts(null), DIRECT);
 
-primitives.method("pop_mask", [], () => {
-  const self = currentThread();
-  self.mask = self.mask!.outer;
-  return checkInterrupts(null);
-});
+primitives.method(
+  "pop_mask",
+  [],
+  () => {
+    const self = currentThread();
+    self.mask = self.mask!.outer;
+    return checkInterrupts(null);
+  },
+  DIRECT,
+);
 
 function isPending({ interrupts }: RThread, kind: Value | undefined): boolean {
   if (interrupts === null || kind === undefined) return interrupts !== null;

@@ -10,6 +10,7 @@ import { toName } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import { DIRECT, LEAF } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
+import type { RProc } from "../../vm/proc.ts";
 import { raise } from "../../vm/unwind.ts";
 import { warn } from "../../vm/warnings.ts";
 
@@ -45,7 +46,12 @@ thread.method(
   DIRECT,
 );
 
-thread.method("fetch", [param.value, param.optionalValue, param.block], function* (self, key, fallback, block) {
+thread.method("fetch", [param.value, param.optionalValue, param.block], (self, key, fallback, block) => {
+  const found = key instanceof RSymbol && block === null ? (self.fiber.locals?.get(key) ?? fallback) : undefined;
+  return found === undefined ? fetch(self, key, fallback, block) : found;
+});
+
+function* fetch(self: RThread, key: Value, fallback: Value | undefined, block: RProc | null): Task {
   if (block !== null && fallback !== undefined) yield* warn("block supersedes default value argument");
   const name = symbol(yield* toName(key));
   const found = self.fiber.locals?.get(name);
@@ -53,7 +59,7 @@ thread.method("fetch", [param.value, param.optionalValue, param.block], function
   if (block !== null) return yield yieldValue(block, key);
   if (fallback !== undefined) return fallback;
   throw withInspected(rubyError("KeyError", "key not found: ", { receiver: self, key }), key);
-});
+}
 
 thread.method("thread_variable_get", [localKey], (self, key) => self.variables?.get(key) ?? null, LEAF);
 thread.method("thread_variable?", [localKey], (self, key) => (self.variables?.get(key) ?? null) !== null);

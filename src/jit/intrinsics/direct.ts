@@ -3,11 +3,11 @@ import { standsFor } from "../../vm/backtrace.ts";
 import { codeOf } from "../../vm/method-bodies.ts";
 import { Calling, type NativeMethod } from "../../vm/native-method.ts";
 import { BUILTIN_WEIGHT, vm } from "../../vm/state.ts";
-import { bind, fits } from "../binding.ts";
+import { fits } from "../binding.ts";
 import type { Builder } from "../builder.ts";
 import { type Call, callBody } from "../calls.ts";
 import { Exit } from "../exits.ts";
-import { Constant, type Val } from "../values.ts";
+import { Constant } from "../values.ts";
 import { DONE, type Intrinsic } from "./intrinsic.ts";
 
 // Calls of the builtins that declare how to do without their wrappers.
@@ -17,10 +17,10 @@ const NO_REST: readonly never[] = [];
 /** The arguments of the builtin's function, or null if one of them may need converting. */
 function argumentsFor(b: Builder, call: Call, { signature, parameters }: NativeMethod): string[] | null {
   if (call.args.length > signature.lead + signature.optional || call.keywords.keys.length > 0) return null;
-  const slots: Val[] = bind(b, signature, call, null);
+  const given = call.args.slice();
   const passed = [b.box(call.receiver)];
   for (const { role, conversion } of parameters) {
-    const slot = role === "block" ? call.block : slots.shift()!;
+    const slot = role === "block" ? call.block : (given.shift() ?? b.absent);
     if (conversion !== null && !(slot instanceof Constant && conversion.accept(slot.value!) === slot.value))
       return null;
     passed.push(role === "rest" ? b.ref(NO_REST) : b.box(slot));
