@@ -67,4 +67,5 @@ rescue SystemCallError
   nil
 end
 
+load File.join(__dir__, "warm-up-waits.rb")
 load File.join(__dir__, "warm-up-ractors.rb")
