@@ -164,7 +164,7 @@ export class CallSite {
   }
 
   sawBlock(key: BlockKey | null): void {
-    if (this.blockSeen !== key) this.blockSeen = (this.blockSeen === null && key) || false;
+    if (this.blockSeen !== key || key === null) this.blockSeen = (this.blockSeen === null && key) || false;
   }
 
   sawKeywords(hash: RHash): void {
