@@ -16,7 +16,7 @@ import {
 // Loops over many bytes, which take them four at a time.
 
 /** Below this many bytes, copying them to where they can be read as words costs more than it saves. */
-export const BULK = 48;
+export const BULK = 28;
 
 type WordLoop = (words: Int32Array, count: number, state: number, operand: number) => number;
 

@@ -1,6 +1,6 @@
 import { CATALOG, type SchemeName, SCHEMES } from "./catalog.ts";
 import { measureUtf8, type Scheme } from "./scheme.ts";
-import { type ByteString, isAscii } from "./text.ts";
+import { type ByteString, byteOf, sizeOf, isAscii } from "./text.ts";
 import { utf8Surplus } from "./utf8.ts";
 
 /** A character encoding. There is one immutable instance of each in a process, so `===` compares them. */
@@ -70,8 +70,8 @@ export class Encoding {
 
   /** The offset of the first invalid byte from `offset` on, or the length if there is none. */
   validUpTo(bytes: ByteString, offset: number): number {
-    while (offset < bytes.length) {
-      const length = this.validLengthAt(bytes, offset);
+    for (const size = sizeOf(bytes); offset < size;) {
+      const length = this.asciiCompatible && byteOf(bytes, offset) < 0x80 ? 1 : this.validLengthAt(bytes, offset);
       if (length <= 0) break;
       offset += length;
     }

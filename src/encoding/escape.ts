@@ -23,12 +23,18 @@ export function upperHex(value: number, width: number): string {
   return value.toString(16).toUpperCase().padStart(width, "0");
 }
 
+const hexPairs = Array<string | undefined>(256);
+
+function hexPair(byte: number): string {
+  return (hexPairs[byte] ??= upperHex(byte, 2));
+}
+
 function escapeByte(byte: number): string {
-  return `\\x${upperHex(byte, 2)}`;
+  return `\\x${hexPair(byte)}`;
 }
 
 export function escapeCodePoint(code: number, unicode: boolean): string {
-  if (unicode) return code > 0xffff ? `\\u{${upperHex(code, 0)}}` : `\\u${upperHex(code, 4)}`;
+  if (unicode) return code > 0xffff ? `\\u{${upperHex(code, 0)}}` : `\\u${hexPair(code >> 8)}${hexPair(code & 0xff)}`;
   return code > 0xff ? `\\x{${upperHex(code, 0)}}` : escapeByte(code);
 }
 

@@ -15,6 +15,9 @@ export interface InvalidSequence {
 export function invalidSequenceAt(bytes: ByteString, offset: number, encoding: Encoding): InvalidSequence {
   const unit = encoding.minLength;
   const available = bytes.length - offset;
+  // No character of UTF-8 starts with such a byte.
+  const lead = bytes.charCodeAt(offset);
+  if (encoding.utf8 && (lead < 0xc2 || lead > 0xf4)) return { length: 1, lookahead: 0, incomplete: false };
   let read = 1;
   while (encoding.validLengthAt(bytes.substr(offset, read), 0) === INCOMPLETE) {
     if (read === available) return { length: read, lookahead: 0, incomplete: true };

@@ -67,7 +67,7 @@ export function scratchBuffer(size: number): Buffer {
 export function copyBytes(bytes: ByteString, buffer: Buffer, start: number): void {
   const length = sizeOf(bytes);
   // A call into Node costs as much as copying this many units.
-  if (length > 24) (buffer as Latin1Buffer).latin1Write(bytes, start, length);
+  if (length >= 20) (buffer as Latin1Buffer).latin1Write(bytes, start, length);
   else for (let i = 0; i < length; i++) buffer[start + i] = byteOf(bytes, i);
 }
 

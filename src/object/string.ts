@@ -205,6 +205,14 @@ export class RString {
     if (byte >= 0x80 || (this.traits & Traits.Ascii) === 0) this.forgetCharacters();
   }
 
+  /** Replaces one ASCII character with another. A buffer pays only if the String is long or has one already. */
+  setAscii(offset: number, char: ByteString): void {
+    const { content } = this;
+    if (typeof content !== "string" || sizeOf(content) > Limit.Short) return this.setByte(offset, byteOf(char, 0));
+    this.bytesCode = -1;
+    this.content = sliceOf(content, 0, offset) + char + sliceOf(content, offset + 1, sizeOf(content));
+  }
+
   /** Replaces the bytes in `start...end`. */
   splice(start: number, end: number, bytes: ByteString): void {
     const { content, traits } = this;

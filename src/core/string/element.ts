@@ -89,12 +89,14 @@ stringClass.method(["[]", "slice"], [param.value, param.optionalValue, param.cel
 /** Replaces a range of bytes with a String, whose encoding must be compatible. */
 export function replaceBytes(string: RString, start: number, end: number, replacement: RString): void {
   const { bytes } = replacement;
-  string.encoding = commonEncoding(string, replacement);
+  if (!string.sharesEncoding(replacement)) string.encoding = commonEncoding(string, replacement);
   string.splice(Math.min(start, string.byteLength), Math.min(end, string.byteLength), bytes);
 }
 
 function replaceChars(string: RString, index: number, count: number, replacement: RString): void {
   if (count < 0) throw indexError(`negative length ${count}`);
+  const isOneByte = count === 1 && replacement.byteLength === 1 && index >= 0 && index < string.byteLength;
+  if (isOneByte && string.isKnownAscii && replacement.isKnownAscii) return string.setAscii(index, replacement.bytes);
   const extent = extentOf(string, index, count);
   if (extent === null) throw indexError(`index ${index} out of string`);
   replaceBytes(string, extent.start, extent.end, replacement);

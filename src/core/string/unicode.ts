@@ -45,7 +45,7 @@ export function* scrubString(string: RString, replacement: Value | undefined, bl
     const chosen = block && (yield* toStr(yield yieldValue(block, new RString(pieces[i], encoding))));
     pieces[i] = chosen === null ? fixed : checkReplacement(string, chosen);
   }
-  return new RString(pieces.join(""), encoding);
+  return new RString(pieces.length === 3 ? pieces[0] + pieces[1] + pieces[2] : pieces.join(""), encoding);
 }
 
 stringClass.method("scrub", [param.optionalValue, param.block], scrubString);

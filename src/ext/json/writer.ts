@@ -6,7 +6,7 @@ import { SHEET_SIZE, sheet, sheetWords, takeSheet } from "./sheet.ts";
 import { firstMarked, specialBytesIn } from "./words.ts";
 
 /** From this many bytes on, text is checked a word at a time. */
-const LONG = 40;
+const LONG = 20;
 const PIECE = 2048;
 /** Up to this position there is room for a piece of text in which every byte is escaped, and for the piece itself. */
 const FULL = SHEET_SIZE - 7 * PIECE - 1024;

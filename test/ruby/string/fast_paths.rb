@@ -60,6 +60,7 @@ CASES = {
       [found, scanner.pos, scanner.matched, scanner[1], scanner.pre_match, scanner.post_match]
     end
   },
+  assign: -> { ("." + text(pick([1, 9]))).tap { |line| 3.times { line.hash && line[RANDOM.rand(line.size)] = pick(["#", "#", "é"]) } }.then { [it, it.hash == it.b.force_encoding(it.encoding).hash, it.scrub.dump] } },
   fold: -> { pick(["Straße", "ÉCOLE", "ΟΔΟΣ", "ǰ", "Ÿ", "ﬁ", "İı", "Жук", "µ", "ẞ"]).downcase(:fold) },
   parse: -> { pick(["12", "007", "-3.5", "-", "ff", "1_0", "0", "", "-.5", "9" * 10, "1:"]).then { [it.to_i, it.hex, it.to_i(2), it.to_f, Integer(it, exception: false)] } },
   unescape: -> { (valid(2) + pick(["%C3%A9+", "%4", "%zz", "%ff", "&amp;lt;", "&#233;&#X1f600;&#9999999;", "&#39;&apos;"])).then { [CGI.unescape(it), CGI.unescapeURIComponent(it), CGI.unescapeHTML(it)] } },
