@@ -18,6 +18,7 @@ import type { Builder } from "./builder.ts";
 import { compileCall, newCall, plainArguments } from "./calls.ts";
 import { guardLayout, guardTags, testLayout, testShapes, testTags } from "./guards.ts";
 import { canRead, expectShapes } from "./instance-variables.ts";
+import { symbolText } from "./intrinsics/made-names.ts";
 import { kindOf } from "./intrinsics/object.ts";
 import { copyLiteral } from "./intrinsics/string-literals.ts";
 import { concatenate } from "./intrinsics/string.ts";
@@ -26,7 +27,7 @@ import { booleanOf, passCell, cellExpression } from "./locals.ts";
 import { callConstMissing, readClassVariable, testDefined, writeClassVariable } from "./lookups.ts";
 import { MAX_VIRTUAL_SIZE, newArray, newHash } from "./objects.ts";
 import { Tag, laidOut, ofShapes, tagged } from "./types.ts";
-import { Constant, type Val, VirtualArray, VirtualHash, symbolEntries } from "./values.ts";
+import { Constant, MadeName, type Val, VirtualArray, VirtualHash, symbolEntries } from "./values.ts";
 
 /** Ends the path at an instruction that has never run, if that is still the policy. */
 export function skipIfUnused(b: Builder, unused: boolean): boolean {
@@ -43,6 +44,7 @@ const FAST_PATHS: { readonly [Name in Opcode]?: FastPath<Name> } = {
   putstring: (b, { value }) => copyLiteral(b, frozenLiteral(value), 0),
   putchilledstring: (b, { value }) => copyLiteral(b, frozenLiteral(value), Traits.ChilledLiteral),
   anytostring: (b, _instruction, [, converted]) => (guardLayout(b, converted, "String") ? converted : undefined),
+  intern: (_b, _instruction, [text]) => (text instanceof MadeName ? text.shared : undefined),
   newarray: (b, _instruction, operands) => newArray(b, b.position, operands),
   duparray(b, { values }) {
     const elements = constantsOf(b, values);
@@ -160,6 +162,11 @@ export function compileOperation(b: Builder): void {
 function objectToString(b: Builder): void {
   const [value] = b.peek(1);
   const site = b.op.site!;
+  const text = symbolText(b, value);
+  if (text !== undefined) {
+    b.drop(1);
+    return b.push(text);
+  }
   // With one path there is no merge, which would make a real String of the digits.
   const seen = site.targets.map((target) => target.shape);
   if (seen.length > 0 && seen.every((shape) => shape === shapes.fixnum) && !b.cautious) guardTags(b, value, Tag.Fixnum);

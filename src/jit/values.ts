@@ -68,11 +68,24 @@ export class Digits extends Deferred {
 
 /** A String literal on its way to a builtin that only reads it, and so can be given `shared` in place of a copy. */
 export class LentLiteral extends Deferred {
-  readonly shared: Constant;
+  readonly shared: Val;
 
-  constructor(js: string, shared: Constant) {
+  constructor(js: string, shared: Val) {
     super(js, ofShapes([shapes.string]));
     this.shared = shared;
+  }
+}
+
+/** An interpolation on its way to a builtin that takes a name, and so can be given the Symbol in `shared`. */
+export class MadeName extends LentLiteral {}
+
+/** The text of a Symbol, on its way into an interpolation. */
+export class SymbolText extends Deferred {
+  readonly symbol: string;
+
+  constructor(js: string, symbol: string) {
+    super(js, laidOut("String"));
+    this.symbol = symbol;
   }
 }
 

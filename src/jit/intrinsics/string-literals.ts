@@ -10,7 +10,8 @@ import type { Builder } from "../builder.ts";
 import { type Call, withOperands } from "../calls.ts";
 import { evaluated } from "../locals.ts";
 import { ofShapes } from "../types.ts";
-import { LentLiteral, type Val } from "../values.ts";
+import { LentLiteral, MadeName, type Val } from "../values.ts";
+import { takesName } from "./made-names.ts";
 
 /** Builtins that neither change nor keep a String operand, nor show it to Ruby code. */
 const READS_ARGUMENTS = `<< + == eql? <=> [] include? index rindex start_with? end_with? count delete tr tr! squeeze split
@@ -41,15 +42,15 @@ function isStraight({ kind }: Op): boolean {
   return pushes || kind === OpKind.PutSelf || kind === OpKind.Send || kind === OpKind.Operation;
 }
 
-/** Whether what the current instruction pushes goes straight to a call that has so far only read it. */
-function isOnlyRead(b: Builder): boolean {
+/** Whether what the current instruction pushes goes straight to a call whose methods so far all suit it. */
+export function isUsedAs(b: Builder, suits: typeof onlyReads): boolean {
   const { ops } = b.activation.code;
   let above = 0;
   for (let pc = b.frame.pc + 1; pc < b.frame.pc + REACH && isStraight(ops[pc]); pc++) {
     const { kind, site, pops, pushes } = ops[pc];
     if (pops > above) {
       if (kind !== OpKind.Send || site === null || site.countBit === 0 || site.targets.length === 0) return false;
-      return site.targets.every(({ method }) => onlyReads(method?.body, pops - 1 - above, site.argc));
+      return site.targets.every(({ method }) => suits(method?.body, pops - 1 - above, site.argc));
     }
     above += pushes - pops;
   }
@@ -68,7 +69,7 @@ export function copyLiteral(b: Builder, literal: RString, chill: Traits | 0): Va
   const surplus = literal.byteLength - literal.length;
   const facts = [b.ref(literal.bytes), literal.scanned() | chill, surplus, literal.bytesCode];
   const copy = `${b.ref(knownString)}(${facts.join(", ")})`;
-  return isOnlyRead(b) ? new LentLiteral(copy, b.constant(literal)) : b.value(copy, ofShapes([shapes.string]));
+  return isUsedAs(b, onlyReads) ? new LentLiteral(copy, b.constant(literal)) : b.value(copy, ofShapes([shapes.string]));
 }
 
 /** The call with each LentLiteral shared or copied, now that its method is known. */
@@ -77,7 +78,8 @@ export function withLiteralsSettled(b: Builder, call: Call, body: MethodBody): C
   if (!operands.some((operand) => operand instanceof LentLiteral)) return call;
   const [receiver, ...args] = operands.map((operand, position) => {
     if (!(operand instanceof LentLiteral)) return operand;
-    return onlyReads(body, position, call.args.length) ? operand.shared : evaluated(b, operand);
+    const suits = operand instanceof MadeName ? takesName : onlyReads;
+    return suits(body, position, call.args.length) ? operand.shared : evaluated(b, operand);
   });
   return withOperands(call, receiver, args);
 }

@@ -9,8 +9,9 @@ import { testLayout, testTags } from "../guards.ts";
 import { Join } from "../joins.ts";
 import { booleanOf, evaluated } from "../locals.ts";
 import { LENGTH, Tag, between, is, ofShapes, type Type, shapesOf } from "../types.ts";
-import { Constant, Digits, type Val } from "../values.ts";
+import { Constant, Digits, SymbolText, type Val } from "../values.ts";
 import { type Intrinsic, type Intrinsics, either, expectedTags } from "./intrinsic.ts";
+import { madeName } from "./made-names.ts";
 
 /** Null where the encodings cannot be joined. */
 function tryConcatenation(parts: RString[]): RString | null {
@@ -32,7 +33,13 @@ function leadsWithUtf8(b: Builder, parts: readonly Val[], literals: readonly (RS
 }
 
 /** `concatstrings`. It replaces the operands with the result. UTF-8 parts are joined as JavaScript strings. */
-export function concatenate(b: Builder, parts: readonly Val[]): void {
+export function concatenate(b: Builder, operands: readonly Val[]): void {
+  const name = madeName(b, operands);
+  if (name !== undefined) {
+    b.drop(operands.length);
+    return b.push(name);
+  }
+  const parts = operands.map((part) => (part instanceof SymbolText ? b.value(part.js, part.type) : part));
   const literals = parts.map((part) => (part instanceof Constant ? (part.value as RString) : null));
   const leads = leadsWithUtf8(b, parts, literals);
   const mayBeUtf8 = leads !== "false" && literals.every((literal) => literal?.isUtf8 ?? true);

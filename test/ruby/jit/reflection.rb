@@ -126,3 +126,29 @@ Outer::INNER = 1
 often { inner }
 Outer.private_constant :INNER
 often { inner }
+
+puts "names made from Symbols"
+class Model
+  attr_accessor :size, :größe
+
+  def copy(name, value)
+    send("#{name}=", pause(value))
+    [instance_variable_get("@#{name}"), respond_to?("#{name}?"), :"old_#{name}_value", "#{name}!", public_send(:"#{name}")]
+  end
+
+  def pause(value) = value.tap { Thread.pass }
+end
+model = Model.new
+often { model.copy(:size, 1) }
+often { model.copy(:größe, 2) }
+often { model.copy("size", 3) }
+often { model.copy(:other, 4) }
+
+class Spy
+  def ask(other, name) = other.respond_to?("#{name}=")
+  def label(name) = "<#{name}>"
+  def respond_to?(name, all = false) = name
+end
+spy = Spy.new
+often { [spy.ask(model, :size), spy.label(:a)] }
+often { spy.ask(spy, :size) }
