@@ -20,7 +20,9 @@ const CROWDED: Setting = {
 };
 
 const OWN_COMPILER: Setting = { on: "--no-concurrent-recompilation", off: "--concurrent-recompilation" };
-/** By then a new thread has made its V8 instance, and has yet to load cached code. Missing that costs only speed. */
+const NAP_MS = 0.2;
+const MAX_NAPS = 40;
+/** By then a thread that has begun has made its V8 instance, and has yet to load cached code. Missing that costs only speed. */
 const INSTANCE_DELAY_MS = 2.5;
 
 /** By then most programs have loaded the modules of Node's that they need. */
@@ -65,12 +67,13 @@ export function countStartingWorker(change: 1 | -1): void {
  * Starts a worker that leaves no core for V8's background threads, which would do their work late. It optimizes on its
  * own thread, which V8 decides as it makes an instance, and from now on no young collection waits for a helper.
  */
-export function withoutSpareCore<T>(start: () => T): T {
+export function withoutSpareCore(start: () => void, hasBegun: () => boolean): void {
   if (!isCommand) return start();
   isCrowded = true;
-  return withFlags(OWN_COMPILER, () => {
-    const started = start();
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, INSTANCE_DELAY_MS);
-    return started;
+  withFlags(OWN_COMPILER, () => {
+    const cell = new Int32Array(new SharedArrayBuffer(4));
+    start();
+    for (let naps = 0; naps < MAX_NAPS && !hasBegun(); naps++) Atomics.wait(cell, 0, 0, NAP_MS);
+    Atomics.wait(cell, 0, 0, INSTANCE_DELAY_MS);
   });
 }

@@ -86,6 +86,11 @@ export class WorkerPool<Setup> {
     await Promise.all([ended, exposed]);
   }
 
+  /** Whether every thread has had a core. The first thing that it does is to fill in its default limits. */
+  get hasBegun(): boolean {
+    return this.pool.threads.every((thread) => thread.resourceLimits?.maxOldGenerationSizeMb !== -1);
+  }
+
   async close(): Promise<void> {
     await this.pool.destroy();
   }

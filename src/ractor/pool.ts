@@ -28,6 +28,9 @@ export interface WorkerSetup {
   readonly recordings: unknown;
 }
 
+/** A worker that leaves one core free waits up to this long while the main Ractor runs, in case another takes that too. */
+const COMPANY_MS = 12;
+
 /** The main thread's workers. A cold one needs turns of the main event loop until it is ready. */
 class Workers implements PoolControl {
   private readonly vm: VMHandle = runningVM();
@@ -36,7 +39,15 @@ class Workers implements PoolControl {
   });
   private readonly started: Set<number> = new Set();
   private readonly cold: Set<number> = new Set();
+  private readonly unlaunched: WorkerSetup[] = [];
   private closed: boolean = false;
+
+  constructor() {
+    node().chores.push(() => {
+      if (this.unlaunched.length > 0 && scheduler().runnableGvls === 0) this.launch();
+      return Infinity;
+    });
+  }
 
   startWorker(index: number): void {
     if (this.started.has(index)) return;
@@ -45,15 +56,28 @@ class Workers implements PoolControl {
     this.cold.add(index);
     scheduler().hostInterest++;
     countStartingWorker(1);
-    const setup = {
+    this.unlaunched.push({
       index,
       memory: node().cluster.memory,
       options: vm.options,
       holders: holderMemory(),
       recordings: nodeHooks.saveRecordings(),
-    };
-    const start = (): Promise<void> => this.pool.start(setup);
-    (index >= coreCount() - 1 ? withoutSpareCore(start) : start()).catch((error: unknown) => this.lose(index, error));
+    });
+    const spareCores = coreCount() - this.started.size;
+    if (spareCores > 1) this.launch();
+    else if (spareCores === 1) setTimeout(() => this.launch(), COMPANY_MS);
+    else
+      withoutSpareCore(
+        () => this.launch(),
+        () => this.pool.hasBegun,
+      );
+  }
+
+  private launch(): void {
+    if (this.closed) return;
+    for (const setup of this.unlaunched.splice(0)) {
+      this.pool.start(setup).catch((error: unknown) => this.lose(setup.index, error));
+    }
   }
 
   warmed(index: number): void {
@@ -89,13 +113,12 @@ const pool = perVM((): { workers: Workers | null } => ({ workers: null }));
 /** The first call turns the program's journal into the log that every worker starts from. */
 export function startWorker(index: number): void {
   const here = node();
-  if (here.control !== null) return here.control.startWorker(index);
-  const journal = world.replicator as Journal;
-  const workers = (pool().workers = new Workers());
-  // The thread boots meanwhile, and its task waits for a turn of the event loop.
-  workers.startWorker(index);
-  here.connect(workers).takeSnapshot(journal);
-  here.onStall = watchForDeadlock;
+  if (here.control === null) {
+    const journal = world.replicator as Journal;
+    here.connect((pool().workers = new Workers())).takeSnapshot(journal);
+    here.onStall = watchForDeadlock;
+  }
+  here.control!.startWorker(index);
 }
 
 /** Ends the running VM's workers, and the Ractors on them, for a host that goes on after the program. */
