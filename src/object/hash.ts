@@ -336,11 +336,16 @@ export class RHash {
     this.shrinkIfSparse();
   }
 
-  /** Keeps only the entries whose value is not `refused`, in lists that are no longer than they need be. */
-  sweep(refused: Value): void {
+  /** Marks an entry for `sweep`. No program may see the table in between. */
+  refuse(position: number): void {
+    (this.valueList as (Value | undefined)[])[position] = undefined;
+  }
+
+  /** Drops the entries that were refused, and keeps the rest in lists that are no longer than they need be. */
+  sweep(): void {
     const { keyList, valueList, codes, end } = this;
     let size = 0;
-    for (let at = this.first; at < end; at++) if (keyList[at] !== undefined && valueList[at] !== refused) size++;
+    for (let at = this.first; at < end; at++) if (keyList[at] !== undefined && valueList[at] !== undefined) size++;
     if (size === this.size) return;
     this.clear();
     if (size === 0) return;
@@ -349,7 +354,7 @@ export class RHash {
     const keptCodes = (this.codes = codes && (nilList(keys.length) as number[]));
     for (let at = 0, kept = 0; kept < size; at++) {
       const key = keyList[at];
-      if (key === undefined || valueList[at] === refused) continue;
+      if (key === undefined || valueList[at] === undefined) continue;
       keys[kept] = key;
       if (keptCodes !== null) keptCodes[kept] = codes![at];
       values[kept++] = valueList[at];

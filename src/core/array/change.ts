@@ -8,6 +8,7 @@ import type { Value } from "../../object/value.ts";
 import { yieldValue } from "../../vm/call.ts";
 import { mayConvert, toArray, toLong, tryArray } from "../../vm/conversion.ts";
 import { primitives } from "../../vm/library.ts";
+import { LEAF } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { quickEqual, slowEqual } from "../collection/compare.ts";
@@ -305,12 +306,14 @@ primitives.method("array_initial_size", [param.array, param.long], (_core, self,
 const LONGEST_RESERVED = 16;
 
 /** Gives an empty Array room for just that many, if they are few. */
-primitives.method("array_reserve", [param.array, param.long], (_core, self, size) => {
-  if (size > LONGEST_RESERVED) return self;
-  const elements = nilList(size);
+function reserve(_core: Value, array: Value, size: Value): null {
+  if ((size as number) > LONGEST_RESERVED) return null;
+  const elements = ((array as RArray).elements = nilList(size as number));
   while (elements.length > 0) elements.pop();
-  return adopt(self, elements);
-});
+  return null;
+}
+
+primitives.method("array_reserve", [param.value, param.value], reserve, LEAF);
 
 primitives.method("array_fill", [param.array, param.long, param.value], (_core, self, size, filler) =>
   adopt(self, filled(size, filler)),

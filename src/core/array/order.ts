@@ -4,7 +4,7 @@ import { type Value, isInteger } from "../../object/value.ts";
 import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
-import { type Direction, extreme, extremes } from "../collection/extremes.ts";
+import { type Direction, extreme, extremeFixnums, extremes } from "../collection/extremes.ts";
 import { andThen } from "../collection/outcome.ts";
 import { plainlySorted } from "../collection/sort.ts";
 import { integerTotal, sumOf } from "../collection/sum.ts";
@@ -33,6 +33,8 @@ const FEW = 32;
 
 function best({ elements }: RArray, direction: Direction, count: number | null, block: RProc | null): Outcome {
   if (count === null) return extreme(elements, direction, block);
+  const few = block === null ? extremeFixnums(elements, count, direction) : undefined;
+  if (few !== undefined) return new RArray(few);
   // Equal Integers cannot be told apart, so it does not matter which are chosen.
   if (block === null && count >= 0 && elements.length <= FEW && elements.every(isInteger)) {
     const sorted = plainlySorted(elements)!;

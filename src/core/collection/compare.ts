@@ -1,4 +1,3 @@
-import { byteOf, sizeOf } from "../../encoding/text.ts";
 import { RArray } from "../../object/array.ts";
 import { RBasic } from "../../object/basic.ts";
 import { RFloat } from "../../object/float.ts";
@@ -26,7 +25,7 @@ const equalityOf = builtinFinderByShape("==", {
   "Array#==": Builtin.Array,
 });
 export const stringOrdering = builtinFinderByShape("<=>", { "String#<=>": true });
-const arrayOrdering = builtinFinderByShape("<=>", { "Array#<=>": true });
+export const arrayOrdering = builtinFinderByShape("<=>", { "Array#<=>": true });
 
 /** Anything nested deeper may be a cycle, which only the methods detect. */
 const MAX_QUICK_DEPTH = 8;
@@ -81,6 +80,7 @@ export function quickCompare(left: Value, right: Value, depth: number = 0): numb
 
 function quickCompareOthers(left: Value, right: Value, depth: number): number | undefined {
   if (left instanceof RString) {
+    if (left === right && stringOrdering(left.shape)) return 0;
     return right instanceof RString && stringOrdering(left.shape) ? compareStrings(left, right) : undefined;
   }
   if (left instanceof RArray) {
@@ -94,22 +94,11 @@ function quickCompareOthers(left: Value, right: Value, depth: number): number | 
   return ours < theirs ? -1 : ours > theirs ? 1 : ours >= theirs ? 0 : undefined;
 }
 
-const SHORT_PREFIX = 2;
-
 function compareStrings(left: RString, right: RString): number | undefined {
   const ours = left.bytes;
   const theirs = right.bytes;
-  // Most strings differ early, and V8 compares some kinds of them in C++.
-  const common = Math.min(sizeOf(ours), sizeOf(theirs));
-  for (let at = 0; at < common; at++) {
-    if (at === SHORT_PREFIX) {
-      if (ours !== theirs) return ours < theirs ? -1 : 1;
-      break;
-    }
-    const difference = byteOf(ours, at) - byteOf(theirs, at);
-    if (difference !== 0) return difference < 0 ? -1 : 1;
-  }
-  if (sizeOf(ours) !== sizeOf(theirs)) return sizeOf(ours) < sizeOf(theirs) ? -1 : 1;
+  if (ours < theirs) return -1;
+  if (ours !== theirs) return 1;
   return left.isComparable(right) ? 0 : undefined;
 }
 

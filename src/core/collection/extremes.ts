@@ -1,13 +1,16 @@
 import { RArray } from "../../object/array.ts";
 import { CallFlag } from "../../bytecode/instruction.ts";
 import { argumentError } from "../../object/errors.ts";
+import { RFloat } from "../../object/float.ts";
+import { filledList } from "../../object/lists.ts";
 import { type Task, UNWIND } from "../../object/result.ts";
+import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { send } from "../../vm/call.ts";
 import type { RProc } from "../../vm/proc.ts";
 import { callerFrame } from "../../vm/stack.ts";
 import { orderOf } from "../comparable/compare.ts";
-import { compare, quickCompare, callComparison } from "./compare.ts";
+import { compare, quickCompare, callComparison, stringOrdering } from "./compare.ts";
 import { stablySorted } from "./sort.ts";
 
 /** -1 seeks the least and 1 the greatest. */
@@ -15,16 +18,70 @@ export type Direction = -1 | 1;
 
 /** The first least or greatest element, or nil. */
 export function extreme(values: readonly Value[], direction: Direction, block: RProc | null): Value | Task {
-  let best = values[0] ?? null;
+  if (values.length <= 1) return values[0] ?? null;
+  if (block !== null) return extremeFrom(values, 1, values[0], direction, block);
+  const first = values[0];
+  let best: Value | undefined;
+  if (typeof first === "number") best = extremeFixnum(values, first, direction);
+  else if (first instanceof RFloat) best = extremeFloat(values, first, direction);
+  else if (first instanceof RString) best = extremeString(values, first, direction);
+  if (best !== undefined) return best;
+  best = first;
+  for (let index = 1; index < values.length; index++) {
+    const order = quickCompare(values[index], best);
+    if (order === undefined) return extremeFrom(values, index, best, direction, null);
+    if (order === direction) best = values[index];
+  }
+  return best;
+}
+
+// Each of these gives undefined unless all the values are of its kind.
+
+function extremeFixnum(values: readonly Value[], best: number, direction: Direction): number | undefined {
   for (let index = 1; index < values.length; index++) {
     const value = values[index];
-    if (typeof value === "number" && typeof best === "number" && block === null) {
-      if (direction > 0 ? value > best : value < best) best = value;
-      continue;
+    if (typeof value !== "number") return undefined;
+    if (direction > 0 ? value > best : value < best) best = value;
+  }
+  return best;
+}
+
+function extremeFloat(values: readonly Value[], first: RFloat, direction: Direction): RFloat | undefined {
+  let best = first.value * direction;
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index];
+    if (!(value instanceof RFloat) || Number.isNaN(value.value)) return undefined;
+    if (value.value * direction > best) best = value.value * direction;
+  }
+  return new RFloat(best * direction);
+}
+
+function extremeString(values: readonly Value[], best: RString, direction: Direction): RString | undefined {
+  const { shape } = best;
+  if (!stringOrdering(shape)) return undefined;
+  for (let index = 1; index < values.length; index++) {
+    const value = values[index];
+    if (!(value instanceof RString) || value.shape !== shape || !value.sharesEncoding(best)) return undefined;
+    if (direction > 0 ? value.bytes > best.bytes : value.bytes < best.bytes) best = value;
+  }
+  return best;
+}
+
+/** Up to this many of the best are quicker to keep in order than to select. */
+const MOST_KEPT_IN_ORDER = 16;
+
+/** The `count` best of some safe Integers, which cannot be told apart if they are equal. Otherwise undefined. */
+export function extremeFixnums(values: readonly Value[], count: number, direction: Direction): Value[] | undefined {
+  if (count < 1 || count > MOST_KEPT_IN_ORDER || count > values.length) return undefined;
+  const best = filledList<number>(count, 0);
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index];
+    if (typeof value !== "number") return undefined;
+    let at = Math.min(index, count);
+    for (; at > 0 && (direction > 0 ? value > best[at - 1] : value < best[at - 1]); at--) {
+      if (at < count) best[at] = best[at - 1];
     }
-    const order = block === null ? quickCompare(value, best) : undefined;
-    if (order === undefined) return extremeFrom(values, index, best, direction, block);
-    if (order === direction) best = value;
+    if (at < count) best[at] = value;
   }
   return best;
 }
@@ -115,7 +172,7 @@ function* keepBest(
     if (count < better) right = better - 1;
     else if (count > better + equals) left = better + equals;
     else {
-      kept.length = count;
+      while (kept.length > count) kept.pop();
       return pivot;
     }
   }

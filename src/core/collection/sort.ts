@@ -1,7 +1,8 @@
+import { RArray } from "../../object/array.ts";
 import { RFloat } from "../../object/float.ts";
 import { filledList } from "../../object/lists.ts";
 import type { Value } from "../../object/value.ts";
-import { quickCompare } from "./compare.ts";
+import { arrayOrdering, quickCompare, quickCompareLists } from "./compare.ts";
 import { sortByNumbers, sortIntegers } from "./number-sort.ts";
 import { ranksOf, sortableTexts } from "./text-order.ts";
 
@@ -58,17 +59,23 @@ class Comparison {
   private readonly keys: readonly Value[];
   private readonly texts: readonly string[] | null;
   private readonly ranks: readonly number[] | null;
+  private readonly areLists: boolean;
 
   constructor(keys: readonly Value[]) {
     this.keys = keys;
     this.texts = sortableTexts(keys);
     this.ranks = this.texts && ranksOf(this.texts);
+    this.areLists = keys.every((key) => key instanceof RArray && arrayOrdering(key.shape));
   }
 
   isBefore(one: number, other: number): boolean {
     const { texts, ranks } = this;
     if (ranks !== null) return ranks[one] === ranks[other] ? texts![one] < texts![other] : ranks[one] < ranks[other];
-    const order = quickCompare(this.keys[other], this.keys[one]);
+    const left = this.keys[other];
+    const right = this.keys[one];
+    const order = this.areLists
+      ? quickCompareLists((left as RArray).elements, (right as RArray).elements, 1)
+      : quickCompare(left, right);
     this.isSettled &&= order !== undefined;
     return order === 1;
   }

@@ -177,9 +177,13 @@ primitives.method("hash_put_at", [param.hash, param.long, param.value], (_core, 
   return null;
 });
 
-/** Drops the entries whose value is `Primitive`. */
-primitives.method("hash_sweep", [param.hash], (core, self) => {
-  self.sweep(core);
+primitives.method("hash_refuse_at", [param.hash, param.long], (_core, self, position) => {
+  self.refuse(position);
+  return null;
+});
+
+primitives.method("hash_sweep", [param.hash], (_core, self) => {
+  self.sweep();
   return self;
 });
 

@@ -133,7 +133,7 @@ class Hash
     result = Primitive.hash_copy(self)
     at = -1
     while (at = Primitive.hash_next(result, at)) >= 0
-      Primitive.hash_put_at(result, at, Primitive) unless yield Primitive.hash_key(result, at), Primitive.hash_value(result, at)
+      Primitive.hash_refuse_at(result, at) unless yield Primitive.hash_key(result, at), Primitive.hash_value(result, at)
     end
     Primitive.hash_sweep(result)
   end

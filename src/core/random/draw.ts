@@ -27,7 +27,13 @@ function checkDomain(value: number): number {
 export function drawPlainly(source: WordSource, bound: Value | undefined): Value | undefined {
   if (bound === undefined) return new RFloat(drawFraction(source));
   if (typeof bound === "number") return bound > 0 ? drawInteger(source, bound - 1) : undefined;
-  if (!(bound instanceof RRange)) return undefined;
+  return bound instanceof RRange ? drawWithin(source, bound) : undefined;
+}
+
+function drawWithin(source: WordSource, bound: RRange): Value | undefined {
+  const { begin, end } = bound;
+  if (typeof begin === "number" && typeof end === "number" && begin < end && end - begin < 2 ** 31)
+    return add(begin, drawInteger(source, bound.exclusive ? end - begin - 1 : end - begin));
   if (bound.begin instanceof RFloat && bound.end instanceof RFloat) {
     const width = bound.end.value - bound.begin.value;
     if (!(width > 0 && width < Infinity)) return undefined;

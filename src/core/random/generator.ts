@@ -7,7 +7,7 @@ import { classNamed } from "../../object/world.ts";
 import { perRactor } from "../../scheduler/current.ts";
 import { sendPublic } from "../../vm/call.ts";
 import { toLong } from "../../vm/conversion.ts";
-import { Twister, drawInteger, integerOfWords } from "./twister.ts";
+import { Twister, drawFraction, drawInteger, integerOfWords } from "./twister.ts";
 
 export function newSeed(): Integer {
   return integerOfWords(entropyWords(4));
@@ -20,6 +20,16 @@ export class RRandom extends RBasic {
   /** An unseeded generator seeds itself on first use. */
   get twister(): Twister {
     return this.started ?? this.reseed(newSeed());
+  }
+
+  // For compiled code.
+
+  drawUpTo(limit: number): number {
+    return drawInteger(this.twister, limit) as number;
+  }
+
+  drawFraction(): number {
+    return drawFraction(this.twister);
   }
 
   reseed(seed: Integer): Twister {

@@ -71,8 +71,10 @@ export class Twister implements WordSource {
   private twist(): void {
     const state = this.state;
     for (let index = 0; index < STATE_WORDS; index++) {
-      const joined = (state[index] & 0x80000000) | (state[(index + 1) % STATE_WORDS] & 0x7fffffff);
-      state[index] = state[(index + MIDDLE) % STATE_WORDS] ^ (joined >>> 1) ^ (-(joined & 1) & 0x9908b0df);
+      const next = index + 1 < STATE_WORDS ? index + 1 : 0;
+      const far = index + MIDDLE < STATE_WORDS ? index + MIDDLE : index + MIDDLE - STATE_WORDS;
+      const joined = (state[index] & 0x80000000) | (state[next] & 0x7fffffff);
+      state[index] = state[far] ^ (joined >>> 1) ^ (-(joined & 1) & 0x9908b0df);
     }
     this.position = 0;
   }
@@ -102,7 +104,11 @@ function drawWord(source: WordSource, limit: number): number {
 
 /** In `0..limit`. It draws from the top word down, and starts again as soon as it is over the limit. */
 export function drawInteger(source: WordSource, limit: Integer): Integer {
-  if (limit <= 0xffffffff) return limit === 0 ? 0 : drawWord(source, limit as number);
+  if (typeof limit === "number" && limit <= 0xffffffff) return limit === 0 ? 0 : drawWord(source, limit);
+  return drawWideInteger(source, limit);
+}
+
+function drawWideInteger(source: WordSource, limit: Integer): Integer {
   const bounds = typeof limit === "number" ? [limit >>> 0, Math.floor(limit / 2 ** 32)] : wordsOf(limit);
   const top = bounds.length - 1;
   const words = bounds.slice();

@@ -11,6 +11,7 @@ import { classNamed } from "../../object/world.ts";
 import { builtinFinderByShape } from "../../vm/builtin-finder.ts";
 import { quickSlot, slowSlot, storeAll, withSlowSlot } from "../../vm/hash-keys.ts";
 import { core, primitives } from "../../vm/library.ts";
+import { LEAF } from "../../vm/native-method.ts";
 import * as param from "../../vm/parameters.ts";
 import { MOST_RESERVED } from "../array/sets.ts";
 import { plainElements } from "../array/storage.ts";
@@ -83,7 +84,7 @@ set.method(["inspect", "to_s"], [], (self) => {
   return guardInspect(self, `${name}[...]`, inspectList(`${name}[`, self.table.keys(), "]"));
 });
 
-primitives.method("set?", [param.value], (_core, value) => value instanceof RSet);
+primitives.method("set?", [param.value], (_core, value) => value instanceof RSet, LEAF);
 primitives.method("set_table", [param.value], (_core, self) => (self as RSet).table);
 primitives.method("set_add", [param.value, param.value], (_core, self, item) => add(self as RSet, item, self));
 
@@ -117,9 +118,9 @@ function sifted(self: RSet, other: RSet, keepsShared: boolean): Value {
   for (let at = table.next(0); at >= 0; at = table.next(at + 1)) {
     const slot = quickSlot(other.table, table.keyAt(at));
     if (slot === undefined) return null;
-    if (slot >= 0 !== keepsShared) table.setValueAt(at, false);
+    if (slot >= 0 !== keepsShared) table.refuse(at);
   }
-  table.sweep(false);
+  table.sweep();
   return new RSet(self.shape.klass.rootShape(), table);
 }
 

@@ -14,6 +14,7 @@ import { numericIntrinsics } from "./numeric.ts";
 import { objectIntrinsics } from "./object.ts";
 import { rangeIntrinsics } from "./range.ts";
 import { reflectionIntrinsics } from "./reflection.ts";
+import { randomIntrinsics } from "./random.ts";
 import { stringIntrinsics } from "./string.ts";
 import { structIntrinsics } from "./struct.ts";
 
@@ -34,6 +35,7 @@ export function intrinsicFor(body: MethodBody): Intrinsic | undefined {
     ...rangeIntrinsics(),
     ...reflectionIntrinsics(),
     ...structIntrinsics(),
+    ...randomIntrinsics(),
     ...forwardingIntrinsics(),
   };
   return table[labelOf(body instanceof NativeMethod ? body : codeOf(body)!)];

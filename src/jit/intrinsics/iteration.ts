@@ -80,6 +80,10 @@ export function iterationIntrinsics(): Intrinsics {
       b.emit(`${table}.endIteration();`);
       return b.nil;
     }),
+    "%Primitive#hash_refuse_at": onTable((b, table, at) => {
+      b.emit(`${table}.refuse(${at});`);
+      return b.nil;
+    }),
     "%Primitive#hash_put_at"(b, { args: [table, at, value] }) {
       b.emit(`${b.box(table)}.valueList[${b.box(at)}] = ${b.box(value)};`);
       return b.nil;

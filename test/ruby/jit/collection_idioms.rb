@@ -67,3 +67,13 @@ p Set[1, "a", [2]] & Set[[2], "a"], Set[1, "a", [2]] - Set["a"], Set[1].freeze |
 p (Set[1].compare_by_identity | Set[2]).compare_by_identity?, (Class.new(Set)[1] - Set[2]).instance_of?(Set)
 p Set.new(1..40).then { |all| (all - Set.new(1..20)).add(1).sum + all.size }
 p ["b\xff".b, "b".b, "\x80".b, "abcdef".b, "abcde".b, "abcdd".b, "".b].sort, %w[abc abd ab].minmax
+
+puts "extremes"
+p [3, 9, 1, 9, 4].then { [it.max(2), it.min(3), it.max(5), it.max(6), it.minmax] }, [3, 9.5, 1].max(2), [3, 9.5, 1].minmax
+p [0.0, -0.0].minmax, [-0.0, 0.0].minmax, [1.5, -2.5, 3].minmax, ["b", "a".b, "c".freeze].minmax, attempt { ["a", 1].max }
+
+puts "Random"
+def draws(random, bound) = [random.rand(bound), random.rand(-3..3), random.rand(5...6), random.rand(1..2**40), random.rand]
+random = Random.new(7)
+p warm { draws(random, 10) }, draws(random, 1), draws(random, 2**35), draws(random, 1.5), attempt { draws(random, 0) }
+p warm { attempt { random.rand(1...1) } }, random.rand(100)
