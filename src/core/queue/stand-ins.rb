@@ -1,8 +1,16 @@
 # Under a fiber scheduler, these let its `block` and `unblock` be compiled into the code that uses the queue.
+# Each has its own loop, since an interrupt that came as a helper returned would lose the wake-up.
 module StandIns
   def __pop
-    wait = Primitive.queue_wait_to_pop(self)
-    Primitive.__wait_for_queue(self, wait) if wait
+    if (wait = Primitive.queue_wait_to_pop(self))
+      begin
+        while (hooks = Primitive.queue_wait_turn(wait))
+          hooks.__send__(:block, self, nil)
+        end
+      ensure
+        Primitive.queue_wait_cancel(wait)
+      end
+    end
     item = Primitive.queue_take(self)
     Primitive.__unblock_woken if Primitive.any_woken?
     item
@@ -15,19 +23,18 @@ module StandIns
   end
 
   def __sized_push(item)
-    wait = Primitive.queue_wait_to_push(self)
-    Primitive.__wait_for_queue(self, wait) if wait
+    if (wait = Primitive.queue_wait_to_push(self))
+      begin
+        while (hooks = Primitive.queue_wait_turn(wait))
+          hooks.__send__(:block, self, nil)
+        end
+      ensure
+        Primitive.queue_wait_cancel(wait)
+      end
+    end
     Primitive.queue_add(self, item)
     Primitive.__unblock_woken if Primitive.any_woken?
     self
-  end
-
-  def __wait_for_queue(queue, wait)
-    while (hooks = Primitive.queue_wait_turn(wait))
-      hooks.__send__(:block, queue, nil)
-    end
-  ensure
-    Primitive.queue_wait_cancel(wait)
   end
 
   def __unblock_woken
