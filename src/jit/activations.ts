@@ -44,7 +44,11 @@ export function shouldInline(b: Builder, code: Code, isLocal: boolean): boolean 
   // Nested loops use one iterator several times. A method that calls itself is unrolled, and a small one twice.
   const copies = frames.filter((frame) => frame.activation.code === code).length;
   const unrolled = (isLocal && !isBlock) || copies < frames.length ? 0 : size <= SMALL_RECURSION_SIZE ? 2 : 1;
-  if (b.inlinedSize < budget && frames.length < MAX_LEVELS && copies <= (code.sequence.builtin ? 3 : unrolled))
+  if (
+    b.inlinedSize < budget * b.hints.thrift &&
+    frames.length < MAX_LEVELS &&
+    copies <= (code.sequence.builtin ? 3 : unrolled)
+  )
     return true;
   if (isLocal) callInnermostMethod(b);
   return false;
@@ -118,6 +122,7 @@ export function runActivation(b: Builder, activation: Activation, slots: readonl
     allocateEnv(b, activation, locals);
     locals.length = 0;
   }
+  activation.opening = b.reserve();
   b.state!.frames.push(new FrameState(activation, 0, locals, locals.length));
   walk(b, 0, (goTo) => {
     for (let given = 0; given < optional && b.state !== null; given++) {

@@ -15,6 +15,8 @@ import { ANY, Tag, type Type, rangeOfKinds, withoutShapes } from "./types.ts";
 import type { Unit } from "./unit.ts";
 import { Constant, Double, MaybeDouble, Val, Virtual, VirtualBlock, literalOf } from "./values.ts";
 
+const LINES_FOR_COPIES = 700;
+
 /** Thrown for code that must stay in the interpreter. */
 export class Unsupported {
   readonly why: string;
@@ -35,6 +37,8 @@ export class Hints {
   readonly environments: Set<string> = new Set();
   /** The methods that are better called, since there is no room to inline their blocks as well. */
   readonly called: Set<string> = new Set();
+  /** The share of the usual budgets that may be spent, which drops when the result is too large for V8 to optimize. */
+  thrift: number = 1;
   /** The slots that each loop changes. */
   readonly loops: Map<string, Map<number, LoopVariable>> = new Map();
 }
@@ -93,6 +97,11 @@ export class Builder {
   /** Whether guesses here have failed often enough that the code must handle everything. */
   get cautious(): boolean {
     return this.unit.history.isCautiousAt(this.position);
+  }
+
+  /** Whether a call may still be compiled several times over, for each thing that it has met. */
+  get hasRoomForCopies(): boolean {
+    return this.lines.length < LINES_FOR_COPIES * this.hints.thrift;
   }
 
   emit(line: string): void {

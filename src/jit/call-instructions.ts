@@ -52,6 +52,7 @@ function forEachSplatLength(b: Builder, site: CallSite, operands: Val[], compile
   const lengths = [0, 1, 2, 3, 4].filter((length) => site.lengthsSeen & (1 << length));
   Join.around(b, (end) => {
     for (const length of lengths) {
+      if (!b.hasRoomForCopies) break;
       b.when(`${array.js}.elements.length === ${length}`, () => {
         const elements = Array.from({ length }, (_, at) => b.value(`${array.js}.elements[${at}]`));
         compile(operands.with(index, new VirtualArray(b.position, elements)));

@@ -19,6 +19,9 @@ import { Val } from "./values.ts";
 const MAX_PASSES = 30;
 /** Anything longer would take V8 more time to parse than it saves. */
 const MAX_SOURCE_LENGTH = 400_000;
+/** V8 optimizes no function with more than 60 KB of bytecode, which can come from about this much text. */
+const MAX_OPTIMIZED_LENGTH = 64_000;
+const MIN_THRIFT = 0.05;
 /** The words of a JavaScript frame apart from its variables. */
 const FRAME_OVERHEAD = 24;
 
@@ -62,7 +65,10 @@ function runPasses(unit: Unit, pass: (b: Builder) => Header): { b: Builder; head
     const b = new Builder(unit, hints);
     const header = pass(b);
     // Giving an object a new variable ends the permanence of its shape, which this very pass may have assumed.
-    if (!b.mustRetry && [...b.assumptions].every(({ valid }) => valid)) return { b, header };
+    if (b.mustRetry || [...b.assumptions].some(({ valid }) => !valid)) continue;
+    const length = b.lines.reduce((sum, line) => sum + line.length, 0);
+    if (length <= MAX_OPTIMIZED_LENGTH || hints.thrift < MIN_THRIFT) return { b, header };
+    hints.thrift /= 3;
   }
   throw new Unsupported("too many passes");
 }

@@ -79,6 +79,7 @@ export class Restorer {
     const base = slots.length;
     for (const slot of level === reentry.level ? operands.slice(0, reentry.operandCount) : operands)
       slots.push(this.value(slot));
+    activation.opening = b.reserve();
     b.state!.frames.push(new FrameState(activation, pc, slots, base));
     return activation;
   }

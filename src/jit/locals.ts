@@ -21,11 +21,32 @@ export function isRunning(b: Builder, activation: Activation): boolean {
   return b.state!.frames[activation.level]?.activation === activation;
 }
 
-function scopeAt(b: Builder, level: number): { place: Place; code: Code } {
+interface Scope {
+  readonly place: Place;
+  readonly code: Code;
+  /** The last activation on the way there. */
+  readonly through: Activation;
+}
+
+function scopeAt(b: Builder, level: number): Scope {
   let place: Place = b.activation;
-  let code = b.activation.code;
-  for (let step = 0; step < level; step++, code = code.parent!) place = enclosing(b, place);
-  return { place, code };
+  let [code, through] = [b.activation.code, b.activation];
+  for (let step = 0; step < level; step++, code = code.parent!) {
+    place = enclosing(b, place);
+    if (typeof place !== "string") through = place;
+  }
+  return { place, code, through };
+}
+
+/** An expression for the list of a scope's locals, or null if they are variables. The way to an outer one is followed once. */
+function localsOf(b: Builder, { place, through }: Scope): string | null {
+  if (typeof place !== "string") return place.env && `${place.env}.locals`;
+  let name = through.outerLocals.get(place);
+  if (name === undefined) {
+    through.outerLocals.set(place, (name = b.variable()));
+    b.lines[through.opening] += `${name} = ${place}.locals; `;
+  }
+  return name;
 }
 
 /** The enclosing method, class body or file. */
@@ -42,11 +63,12 @@ export function homeBlock(b: Builder): Val {
 }
 
 function readLocal(b: Builder, index: number, level: number): Val {
-  const { place, code } = scopeAt(b, level);
-  const env = typeof place === "string" ? place : place.env;
-  if (env === null) return b.state!.frames[(place as Activation).level].slots[index];
+  const scope = scopeAt(b, level);
+  const { code, through } = scope;
+  const locals = localsOf(b, scope);
+  if (locals === null) return b.state!.frames[through.level].slots[index];
   const isKeyword = code.signature.keywords.some((keyword) => keyword.name === code.sequence.locals[index]);
-  return b.value(`${env}.locals[${index}]`, tagged(isKeyword ? Tag.Any | Tag.Absent : Tag.Any));
+  return b.value(`${locals}[${index}]`, tagged(isKeyword ? Tag.Any | Tag.Absent : Tag.Any));
 }
 
 export function getLocal(b: Builder, index: number, level: number): Val {
@@ -54,10 +76,10 @@ export function getLocal(b: Builder, index: number, level: number): Val {
 }
 
 export function setLocal(b: Builder, index: number, level: number, value: Val): void {
-  const { place } = scopeAt(b, level);
-  const env = typeof place === "string" ? place : place.env;
-  if (env !== null) b.emit(`${env}.locals[${index}] = ${b.box(value)};`);
-  else b.state!.frames[(place as Activation).level].slots[index] = evaluated(b, value);
+  const scope = scopeAt(b, level);
+  const locals = localsOf(b, scope);
+  if (locals !== null) b.emit(`${locals}[${index}] = ${b.box(value)};`);
+  else b.state!.frames[scope.through.level].slots[index] = evaluated(b, value);
 }
 
 /** A value that can be used several times at no cost. */

@@ -17,6 +17,9 @@ export class Activation {
   isInlined: boolean = false;
   /** The variable that holds its Env, or null while its locals are JavaScript variables. */
   env: string | null = null;
+  /** The line before its code, which loads the lists of locals that it reaches through its closure. */
+  opening: number = 0;
+  readonly outerLocals: Map<string, string> = new Map();
   /** Where it returns to, or null for the root. */
   exit: Join | null = null;
   /** Where the call that it is making ends, which is where a `break` goes. */

@@ -97,12 +97,12 @@ const CALLS = [
   ),
   ...calls(
     "H$",
-    "[X$]; [Y$]; [S$]; [X$] = X$; [S$] = n; [I$] += 1; [Y$] ||= X$; .key?(X$); .fetch(X$); .fetch(Y$, X$); .fetch(I$) { it }; .delete(X$); .size; .empty?; .merge(H$); .dig(Y$, I$); .map { |p, q| [q, p] }; .each { |p, q| break q }; .sum { |_, q| q }; .transform_values { X$ }; .then { |table| table.each_key { table[n] = it } }",
+    "[X$]; [Y$]; [S$]; .to_hash[X$] = X$; .to_hash[S$] = n; .to_hash[I$] += 1; .to_hash[Y$] ||= X$; .key?(X$); .fetch(X$); .fetch(Y$, X$); .fetch(I$) { it }; .delete(X$); .size; .empty?; .merge(H$); .dig(Y$, I$); .map { |p, q| [q, p] }; .each { |p, q| break q }; .sum { |_, q| q }; .transform_values { X$ }; .then { |table| table.each_key { table[n] = it } }",
   ),
   ...calls("E$", "<< X$; .add?(X$); .include?(X$); .delete(X$); .size; & E$; <= E$; .map { it }"),
   ...calls(
     "R$",
-    "=== X$; .cover?(I$); .cover?(F$); .include?(I$); .sum; .map { it }; .step(2).first(3); .reverse_each.first(2)",
+    "=== X$; .cover?(I$); .cover?(F$); .include?(I$); .sum; .map { it }; .step(2).first(3); .reverse_each { break it }",
   ),
   ...calls(
     "O$",

@@ -71,6 +71,7 @@ function sender(builtin: string): Intrinsic {
     const seen = literal === null ? [...(site.sent?.keys() ?? [])] : [literal];
     Join.around(b, (end) => {
       for (const name of seen.length > MAX_INLINED_NAMES ? [] : seen) {
+        if (literal === null && !b.hasRoomForCopies) break;
         const sent = b.state && sentCall(b, call, name, flags, callBuiltin);
         if (sent === null) continue;
         b.when(literal === null ? `${b.box(args[0])} === ${b.ref(name)}` : "true", () => {
