@@ -2,7 +2,7 @@ import type { InstructionOf, Opcode } from "../bytecode/instruction.ts";
 import { type Literal } from "../bytecode/literal.ts";
 import { RArray } from "../object/array.ts";
 import { RBasic } from "../object/basic.ts";
-import { singletonClassOf } from "../object/class-of.ts";
+import { isKindOf, singletonClassOf } from "../object/class-of.ts";
 import { type ConstantEntry, constantAssumption } from "../object/constant-entry.ts";
 import { anyToString } from "../object/describe.ts";
 import { runtimeError, typeError } from "../object/errors.ts";
@@ -17,6 +17,7 @@ import { RString, asciiString, newString } from "../object/string.ts";
 import { symbol } from "../object/symbol.ts";
 import { type Value, isTruthy } from "../object/value.ts";
 import { classes, shapes } from "../object/world.ts";
+import { builtinFinderByShape } from "./builtin-finder.ts";
 import { callProc, send, sendWith, invoke } from "./call.ts";
 import { classVariableBase, getClassVariable, setClassVariable } from "./class-variables.ts";
 import {
@@ -155,7 +156,9 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
   checktype: ({ type }, [value]) => value instanceof (type === "array" ? RArray : type === "hash" ? RHash : RString),
   checkmatch({ kind, array }, [target, pattern]) {
     const cell = takeCell();
-    return array ? matchAny(kind, target, (pattern as RArray).elements, cell) : match(kind, target, pattern, cell);
+    if (!array) return match(kind, target, pattern, cell);
+    const { elements } = pattern as RArray;
+    return (kind === "when" ? undefined : isKindOfAny(target, elements)) ?? matchAny(kind, target, elements, cell);
   },
 
   defineclass: (instruction, [base, superclass], _op, _self, env) => defineClass(instruction, env, base, superclass),
@@ -330,6 +333,18 @@ function match(kind: InstructionOf<"checkmatch">["kind"], target: Value, pattern
   if (kind === "rescue" && !(pattern instanceof RModule)) throw typeError("class or module required for rescue clause");
   vm.cell = cell;
   return send(pattern, "===", target);
+}
+
+const matchesByKind = builtinFinderByShape("===", { "Module#===": true });
+
+/** For `rescue *ERRORS`. Undefined unless the patterns that it takes are all modules with the builtin `===`. */
+function isKindOfAny(target: Value, patterns: readonly Value[]): boolean | undefined {
+  for (let index = 0; index < patterns.length; index++) {
+    const pattern = patterns[index];
+    if (!(pattern instanceof RModule) || !matchesByKind(pattern.shape)) return undefined;
+    if (isKindOf(target, pattern)) return true;
+  }
+  return false;
 }
 
 function* matchAny(kind: InstructionOf<"checkmatch">["kind"], target: Value, patterns: Value[], cell: Cell): Task {

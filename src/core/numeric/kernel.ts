@@ -77,12 +77,16 @@ function orRaise(result: Value): Result {
   return result instanceof RException ? raise(result) : result;
 }
 
+function nilError(type: string): RException {
+  return typeError(`can't convert nil into ${type}`);
+}
+
 /** What `Integer(value)` gives. */
 export function* convertToInteger(value: Value): Task<Integer> {
   if (isInteger(value)) return value;
   if (value instanceof RFloat) return floatToInteger(value.value);
   if (value instanceof RString) return orThrow(stringToInteger(value, 0, true))!;
-  if (value === null) throw typeError("can't convert nil into Integer");
+  if (value === null) throw nilError("Integer");
   const implicit = yield* quietly(checkSend(value, "to_int") as Task);
   if (isInteger(implicit)) return implicit;
   const string = yield* tryString(value);
@@ -113,6 +117,7 @@ function* convertInRadix(value: Value, base: Value, raising: boolean): Task {
 kernel.moduleFunction("Integer", [param.value, param.optionalValue, param.keywords], (_, value, base = 0, options) => {
   const raising = raises(options);
   if (value instanceof RString && typeof base === "number") return orRaise(stringToInteger(value, base, raising));
+  if (value === null && base === 0) return raising ? raise(nilError("Integer")) : null;
   return isInteger(value) && base === 0 ? value : convertInRadix(value, base, raising);
 });
 
@@ -120,5 +125,6 @@ kernel.moduleFunction("Float", [param.value, param.keywords], (_, value, options
   const raising = raises(options);
   if (value instanceof RFloat || isInteger(value)) return value instanceof RFloat ? value : new RFloat(Number(value));
   if (value instanceof RString) return orRaise(stringToFloat(value, raising));
+  if (value === null) return raising ? raise(nilError("Float")) : null;
   return raising ? convertToFloat(value) : quietly(convertToFloat(value));
 });

@@ -115,3 +115,15 @@ often do
 end
 often { [Array(nil), Array([1]), Array(1..2), String("a"), String(1), Float(1), Float(1.5), :a.to_sym] }
 often { |n| [n.hash == [n].first.send(:hash), { n => 1 }.key?(n), :a.hash == "a".to_sym.hash] }
+
+puts "lists of patterns"
+EVERYTHING = Module.new { def self.===(_other) = true }
+def attempt(errors)
+  yield
+rescue *errors => e
+  e.message
+end
+often { [attempt([KeyError, TypeError]) { Integer(nil) }, attempt([KeyError, EVERYTHING]) { Float(nil) }] }
+often { attempt([KeyError]) { Float(nil) } }
+often { attempt([KeyError, 1]) { Float(nil) } }
+often { [1, :a, "a"].map { case it when *[String, Numeric] then 1 when *[Array, :a] then 2 end } }
