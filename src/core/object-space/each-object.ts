@@ -29,7 +29,7 @@ export function referents(holder: object): Iterable<unknown> {
 export function isInternal(object: RBasic): boolean {
   const subject = object instanceof RClass && object.attached instanceof RBasic ? object.attached : object;
   const module = subject instanceof RModule ? subject : subject.klass;
-  return object instanceof Jump || (module.hasPermanentName && /^(%|\$|main$)/.test(module.name!));
+  return object instanceof Jump || (module.hasPermanentName && /^(%|\$|main$|StandIns$)/.test(module.name!));
 }
 
 /** V8 does not list its heap, so this finds what the VM can reach. */
