@@ -81,7 +81,7 @@ const calls = (receiver: string, list: string) =>
 const CALLS = [
   ...calls(
     "I$",
-    "+ I$; - F$; .to_int * I$; / I$; % I$; & I$; ^ I$; >> (n % 70); << (n % 70); ** (n % 5); <=> X$; == X$; .divmod(I$); .fdiv(I$); .abs; .pred; .to_s; .to_f; [n % 40]; .clamp(I$, I$); .between?(I$, F$); .bit_length; .zero?; .nonzero?; .gcd(I$)",
+    "+ I$; - F$; .to_int * I$; / I$; % I$; & I$; ^ I$; >> (n % 70); << (n % 70); ** (n % 5); <=> X$; == X$; .divmod(I$); .fdiv(I$); .abs; .pred; .to_s; .to_f; [n % 40]; .clamp(I$, I$); .between?(I$, F$); .bit_length; .zero?; .nonzero?; .gcd(I$); % I$ == 0; .modulo(I$).zero?",
   ),
   ...calls(
     "F$",

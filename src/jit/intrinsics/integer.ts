@@ -14,6 +14,17 @@ import {
   wideOperation,
 } from "./wide-integer.ts";
 
+/** The division behind each remainder by a variable. */
+const quotients = new WeakMap<Val, string>();
+
+/** To ask only whether a number divides another, floating point is half as fast again. V8 then drops the unused remainder. */
+export function testZero(b: Builder, fixnum: Val): string {
+  const quotient = quotients.get(fixnum);
+  if (quotient === undefined) return `${fixnum.js} === 0`;
+  const exact = b.temporary(quotient);
+  return `Math.floor(${exact}) === ${exact}`;
+}
+
 /** Narrows a Fixnum to the range that the site has seen. */
 function expectRange(b: Builder, value: Val, kinds: number): Type {
   if (!b.cautious && kinds & Kind.Fixnum && !(value instanceof Constant)) guardRange(b, value, b.expectedRange(kinds));
@@ -69,8 +80,12 @@ export function fixnumOperation(
       return exact(`${left.js} * ${right.js}${mayBeNegativeZero ? " + 0" : ""}`, bounds);
     }
     case "/":
-    case "%":
       return division(b, operator, left, right, site);
+    case "%": {
+      const remainder = division(b, operator, left, right, site);
+      if (remainder && !(right instanceof Constant)) quotients.set(remainder, `${left.js} / ${right.js}`);
+      return remainder;
+    }
     case "<<": {
       const count = constantOf(right);
       if (count === undefined) return variableShift(b, operator, left, right, site);

@@ -8,7 +8,7 @@ import { newArray } from "../objects.ts";
 import { FIXNUM, INT32, INT32_MAX, MAX, Tag, between, is, isInt32, tagged, union } from "../types.ts";
 import { type Val, WideInteger } from "../values.ts";
 import { folded } from "./folding.ts";
-import { fixnumOperation } from "./integer.ts";
+import { fixnumOperation, testZero } from "./integer.ts";
 import { DONE, type Intrinsic, type Intrinsics, expectedTags, finish, integerOrder } from "./intrinsic.ts";
 import { type IntegerOperator, constantOf, wideOperation } from "./wide-integer.ts";
 
@@ -79,6 +79,8 @@ function integerComparison(operator: string): Intrinsic {
     const compile = (left: Val, right: Val): Val => floatOperation(b, operator, left, right);
     if (constantOf(call.receiver) !== undefined && constantOf(call.args[0]) !== undefined)
       return folded(b, operator, call);
+    if (operator === "==" && constantOf(call.args[0]) === 0 && is(b.typeOf(call.receiver), Tag.Fixnum))
+      return booleanOf(b, testZero(b, call.receiver));
     const operands = withOperands(call, evaluated(b, call.receiver), [evaluated(b, call.args[0])]);
     // JavaScript compares a number with a BigInt exactly, and no Integer has both forms.
     const variants: Variant[] = [
@@ -160,7 +162,7 @@ export function numericIntrinsics(): Intrinsics {
   const table: Record<string, Intrinsic> = {
     "Integer#even?": onFixnum((b, js) => booleanOf(b, `(${js} & 1) === 0`)),
     "Integer#odd?": onFixnum((b, js) => booleanOf(b, `(${js} & 1) !== 0`)),
-    "Integer#zero?": onFixnum((b, js) => booleanOf(b, `${js} === 0`)),
+    "Integer#zero?": onFixnum((b, _js, value) => booleanOf(b, testZero(b, value))),
     "Integer#positive?": onFixnum((b, js) => booleanOf(b, `${js} > 0`)),
     "Integer#negative?": onFixnum((b, js) => booleanOf(b, `${js} < 0`)),
     "Integer#succ": (b, call, callBuiltin) =>

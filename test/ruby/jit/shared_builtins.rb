@@ -74,3 +74,9 @@ puts "-- one iterator's loop under several builtins and blocks"
 steps = [proc { it % 5 }, :abs.to_proc, ->(n) { n % 3 }, proc { |n, _| -n }, 2.method(:*).to_proc]
 numbers = Array.new(3000) { it - 1500 }
 2.times { steps.each { |step| p [numbers.group_by(&step).size, numbers.each.sum(&step), numbers.each_entry.max_by(&step)] } }
+
+puts "-- divisibility"
+def divides(number, divisor) = (rest = number % divisor; number += 1; [rest == 0, rest.zero?, rest != 0, rest.clamp(-1, 1)])
+[[12, 0], [-35, 0], [2**31, -3], [2**53 - 1, 0], [2**53 - 2, 2**52 - 40], [30, -45]].each do |number, offset|
+  hot { divides(number, it % 40 + 1 + offset) rescue $!.class }
+end
