@@ -45,8 +45,13 @@ export function bindArguments(
     if (signature.takesKeywords) bindKeywords(signature, keywords, inPlace);
     return inPlace;
   }
-  if (rest && required + optional === 0 && !signature.takesKeywords)
-    return [signature.native ? args : new RArray(args)];
+  // The usual ways to pass a call on: `(*args)` and `(name, *args)`, each with or without `**options`.
+  if (rest && lead <= 1 && optional + post === 0 && signature.keywords.length === 0) {
+    const extra = lead === 0 ? args : args.slice(1);
+    const collected = signature.native ? extra : new RArray(extra);
+    if (!signature.takesKeywords) return lead === 0 ? [collected] : [args[0], collected];
+    return lead === 0 ? [collected, keywords] : [args[0], collected, keywords];
+  }
 
   const slots: Argument[] = [];
   const restEnd = args.length - post;
