@@ -2,6 +2,7 @@ import "./access.ts";
 import "./change.ts";
 import "./combinations.ts";
 import "./derive.ts";
+import "./merge-sort.ts";
 import "./order.ts";
 import "./random.ts";
 import "./search.ts";

@@ -17,17 +17,6 @@ primitives.method("plain_sort", [param.array], (_core, self) => {
   return elements && new RArray(elements);
 });
 
-/** Stacks both halves of the topmost range above it, and gives the new height. */
-primitives.method("split_run", [param.array, param.long, param.long], (_core, { elements: pending }, top, middle) => {
-  const stop = pending[top - 1] as number;
-  pending[top - 1] = -stop;
-  pending[top] = middle;
-  pending[top + 1] = stop;
-  pending[top + 2] = pending[top - 2];
-  pending[top + 3] = middle;
-  return top + 4;
-});
-
 /** Up to this many elements, sorting them all is quicker than selecting some. */
 const FEW = 32;
 
