@@ -2,7 +2,7 @@ import { RUBY_COPYRIGHT, RUBY_DESCRIPTION } from "../core/kernel/version.ts";
 import { takeOverSignals } from "../core/signal/trap.ts";
 import { exitProcess, writeDirectly } from "../host/process.ts";
 import { dieOf } from "../host/signals.ts";
-import { tuneEngineSoon } from "../host/v8-flags.ts";
+import { tuneEngine } from "../host/v8-flags.ts";
 import type { Task } from "../object/result.ts";
 import { createVM } from "../runtime.ts";
 import { runMain } from "../scheduler/scheduler.ts";
@@ -44,7 +44,7 @@ export function main(): void {
       { help: HELP, version: `${RUBY_DESCRIPTION}\n`, copyright: `${RUBY_COPYRIGHT}\n` }[options.information],
     );
   }
-  tuneEngineSoon();
+  tuneEngine();
   createVM(vmOptionsFor(options));
   void runMain(() => runAndExit(options, profile));
 }

@@ -1,5 +1,6 @@
 import type { PerformanceEntry } from "node:perf_hooks";
 import { monotonicClock } from "./clock.ts";
+import { countStartingWorker } from "./v8-flags.ts";
 
 /** Each listener has a cache line to itself, since it writes its mark all the time. */
 const STRIDE = 32;
@@ -42,7 +43,9 @@ export function setHeartbeat(intervalMs: number): void {
   const { Worker } = process.getBuiltinModule("node:worker_threads");
   // Otherwise Node would pipe its output to ours, and make our descriptors non-blocking.
   const quiet = { stdout: true, stderr: true };
-  new Worker(BEAT, { eval: true, workerData: heartbeatMemory(), env: {}, execArgv: [], ...quiet }).unref();
+  countStartingWorker(1);
+  const worker = new Worker(BEAT, { eval: true, workerData: heartbeatMemory(), env: {}, execArgv: [], ...quiet });
+  worker.once("online", () => countStartingWorker(-1)).unref();
 }
 
 /** Reports this thread's collections by the monotonic clock, a turn of the event loop late. Gives how to stop. */

@@ -6,12 +6,23 @@ interface Setting {
   readonly off: string;
 }
 
-const TUNING: Setting = {
-  // V8 tells seven kinds of string apart, and slows down sevenfold at a site that has seen more than four of anything.
-  // Left to itself it lets the heap grow to four times what is alive.
-  on: "--max-valid-polymorphic-map-count=12 --heap-growing-percent=60",
-  off: "--max-valid-polymorphic-map-count=4 --heap-growing-percent=0",
-};
+const TUNING: Setting[] = [
+  {
+    // V8 tells seven kinds of string apart, and slows down sevenfold at a site that has seen more than four of anything.
+    // Left to itself it lets the heap grow to four times what is alive.
+    on: "--max-valid-polymorphic-map-count=12 --heap-growing-percent=60",
+    off: "--max-valid-polymorphic-map-count=4 --heap-growing-percent=0",
+  },
+];
+
+// Node 20 has no middle tier, so hot code waits long for the optimizer. These leave it fewer and smaller jobs, and
+// still have it inline constructors.
+if (process.versions.v8.startsWith("11.3.")) {
+  TUNING.push({
+    on: "--interrupt-budget=200000 --max-inlined-bytecode-size-cumulative=550 --max-inlined-bytecode-size-small=90",
+    off: "--interrupt-budget=67584 --max-inlined-bytecode-size-cumulative=920 --max-inlined-bytecode-size-small=27",
+  });
+}
 
 /** Objects that V8 guesses will last keep all that they refer to, which halves bench/ractors/alloc_fanout's speed at random. */
 const CROWDED: Setting = {
@@ -25,11 +36,7 @@ const MAX_NAPS = 40;
 /** By then a thread that has begun has made its V8 instance, and has yet to load cached code. Missing that costs only speed. */
 const INSTANCE_DELAY_MS = 2.5;
 
-/** By then most programs have loaded the modules of Node's that they need. */
-const TUNING_DELAY_MS = 50;
-
 let isCommand = false;
-let isTuned = false;
 let isCrowded = false;
 let startingWorkers = 0;
 
@@ -47,20 +54,20 @@ export function withFlags<T>({ on, off }: Setting, run: () => T): T {
 }
 
 /** For the command. Flags belong to the whole process, so a host that embeds Ruby keeps its own. */
-export function tuneEngineSoon(): void {
+export function tuneEngine(): void {
   isCommand = true;
-  setTimeout(() => {
-    isTuned = true;
-    if (startingWorkers === 0) setFlags(TUNING.on);
-  }, TUNING_DELAY_MS).unref();
+  applyTuning();
 }
 
 /** Suspends the tuning from a call with 1, before a worker starts, until one with -1. */
 export function countStartingWorker(change: 1 | -1): void {
   startingWorkers += change;
+  if (isCommand) applyTuning();
+}
+
+function applyTuning(): void {
   const state = startingWorkers === 0 ? "on" : "off";
-  if (isTuned) setFlags(TUNING[state]);
-  if (isCrowded) setFlags(CROWDED[state]);
+  setFlags((isCrowded ? [...TUNING, CROWDED] : TUNING).map((setting) => setting[state]).join(" "));
 }
 
 /**

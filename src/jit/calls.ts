@@ -256,11 +256,17 @@ export function callBody(b: Builder, call: Call, body: MethodBody): void {
       ? b.ref(body instanceof NativeMethod ? body.hotEntry : body.entry)
       : isRecursion
         ? b.unit.functionName
-        : `${b.ref(code)}.entry`;
+        : entryOf(b, code);
   const expression = `${callee}(${b.boxAll([receiver, block])}, d, ${b.boxAll(slots)})`;
   if (constructed === undefined) return b.push(b.call(expression));
   b.call(`${b.ref(replaceResult)}(${expression}, ${constructed.js})`);
   b.push(constructed);
+}
+
+/** V8 optimizes a caller again when a call's target changes, so a callee that is nearly hot is compiled along with it. */
+function entryOf(b: Builder, code: Code): string {
+  if (code.calls >= vm.callThreshold / 4) b.unit.warmCallees.add(code);
+  return `${b.ref(code)}.entry`;
 }
 
 function accessAttribute(b: Builder, { receiver, args }: Call, { variable, writes }: Attribute): Val | undefined {

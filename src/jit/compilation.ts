@@ -80,7 +80,7 @@ function sourceOf(b: Builder, { parameters, prologue }: Header, lines: readonly 
     ...variables.filter((name) => !parameters.includes(name)),
   ];
   const delay = b.unit.kind === "entry" && b.makesCalls && b.hints.loops.size > 0 ? OSR_DELAY : "";
-  const body = `${prologue}\nvar ${declared.join(", ")};\n${delay}{\n${b.exits.wrap(lines.join("\n"), b.unit.code)}\n}`;
+  const body = `${prologue}\nvar ${declared.join(", ")};\n${delay}{\n${b.exits.wrap(lines.join("\n"), b.unit)}\n}`;
   return `function ${b.unit.functionName}(${parameters.join(", ")}) {\n${body}\n}`;
 }
 

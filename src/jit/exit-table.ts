@@ -1,9 +1,10 @@
 import type { Result } from "../object/result.ts";
-import type { Code } from "../vm/code.ts";
+import type { Value } from "../object/value.ts";
 import { vm } from "../vm/state.ts";
 import { pollOnReturn } from "../vm/unwind.ts";
 import type { Exit } from "./exits.ts";
 import type { ConstantPool } from "./linker.ts";
+import type { Unit } from "./unit.ts";
 
 /** How many values a continuation's frame holds, and the expressions that are known to equal them. */
 export interface Restored {
@@ -68,13 +69,22 @@ export class ExitTable {
   }
 
   /** Puts the shared endings around a function's body. */
-  wrap(body: string, code: Code): string {
+  wrap(body: string, { code, kind }: Unit): string {
     const ref = (value: object): string => this.pool.nameOf(value);
     // A builtin that calls a block does not mark its own work again.
     const unmark = vm.sampler !== null && code.parent !== null ? `${ref(vm.sampler.mark)}[0] = 0;\n` : "";
-    const returning = `var result;\nRETURN: {\n${body}\n}\n${unmark}return ${this.pollIsDue} ? ${ref(pollOnReturn)}(result, ${ref(code)}) : result;`;
-    if (this.sharedWidth < 0) return returning;
-    const saved = Array.from({ length: this.sharedWidth }, (_, position) => `, x${position}`).join("");
-    return `var exit${saved};\nEXIT: {\n${returning}\n}\nreturn ${ref(this.stubs)}[exit](${this.leading}${saved});`;
+    const returned = `var result;\nRETURN: {\n${body}\n}\n${unmark}`;
+    const polling = `${returned}return ${this.pollIsDue} ? ${ref(pollOnReturn)}(result, ${ref(code)}) : result;`;
+    if (this.sharedWidth < 0) return polling;
+    const saved = Array.from({ length: Math.max(this.sharedWidth, 1) }, (_, position) => `, x${position}`).join("");
+    const leaving = (inside: string, call: string): string =>
+      `var exit${saved};\nEXIT: {\n${inside}\n}\nreturn ${call}${this.leading}${saved});`;
+    if (kind !== "entry") return leaving(polling, `${ref(this.stubs)}[exit](`);
+    // An entry may not be unwound until long after V8 has optimized it. Its polls keep the same call in use until then.
+    const index = this.stubs.push((_depth, result) => pollOnReturn(result as Value, code)) - 1;
+    return leaving(
+      `${returned}if (!(${this.pollIsDue})) return result;\nx0 = result; exit = ${index};`,
+      `${ref(this.dispatch)}(exit, `,
+    );
   }
 }

@@ -7,12 +7,12 @@ import { keyOfBlock, keyOfLastBlock } from "../vm/symbol-proc.ts";
 import { compileContinuationFunction, compileEntryFunction, compileResumeFunction } from "./compilation.ts";
 import { type History, Unit } from "./unit.ts";
 
-const CALL_THRESHOLD = 500;
+const CALL_THRESHOLD = 150;
 /**
  * A compilation costs as much as some thousands of interpreted calls, and in a large program most never earn that back.
  * So each one makes the next wait longer, up to a limit.
  */
-const THRESHOLD_STEP = 25;
+const THRESHOLD_GROWTH = 1.03;
 const MAX_THRESHOLD = 5000;
 /** An iterator's loop is compiled once for each block, up to this many. */
 const MAX_BLOCK_VARIANTS = 48;
@@ -36,8 +36,8 @@ function delayAfter(history: History, threshold: number): number {
 
 function raiseThresholds(): void {
   if (vm.options.stress || vm.options.callThreshold !== undefined || vm.callThreshold >= MAX_THRESHOLD) return;
-  vm.callThreshold += THRESHOLD_STEP;
-  vm.resumeThreshold += THRESHOLD_STEP;
+  vm.callThreshold = Math.ceil(vm.callThreshold * THRESHOLD_GROWTH);
+  vm.resumeThreshold = vm.callThreshold * 2;
 }
 
 function compileEntry(code: Code): void {
@@ -51,6 +51,7 @@ function compileEntry(code: Code): void {
     code.calls = vm.callThreshold - delayAfter(unit.history, vm.callThreshold);
   });
   code.entry = compileEntryFunction<Entry>(unit) ?? code.interpret;
+  unit.warmCallees.forEach(compileEntry);
 }
 
 function compileResume(frame: RubyFrame): ResumePoint | null {
@@ -73,6 +74,7 @@ function compileResume(frame: RubyFrame): ResumePoint | null {
   });
   raiseThresholds();
   const run = compileResumeFunction<ResumePoint["run"]>(unit, frame, inlined);
+  unit.warmCallees.forEach(compileEntry);
   if (run === null) return null;
   const point: ResumePoint = { run, sharesLocals: captured, block: inlined, lastBlock, next: op.resumePoints };
   return (op.resumePoints = point);

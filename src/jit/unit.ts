@@ -57,6 +57,7 @@ export class Unit implements Dependent, Subject {
   readonly history: History;
   /** What each builtin will yield to, as the frame shows for which a resume function is made. */
   readonly yieldsTo: Map<MethodContext | null, BlockKey | null> = new Map();
+  readonly warmCallees: Set<Code> = new Set();
   private uninstall: (() => void) | null;
 
   /** Units with the same `subject` share their History. */

@@ -15,7 +15,7 @@ import { mustStop, pollOnReturn, saveFrame } from "./unwind.ts";
 
 /** The Entry of code that is not compiled. */
 export function interpretCall(code: Code, self: Value, block: RBasic | null, depth: number, slots: Argument[]): Result {
-  if (++code.calls >= vm.callThreshold) vm.compiler!.compileEntry(code);
+  if (++code.calls >= vm.callThreshold) vm.compiler?.compileEntry(code);
   const { slotCount, isSimple } = code.signature;
   const { blankLocals, blankStack } = code.linked;
   const locals: Argument[] = blankLocals.slice();
@@ -60,7 +60,7 @@ function compiledResume(frame: RubyFrame): ((frame: RubyFrame, depth: number) =>
   }
   if (++op.heat < vm.resumeThreshold) return null;
   op.heat = 0;
-  return vm.compiler!.compileResume(frame)?.run ?? null;
+  return vm.compiler?.compileResume(frame)?.run ?? null;
 }
 
 function outerEnv(env: Env, level: number): Env {

@@ -145,7 +145,7 @@ export class StackLayout {
   }
 
   private interpret(reentry: Reentry, values: unknown[], value: Value, depth: number): Result {
-    if (++reentry.heat === vm.continuationThreshold) vm.compiler!.compileContinuation(this, reentry);
+    if (++reentry.heat === vm.continuationThreshold) vm.compiler?.compileContinuation(this, reentry);
     const frame = this.unpack(values, reentry.level);
     frame.pc = reentry.pc;
     frame.sp = reentry.operandCount;

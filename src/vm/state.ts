@@ -26,6 +26,9 @@ export const BUILTIN_WEIGHT = 120;
 /** Frames of one fiber, builtins' included, beyond which SystemStackError is raised. */
 export const MAX_FRAMES = 100_000;
 
+/** Not Infinity, which would make V8 keep every count that is derived from a threshold in floating point. */
+const UNREACHED = 2 ** 30;
+
 /** Why frames are being saved to the heap. */
 export const enum Stop {
   /** `vm.raised` needs its backtrace. */
@@ -165,9 +168,9 @@ export class VM {
   unwatched: Assumption = new Assumption("the absence of a watcher");
   isolation: Isolation | null = null;
   /** Calls, or loop turns, before code is compiled. */
-  callThreshold: number = Infinity;
-  resumeThreshold: number = Infinity;
-  continuationThreshold: number = Infinity;
+  callThreshold: number = UNREACHED;
+  resumeThreshold: number = UNREACHED;
+  continuationThreshold: number = UNREACHED;
 
   /** The top-level `self`. */
   main!: RBasic;
