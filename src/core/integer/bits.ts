@@ -1,5 +1,5 @@
 import { argumentError } from "../../object/errors.ts";
-import { add, bitAnd, bitOr, bitXor, subtract } from "../../object/integer.ts";
+import { add, bitAnd, bitAt, bitOr, bitXor, subtract } from "../../object/integer.ts";
 import { RRange } from "../../object/range.ts";
 import type { Task } from "../../object/result.ts";
 import { type Integer, type Value, isInteger } from "../../object/value.ts";
@@ -7,7 +7,7 @@ import { checkSend, toInteger } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import { coerce, coercionError } from "../numeric/coerce.ts";
-import { absolute, bitLength, isOdd, negate, shift } from "./functions.ts";
+import { absolute, bitLength, negate, shift } from "./functions.ts";
 
 const integer = core.class<Integer>("Integer");
 
@@ -37,8 +37,8 @@ integer.method("nobits?", [param.integer], (self, mask) => bitAnd(self, mask) ==
 integer.method("bit_length", [], bitLength);
 integer.method("size", [], (self) => Math.max(8, Math.ceil(bitLength(absolute(self)) / 8)));
 
-function bitAt(value: Integer, index: Integer): number {
-  return index >= 0 && isOdd(shift(value, negate(index))) ? 1 : 0;
+function bitOf(value: Integer, index: Integer): number {
+  return index < 0 ? 0 : typeof index === "number" && index < 2 ** 30 ? bitAt(value, index) : value < 0 ? 1 : 0;
 }
 
 /** A negative length takes every bit from `start` up. */
@@ -50,7 +50,7 @@ function bitField(value: Integer, start: Integer, length: Integer): Integer {
 
 function* bitsAt(self: Integer, index: Value, length: Value | undefined): Task {
   if (length !== undefined) return bitField(self, yield* toInteger(index), yield* toInteger(length));
-  if (!(index instanceof RRange)) return bitAt(self, yield* toInteger(index));
+  if (!(index instanceof RRange)) return bitOf(self, yield* toInteger(index));
   const last = index.end === null ? null : yield* toInteger(index.end);
   const limit = last === null || index.exclusive ? last : add(last, 1);
   if (index.begin === null) {
@@ -64,5 +64,5 @@ function* bitsAt(self: Integer, index: Value, length: Value | undefined): Task {
 }
 
 integer.method("[]", [param.value, param.optionalValue], (self, index, length) =>
-  length === undefined && isInteger(index) ? bitAt(self, index) : bitsAt(self, index, length),
+  length === undefined && isInteger(index) ? bitOf(self, index) : bitsAt(self, index, length),
 );

@@ -28,6 +28,7 @@ export function compareNumbers(left: Integer, right: Integer): number | null {
 
 export function bitLength(value: Integer): number {
   if (typeof value === "bigint") {
+    if (value > 0n && value < 0x1_0000_0000_0000_0000n) return 32 + bitLength(shiftLeft(value, -32));
     const digits = (value < 0n ? ~value : value).toString(16);
     return 4 * (digits.length - 1) + bitLength(parseInt(digits[0], 16));
   }

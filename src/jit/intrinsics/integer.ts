@@ -1,17 +1,17 @@
-import { divide, modulo, shiftLeft } from "../../object/integer.ts";
+import { POWERS_OF_TWO, divide, modulo } from "../../object/integer.ts";
 import { type CallSite, Kind } from "../../vm/call-site.ts";
 import type { Builder } from "../builder.ts";
 import { guardRange, testRange } from "../guards.ts";
-import { FIXNUM, INT32_MAX, INT32, INTEGER, MAX, type Type, UINT32_MAX, between, isInt32, isWithin } from "../types.ts";
+import { FIXNUM, INT32_MAX, INT32, MAX, type Type, UINT32_MAX, between, isInt32, isWithin } from "../types.ts";
 import { Constant, type Val } from "../values.ts";
 import {
-  GENERAL,
   type IntegerOperator,
   MAX_SHIFT,
   constantOf,
   masked,
   remainderNear,
   wideOperation,
+  wideShift,
 } from "./wide-integer.ts";
 
 /** The division behind each remainder by a variable. */
@@ -156,30 +156,26 @@ function variableShift(b: Builder, operator: "<<" | ">>", left: Val, right: Val,
   if (b.cautious || site.argumentKinds !== Kind.Small) return undefined;
   const x = expectRange(b, left, site.receiverKinds);
   if (operator === ">>") {
-    const general = `${b.ref(shiftLeft)}(${left.js}, 0 - ${right.js})`;
+    const general = `Math.floor(${left.js} * ${b.ref(POWERS_OF_TWO)}[${right.js} < 64 ? 64 - ${right.js} : 0])`;
     const native = isInt32(x) ? ">>" : isWithin(x, 0, UINT32_MAX) ? ">>>" : null;
     guardRange(b, right, between(0, INT32_MAX));
     const type = between(Math.min(x.min, 0), Math.max(x.max, 0));
     return b.value(
-      native === null ? general : `${right.js} < 32 ? ${left.js} ${native} ${right.js} : ${general}`,
+      native === null
+        ? general
+        : `${right.js} < 32 ? ${left.js} ${native} ${right.js} : ${x.min < 0 ? `${left.js} >> 31` : 0}`,
       type,
     );
   }
-  if (site.resultKinds & ~(Kind.Small | Kind.Negative)) {
-    guardRange(b, right, between(0, MAX_SHIFT));
-    return b.value(`${b.ref(shiftLeft)}(${left.js}, ${right.js})`, INTEGER);
-  }
-  guardRange(b, right, between(0, 30));
-  return checked(
-    b,
-    `${left.js} * (1 << ${right.js})`,
-    Math.min(x.min * 2 ** 30, x.min),
-    Math.max(x.max * 2 ** 30, x.max),
-    site,
-  );
+  if (site.resultKinds & Kind.Bignum) return wideShift(b, operator, left, right, site);
+  const most = site.resultKinds & (Kind.Unsigned | Kind.Wide) ? 63 : 30;
+  guardRange(b, right, between(0, most));
+  const factor = most === 30 ? `(1 << ${right.js})` : `${b.ref(POWERS_OF_TWO)}[64 + ${right.js}]`;
+  const [min, max] = [Math.min(x.min * 2 ** most, x.min), Math.max(x.max * 2 ** most, x.max)];
+  return checked(b, `${left.js} * ${factor}`, min, max, site);
 }
 
-function bitwise(b: Builder, operator: "&" | "|" | "^", left: Val, right: Val, site: CallSite): Val {
+function bitwise(b: Builder, operator: "&" | "|" | "^", left: Val, right: Val, site: CallSite): Val | undefined {
   const isMask = (value: Val): boolean => operator === "&" && isWithin(b.typeOf(value), 0, UINT32_MAX);
   // JavaScript takes the low 32 bits of any safe integer exactly.
   if (!isMask(left)) expectRange(b, right, site.argumentKinds);
@@ -192,5 +188,13 @@ function bitwise(b: Builder, operator: "&" | "|" | "^", left: Val, right: Val, s
   const ceiling = 2 ** Math.max(x.max, y.max, 0).toString(2).length - 1;
   if (isInt32(x) && isInt32(y)) return b.value(native, natural ? between(0, ceiling) : INT32);
   if (natural && ceiling <= UINT32_MAX) return b.value(`(${native}) >>> 0`, between(0, ceiling));
-  return b.value(`${b.ref(GENERAL[operator])}(${left.js}, ${right.js})`, natural ? between(0, ceiling) : INTEGER);
+  const highs = [left, right].map(({ js }) => `Math.floor(${js} * ${2 ** -32})`);
+  const joined = `(${highs.join(` ${operator} `)}) * ${2 ** 32} + ((${native}) >>> 0)`;
+  if (natural) return b.value(joined, between(0, ceiling));
+  if (operator === "&" && (x.min >= 0 || y.min >= 0)) return b.value(joined, between(0, x.min >= 0 ? x.max : y.max));
+  if (b.cautious) return wideOperation(b, operator, left, right, site);
+  // The one result that is not a Fixnum is -2**53.
+  const result = b.value(joined, FIXNUM);
+  b.guard(`${result.js} >= ${-MAX}`);
+  return result;
 }

@@ -1,3 +1,4 @@
+import { bitAt } from "../../object/integer.ts";
 import { type CallSite, Kind } from "../../vm/call-site.ts";
 import type { Builder } from "../builder.ts";
 import { type Call, withOperands } from "../calls.ts";
@@ -10,7 +11,7 @@ import { type Val, WideInteger } from "../values.ts";
 import { folded } from "./folding.ts";
 import { fixnumOperation, testZero } from "./integer.ts";
 import { DONE, type Intrinsic, type Intrinsics, expectedTags, finish, integerOrder } from "./intrinsic.ts";
-import { type IntegerOperator, constantOf, wideOperation } from "./wide-integer.ts";
+import { type IntegerOperator, constantOf, wideComplement, wideOperation } from "./wide-integer.ts";
 
 /** Inline code for operands with these tags. Undefined calls the builtin. */
 type Variant = readonly [left: number, right: number, compile: (left: Val, right: Val) => Val | undefined];
@@ -175,17 +176,20 @@ export function numericIntrinsics(): Intrinsics {
       return compileVariants(b, call, [[...operandTags(b, call), order]], callBuiltin);
     },
     "Integer#**": (b, call, callBuiltin) => folded(b, "**", call) ?? squareFixnum(b, call, callBuiltin),
-    "Integer#~": onFixnum((b, js, value) => (isInt32(b.typeOf(value)) ? b.value(`~${js}`, INT32) : undefined)),
+    "Integer#~"(b, { receiver, site }) {
+      if (b.cautious || integerTags(b, receiver, site.receiverKinds) === Tag.Integer)
+        return wideComplement(b, receiver);
+      guardRange(b, receiver, site.receiverKinds & (Kind.Unsigned | Kind.Wide) ? between(-MAX, MAX - 1) : INT32);
+      const type = b.typeOf(receiver);
+      return b.value(isInt32(type) ? `~${receiver.js}` : `-1 - ${receiver.js}`, between(-1 - type.max, -1 - type.min));
+    },
     "Integer#[]"(b, { receiver, args, site }) {
       if (args.length !== 1 || b.cautious || site.argumentKinds !== Kind.Small) return undefined;
-      if (
-        receiver instanceof WideInteger ||
-        args[0] instanceof WideInteger ||
-        site.receiverKinds & ~(Kind.Small | Kind.Negative)
-      )
-        return undefined;
+      if (args[0] instanceof WideInteger) return undefined;
+      guardRange(b, args[0], between(0, 2 ** 30));
+      if (receiver instanceof WideInteger || site.receiverKinds & ~(Kind.Small | Kind.Negative))
+        return b.value(`${b.ref(bitAt)}(${receiver.js}, ${args[0].js})`, between(0, 1));
       guardRange(b, receiver, INT32);
-      guardRange(b, args[0], between(0, INT32_MAX));
       return b.value(`${receiver.js} >> (${args[0].js} < 31 ? ${args[0].js} : 31) & 1`, between(0, 1));
     },
     "Integer#divmod"(b, { receiver, args: [divisor], site }) {

@@ -4,11 +4,15 @@ import {
   bitOr,
   bitXor,
   divide,
+  lowWord,
   modulo,
   multiply,
   normalize,
+  normalizeUnsigned,
   shiftLeft,
+  shiftRight,
   subtract,
+  toBigInt,
 } from "../../object/integer.ts";
 import type { Integer } from "../../object/value.ts";
 import { type CallSite, Kind } from "../../vm/call-site.ts";
@@ -25,6 +29,7 @@ export type IntegerOperator = "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<
 export const GENERAL = { "+": add, "-": subtract, "*": multiply, "&": bitAnd, "|": bitOr, "^": bitXor } as const;
 /** Shifts beyond this are left to the builtin, which refuses absurd ones. */
 export const MAX_SHIFT = 128;
+const MAX_VARIABLE_SHIFT = 1 << 16;
 
 export function constantOf(value: Val): number | undefined {
   return value instanceof Constant && typeof value.value === "number" ? value.value : undefined;
@@ -78,9 +83,30 @@ function low32Of(b: Builder, value: Val): string | null {
 function bigintOf(b: Builder, value: Val): string {
   if (value instanceof WideInteger) return value.bigint;
   if (value instanceof Constant) return `(${value.value as bigint}n)`;
-  return is(b.typeOf(value), Tag.Fixnum)
-    ? `BigInt(${value.js})`
-    : `(typeof ${value.js} === "bigint" ? ${value.js} : BigInt(${value.js}))`;
+  if (isInt32(b.typeOf(value)) || isWithin(b.typeOf(value), 0, UINT32_MAX)) return `BigInt(${value.js})`;
+  const converted = `${b.ref(toBigInt)}(${value.js})`;
+  return is(b.typeOf(value), Tag.Fixnum) ? converted : `(typeof ${value.js} === "bigint" ? ${value.js} : ${converted})`;
+}
+
+/** `~value` */
+export function wideComplement(b: Builder, value: Val): Val {
+  const low32 = low32Of(b, value);
+  return new WideInteger(`${b.ref(subtract)}(-1, ${value.js})`, low32 && `(~${low32})`, `(~${bigintOf(b, value)})`);
+}
+
+/** The count may vary. */
+export function wideShift(b: Builder, operator: "<<" | ">>", left: Val, right: Val, site: CallSite): Val | undefined {
+  const count = constantOf(right);
+  const shifted = `${b.ref(operator === "<<" ? shiftLeft : shiftRight)}(${left.js}, ${right.js})`;
+  if (count === undefined) {
+    if (b.cautious || site.argumentKinds !== Kind.Small || right instanceof WideInteger) return undefined;
+    guardRange(b, right, between(0, operator === "<<" ? MAX_VARIABLE_SHIFT : INT32_MAX));
+    return b.value(shifted, INTEGER);
+  }
+  if (count < 0 || count > MAX_SHIFT) return undefined;
+  const x = low32Of(b, left);
+  const low32 = operator === "<<" && x !== null ? (count < 32 ? `(${x} << ${count})` : "0") : null;
+  return new WideInteger(shifted, low32, `(${bigintOf(b, left)} ${operator} ${count}n)`);
 }
 
 const MAX_WIDE_EXPRESSION = 300;
@@ -98,20 +124,17 @@ export function wideOperation(
   const [x, y] = [low32Of(b, left), low32Of(b, right)];
   const bigint = `(${bigintOf(b, left)} ${operator} ${bigintOf(b, right)})`;
   if (operator === "/" || operator === "%") return wideDivision(b, operator, left, right, site);
-  if (operator === "<<" || operator === ">>") {
-    const count = constantOf(right);
-    if (count === undefined || count < 0 || count > MAX_SHIFT) return undefined;
-    const low32 = operator === "<<" && x !== null ? (count < 32 ? `(${x} << ${count})` : "0") : null;
-    return new WideInteger(`${b.ref(shiftLeft)}(${left.js}, ${operator === "<<" ? count : -count})`, low32, bigint);
-  }
+  if (operator === "<<" || operator === ">>") return wideShift(b, operator, left, right, site);
   if (operator === "&" && right instanceof Constant) {
     const mask = BigInt(right.value as bigint);
     if (x !== null && isWithin(b.typeOf(right), 0, UINT32_MAX)) return masked(b, x, right);
+    if (!(left instanceof WideInteger) && isWithin(b.typeOf(right), 0, UINT32_MAX))
+      return masked(b, `${b.ref(lowWord)}(${left.js})`, right);
     if (mask >= 0n && mask < 1n << 64n) {
       // V8 does this in machine words.
       const word = `BigInt.asUintN(64, ${mask === (1n << 64n) - 1n ? bigintOf(b, left) : bigint})`;
-      if (mask <= MAX) return b.value(`Number(${word})${mask <= INT32_MAX ? " | 0" : ""}`, between(0, Number(mask)));
-      return b.value(`${b.ref(normalize)}(${word})`, INTEGER);
+      if (mask <= INT32_MAX) return b.value(`${b.ref(lowWord)}(${word})`, between(0, Number(mask)));
+      return b.value(`${b.ref(normalizeUnsigned)}(${word})`, mask <= MAX ? between(0, Number(mask)) : INTEGER);
     }
   }
   const low32 =
