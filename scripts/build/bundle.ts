@@ -46,6 +46,8 @@ export async function bundle(prelude: string, options: BuildOptions): Promise<st
     write: false,
     platform: "node",
     target: "node20.19",
+    // Otherwise a literal with `\p` becomes a call of RegExp, which parses it each time.
+    supported: { "regexp-unicode-property-escapes": true },
     external: ["piscina", "comlink"],
     logLevel: "warning",
     plugins: [preludePlugin(prelude)],

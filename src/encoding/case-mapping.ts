@@ -63,7 +63,7 @@ function mapCharacters(
     .join("");
 }
 
-function mapText(text: string, mapping: CaseMapping, turkic: boolean): string {
+export function mapText(text: string, mapping: CaseMapping, turkic: boolean): string {
   switch (mapping) {
     case "upcase":
       return (turkic ? text.replaceAll("i", "İ") : text).toUpperCase();

@@ -1,6 +1,6 @@
 import { isAlphabetic, isDigit, splitChars } from "./ctype.ts";
 import type { Encoding } from "./encoding.ts";
-import type { ByteString } from "./text.ts";
+import { type ByteString, byteOf, sizeOf, sliceOf } from "./text.ts";
 
 /** A character's replacement, and what to put before it if it wrapped around and nothing to its left can change. */
 interface Increment {
@@ -17,8 +17,16 @@ const ASCII_WRAPS: Readonly<Record<string, Increment | undefined>> = {
 
 /** `String#succ`. */
 export function successor(bytes: ByteString, encoding: Encoding): ByteString {
-  const last = bytes.charCodeAt(bytes.length - 1);
-  if (encoding.utf8 && /[0-8A-Ya-y]/.test(bytes.slice(-1))) return bytes.slice(0, -1) + String.fromCharCode(last + 1);
+  const isBytewise = encoding.utf8 || encoding.singleByte;
+  let wrapped = "";
+  for (let at = sizeOf(bytes) - 1; isBytewise && at >= 0; at--) {
+    const byte = byteOf(bytes, at);
+    const letter = byte | 0x20;
+    if ((byte >= 0x30 && byte < 0x39) || (letter >= 0x61 && letter < 0x7a))
+      return sliceOf(bytes, 0, at) + String.fromCharCode(byte + 1) + wrapped;
+    if (byte !== 0x39 && letter !== 0x7a) break;
+    wrapped = String.fromCharCode(byte === 0x39 ? 0x30 : byte - 25) + wrapped;
+  }
   if (bytes === "") return "";
   const chars = splitChars(bytes, encoding);
   if (!incrementAlphanumerics(chars, encoding)) incrementCharacters(chars, encoding);

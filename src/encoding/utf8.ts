@@ -37,11 +37,20 @@ export function skipUtf8(bytes: ByteString, offset: number, count: number): numb
   return offset;
 }
 
-/** Where the last `count` characters start. There must be that many. */
-export function startOfLastUtf8(bytes: ByteString, count: number): number {
-  let offset = sizeOf(bytes);
+/** Where the last `count` characters before `end` start. There must be that many. */
+export function startOfLastUtf8(bytes: ByteString, count: number, end: number = sizeOf(bytes)): number {
+  let offset = end;
   while (count > 0) if ((byteOf(bytes, --offset) & 0xc0) !== 0x80) count--;
   return offset;
+}
+
+export function readUtf8(buffer: Uint8Array, at: number): number {
+  const lead = buffer[at];
+  if (lead < 0x80) return lead;
+  const more = utf8LengthFor(lead) - 1;
+  let code = lead & (0x3f >> more);
+  for (let i = 1; i <= more; i++) code = (code << 6) | (buffer[at + i] & 0x3f);
+  return code;
 }
 
 /** Gives the position after the character. */

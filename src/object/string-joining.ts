@@ -1,7 +1,7 @@
 import { US_ASCII, UTF_8 } from "../encoding/encoding.ts";
-import { gather, sizeOf } from "../encoding/text.ts";
-import { Limit, Traits } from "./string-traits.ts";
-import { RString, newString, utf8String } from "./string.ts";
+import { type ByteString, bytesFromBuffer, copyBytes, gather, scratchBuffer, sizeOf } from "../encoding/text.ts";
+import { Limit } from "./string-traits.ts";
+import { RString, asciiBytes, newString, utf8String } from "./string.ts";
 import type { Value } from "./value.ts";
 
 /** Joins the parts of an interpolation. As in CRuby, a US-ASCII start takes on the encoding of what follows. */
@@ -33,24 +33,49 @@ function concatMixed(parts: readonly RString[]): RString {
 
 /** V8 spends 32 bytes on each piece until they are copied together, so a longer list is joined in runs. */
 const MOST_PIECES = 2000;
+/** More than this many pieces go through a buffer if they are short on average. */
+const MANY_PIECES = 16;
+const LONGEST_BUFFERED = 10;
 
-/** `Array#join` for Strings that are all ASCII or UTF-8, of which the first is in UTF-8. Undefined for any others. */
+/** `Array#join` for Strings that are all ASCII or UTF-8. Undefined for any others. */
 export function joinUtf8(parts: readonly Value[], separator: RString | null): RString | undefined {
   const first = parts[0];
   const between = separator === null ? 0 : separator.utf8Surplus;
-  if (!(first instanceof RString) || (first.traits & Traits.Encoding) !== Traits.Utf8) return undefined;
-  if (between < 0 || parts.length > MOST_PIECES) return undefined;
-  const mark = separator === null ? "" : separator.bytes;
-  let bytes = first.bytes;
-  let surplus = first.utf8Surplus;
-  if (surplus < 0) return undefined;
-  for (let index = 1; index < parts.length; index++) {
+  if (!(first instanceof RString) || between < 0) return undefined;
+  let surplus = between * (parts.length - 1);
+  let size = 0;
+  for (let index = 0; index < parts.length; index++) {
     const part = parts[index];
-    if (!(part instanceof RString) || sizeOf(bytes) > Limit.Safe) return undefined;
-    const added = part.utf8Surplus;
+    const added = part instanceof RString ? part.utf8Surplus : -1;
     if (added < 0) return undefined;
-    bytes = bytes + mark + part.bytes;
-    surplus += between + added;
+    surplus += added;
+    size += (part as RString).byteLength;
   }
-  return utf8String(gather(bytes), surplus);
+  const mark = separator === null ? "" : separator.bytes;
+  size += sizeOf(mark) * (parts.length - 1);
+  if (size > Limit.Safe) return undefined;
+  const isBuffered = parts.length > MANY_PIECES && size <= LONGEST_BUFFERED * parts.length;
+  if (!isBuffered && parts.length > MOST_PIECES) return undefined;
+  const bytes = isBuffered ? copyTogether(parts as RString[], mark, size) : linkTogether(parts as RString[], mark);
+  return surplus > 0 ? utf8String(bytes, surplus) : asciiBytes(bytes, first.encoding);
+}
+
+function linkTogether(parts: readonly RString[], mark: ByteString): ByteString {
+  let bytes = parts[0].bytes;
+  for (let index = 1; index < parts.length; index++) bytes = bytes + mark + parts[index].bytes;
+  return gather(bytes);
+}
+
+function copyTogether(parts: readonly RString[], mark: ByteString, size: number): ByteString {
+  const buffer = scratchBuffer(size);
+  for (let index = 0, at = 0; index < parts.length; index++) {
+    if (index > 0) {
+      copyBytes(mark, buffer, at);
+      at += sizeOf(mark);
+    }
+    const { bytes } = parts[index];
+    copyBytes(bytes, buffer, at);
+    at += sizeOf(bytes);
+  }
+  return bytesFromBuffer(buffer, 0, size);
 }

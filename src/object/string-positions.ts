@@ -1,7 +1,7 @@
 import { countContinuations } from "../encoding/bulk.ts";
 import { CharIndex, countChars } from "../encoding/char-index.ts";
-import { sizeOf } from "../encoding/text.ts";
-import { startOfLastUtf8 } from "../encoding/utf8.ts";
+import { type ByteString, sizeOf } from "../encoding/text.ts";
+import { skipUtf8, startOfLastUtf8 } from "../encoding/utf8.ts";
 import { Limit, isValidUtf8 } from "./string-traits.ts";
 import type { RString } from "./string.ts";
 
@@ -16,11 +16,44 @@ export function countCharacters(string: RString): number {
     : countChars(string.bytes, encoding, 0, byteLength);
 }
 
+/** This many characters are quicker to step over than to look up. */
+const NEAR = 6;
+
+/** A character that was looked up in a short String of valid UTF-8. */
+class Place {
+  bytes: ByteString = "";
+  index: number = 0;
+  offset: number = 0;
+}
+
+/** A loop over one String, or over two side by side, asks for a character next to the last. */
+let latest = new Place();
+let earlier = new Place();
+
+function walkTo(bytes: ByteString, index: number): number {
+  if (latest.bytes !== bytes) {
+    const other = earlier;
+    earlier = latest;
+    latest = other;
+  }
+  const place = latest;
+  if (place.bytes !== bytes || 2 * index < place.index) {
+    place.bytes = bytes;
+    place.index = place.offset = 0;
+  }
+  const steps = index - place.index;
+  place.index = index;
+  return (place.offset =
+    steps >= 0 ? skipUtf8(bytes, place.offset, steps) : startOfLastUtf8(bytes, -steps, place.offset));
+}
+
 /** Where character `index` starts; the byte length if there is no such character. */
 export function findChar(string: RString, index: number): number {
   const { content } = string;
   if (typeof content === "string" && isValidUtf8(string.traits)) {
     const after = Math.max(0, sizeOf(content) - string.surplus - index);
+    if (after < index && after <= NEAR) return startOfLastUtf8(content, after);
+    if (index > NEAR && sizeOf(content) <= 4 * Limit.Short) return walkTo(content, index);
     if (after < index && after <= Limit.Short) return startOfLastUtf8(content, after);
   }
   if (index <= (typeof content === "string" ? Limit.Short : 8)) return string.skipChars(0, index);

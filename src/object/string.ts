@@ -125,6 +125,8 @@ export class RString {
 
   /** The offset `count` characters after the one at `offset`, or the byte length if there are fewer. */
   skipChars(offset: number, count: number): number {
+    const whole = this.wholeBytes;
+    if (whole !== null && isValidUtf8(this.traits)) return skipUtf8(whole, offset, count);
     const { content, encoding } = this;
     const isWhole = typeof content === "string";
     const end = isWhole ? 0 : Math.min(offset + count * encoding.scheme.maxLength, content.length);

@@ -39,6 +39,10 @@ function matchOf(matcher: Matcher, subject: ByteString): Match {
   return new Match(subject, offsets[0], offsets[1], null, offsets, null);
 }
 
+function verdictOf(result: SearchResult): boolean | PausedSearch {
+  return result instanceof PausedSearch ? result : result !== null;
+}
+
 /** One way of running a translation on V8, and the subject lengths for which that is known to be safe or not. */
 class NativeMode {
   regexp: RegExp | null = null;
@@ -63,8 +67,8 @@ export class Engine implements Rematcher {
   /** For each byte, zero if no match can start with it. It is made when a pattern has been used a few times. */
   private starts: Uint8Array | null = null;
   private uses: number = 0;
-  /** What `test` has said of each subject of one byte: zero if it has not been asked, one for false and two for true. */
-  private verdicts: Uint8Array | null = null;
+  /** What a search has found in each subject of one byte. */
+  private ofOneByte: (Match | null | undefined)[] | null = null;
 
   constructor(
     private readonly tree: Tree,
@@ -80,6 +84,19 @@ export class Engine implements Rematcher {
 
   /** The first match that starts at or after `from`. */
   search(subject: ByteString, from: number): SearchResult {
+    return sizeOf(subject) === 1 && from === 0 ? this.searchByte(subject) : this.searchAfresh(subject, from);
+  }
+
+  /** A lexer asks about one character at a time. */
+  private searchByte(subject: ByteString): SearchResult {
+    const known = (this.ofOneByte ??= Array<Match | null | undefined>(256).fill(undefined));
+    const byte = byteOf(subject, 0);
+    if (known[byte] !== undefined) return known[byte];
+    const result = this.searchAfresh(subject, 0);
+    return result instanceof PausedSearch ? result : (known[byte] = result);
+  }
+
+  private searchAfresh(subject: ByteString, from: number): SearchResult {
     const isPinned = this.isPinned(subject, from);
     if (isPinned && this.isRuledOut(subject, from)) return null;
     const mode = isPinned ? this.sticky : this.searching;
@@ -105,21 +122,11 @@ export class Engine implements Rematcher {
 
   /** Like `search`, for a caller that needs no match. */
   test(subject: ByteString, from: number): boolean | PausedSearch {
-    if (sizeOf(subject) === 1 && from === 0) return this.testByte(subject);
+    if (sizeOf(subject) === 1 && from === 0) return verdictOf(this.searchByte(subject));
     const isPinned = this.isPinned(subject, from);
     return isPinned && this.isRuledOut(subject, from)
       ? false
       : this.testIn(isPinned ? this.sticky : this.searching, subject, from);
-  }
-
-  /** A lexer asks about one character at a time. */
-  private testByte(subject: ByteString): boolean | PausedSearch {
-    const verdicts = (this.verdicts ??= new Uint8Array(256));
-    const byte = byteOf(subject, 0);
-    if (verdicts[byte] !== 0) return verdicts[byte] === 2;
-    const result = this.testIn(this.searching, subject, 0);
-    if (typeof result === "boolean") verdicts[byte] = result ? 2 : 1;
-    return result;
   }
 
   /** Whether no match can start at `at`. A `case` or a lexer tries many patterns, and one byte rules out most. */
@@ -143,8 +150,7 @@ export class Engine implements Rematcher {
         this.giveUp(mode, subject.length - from);
       }
     }
-    const result = this.search(subject, from);
-    return result instanceof PausedSearch ? result : result !== null;
+    return verdictOf(this.search(subject, from));
   }
 
   /** The match that starts exactly at `at`. */

@@ -89,7 +89,7 @@ const CALLS = [
   ),
   ...calls(
     "S$",
-    "+ S$; << S$; << (n % 200); == X$; != S$; <=> S$; [I$]; [I$, I$]; [R$]; .size; .bytesize; .empty?; .getbyte(I$); .setbyte(I$, n); .include?(S$); .start_with?(S$); .end_with?(S$); .index(S$); .to_sym; .to_i; .ord; .dup; .chars; .each_char.map { it }; .each_byte.sum; .split(S$); .sub(S$, S$); .upcase; .concat(S$, S$); .to_s << S$; =~ /a(.)/ && $1",
+    "+ S$; << S$; << (n % 200); == X$; == S$; === S$; != S$; <=> S$; [I$]; [I$, I$]; [R$]; .size; .bytesize; .empty?; .getbyte(I$); .setbyte(I$, n); .include?(S$); .start_with?(S$); .end_with?(S$); .index(S$); .to_sym; .to_i; .ord; .dup; .chars; .each_char.map { it }; .each_byte.sum; .split(S$); .sub(S$, S$); .upcase; .concat(S$, S$); .to_s << S$; =~ /a(.)/ && $1",
   ),
   ...calls(
     "A$",

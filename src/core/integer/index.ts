@@ -1,5 +1,5 @@
 import { digitsOf } from "../../encoding/digits.ts";
-import { BINARY, US_ASCII } from "../../encoding/encoding.ts";
+import { BINARY } from "../../encoding/encoding.ts";
 import { RArray } from "../../object/array.ts";
 import { argumentError, rangeError, rubyError, typeError } from "../../object/errors.ts";
 import { RFloat } from "../../object/float.ts";
@@ -96,7 +96,7 @@ integer.method("chr", [param.optional(encodingParameter)], (self, given) => {
   }
   const code = self as number;
   if (given === undefined && code < 0x100)
-    return new RString(String.fromCharCode(code), code < 0x80 ? US_ASCII : BINARY);
+    return code < 0x80 ? asciiBytes(String.fromCharCode(code)) : new RString(String.fromCharCode(code), BINARY);
   const encoding = given ?? defaultEncodings().internal;
   const bytes = encoding?.bytesOf(code);
   if (bytes !== undefined) return new RString(bytes, encoding!);

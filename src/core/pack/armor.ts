@@ -1,12 +1,27 @@
 import { upperHex } from "../../encoding/escape.ts";
 import { Pieces } from "../../encoding/pieces.ts";
-import { type ByteString, bytesFromBuffer, loadScratch, scratchBuffer, sizeOf } from "../../encoding/text.ts";
+import {
+  type ByteString,
+  byteOf,
+  bytesFromBuffer,
+  loadScratch,
+  runOf,
+  scratchBuffer,
+  sizeOf,
+  sliceOf,
+} from "../../encoding/text.ts";
 import { argumentError } from "../../object/errors.ts";
 
 // The directives that spell bytes in ASCII: bits, hexadecimal, Base64, uuencoding and quoted-printable.
 
 const BASE64_ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+const PADDING = 0x3d;
+const NO_DIGIT = 64;
+/** Beyond this many bytes Node's decoder repays the checks that it needs. */
+const LONG_TEXT = 256;
 const WELL_FORMED = /^[A-Za-z0-9+/\r\n]*(?:=[=\r\n]*)?$/;
+
+let digitValues: Uint8Array | undefined;
 
 /** What `write` and `toString` come down to. */
 interface ArmorBuffer extends Buffer {
@@ -29,26 +44,34 @@ export function packDigits(digits: ByteString, count: number, bits: 1 | 4, highF
   const present = Math.min(count, digits.length);
   const missing = count - present;
   const padding = bits === 1 ? Math.ceil(missing / 2) : Math.ceil(count / 2) - Math.ceil(present / 2);
-  const bytes = Buffer.alloc(Math.ceil((present * bits) / 8) + padding);
-  for (let i = 0; i < present; i++) {
-    const code = digits.charCodeAt(i);
-    const isLetter = (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
-    const digit = bits === 1 ? code & 1 : (isLetter ? code + 9 : code) & 15;
-    const shift = (i * bits) % 8;
-    bytes[Math.floor((i * bits) / 8)] |= digit << (highFirst ? 8 - bits - shift : shift);
+  const buffer = loadScratch(sliceOf(digits, 0, present));
+  let length = 0;
+  for (let i = 0; i < present;) {
+    let byte = 0;
+    for (let shift = 0; shift < 8 && i < present; shift += bits) {
+      const code = buffer[i++];
+      const isLetter = (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
+      const digit = bits === 1 ? code & 1 : (isLetter ? code + 9 : code) & 15;
+      byte |= digit << (highFirst ? 8 - bits - shift : shift);
+    }
+    buffer[length++] = byte;
   }
-  return bytes.toString("latin1");
+  return bytesFromBuffer(buffer, 0, length) + runOf("\0", padding);
 }
 
 export function unpackDigits(bytes: ByteString, bits: 1 | 4, highFirst: boolean): string {
-  if (bits === 4 && highFirst) return (loadScratch(bytes) as ArmorBuffer).hexSlice(0, sizeOf(bytes));
-  let digits = "";
-  for (let i = 0; i < bytes.length; i++) {
+  const size = sizeOf(bytes);
+  if (bits === 4 && highFirst && size > 6) return (loadScratch(bytes) as ArmorBuffer).hexSlice(0, size);
+  const buffer = scratchBuffer((size * 8) / bits);
+  let length = 0;
+  for (let i = 0; i < size; i++) {
+    const byte = byteOf(bytes, i);
     for (let shift = 0; shift < 8; shift += bits) {
-      digits += ((bytes.charCodeAt(i) >> (highFirst ? 8 - bits - shift : shift)) & ((1 << bits) - 1)).toString(16);
+      const digit = (byte >> (highFirst ? 8 - bits - shift : shift)) & ((1 << bits) - 1);
+      buffer[length++] = digit + (digit < 10 ? 0x30 : 0x57);
     }
   }
-  return digits;
+  return bytesFromBuffer(buffer, 0, length);
 }
 
 function lineSizeFor(lineBytes: number): number {
@@ -72,14 +95,30 @@ export function unpackBase64(text: ByteString, strict: boolean): ByteString {
     return bytes;
   }
   // Node passes over line breaks too.
-  if (WELL_FORMED.test(text)) return fromBase64(text);
-  // Padding ends the data only where padding can be: in the second half of a group of four.
-  let digits = "";
-  for (const part of text.replace(/[^A-Za-z0-9+/=]+/g, "").split("=")) {
-    digits += part;
-    if (digits.length % 4 >= 2) break;
+  return sizeOf(text) > LONG_TEXT && WELL_FORMED.test(text) ? fromBase64(text) : decodeLeniently(text);
+}
+
+function decodeLeniently(text: ByteString): ByteString {
+  const values = (digitValues ??= valuesOfDigits());
+  const buffer = loadScratch(text);
+  let length = 0;
+  for (let at = 0, end = sizeOf(text), held = 0, heldBits = 0; at < end; at++) {
+    const value = values[buffer[at]];
+    if (value === NO_DIGIT) {
+      // Padding ends the data only where padding can be: in the second half of a group of four.
+      if (buffer[at] === PADDING && (heldBits === 4 || heldBits === 2)) break;
+      continue;
+    }
+    held = (held << 6) | value;
+    if ((heldBits += 6) >= 8) buffer[length++] = held >> (heldBits -= 8);
   }
-  return fromBase64(digits);
+  return bytesFromBuffer(buffer, 0, length);
+}
+
+function valuesOfDigits(): Uint8Array {
+  const values = new Uint8Array(256).fill(NO_DIGIT);
+  for (let value = 0; value < NO_DIGIT; value++) values[BASE64_ALPHABET.charCodeAt(value)] = value;
+  return values;
 }
 
 export function packUuencoded(bytes: ByteString, lineBytes: number): string {

@@ -1,6 +1,7 @@
 import { BINARY, type Encoding, US_ASCII, UTF_8 } from "../../encoding/encoding.ts";
 import { Pieces } from "../../encoding/pieces.ts";
-import { type ByteString, bytesFromBuffer, scratchBuffer } from "../../encoding/text.ts";
+import { type ByteString, bytesFromBuffer, runOf, scratchBuffer, sizeOf, sliceOf } from "../../encoding/text.ts";
+import { writeUtf8 } from "../../encoding/utf8.ts";
 import type { RArray } from "../../object/array.ts";
 import { className } from "../../object/describe.ts";
 import { argumentError, typeError } from "../../object/errors.ts";
@@ -38,13 +39,32 @@ class Packer {
     const { type, count } = directive;
     const { elements } = this.array;
     const value = this.index < elements.length ? elements[this.index] : null;
-    if (!(value instanceof RString) || (type !== "m" && type !== "a" && type !== "A" && type !== "H")) return false;
+    if (type === "U") return this.packCodePoints(count);
+    if (!(value instanceof RString) || (type !== "m" && !isField(type))) return false;
     this.bytes +=
       type === "m"
         ? packBase64(value.bytes, typeof count === "number" ? count : 1)
         : packField(type, value.bytes, count ?? 1);
     if (type !== "m") this.encoding = BINARY;
     this.index++;
+    return true;
+  }
+
+  private packCodePoints(count: Directive["count"]): boolean {
+    const { elements } = this.array;
+    const end = count === "*" ? elements.length : this.index + (count ?? 1);
+    if (end > elements.length) return false;
+    const buffer = scratchBuffer(4 * (end - this.index));
+    let length = 0;
+    for (let index = this.index; index < end; index++) {
+      const code = elements[index];
+      if (typeof code !== "number" || code < 0 || code > 0x10ffff) return false;
+      length = writeUtf8(code, buffer, length);
+    }
+    checkSize(length);
+    this.bytes += bytesFromBuffer(buffer, 0, length);
+    this.index = end;
+    if (this.encoding === US_ASCII) this.encoding = UTF_8;
     return true;
   }
 
@@ -83,7 +103,7 @@ class Packer {
         const integer = isInteger(value) ? value : yield* toInteger(value);
         this.bytes += layout ? packInteger(integer, layout) : type === "U" ? packUtf8(integer) : packBer(integer);
       }
-    } else if ("aAZbBhH".includes(type)) {
+    } else if (isField(type)) {
       const value = this.next();
       this.bytes += packField(type, value === null ? "" : (yield* toStr(value)).bytes, count ?? 1);
     } else if (type === "p" || type === "P") {
@@ -115,11 +135,16 @@ class Packer {
   }
 }
 
+function isField(type: string): boolean {
+  return type === "a" || type === "A" || type === "Z" || type === "H" || type === "h" || type === "B" || type === "b";
+}
+
 function packField(type: string, bytes: ByteString, count: number | "*"): ByteString {
   const length = count === "*" ? bytes.length + Number(type === "Z") : count;
   checkSize(length);
-  if ("aAZ".includes(type)) return bytes.slice(0, length).padEnd(length, type === "A" ? " " : "\0");
-  return packDigits(bytes, length, "bB".includes(type) ? 1 : 4, type < "a");
+  if (type === "a" || type === "A" || type === "Z")
+    return sliceOf(bytes, 0, length) + runOf(type === "A" ? " " : "\0", length - sizeOf(bytes));
+  return packDigits(bytes, length, type === "b" || type === "B" ? 1 : 4, type === "B" || type === "H");
 }
 
 core.class<RArray>("Array").method("pack", [param.string, param.keywords], (self, template, keywords) => {

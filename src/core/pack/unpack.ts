@@ -1,5 +1,5 @@
 import { BINARY, US_ASCII } from "../../encoding/encoding.ts";
-import { type ByteString, isAscii } from "../../encoding/text.ts";
+import { type ByteString, indexIn, isAscii, sliceOf } from "../../encoding/text.ts";
 import { RArray } from "../../object/array.ts";
 import { argumentError } from "../../object/errors.ts";
 import { RFloat } from "../../object/float.ts";
@@ -53,7 +53,7 @@ class Unpacker {
     if (layout !== undefined) this.readNumbers(layout, count);
     else if (type === "U" || type === "w") this.readVariable(type === "U" ? unpackUtf8 : unpackBer, count);
     else if (type === "p" || type === "P") this.readPointers(type === "p" ? count : 1, type === "p" ? Infinity : count);
-    else if ("xX@".includes(type)) this.move(type, count === Infinity ? this.remaining : count);
+    else if (type === "x" || type === "X" || type === "@") this.move(type, count === Infinity ? this.remaining : count);
     else this.values.push(this.readString(type, count));
   }
 
@@ -95,7 +95,14 @@ class Unpacker {
   }
 
   private take(count: number): ByteString {
-    return this.bytes.slice(this.offset, (this.offset += Math.min(count, this.remaining)));
+    const { offset, remaining } = this;
+    // A count may be Infinity, and V8 cuts quickly only at small integers.
+    return sliceOf(this.bytes, offset, (this.offset = (offset + Math.min(count, remaining)) | 0));
+  }
+
+  private readDigits(count: number, bits: 1 | 4, highFirst: boolean): RString {
+    const digits = unpackDigits(this.take(Math.ceil((count * bits) / 8)), bits, highFirst);
+    return asciiBytes(count < digits.length ? sliceOf(digits, 0, count) : digits);
   }
 
   private readString(type: string, count: number): RString {
@@ -110,14 +117,16 @@ class Unpacker {
       }
       case "Z": {
         const terminator = count === Infinity ? this.bytes.indexOf("\0", this.offset) : -1;
-        return binaryString(this.take(terminator < 0 ? count : terminator + 1 - this.offset).split("\0", 1)[0]);
+        const field = this.take(terminator < 0 ? count : terminator + 1 - this.offset);
+        const end = indexIn(field, "\0", 0);
+        return binaryString(end < 0 ? field : sliceOf(field, 0, end));
       }
       case "b":
       case "B":
-        return asciiBytes(unpackDigits(this.take(Math.ceil(count / 8)), 1, type === "B").slice(0, count));
+        return this.readDigits(count, 1, type === "B");
       case "h":
       case "H":
-        return asciiBytes(unpackDigits(this.take(Math.ceil(count / 2)), 4, type === "H").slice(0, count));
+        return this.readDigits(count, 4, type === "H");
       case "m":
         return binaryString(unpackBase64(this.take(Infinity), count === 0));
       case "M": {

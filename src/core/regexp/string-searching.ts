@@ -6,6 +6,7 @@ import { type Outcome, settle, type Task } from "../../object/result.ts";
 import { RString } from "../../object/string.ts";
 import type { RSymbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
+import { PausedSearch } from "../../regexp/engine.ts";
 import { toStr, tryString } from "../../vm/conversion.ts";
 import type { Cell } from "../../vm/env.ts";
 import { core } from "../../vm/library.ts";
@@ -20,6 +21,8 @@ import {
   find,
   type Finding,
   finding,
+  knownEngine,
+  matchDataOf,
   type Needle,
   positionOf,
   recording,
@@ -103,8 +106,15 @@ string.method("rpartition", [separator, param.cell], (self, needle, cell) => par
 function startsWithAny(self: RString, prefixes: Value[], cell: Cell): Outcome {
   for (let index = 0; index < prefixes.length; index++) {
     const prefix = prefixes[index];
-    if (!(prefix instanceof RString)) return startsWithAnyPattern(self, prefixes.slice(index), cell);
-    if (startsWith(self, prefix)) return true;
+    if (prefix instanceof RString) {
+      if (startsWith(self, prefix)) return true;
+      continue;
+    }
+    const found = prefix instanceof RRegexp ? knownEngine(prefix, self)?.matchAt(self.bytes, 0) : undefined;
+    if (found === undefined || found instanceof PausedSearch)
+      return startsWithAnyPattern(self, prefixes.slice(index), cell);
+    cell.lastMatch = matchDataOf(prefix as RRegexp, self, found);
+    if (found !== null) return true;
   }
   return false;
 }

@@ -1,7 +1,6 @@
 import { type CaseMapping, mapAsciiCase, mapAsciiLetters, mapCase } from "../../encoding/case-mapping.ts";
 import { US_ASCII } from "../../encoding/encoding.ts";
 import { mapCaseSimply } from "../../encoding/simple-case.ts";
-import { type ByteString, byteOf } from "../../encoding/text.ts";
 import { typeName } from "../../object/describe.ts";
 import { argumentError, typeError } from "../../object/errors.ts";
 import { RString } from "../../object/string.ts";
@@ -39,17 +38,11 @@ export function changeCase(string: RString, mapping: CaseMapping, given: readonl
     : changeAnyCase(string, mapping, given);
 }
 
-function changeSimply(bytes: ByteString, mapping: CaseMapping): ByteString | undefined {
-  if (mapping === "upcase" || mapping === "downcase") return mapCaseSimply(bytes, mapping === "upcase");
-  const rest = mapping === "capitalize" && byteOf(bytes, 0) < 0x80 ? mapCaseSimply(bytes.slice(1), false) : undefined;
-  return rest && mapAsciiCase(bytes[0], "upcase") + rest;
-}
-
 function changeAnyCase(string: RString, mapping: CaseMapping, given: readonly Value[]): RString {
   const { bytes, encoding } = string;
   const options = given.length === 0 ? undefined : parseOptions(mapping, given);
   if (string.isAscii && !options?.turkic) return string.derive(mapAsciiCase(bytes, mapping));
-  const simple = options === undefined && string.isUtf8 ? changeSimply(bytes, mapping) : undefined;
+  const simple = options === undefined && string.isUtf8 ? mapCaseSimply(bytes, mapping) : undefined;
   if (simple !== undefined) return string.withAsciiChanged(simple);
   checkNotDummy(string);
   if (options?.ascii || encoding === US_ASCII) return string.derive(mapAsciiLetters(bytes, encoding, mapping));

@@ -12,7 +12,6 @@ const BACKSLASH = 0x5c;
 
 /** What `tr` makes of each code below 256, and of the others that it has met. */
 export interface Translation {
-  readonly targets: Selector;
   readonly bytes: Int32Array;
   readonly others: Map<number, number>;
 }
@@ -28,8 +27,8 @@ export class Selector {
   /** One for each byte that it has. */
   readonly byteMembers: Uint8Array = new Uint8Array(256);
 
-  /** Of the last `tr` with this as its first list. */
-  lastTranslation: Translation | null = null;
+  /** Of each recent `tr` with this as its first list, by the second. */
+  readonly translations: Map<Selector, Translation> = new Map();
 
   constructor(
     codes: readonly number[],
@@ -62,8 +61,11 @@ export class Selector {
   /** The last position of a character in the list, or -1. */
   positionOf(code: number): number {
     if (code < 256) return this.bytePositions[code];
-    const range = this.ranges.findLast(({ low, high }) => code >= low && code <= high);
-    return range === undefined ? -1 : range.position + code - range.low;
+    for (let index = this.ranges.length - 1; index >= 0; index--) {
+      const { low, high, position } = this.ranges[index];
+      if (code >= low && code <= high) return position + code - low;
+    }
+    return -1;
   }
 
   /** The character at a position; the last one for any position beyond the end. */

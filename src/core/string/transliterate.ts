@@ -1,8 +1,15 @@
 import { countByte, countMembers, dropMembers, mapBytes, squeezeBytes } from "../../encoding/bulk.ts";
 import { type Encoding, UTF_8 } from "../../encoding/encoding.ts";
 import { Pieces } from "../../encoding/pieces.ts";
-import { type ByteString, bytesFromBuffer, copyBytes, scratchBuffer, sizeOf } from "../../encoding/text.ts";
-import { utf8LengthFor, writeUtf8 } from "../../encoding/utf8.ts";
+import {
+  type ByteString,
+  bytesFromBuffer,
+  copyBytes,
+  loadScratch,
+  scratchBuffer,
+  sizeOf,
+} from "../../encoding/text.ts";
+import { readUtf8, utf8LengthFor, writeUtf8 } from "../../encoding/utf8.ts";
 import { arityError } from "../../object/errors.ts";
 import { commonEncoding, RString, utf8String } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
@@ -13,6 +20,7 @@ import { intersection, plainListOf, type Selector, selectorOf, type Translation 
 
 const DELETE = -1;
 const LONGEST_BUFFERED = 1 << 22;
+const MOST_TRANSLATIONS = 32;
 const CARET = 0x5e;
 
 /**
@@ -70,11 +78,14 @@ function rewriteByTable(string: RString, sources: Selector, targets: Selector): 
 }
 
 function translationOf(sources: Selector, targets: Selector): Translation {
-  if (sources.lastTranslation?.targets !== targets) {
-    const bytes = Int32Array.from({ length: 256 }, (_, byte) => counterpart(byte, sources, targets));
-    sources.lastTranslation = { targets, bytes, others: new Map() };
+  let translation = sources.translations.get(targets);
+  if (translation === undefined) {
+    const bytes = new Int32Array(256);
+    for (let byte = 0; byte < 256; byte++) bytes[byte] = counterpart(byte, sources, targets);
+    if (sources.translations.size === MOST_TRANSLATIONS) sources.translations.clear();
+    sources.translations.set(targets, (translation = { bytes, others: new Map() }));
   }
-  return sources.lastTranslation;
+  return translation;
 }
 
 /** `tr` where all three Strings are ASCII or valid UTF-8. */
@@ -87,12 +98,8 @@ function rewriteUtf8(string: RString, sources: Selector, targets: Selector): RSt
   copyBytes(bytes, buffer, 4 * size);
   let length = 0;
   for (let offset = 4 * size; offset < 5 * size;) {
-    let code = buffer[offset++];
-    if (code >= 0x80) {
-      const more = utf8LengthFor(code) - 1;
-      code &= 0x3f >> more;
-      for (let i = 0; i < more; i++) code = (code << 6) | (buffer[offset++] & 0x3f);
-    }
+    const code = readUtf8(buffer, offset);
+    offset += utf8LengthFor(buffer[offset]);
     let mapped = code < 256 ? table[code] : others.get(code);
     if (mapped === undefined) others.set(code, (mapped = counterpart(code, sources, targets)));
     if (mapped < 0x80) buffer[length++] = mapped;
@@ -114,6 +121,15 @@ function bytewiseSelector(string: RString, lists: readonly RString[]): Selector 
   return worksOnBytes(string, lists) ? selectorOf(lists[0]) : undefined;
 }
 
+function countUtf8(bytes: ByteString, selector: Selector): number {
+  const buffer = loadScratch(bytes);
+  let total = 0;
+  for (let offset = 0, end = sizeOf(bytes); offset < end; offset += utf8LengthFor(buffer[offset])) {
+    if (selector.has(readUtf8(buffer, offset))) total++;
+  }
+  return total;
+}
+
 function count(string: RString, lists: readonly RString[]): number {
   const { bytes, encoding } = string;
   const first = lists[0];
@@ -123,6 +139,7 @@ function count(string: RString, lists: readonly RString[]): number {
   }
   const selector = bytewiseSelector(string, lists);
   if (selector !== undefined) return countMembers(bytes, selector.byteMembers);
+  if (lists.length === 1 && string.isUtf8 && first.isUtf8) return countUtf8(bytes, selectorOf(first));
   let total = 0;
   const selects = intersection(string, lists);
   const bytewise = worksOnBytes(string, lists);

@@ -1,8 +1,10 @@
 import type { ByteString } from "../../encoding/text.ts";
 
+let loaded: typeof import("node:crypto") | undefined;
+
 /** It loads on first use, so that other programs start without it. */
 export function nodeCrypto(): typeof import("node:crypto") {
-  return process.getBuiltinModule("node:crypto");
+  return (loaded ??= process.getBuiltinModule("node:crypto"));
 }
 
 export function toBuffer(bytes: ByteString): Buffer {

@@ -1,6 +1,7 @@
 import { decimalOf } from "../../encoding/digits.ts";
 import { US_ASCII, UTF_8 } from "../../encoding/encoding.ts";
 import { concatStrings } from "../../object/string-joining.ts";
+import { Traits } from "../../object/string-traits.ts";
 import { RString, asciiBytes, utf8String } from "../../object/string.ts";
 import { shapes } from "../../object/world.ts";
 import type { Builder } from "../builder.ts";
@@ -90,9 +91,25 @@ function isBare(b: Builder, string: Val): boolean {
   );
 }
 
+function asciiConstant(operand: Val): RString | null {
+  const value = operand instanceof Constant ? operand.value : null;
+  return value instanceof RString && value.frozen && value.isAscii ? value : null;
+}
+
+/** Comparing in line gives each literal of a `case` its own feedback, and most fail on their length or address. */
+function testEqual(b: Builder, left: Val, right: Val): string {
+  const general = `${left.js}.equals(${right.js})`;
+  const literal = asciiConstant(left) ?? asciiConstant(right);
+  if (literal === null) return general;
+  const other = asciiConstant(left) === null ? left.js : right.js;
+  const content = `${other}.content`;
+  const isSame = `${content} === ${b.ref(literal.bytes)} && ((${other}.traits & ${Traits.Ascii}) !== 0 || ${general})`;
+  return `(typeof ${content} === "string" ? ${isSame} : ${general})`;
+}
+
 const equals: Intrinsic = (b, call, callBuiltin) => {
   const [other] = call.args;
-  const result = (): Val => booleanOf(b, `${call.receiver.js}.equals(${other.js})`);
+  const result = (): Val => booleanOf(b, testEqual(b, call.receiver, other));
   return either(b, call, testLayout(b, other, "String"), result, callBuiltin);
 };
 
@@ -136,9 +153,8 @@ export function stringIntrinsics(): Intrinsics {
       const { receiver } = call;
       const added = evaluated(b, call.args[0]);
       const isCode = expectedTags(b, added, call.site.argumentKinds) === Tag.Fixnum;
-      const text =
-        added instanceof Constant && added.value instanceof RString && added.value.frozen ? added.value : null;
-      const appends = text?.isAscii
+      const text = asciiConstant(added);
+      const appends = text
         ? `${receiver.js}.tryAppendAscii(${b.ref(text.bytes)})`
         : `${receiver.js}.${isCode ? "tryAppendByte" : "tryAppend"}(${added.js})`;
       const isExpected = isCode ? testTags(b, added, Tag.Fixnum) : testLayout(b, added, "String");
@@ -149,6 +165,11 @@ export function stringIntrinsics(): Intrinsics {
       const string = receiver.js;
       const isLocked = `${string}.frozen || ${string}.chilled`;
       return isBare(b, receiver) ? b.value(`${isLocked} ? ${string}.copy() : ${string}`, type()) : undefined;
+    },
+    "String#ord"(b, call, callBuiltin) {
+      const string = call.receiver.js;
+      const code = (): Val => b.value(`${string}.byteAt(0)`, between(0, 127));
+      return either(b, call, `${string}.isKnownAscii && ${string}.byteLength > 0`, code, callBuiltin);
     },
     "String#to_s": (b, { receiver }) => (isBare(b, receiver) ? receiver : undefined),
     "String#empty?": (b, { receiver }) => booleanOf(b, `${receiver.js}.byteLength === 0`),
