@@ -13,6 +13,7 @@ import { frozenLiteral, simpleLiteral } from "../vm/literals.ts";
 import { isBuiltin } from "../vm/method-bodies.ts";
 import { VARIES } from "../vm/op.ts";
 import { NEEDS_ENV, cachedConstant, perform } from "../vm/operations.ts";
+import { matchListPlainly } from "../vm/patterns.ts";
 import { vm } from "../vm/state.ts";
 import type { Builder } from "./builder.ts";
 import { compileCall, newCall, plainArguments } from "./calls.ts";
@@ -115,6 +116,12 @@ const FAST_PATHS: { readonly [Name in Opcode]?: FastPath<Name> } = {
     return b.value(`${testShapes(b, self, holders)} ? true : null`, tagged(Tag.True | Tag.Nil));
   },
   checkmatch(b, { kind, array }, [target, pattern]) {
+    if (array && kind !== "when" && b.op.operation !== null && !b.op.hasConverted && !b.cautious) {
+      const patterns = pattern instanceof VirtualArray ? `[${b.boxAll(pattern.elements)}]` : `${pattern.js}.elements`;
+      const matches = b.temporary(`${b.ref(matchListPlainly)}(${kind === "rescue"}, ${b.box(target)}, ${patterns})`);
+      b.guard(`${matches} !== undefined`);
+      return booleanOf(b, matches);
+    }
     if (kind !== "rescue" || array || !(pattern instanceof Constant && pattern.value instanceof RClass))
       return undefined;
     const matcher = lookup(pattern.value.klass, "===");

@@ -2,6 +2,7 @@ import { BULK, foldWords } from "../encoding/bulk.ts";
 import { byteOf, sizeOf } from "../encoding/text.ts";
 import { serialOf } from "./describe.ts";
 import { RFloat } from "./float.ts";
+import { highWord, lowWord } from "./integer.ts";
 import type { RString } from "./string.ts";
 import { RSymbol } from "./symbol.ts";
 import type { Value } from "./value.ts";
@@ -18,6 +19,11 @@ export function mixCode(code: number, bits: number): number {
 
 export function fixnumCode(value: number): number {
   return (value | 0) === value ? mixCode(1, value) : mixCode(mixCode(2, (value / 2 ** 32) | 0), value | 0);
+}
+
+function bignumCode(value: bigint): number {
+  const isWord = BigInt.asUintN(64, value) === value;
+  return isWord ? mixCode(mixCode(3, highWord(value)), lowWord(value)) : bytesCode(value.toString(32));
 }
 
 export function symbolCode(symbol: RSymbol): number {
@@ -70,7 +76,7 @@ function doubleCode(value: number): number {
 /** A code that agrees with `equal?`, and so with `eql?` for numbers, Symbols, nil, true and false. */
 export function identityCode(value: Value): number {
   if (typeof value === "number") return fixnumCode(value);
-  if (typeof value === "bigint") return bytesCode(value.toString(32));
+  if (typeof value === "bigint") return bignumCode(value);
   if (value === null || typeof value === "boolean") return mixCode(6, value === null ? 2 : Number(value));
   if (value instanceof RSymbol) return symbolCode(value);
   return value instanceof RFloat ? doubleCode(value.value) : mixCode(7, serialOf(value));

@@ -85,7 +85,7 @@ export function lowWord(value: Integer): number {
 }
 
 /** Bits 32 to 63. */
-function highWord(value: Integer): number {
+export function highWord(value: Integer): number {
   if (typeof value === "number") return Math.floor(value / WORD) | 0;
   signed[0] = value;
   return halves[1];

@@ -3,20 +3,24 @@ import { RArray } from "../object/array.ts";
 import { isIdentical, isKindOf, methodOf, shapeOf } from "../object/class-of.ts";
 import { anyToString, className, typeName } from "../object/describe.ts";
 import { isError, rangeError, rubyError, typeError, withInspected } from "../object/errors.ts";
+import type { RException } from "../object/exception.ts";
 import { RFloat } from "../object/float.ts";
 import { RHash } from "../object/hash.ts";
 import { normalize } from "../object/integer.ts";
 import type { MethodEntry } from "../object/method-entry.ts";
 import { methodFinder } from "../object/method-finder.ts";
 import { lookup } from "../object/method-lookup.ts";
-import type { Task } from "../object/result.ts";
+import type { Result, Task } from "../object/result.ts";
 import { RString, newString } from "../object/string.ts";
 import { RSymbol, symbol } from "../object/symbol.ts";
 import { type Integer, type Value, isInteger, isTruthy } from "../object/value.ts";
 import { classes } from "../object/world.ts";
 import { invoke, send } from "./call.ts";
 import { hasBuiltin, isBuiltin } from "./method-bodies.ts";
-import { sendEqual, sendToS } from "./senders.ts";
+import { mapResult } from "./results.ts";
+import { sendEqual, sendToA, sendToAry, sendToS } from "./senders.ts";
+import { runTask } from "./task.ts";
+import { raise } from "./unwind.ts";
 
 // Ruby's implicit conversion protocols. `toX` raises the TypeError, and `tryX` gives null instead.
 
@@ -84,10 +88,14 @@ type Test<T extends Value> = (value: Value) => value is T;
 
 const IMPLICIT = new Set(["to_int", "to_ary", "to_str", "to_sym", "to_hash", "to_proc", "to_io"]);
 
+function wrongResult(value: Value, result: Value, method: string, type: string): RException {
+  const name = className(value);
+  return typeError(`can't convert ${name} to ${type} (${name}#${method} gives ${className(result)})`);
+}
+
 function checkConverted<T extends Value>(value: Value, result: Value, method: string, type: string, test: Test<T>): T {
   if (test(result)) return result;
-  const name = className(value);
-  throw typeError(`can't convert ${name} to ${type} (${name}#${method} gives ${className(result)})`);
+  throw wrongResult(value, result, method, type);
 }
 
 export function* convert<T extends Value>(value: Value, method: string, type: string, test: Test<T>): Task<T> {
@@ -135,6 +143,20 @@ export function tryArray(value: Value): Task<RArray | null> {
 export function* splat(value: Value): Task<RArray> {
   if (value === null) return new RArray([]);
   return (yield* tryConvert(value, "to_a", "Array", isArray)) ?? new RArray([value]);
+}
+
+/** The Array that a splat or a multiple assignment makes of something else. Most need no Task. */
+export function arrayFor(value: Value, method: "to_a" | "to_ary"): Result {
+  const shape = shapeOf(value);
+  const exists = method === "to_a" ? hasToA(shape) : hasToAry(shape);
+  let result: Result = null;
+  if (overridesRespondTo(shape) || (!exists && overridesMethodMissing(shape)))
+    result = runTask(tryConvert(value, method, "Array", isArray));
+  else if (exists) result = method === "to_a" ? sendToA(value) : sendToAry(value);
+  return mapResult(result, (given) => {
+    if (given === null) return new RArray([value]);
+    return given instanceof RArray ? given : raise(wrongResult(value, given, method, "Array"));
+  });
 }
 
 export function toHash(value: Value): Task<RHash> {

@@ -112,7 +112,7 @@ export class Op {
   needsCell: boolean = false;
   /** A String literal's frozen original. */
   literal: RString | null = null;
-  /** Whether a splat or a multiple assignment has met something other than an Array. */
+  /** Whether a splat or a multiple assignment has met something other than an Array, or a list of patterns has needed a call. */
   hasConverted: boolean = false;
   /** The length of every Array that has been splatted here. */
   splatLength: number | null = null;

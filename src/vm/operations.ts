@@ -2,10 +2,10 @@ import type { InstructionOf, Opcode } from "../bytecode/instruction.ts";
 import { type Literal } from "../bytecode/literal.ts";
 import { RArray } from "../object/array.ts";
 import { RBasic } from "../object/basic.ts";
-import { isKindOf, singletonClassOf } from "../object/class-of.ts";
+import { singletonClassOf } from "../object/class-of.ts";
 import { type ConstantEntry, constantAssumption } from "../object/constant-entry.ts";
 import { anyToString } from "../object/describe.ts";
-import { runtimeError, typeError } from "../object/errors.ts";
+import { runtimeError } from "../object/errors.ts";
 import { RHash } from "../object/hash.ts";
 import { filledList } from "../object/lists.ts";
 import { RModule } from "../object/module.ts";
@@ -15,9 +15,8 @@ import { Traits } from "../object/string-traits.ts";
 import { concatStrings } from "../object/string-joining.ts";
 import { RString, asciiString, newString } from "../object/string.ts";
 import { symbol } from "../object/symbol.ts";
-import { type Value, isTruthy } from "../object/value.ts";
+import { type Value } from "../object/value.ts";
 import { classes, shapes } from "../object/world.ts";
-import { builtinFinderByShape } from "./builtin-finder.ts";
 import { callProc, send, sendWith, invoke } from "./call.ts";
 import { classVariableBase, getClassVariable, setClassVariable } from "./class-variables.ts";
 import {
@@ -30,7 +29,7 @@ import {
   scopedTables,
   setConstant,
 } from "./constants.ts";
-import { mayConvert, splat, symbolFromString, tryArray } from "./conversion.ts";
+import { arrayFor, symbolFromString } from "./conversion.ts";
 import { isDefined, matchPart } from "./defined.ts";
 import { defineClass, defineMethod } from "./definitions.ts";
 import { type Cell, type Env, cellOf, scopeOf } from "./env.ts";
@@ -39,9 +38,11 @@ import { storePairs } from "./hash-keys.ts";
 import { frozenLiteral, literalValue } from "./literals.ts";
 import { hasBuiltin, isBuiltin } from "./method-bodies.ts";
 import { type Op, VARIES } from "./op.ts";
+import { matchList, matchPattern } from "./patterns.ts";
 import { Closure } from "./proc.ts";
+import { mapResult } from "./results.ts";
 import { vm } from "./state.ts";
-import { runOutcome, runTask } from "./task.ts";
+import { runOutcome } from "./task.ts";
 import { raiseCaught } from "./unwind.ts";
 
 // The instructions that take operands and give at most one value. Both tiers run them through `perform`.
@@ -104,7 +105,7 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
     noteLength(op, value);
     if (value instanceof RArray) return copy ? new RArray(value.elements.slice()) : value;
     op.hasConverted = true;
-    return appendSplat(new RArray([]), value);
+    return copy || value === null ? appendSplat(new RArray([]), value) : arrayFor(value, "to_a");
   },
   concattoarray(_instruction, [array, value], op) {
     noteLength(op, value);
@@ -154,11 +155,9 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
   },
   definedivar: (_instruction, _operands, op, self) => op.variable!.isIn(self) || null,
   checktype: ({ type }, [value]) => value instanceof (type === "array" ? RArray : type === "hash" ? RHash : RString),
-  checkmatch({ kind, array }, [target, pattern]) {
+  checkmatch({ kind, array }, [target, pattern], op) {
     const cell = takeCell();
-    if (!array) return match(kind, target, pattern, cell);
-    const { elements } = pattern as RArray;
-    return (kind === "when" ? undefined : isKindOfAny(target, elements)) ?? matchAny(kind, target, elements, cell);
+    return array ? matchList(op, kind, target, pattern as RArray, cell) : matchPattern(kind, target, pattern, cell);
   },
 
   defineclass: (instruction, [base, superclass], _op, _self, env) => defineClass(instruction, env, base, superclass),
@@ -189,11 +188,7 @@ export function destructure(op: Op, value: Value, depth: number): Result {
   if (value instanceof RArray) return value;
   op.hasConverted = true;
   vm.depth = depth;
-  return mayConvert(value, "to_ary") ? runTask(convertForDestructuring(value)) : new RArray([value]);
-}
-
-function* convertForDestructuring(value: Value): Task {
-  return (yield* tryArray(value)) ?? new RArray([value]);
+  return arrayFor(value, "to_ary");
 }
 
 function takeCell(): Cell {
@@ -256,11 +251,7 @@ function append(array: RArray, values: readonly Value[]): RArray {
 
 function appendSplat(array: RArray, value: Value): Outcome {
   if (value === null) return array;
-  return mayConvert(value, "to_a") ? appendConverted(array, value) : append(array, [value]);
-}
-
-function* appendConverted(array: RArray, value: Value): Task {
-  return append(array, (yield* splat(value)).elements);
+  return mapResult(arrayFor(value, "to_a"), (spread) => append(array, (spread as RArray).elements));
 }
 
 function classVariableModule(op: Op): RModule {
@@ -326,28 +317,4 @@ function* resolveConstantPath(path: readonly string[], op: Op): Task {
     op.assumptions = assumptions;
   }
   return value;
-}
-
-function match(kind: InstructionOf<"checkmatch">["kind"], target: Value, pattern: Value, cell: Cell): Result {
-  if (kind === "when") return pattern;
-  if (kind === "rescue" && !(pattern instanceof RModule)) throw typeError("class or module required for rescue clause");
-  vm.cell = cell;
-  return send(pattern, "===", target);
-}
-
-const matchesByKind = builtinFinderByShape("===", { "Module#===": true });
-
-/** For `rescue *ERRORS`. Undefined unless the patterns that it takes are all modules with the builtin `===`. */
-function isKindOfAny(target: Value, patterns: readonly Value[]): boolean | undefined {
-  for (let index = 0; index < patterns.length; index++) {
-    const pattern = patterns[index];
-    if (!(pattern instanceof RModule) || !matchesByKind(pattern.shape)) return undefined;
-    if (isKindOf(target, pattern)) return true;
-  }
-  return false;
-}
-
-function* matchAny(kind: InstructionOf<"checkmatch">["kind"], target: Value, patterns: Value[], cell: Cell): Task {
-  for (const pattern of patterns) if (isTruthy(yield match(kind, target, pattern, cell))) return true;
-  return false;
 }

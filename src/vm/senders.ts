@@ -27,6 +27,10 @@ type Binary = (receiver: Value, argument: Value) => Result;
 
 export const sendHash: Unary = sender("hash", 0);
 export const sendToS: Unary = sender("to_s", 0);
+export const sendToA: Unary = sender("to_a", 0);
+export const sendToAry: Unary = sender("to_ary", 0);
+export const sendCoerce: Binary = sender("coerce", 1);
+export const sendCaseEqual: Binary = sender("===", 1);
 export const sendEql: Binary = sender("eql?", 1);
 export const sendEqual: Binary = sender("==", 1);
 export const sendCompare: Binary = sender("<=>", 1);

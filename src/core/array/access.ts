@@ -1,5 +1,6 @@
 import { RArray } from "../../object/array.ts";
 import { argumentError, indexError } from "../../object/errors.ts";
+import type { RException } from "../../object/exception.ts";
 import { RRange } from "../../object/range.ts";
 import type { Task } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
@@ -10,6 +11,7 @@ import { toLong } from "../../vm/conversion.ts";
 import { primitives } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 import type { RProc } from "../../vm/proc.ts";
+import { raise } from "../../vm/unwind.ts";
 import { warn } from "../../vm/warnings.ts";
 import { digFurther } from "../collection/dig.ts";
 import { RArithmeticSequence } from "../enumerator/arithmetic.ts";
@@ -89,11 +91,16 @@ array.method("drop", [param.long], (self, count) => {
 });
 
 array.method("fetch", [param.value, param.optionalValue, param.block], (self, index, fallback, block) => {
-  const isPresent = typeof index === "number" && index < self.elements.length && index >= -self.elements.length;
-  return isPresent && (block === null || fallback === undefined)
-    ? elementAt(self, index)
-    : fetch(self, index, fallback, block);
+  if (typeof index !== "number" || (block !== null && fallback !== undefined))
+    return fetch(self, index, fallback, block);
+  if (index < self.elements.length && index >= -self.elements.length) return elementAt(self, index);
+  if (block !== null) return yieldValue(block, index);
+  return fallback === undefined ? raise(outsideError(self, index)) : fallback;
 });
+
+function outsideError({ elements: { length } }: RArray, index: number): RException {
+  return indexError(`index ${index} outside of array bounds: ${-length}...${length}`);
+}
 
 function* fetch(self: RArray, given: Value, fallback: Value | undefined, block: RProc | null): Task {
   if (block !== null && fallback !== undefined) yield* warn("block supersedes default value argument");
@@ -102,7 +109,7 @@ function* fetch(self: RArray, given: Value, fallback: Value | undefined, block: 
   if (index < length && index >= -length) return elementAt(self, index);
   if (block !== null) return yield yieldValue(block, given);
   if (fallback !== undefined) return fallback;
-  throw indexError(`index ${index} outside of array bounds: ${-length}...${length}`);
+  throw outsideError(self, index);
 }
 
 array.method("fetch_values", [param.rest, param.block], function* (self, indexes, block) {

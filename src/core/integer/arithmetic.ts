@@ -2,7 +2,7 @@ import { RArray } from "../../object/array.ts";
 import { rangeError, typeError } from "../../object/errors.ts";
 import { RFloat } from "../../object/float.ts";
 import { add, divide, modulo, multiply, normalize, subtract } from "../../object/integer.ts";
-import type { Outcome, Task } from "../../object/result.ts";
+import { type Outcome, type Task, settle } from "../../object/result.ts";
 import { type Integer, type Value, isInteger } from "../../object/value.ts";
 import { send } from "../../vm/call.ts";
 import { core } from "../../vm/library.ts";
@@ -80,7 +80,7 @@ integer.method("fdiv", [param.value], (self, other) => {
 });
 
 function* coercedFdiv(self: Integer, other: Value): Task {
-  return yield send(yield* coerceOperator(self, "fdiv", other), "to_f");
+  return yield send(yield* settle(coerceOperator(self, "fdiv", other)), "to_f");
 }
 
 function raiseTo(self: Integer, other: Value): Outcome {

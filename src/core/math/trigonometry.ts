@@ -1,4 +1,4 @@
-import { type Wide, WideTable, divideWide, productError, sumError, sumSeries } from "./double-double.ts";
+import { type Wide, WideTable, divideWide, productError, sumError, sumSeries, upperHalf } from "./double-double.ts";
 
 // As in exponential.ts, extra bits make these agree with the C library where V8's own would not.
 
@@ -17,37 +17,52 @@ function taylor(index: number, power: 0 | 1): Wide {
 const sines = new WideTable(STEPS, (index) => taylor(index, 1));
 const cosines = new WideTable(STEPS, (index) => taylor(index, 0));
 
+/**
+ * For each quadrant and each step to either side of its start: the sine and its slope, in two parts each.
+ * With these no branch depends on the angle, which a processor could not predict.
+ */
+const points = new Float64Array(4 * 2 * STEPS * 4);
+
+function fillPoint(at: number, quadrant: number, step: number): void {
+  const index = Math.abs(step);
+  const sine = [Math.sign(step) * sines.high(index), Math.sign(step) * sines.low(index)];
+  const cosine = [cosines.high(index), cosines.low(index)];
+  const turned = (turns: number): number[] => (turns & 1 ? cosine : sine).map((part) => (turns & 2 ? -part : part));
+  const [slope, slopeLow] = turned(quadrant + 1);
+  points.set([...turned(quadrant), upperHalf(slope), slope - upperHalf(slope) + slopeLow], at);
+}
+
 /** What rounding took from the last result of `turnedSine`. */
 const tail = new Float64Array(1);
 
 /** The sine of `x` plus some quarter turns. */
 function turnedSine(x: number, extraTurns: number): number {
-  const turns = Math.floor(x * (2 / Math.PI) + 0.5) | 0;
+  const turns = Math.floor(x * (2 / Math.PI) + 0.5);
   const coarse = x - turns * QUARTER_HIGH;
   const finer = -turns * QUARTER_MIDDLE;
   const reduced = coarse + finer;
-  const side = reduced < 0 ? -1 : 1;
-  const dLow = side * (sumError(coarse, finer, reduced) - turns * QUARTER_LOW);
-  const index = (side * reduced * STEPS + 0.5) | 0;
-  const d = side * reduced - index / STEPS;
+  const dLow = sumError(coarse, finer, reduced) - turns * QUARTER_LOW;
+  const step = Math.floor(reduced * STEPS + 0.5);
+  const d = reduced - step * (1 / STEPS);
 
-  const quadrant = (turns + extraTurns) & 3;
-  const isSine = (quadrant & 1) === 0;
-  const sine = index === 0 ? 0 : sines.high(index);
-  const cosine = cosines.high(index);
-  const value = isSine ? sine : cosine;
-  const slope = isSine ? cosine : -sine;
-  const lows = isSine ? sines.low(index) + cosines.low(index) * d : cosines.low(index) - sines.low(index) * d;
+  const quadrant = ((turns | 0) + extraTurns) & 3;
+  const at = (quadrant * 2 * STEPS + STEPS + (step | 0)) << 2;
+  if (points[at] === points[at + 2]) fillPoint(at, quadrant, step);
+  const value = points[at];
+  const slope = points[at + 2];
+  const slopeLow = points[at + 3];
 
   const square = d * d;
   const cosineDrop = square * (-1 / 2 + square * (1 / 24 - square * (1 / 720))) - d * dLow;
   const sineDrop = d * square * (-1 / 6 + square * (1 / 120 - square * (1 / 5040))) + dLow;
-  const rise = slope * d;
+  // Both factors are short, so the product is exact.
+  const dHigh = upperHalf(d);
+  const rise = slope * dHigh;
   const sum = value + rise;
-  const rest = sumError(value, rise, sum) + productError(slope, d, rise) + lows + slope * sineDrop + value * cosineDrop;
-  const sign = (quadrant < 2 ? 1 : -1) * (isSine ? side : 1);
-  tail[0] = sign * sumError(sum, rest, sum + rest);
-  return sign * (sum + rest);
+  const lows = value - sum + rise + points[at + 1] + (slope * (d - dHigh) + slopeLow * d);
+  const rest = lows + ((slope + slopeLow) * sineDrop + value * cosineDrop);
+  tail[0] = sum - (sum + rest) + rest;
+  return sum + rest;
 }
 
 function isModerate(x: number): boolean {
@@ -60,6 +75,49 @@ export function sin(x: number): number {
 
 export function cos(x: number): number {
   return isModerate(x) ? turnedSine(x, 1) : Math.cos(x);
+}
+
+const QUARTER_TAIL = 6.123233995736766e-17;
+const TANGENT_STEPS = 64;
+
+/** `atan(index / TANGENT_STEPS)`, by Euler's series. */
+const angles = new WideTable(TANGENT_STEPS + 1, (index) => {
+  const norm = TANGENT_STEPS ** 2 + index ** 2;
+  const ratio = (term: number): Wide => divideWide([2 * term * index ** 2, 0], (2 * term + 1) * norm);
+  return sumSeries(divideWide([TANGENT_STEPS * index, 0], norm), ratio);
+});
+
+/** Turns the point back by an angle of the table, which leaves one small enough for a short series. */
+export function atan2(y: number, x: number): number {
+  const isSteep = Math.abs(y) > Math.abs(x);
+  const small = Math.abs(isSteep ? x : y);
+  const large = Math.abs(isSteep ? y : x);
+  if (!(small > 1e-100 && large < 1e100)) return Math.atan2(y, x);
+  const index = ((small / large) * TANGENT_STEPS + 0.5) | 0;
+  const tangent = index / TANGENT_STEPS;
+  const height = small - tangent * upperHalf(large);
+  const heightLow = -tangent * (large - upperHalf(large));
+  const lean = tangent * upperHalf(small);
+  const width = large + lean;
+  const widthLow = large - width + lean + tangent * (small - upperHalf(small));
+  const inverse = 1 / (width + widthLow);
+  const u = (height + heightLow) * inverse;
+  const uLow = (height - u * width + heightLow - productError(u, width, u * width) - u * widthLow) * inverse;
+  const square = u * u;
+  const series = u * square * (-1 / 3 + square * (1 / 5 - square * (1 / 7 - square * (1 / 9))));
+  const known = index === 0 ? 0 : angles.high(index);
+  const angle = known + u;
+  const angleLow = known - angle + u + angles.low(index) + uLow + series;
+
+  const quarters = isSteep ? 1 : x < 0 ? 2 : 0;
+  const side = isSteep === x < 0 ? 1 : -1;
+  const start = quarters * (Math.PI / 2);
+  const sum = start + side * angle;
+  return Math.sign(y) * (sum + (start - sum + side * angle + quarters * QUARTER_TAIL + side * angleLow));
+}
+
+export function atan(x: number): number {
+  return atan2(x, 1);
 }
 
 /** `a * sin(angle + turns) - b`, without the cancellation's loss. */
@@ -75,21 +133,6 @@ export function tan(x: number): number {
   if (!isModerate(x)) return estimate;
   const sine = turnedSine(x, 0);
   return estimate - sineResidue(estimate, x, 1, sine, tail[0]) / Math.cos(x);
-}
-
-export function atan2(y: number, x: number): number {
-  const estimate = Math.atan2(y, x);
-  const square = x * x + y * y;
-  if (!isModerate(estimate) || x === 0 || y === 0 || !(square > 1e-200 && square < 1e200)) return estimate;
-  const cosine = turnedSine(estimate, 1);
-  const height = y * cosine;
-  return (
-    estimate - sineResidue(x, estimate, 0, height, productError(y, cosine, height) + y * tail[0]) / Math.sqrt(square)
-  );
-}
-
-export function atan(x: number): number {
-  return atan2(x, 1);
 }
 
 export function asin(x: number): number {

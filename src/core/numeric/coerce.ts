@@ -2,12 +2,14 @@ import { RArray } from "../../object/array.ts";
 import { className } from "../../object/describe.ts";
 import { rubyError, typeError } from "../../object/errors.ts";
 import type { RException } from "../../object/exception.ts";
-import type { Result, Task } from "../../object/result.ts";
+import type { Outcome, Result, Task } from "../../object/result.ts";
 import { type Value, isTruthy } from "../../object/value.ts";
 import { builtinFinder } from "../../vm/builtin-finder.ts";
-import { invoke, send } from "../../vm/call.ts";
-import { checkSend, unguardedMethod } from "../../vm/conversion.ts";
-import { mapResult } from "../../vm/results.ts";
+import { send } from "../../vm/call.ts";
+import { checkSend, mayConvert, unguardedMethod } from "../../vm/conversion.ts";
+import { continueWith, mapResult } from "../../vm/results.ts";
+import { sendCoerce } from "../../vm/senders.ts";
+import { raise } from "../../vm/unwind.ts";
 import { comparisonError, namingOperand } from "../comparable/compare.ts";
 
 // The slow paths of the numeric operators: `right.coerce(left)`, and then the operator on the pair.
@@ -27,9 +29,17 @@ export function coercionError(left: Value, right: Value): RException {
   return namingOperand(typeError, "", right, ` can't be coerced into ${className(left)}`);
 }
 
+function isPair(result: Value): result is RArray {
+  return result instanceof RArray && result.elements.length === 2;
+}
+
+function notPairError(): RException {
+  return typeError("coerce must return [x, y]");
+}
+
 function pairOf(result: Value): Value[] {
-  if (result instanceof RArray && result.elements.length === 2) return result.elements;
-  throw typeError("coerce must return [x, y]");
+  if (isPair(result)) return result.elements;
+  throw notPairError();
 }
 
 export function* coerce(left: Value, right: Value): Task<Value[]> {
@@ -38,11 +48,18 @@ export function* coerce(left: Value, right: Value): Task<Value[]> {
   return pairOf(result);
 }
 
-export function* coerceOperator(left: Value, operator: string, right: Value): Task {
-  const method = unguardedMethod(right, "coerce");
-  const pair =
-    method === null ? yield* coerce(left, right) : pairOf(yield invoke(method.body, right, [left], undefined, null));
-  return yield send(pair[0], operator, pair[1]);
+export function coerceOperator(left: Value, operator: string, right: Value): Outcome {
+  if (unguardedMethod(right, "coerce") === null) {
+    return mayConvert(right, "coerce") ? askAndCoerce(left, operator, right) : raise(coercionError(left, right));
+  }
+  return continueWith(sendCoerce(right, left), (pair) =>
+    isPair(pair) ? send(pair.elements[0], operator, pair.elements[1]) : raise(notPairError()),
+  );
+}
+
+function* askAndCoerce(left: Value, operator: string, right: Value): Task {
+  const [first, second] = yield* coerce(left, right);
+  return yield send(first, operator, second);
 }
 
 /** Nil when the operands cannot be coerced. */
@@ -54,7 +71,11 @@ export function* coerceComparison(left: Value, operator: string, right: Value): 
 }
 
 /** For `<` and its kin. */
-export function* coerceRelation(left: Value, operator: string, right: Value): Task {
+export function coerceRelation(left: Value, operator: string, right: Value): Outcome {
+  return mayConvert(right, "coerce") ? askAndRelate(left, operator, right) : raise(comparisonError(left, right));
+}
+
+function* askAndRelate(left: Value, operator: string, right: Value): Task {
   const result = yield* coerceComparison(left, operator, right);
   if (result === null) throw comparisonError(left, right);
   return result;
