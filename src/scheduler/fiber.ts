@@ -55,6 +55,7 @@ export class RFiber implements Context {
   inspected: Frame | null;
   baseException: RException | null;
   catches: Context["catches"];
+  uncounted: number;
 
   constructor(shape: Shape, thread: RThread) {
     this.shape = shape;
@@ -63,6 +64,7 @@ export class RFiber implements Context {
     this.thread = thread;
     this.resumer = this.resuming = this.queueWait = null;
     this.ownSerial = undefined;
+    this.uncounted = 0;
     this.doomed = this.blocking = this.killed = false;
     this.block = this.locals = this.storage = this.inspected = this.baseException = this.catches = null;
   }

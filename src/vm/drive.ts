@@ -17,6 +17,8 @@ import { MAX_FRAMES, Stop, vm } from "./state.ts";
 import { runTask } from "./task.ts";
 import { jump, raiseCaught, returnPastStaleCode, saveFrame, saveLeftBuiltin } from "./unwind.ts";
 
+const COUNT_INTERVAL = 25_000;
+
 export const enum Ending {
   /** No frame is left. The context holds the value, or what was thrown. */
   Finished,
@@ -68,8 +70,8 @@ function driveOn(context: Context, top: Frame | null, result: Result, depth: num
       thrown = vm.jump;
       vm.jump = null;
     } else {
-      context.top = linkSavedFrames(top);
-      if (vm.stop === Stop.Suspend && vm.framesUntilCount >= 0) return Ending.Suspended;
+      context.top = linkSavedFrames(context, top);
+      if (vm.stop === Stop.Suspend && context.uncounted < COUNT_INTERVAL) return Ending.Suspended;
       const ending = serveStop(context, depth);
       if (ending !== null) return ending;
       ({ top, thrown } = context);
@@ -107,7 +109,8 @@ function serveStop(context: Context, depth: number): Ending | null {
   const { top } = context;
   const stop = vm.stop;
   let thrown: Thrown | null = null;
-  if (stop === Stop.Overflow || (vm.framesUntilCount < 0 && stop !== Stop.Raise)) thrown = checkDepth(context);
+  if (stop === Stop.Overflow || (context.uncounted >= COUNT_INTERVAL && stop !== Stop.Raise))
+    thrown = checkDepth(context);
   if (stop === Stop.Suspend) {
     if (thrown !== null) context.thrown = thrown;
     return Ending.Suspended;
@@ -127,10 +130,10 @@ function serveStop(context: Context, depth: number): Ending | null {
 }
 
 /** Turns the saved frames round onto `top`. As in `drive`, a PackedFrame has its own branch. */
-function linkSavedFrames(top: Frame | null): Frame | null {
+function linkSavedFrames(context: Context, top: Frame | null): Frame | null {
   if (vm.leftBuiltin !== null) saveLeftBuiltin();
   for (let saved = vm.saved, next; saved !== null; top = saved, saved = next) {
-    vm.framesUntilCount--;
+    context.uncounted++;
     if (saved instanceof PackedFrame) {
       const packed: PackedFrame = saved;
       next = packed.caller;
@@ -149,7 +152,7 @@ const knownDepths = new WeakMap<Frame, number>();
 
 /** A recursion that stops at each level, as for a `sleep`, never fills the JavaScript stack. So counting has a turn too. */
 function checkDepth(context: Context): RException | null {
-  vm.framesUntilCount = MAX_FRAMES / 4;
+  context.uncounted = 0;
   return isTooDeep(context.top)
     ? completeException(context, rubyError("SystemStackError", "stack level too deep"))
     : null;

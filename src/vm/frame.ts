@@ -127,6 +127,8 @@ export class Context {
   baseException: RException | null = null;
   /** The active `catch` calls, outermost first. */
   catches: { readonly tag: Value; readonly env: Env }[] | null = null;
+  /** How many frames it has saved since its depth was last counted. */
+  uncounted: number = 0;
 
   push(frame: Frame): void {
     frame.caller = this.top;

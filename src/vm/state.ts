@@ -141,8 +141,6 @@ export class VM {
   raised: RException | null = null;
   /** The frames saved so far, linked backwards: outermost first. */
   saved: Frame | null = null;
-  /** How many more may be saved before the running fiber's are counted. */
-  framesUntilCount: number = MAX_FRAMES;
   /** The builtin that UNWIND has just left, which is inside the next frame to be saved. */
   leftBuiltin: NativeMethod | null = null;
   /** Compiled code was invalidated, and may still be on the JavaScript stack. */

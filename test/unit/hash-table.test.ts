@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
-import { createWorld } from "../../src/object/bootstrap.ts";
+import { createCoreClasses } from "../../src/object/bootstrap.ts";
 import { RHash } from "../../src/object/hash.ts";
 import { newString } from "../../src/object/string.ts";
 import { symbol } from "../../src/object/symbol.ts";
 import type { Value } from "../../src/object/value.ts";
 
+createCoreClasses();
+
 test.each([4, 12, 600])("a table with %i possible keys, and its copies, behave as Maps do", (keyCount) => {
-  createWorld();
   let state = keyCount;
   const below = (bound: number): number => (state = (state * 48_271) % 2_147_483_647) % bound;
   const keyOf = (id: number): Value => [id * 2 ** 31, symbol(`key${id}`), id, newString(`key${id}`)][id % 4];
