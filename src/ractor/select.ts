@@ -1,9 +1,11 @@
 import { RArray } from "../object/array.ts";
 import { rubyError } from "../object/errors.ts";
-import type { Result, Task } from "../object/result.ts";
+import { type Outcome, type Result, type Task, UNWIND } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
 import { classNamed } from "../object/world.ts";
 import { waitIn } from "../scheduler/wait.ts";
+import { returnPastStaleCode } from "../vm/unwind.ts";
+import { node } from "./node.ts";
 import { observe, valueResult, watch } from "./outcomes.ts";
 import { checkOwner, isClosed, newPort, receive, sendParcel, tryReceive } from "./ports.ts";
 import { RPort, type Address, type RRactor, type Resident, Serial, currentResident } from "./ractor.ts";
@@ -59,6 +61,19 @@ function tryTake(
   if (parcels.size === 0) return ractor.outcome === null ? undefined : ended(ractor);
   request.outstanding = false;
   return unpack(parcels.shift());
+}
+
+/** `select` for ports alone, which mostly has no need to stop the thread. */
+export function selectPorts(ports: readonly RPort[]): Outcome {
+  for (const port of ports) checkOwner(port);
+  for (let hasWaited = false; ; hasWaited = true) {
+    for (const port of ports) {
+      const result = tryReceive(port, currentResident().inbox(port.serial));
+      if (result === undefined) continue;
+      return result === UNWIND ? result : returnPastStaleCode(new RArray([port, result]));
+    }
+    if (hasWaited || !node().awaitPacket()) return select(ports);
+  }
 }
 
 /** Waits until one of the ports has a message or one of the Ractors yields or ends, and gives it with the value. */

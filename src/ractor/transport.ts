@@ -1,10 +1,10 @@
-import { OutgoingPacket, type Packet, Ring } from "../host/ring.ts";
+import { OutgoingPacket, Packet, Ring } from "../host/ring.ts";
 import { young } from "../object/young.ts";
 import { Deque } from "../scheduler/deque.ts";
 import type { Cluster } from "./cluster.ts";
 import { Signal, handlers } from "./protocol.ts";
 import { type Group, forEachNeededGroup, groups } from "./transfer/groups.ts";
-import { EMPTY_PARCEL, NO_LINKS, type Parcel, ParcelWriter, integerAt, parcelOf } from "./transfer/parcel.ts";
+import { EMPTY_PARCEL, NO_LINKS, type Parcel, integerAt, parcelOf, setWide } from "./transfer/parcel.ts";
 
 /** A packet's words are the signal, the counts of arguments and links, those as wide numbers, and the parcel. */
 const HEAD_WORDS = 3;
@@ -127,10 +127,15 @@ export class Transport {
 
   private write(to: number, signal: Signal, args: readonly number[], parcel: Parcel): void {
     const { links } = parcel;
-    const head = new ParcelWriter().word(signal).word(args.length).word(links.length);
-    for (let index = 0; index < args.length; index++) head.wide(args[index]);
-    for (let index = 0; index < links.length; index++) head.wide(links[index].id);
-    const packet = new OutgoingPacket(head.finish(), parcel);
+    const head = new Packet(HEAD_WORDS + 2 * (args.length + links.length), "");
+    const { words, start } = head;
+    words[start] = signal;
+    words[start + 1] = args.length;
+    words[start + 2] = links.length;
+    let at = start + HEAD_WORDS;
+    for (let index = 0; index < args.length; index++, at += 2) setWide(words, at, args[index]);
+    for (let index = 0; index < links.length; index++, at += 2) setWide(words, at, links[index].id);
+    const packet = new OutgoingPacket(head, parcel);
     if (this.backlog.size > 0 || !this.peer(to).ring.write(this.self, packet)) this.backlog.push({ to, packet });
   }
 

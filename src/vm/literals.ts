@@ -12,16 +12,21 @@ import { moduleNamed } from "../object/world.ts";
 import { send } from "./call.ts";
 import { vm } from "./state.ts";
 
+const literalStrings = new WeakSet<RString>();
+
 /** The one frozen String with these bytes and this encoding. */
 export function frozenLiteral({ bytes, encoding }: StringLiteral): RString {
   const key = `${encoding}:${bytes}`;
   let string = vm.frozenLiterals.get(key);
-  if (string === undefined) vm.frozenLiterals.set(key, (string = freeze(new RString(bytes, findEncoding(encoding)!))));
+  if (string === undefined) {
+    vm.frozenLiterals.set(key, (string = freeze(new RString(bytes, findEncoding(encoding)!))));
+    literalStrings.add(string);
+  }
   return string;
 }
 
 export function isFrozenLiteral(string: RString): boolean {
-  return vm.frozenLiterals.get(`${string.encoding.name}:${string.bytes}`) === string;
+  return literalStrings.has(string);
 }
 
 /** The value, or undefined if only a core class can make it. */

@@ -55,6 +55,7 @@ declarePortable(SymbolProc, {
 
 declarePortable(RRange, {
   kind: "plain",
+  isLight: true,
   facts: ({ exclusive }) => [Number(exclusive)],
   create: ([exclusive], shape) => new RRange(null, null, exclusive === 1, shape),
   parts: ({ begin, end }) => [begin, end],
@@ -63,6 +64,7 @@ declarePortable(RRange, {
 
 declarePortable(RSet, {
   kind: "plain",
+  isLight: true,
   create: (_facts, shape) => new RSet(shape),
   // Only the Set can change its table, so that is as frozen as the Set is.
   parts: ({ table, frozen }) => [frozen ? freeze(table) : table],

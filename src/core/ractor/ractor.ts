@@ -11,7 +11,7 @@ import { node } from "../../ractor/node.ts";
 import { joinResult, monitor, valueResult, whenEnded } from "../../ractor/outcomes.ts";
 import { closePort, receive } from "../../ractor/ports.ts";
 import { RPort, RRactor, currentResident, describeRactor, mainRactor } from "../../ractor/ractor.ts";
-import { select, take, yieldToTaker } from "../../ractor/select.ts";
+import { select, selectPorts, take, yieldToTaker } from "../../ractor/select.ts";
 import { askMain } from "../../ractor/services.ts";
 import { inheritedSettings } from "../../ractor/settings.ts";
 import { spawn } from "../../ractor/spawn.ts";
@@ -112,6 +112,7 @@ ractor.method("unmonitor", [param.value], (self, port) => {
 
 ractor.singletonMethod("select", [param.rest], (_class, sources) => {
   if (sources.length === 0) throw argumentError("specify at least one Ractor::Port or Ractor");
+  if (sources.every((source) => source instanceof RPort)) return selectPorts(sources);
   if (sources.every((source) => source instanceof RPort || source instanceof RRactor)) return select(sources);
   throw argumentError("should be Ractor::Port or Ractor");
 });

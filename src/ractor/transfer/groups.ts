@@ -15,45 +15,51 @@ export class Group {
   /** Also the serial number of its first member. The others follow, unless they had one already. */
   id: number = 0;
   parcel!: Parcel;
-  /** Null until it is unpacked. */
+  /** Null until it is unpacked. One that is on a Page as well belongs to that. */
   members: object[] | null = null;
   /** Whether it is in the replication log, so that every node has it for good. */
   logged: boolean = false;
   /** The number of the last post from this node that carried it, or zero. */
   lastPost: number = 0;
-  page: Page | null = null;
 }
 
 export interface Membership {
-  readonly group: Group;
+  readonly group: Group | Page;
   readonly position: number;
 }
 
 /**
- * The groups whose ids are in one run of PAGE_SERIALS. They keep one another alive, and so need only one WeakRef, which
- * costs more than sending a small object does. Only tiny groups share a page.
+ * Tiny shareable objects, which are packed whole into every parcel that has them, each with its page's id and its
+ * position. A node that has the object already drops the copy.
+ *
+ * Any member keeps its page alive, as with a Group. V8 frees what a WeakRef reaches only in a full collection, so a
+ * stream of messages must leave little behind, and those that refer to nothing else share a page.
  */
-interface Page {
-  readonly number: number;
-  readonly groups: Group[];
+export class Page {
+  /** Also the serial number of its first member. */
+  readonly id: number;
+  readonly isCommon: boolean;
+  /** It has gaps for those that have not reached this node. */
+  readonly members: (object | undefined)[];
+
+  constructor(id: number, isCommon: boolean) {
+    this.id = id;
+    this.isCommon = isCommon;
+    this.members = isCommon ? Array<object | undefined>(COMMON_PAGE_MEMBERS) : [];
+  }
 }
 
-const PAGE_SERIALS = 32;
-const TINY_BYTES = 256;
-const RECENT_PAGES = 8;
-
-function isTiny({ start, end, text, links }: Parcel): boolean {
-  return links.length === 0 && 4 * (end - start) + text.length <= TINY_BYTES;
-}
+const COMMON_PAGE_MEMBERS = 64;
+const RECENT_PAGES = 16;
 
 /**
- * After this many small groups, the members of the next name their own. A WeakMap is several times slower, but a new
- * property makes V8 tell two kinds of String or Array apart everywhere, which a few shareable constants should not do.
+ * After this many members of pages and small groups, the next name their own. A WeakMap is several times slower, but a
+ * new property makes V8 tell two kinds of String or Array apart everywhere, which a few constants should not do.
  */
-const MAX_UNMARKED = 1024;
+const MAX_UNMARKED = 4096;
 
 interface Member {
-  sharedIn?: Group;
+  sharedIn?: Group | Page;
 }
 
 /** Smaller groups are searched for a member's position. */
@@ -64,22 +70,25 @@ const SEARCHES_PER_INDEXING = 256;
 
 /** The groups that one node knows. */
 class Groups {
+  private readonly groups: WeakTable<Group> = new WeakTable();
   private readonly pages: WeakTable<Page> = new WeakTable();
   private readonly recentPages: (Page | null)[] = Array<Page | null>(RECENT_PAGES).fill(null);
-  private readonly memberships: WeakMap<object, Group | Membership> = new WeakMap();
+  /** The common page that this node is filling. */
+  private filling: Page | null = null;
+  private filled: number = COMMON_PAGE_MEMBERS;
+  private readonly memberships: WeakMap<object, Group | Page | Membership> = new WeakMap();
   /** Indexing a large group costs as much as unpacking it, and most nodes never send its members on. */
   private unindexed: Group[] = [];
   private searches: number = 0;
   private smallCount: number = 0;
 
   find(id: number): Group | undefined {
-    return this.page(Math.floor(id / PAGE_SERIALS))?.groups.findLast((group) => group.id === id);
+    return this.groups.get(id);
   }
 
   /** Completes a group that this node has packed. */
   found(group: Group, parcel: Parcel, members: object[]): void {
-    const margin = isTiny(parcel) ? 0 : PAGE_SERIALS;
-    this.enter(group, reserveSerials(members.length + 2 * margin) + margin, parcel);
+    this.enter(group, reserveSerials(members.length), parcel);
     this.setMembers(group, members);
   }
 
@@ -92,17 +101,42 @@ class Groups {
     if (members.length < LARGE_MEMBERS) {
       // A slice has no spare room.
       group.members = members.slice();
-      const isMarked = ++this.smallCount > MAX_UNMARKED;
-      for (let index = 0; index < members.length; index++) {
-        // A copy of a Proc gets all of its properties.
-        if (isMarked && !(members[index] instanceof RProc)) (members[index] as Member).sharedIn = group;
-        else this.memberships.set(members[index], group);
-      }
+      for (const member of members) if (!this.recognizes(member)) this.mark(member, group);
       return;
     }
     group.members = members;
     this.memberships.set(members[0], group);
     if (this.unindexed.push(group) > MAX_UNINDEXED) this.indexAll();
+  }
+
+  /** Gives the objects of a tiny graph their places, all on one page, so that no common page keeps another alive. */
+  place(objects: readonly object[], isSelfContained: boolean): void {
+    if (isSelfContained && this.filled + objects.length > COMMON_PAGE_MEMBERS) {
+      this.filling = this.page(reserveSerials(COMMON_PAGE_MEMBERS), true);
+      this.filled = 0;
+    }
+    const page = isSelfContained ? this.filling! : this.page(reserveSerials(objects.length), false);
+    for (let index = 0; index < objects.length; index++) {
+      this.settle(page, isSelfContained ? this.filled++ : index, objects[index]);
+    }
+  }
+
+  /** The page with this id, which is a new one only if the node has none. */
+  page(id: number, isCommon: boolean): Page {
+    const slot = (id / COMMON_PAGE_MEMBERS) & (RECENT_PAGES - 1);
+    const recent = this.recentPages[slot];
+    if (recent?.id === id) return recent;
+    const page = this.pages.get(id) ?? this.pages.set(id, new Page(id, isCommon));
+    if (isCommon) this.recentPages[slot] = page;
+    return page;
+  }
+
+  /** The member at that position, which is `object` unless there is one already. */
+  settle(page: Page, position: number, object: object): object {
+    const known = page.members[position];
+    if (known !== undefined) return known;
+    this.mark(object, page);
+    return (page.members[position] = object);
   }
 
   /** Quick, but it may miss a member. */
@@ -112,7 +146,8 @@ class Groups {
 
   membershipOf(object: object): Membership | undefined {
     const known = (object as Member).sharedIn ?? this.memberships.get(object);
-    if (known instanceof Group) return { group: known, position: known.members!.indexOf(object) };
+    if (known instanceof Page || known instanceof Group)
+      return { group: known, position: known.members!.indexOf(object) };
     if (known !== undefined || this.unindexed.length === 0) return known;
     for (const group of this.unindexed) {
       const position = group.members!.indexOf(object);
@@ -126,24 +161,23 @@ class Groups {
     return membership;
   }
 
-  private page(number: number): Page | undefined {
-    const recent = this.recentPages[number & (RECENT_PAGES - 1)];
-    return recent?.number === number ? recent : this.pages.get(number);
+  private mark(member: object, group: Group | Page): void {
+    // A copy of a Proc gets all of its properties.
+    if (++this.smallCount > MAX_UNMARKED && !(member instanceof RProc)) (member as Member).sharedIn = group;
+    else this.memberships.set(member, group);
   }
 
   private enter(group: Group, id: number, parcel: Parcel): Group {
-    const number = Math.floor(id / PAGE_SERIALS);
-    const page = this.page(number) ?? this.pages.set(number, { number, groups: [] });
-    if (isTiny(parcel)) this.recentPages[number & (RECENT_PAGES - 1)] = page;
     group.id = id;
     group.parcel = parcel;
-    (group.page = page).groups.push(group);
-    return group;
+    return this.groups.set(id, group);
   }
 
   private indexAll(): void {
     for (const group of this.unindexed) {
-      group.members!.forEach((member, position) => this.memberships.set(member, { group, position }));
+      group.members!.forEach((member, position) => {
+        if (!this.memberships.has(member)) this.memberships.set(member, { group, position });
+      });
     }
     this.unindexed = [];
     this.searches = 0;

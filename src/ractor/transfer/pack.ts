@@ -10,6 +10,7 @@ import { RModule } from "../../object/module.ts";
 import { RObject, readSlot } from "../../object/object.ts";
 import type { Task } from "../../object/result.ts";
 import type { Shape } from "../../object/shape.ts";
+import { traitsOfPart } from "../../object/string-traits.ts";
 import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { classNamed, shapes } from "../../object/world.ts";
@@ -20,16 +21,22 @@ import { isBuiltin } from "../../vm/method-bodies.ts";
 import { Closure } from "../../vm/proc.ts";
 import { vm } from "../../vm/state.ts";
 import { entities } from "../replication/entities.ts";
-import { Group, groups } from "./groups.ts";
+import { Group, type Membership, Page, groups } from "./groups.ts";
 import { isPlainKey, layoutIdOf } from "./layouts.ts";
 import { Numbering } from "./numbering.ts";
-import { CommonShape, HashFlag, MAX_NESTING, type Parcel, ParcelWriter, SYMBOL_CACHE_SIZE, Tag } from "./parcel.ts";
+import { CommonShape, HashFlag, MAX_NESTING, type Parcel, ParcelWriter, Tag } from "./parcel.ts";
+import { PAGED_FLAG_BITS, PagedFlag, SYMBOL_CACHE_SIZE } from "./parcel.ts";
 import { type Fact, isPlainData, portableIndexOf, portableOf, portables } from "./portable.ts";
 import { type ShareabilityMemo, isShareable } from "./shareable.ts";
 import { procMethodsOf, writeSingletonPlan } from "./singletons.ts";
+import { placeIfTiny } from "./tiny.ts";
 
 /** Why a graph is packed. A `result` is the value of a Ractor that has ended, and `share` fills a Group. */
 export type Purpose = "copy" | "move" | "result" | "share";
+
+/** Further into a message, tiny shareable objects are cheaper as one Group. */
+const MAX_BEFORE_PAGED = 32;
+const MANY_VALUES = 32;
 
 const COPY_HOOKS = ["clone", "initialize_clone", "initialize_copy"];
 
@@ -44,7 +51,8 @@ class Packer implements ShareabilityMemo {
   private nesting: number = 0;
   private postponed: (RBasic | Env)[] | null = null;
   private shapes: Numbering<Shape> | null = null;
-  private hookedShapes: Set<Shape> | null = null;
+  /** By a shape's place in `shapes`: whether it has a hook for copying, once that has been asked. */
+  private hooks: (boolean | undefined)[] | null = null;
   private links: Numbering<Group> | null = null;
   /** The shareable objects that have never crossed before. */
   private fresh: { readonly group: Group; readonly packer: Packer } | null = null;
@@ -105,9 +113,9 @@ class Packer implements ShareabilityMemo {
   private reference(object: RBasic, shape: Shape): void {
     if (this.isRepeat(object)) return;
     if (shape === shapes.string) {
-      const { encoding, bytes } = object as RString;
+      const { traits, bytes } = object as RString;
       this.inside.add(object);
-      this.out.tag(Tag.String, encoding.index).bytes(bytes).word(CommonShape.String);
+      this.out.tag(Tag.String, traitsOfPart(traits)).bytes(bytes).word(CommonShape.String);
     } else if (shape === shapes.array && this.nesting < MAX_NESTING) {
       const { elements } = object as RArray;
       this.inside.add(object);
@@ -143,20 +151,22 @@ class Packer implements ShareabilityMemo {
     let isRecord = false;
     this.inside.add(original);
 
-    if (object instanceof RString) out.tag(Tag.String, object.encoding.index).bytes(object.bytes);
+    if (object instanceof RString) out.tag(Tag.String, traitsOfPart(object.traits)).bytes(object.bytes);
     else if (object instanceof RArray) out.tag(Tag.Array).word(object.elements.length);
     else if (object instanceof RHash) isRecord = this.hash(object);
     else if (object instanceof RObject) out.tag(Tag.Object);
     else if (object instanceof Closure && (this.purpose === "result" || this.purpose === "share")) {
       out.tag(Tag.Closure, Number(object.isLambda)).wide(entities().idOf(object.code));
     } else this.native(object);
-    this.shape(object);
-    if (this.hookedShapes?.has(object.shape) && !this.clones?.has(original)) (this.uncloned ??= []).push(object);
+    const shapeIndex = this.shape(object);
+    if (this.purpose === "copy" && shapeIndex >= 0 && !isPaged(original) && !this.clones?.has(original)) {
+      if (((this.hooks ??= [])[shapeIndex] ??= hasCopyHook(object))) (this.uncloned ??= []).push(object);
+    }
     if (isRecord) this.recordContents(object as RHash);
     else if (object.shape !== shapes.string) this.fill(object);
   }
 
-  /** Refers to a frozen object that every node has, or that is in a Group, if it is shareable. */
+  /** Says how a frozen object keeps its identity, if it is shareable, and whether that is all there is to write. */
   private linked(object: RBasic): boolean {
     let membership = groups().membershipOf(object);
     if (membership === undefined) {
@@ -165,16 +175,35 @@ class Packer implements ShareabilityMemo {
         out.wide(knownSerialOf(object) ?? 0);
         return true;
       }
-      if (this.purpose === "share" || !(this.isShared(object) || isShareable(object, this))) return false;
-      const { group, packer } = (this.fresh ??= { group: new Group(), packer: new Packer("share", null) });
-      if (!this.isShared(object)) packer.graph(object);
-      membership = { group, position: packer.inside.positionOf(object) };
+      if (this.purpose === "share") return false;
+      if (this.fresh === null && this.objects.length < MAX_BEFORE_PAGED) membership = placeIfTiny(object);
+      membership ??= this.addToFresh(object);
+      if (membership === undefined) return false;
+    }
+    const { group, position } = membership;
+    if (group instanceof Page) {
+      const serial = knownSerialOf(object);
+      const flags = (group.isCommon ? PagedFlag.Common : 0) | (serial === undefined ? 0 : PagedFlag.HasSerial);
+      this.out.tag(Tag.Paged, (position << PAGED_FLAG_BITS) | flags).wide(group.id);
+      if (serial !== undefined) this.out.wide(serial);
+      return false;
     }
     const links = (this.links ??= new Numbering());
-    const known = links.positionOf(membership.group);
-    this.out.tag(Tag.Shared).word(known < 0 ? links.add(membership.group) : known);
-    this.out.word(membership.position);
+    const known = links.positionOf(group);
+    this.out.tag(Tag.Shared).word(known < 0 ? links.add(group) : known);
+    this.out.word(position);
     return true;
+  }
+
+  private addToFresh(object: RBasic): Membership | undefined {
+    if (!this.isShared(object) && !isShareable(object, this)) return undefined;
+    const { group, packer } = (this.fresh ??= { group: new Group(), packer: new Packer("share", null) });
+    if (!this.isShared(object)) packer.graph(object);
+    return { group, position: packer.inside.positionOf(object) };
+  }
+
+  private keepsIdentity(hash: RHash): boolean {
+    return this.purpose === "share" || isPaged(hash);
   }
 
   private native(object: RBasic): void {
@@ -200,27 +229,35 @@ class Packer implements ShareabilityMemo {
     return rubyError("Ractor::Error", `can not ${this.purpose === "copy" ? "copy" : "move"} ${name} object.`);
   }
 
-  private shape(object: RBasic): void {
+  /** Gives its place in `shapes`, which is negative for a CommonShape. */
+  private shape(object: RBasic): number {
     const { shape } = object;
-    if (shape === shapes.string) return void this.out.word(CommonShape.String);
-    if (shape === shapes.array) return void this.out.word(CommonShape.Array);
-    if (shape === shapes.hash) return void this.out.word(CommonShape.Hash);
-    const known = (this.shapes ??= new Numbering()).positionOf(shape);
-    this.out.word(CommonShape.Count + (known < 0 ? this.shapes.add(shape) : known));
-    if (known < 0) this.defineShape(object);
+    let index: number;
+    let isNew = false;
+    if (shape === shapes.string) index = CommonShape.String;
+    else if (shape === shapes.array) index = CommonShape.Array;
+    else if (shape === shapes.hash) index = CommonShape.Hash;
+    else if (shape === shapes.string.asFrozen()) index = CommonShape.FrozenString;
+    else {
+      const known = (this.shapes ??= new Numbering()).positionOf(shape);
+      isNew = known < 0;
+      index = CommonShape.Count + (isNew ? this.shapes.add(shape) : known);
+    }
+    this.out.word(index);
+    if (isNew) this.defineShape(object);
+    return index - CommonShape.Count;
   }
 
   private defineShape(object: RBasic): void {
     const { shape, klass } = object;
     this.out.wide(entities().idOf(klass.isSingleton ? shape.transplant(realClassOf(object)) : shape));
     writeSingletonPlan(this.out, klass);
-    if (this.purpose === "copy" && hasCopyHook(object)) (this.hookedShapes ??= new Set()).add(shape);
   }
 
   /** Says whether it goes as a record. The String keys of a shareable Hash have identities, so it cannot. */
   private hash(hash: RHash): boolean {
     const isSimple = hash.shape.count === 0 && !hash.klass.isSingleton && hash.fallback === null && flagsOf(hash) === 0;
-    const layout = isSimple && this.nesting < MAX_NESTING ? layoutIdOf(hash, this.purpose !== "share") : 0;
+    const layout = isSimple && this.nesting < MAX_NESTING ? layoutIdOf(hash, !this.keepsIdentity(hash)) : 0;
     if (layout === 0) this.out.tag(Tag.Hash);
     else this.out.tag(Tag.Record).wide(layout);
     return layout !== 0;
@@ -251,7 +288,8 @@ class Packer implements ShareabilityMemo {
   }
 
   private values(values: readonly Value[]): void {
-    for (let index = 0; index < values.length; index++) this.value(values[index]);
+    const numbers = values.length < MANY_VALUES ? 0 : this.out.numbers(values);
+    for (let index = numbers; index < values.length; index++) this.value(values[index]);
   }
 
   private list(values: readonly Value[]): void {
@@ -261,12 +299,12 @@ class Packer implements ShareabilityMemo {
 
   /** Keys keep their hash codes, which agree on every node, so unpacking never has to call `hash`. */
   private hashContents(hash: RHash): void {
-    const copiesKeys = !hash.byIdentity && this.purpose !== "share";
+    const copiesKeys = !hash.byIdentity && !this.keepsIdentity(hash);
     this.out.word(hash.size).word(flagsOf(hash));
     this.value(hash.fallback);
     for (let at = hash.next(0); at >= 0; at = hash.next(at + 1)) {
       const key = hash.keyAt(at);
-      if (copiesKeys && isPlainKey(key)) this.out.tag(Tag.Key, key.encoding.index).bytes(key.bytes);
+      if (copiesKeys && isPlainKey(key)) this.out.tag(Tag.Key, traitsOfPart(key.traits)).bytes(key.bytes);
       else this.value(key);
       this.value(hash.valueAt(at));
       this.out.word(hash.codeAt(at));
@@ -287,6 +325,11 @@ class Packer implements ShareabilityMemo {
   private envContents({ self, block, closure, locals }: Env): void {
     this.list([self, block, closure, ...locals.map((local) => local ?? null)]);
   }
+}
+
+/** For an object that is inside a parcel. */
+function isPaged(object: RBasic): boolean {
+  return object.shape.frozen && groups().recognizes(object);
 }
 
 function flagsOf(hash: RHash): number {
@@ -341,6 +384,7 @@ export function packMove(value: Value): Parcel {
   let before: Shape | undefined;
   let after!: Shape;
   for (const object of packer.objects as RBasic[]) {
+    if (isPaged(object)) continue;
     if (object.shape !== before) {
       (before = object.shape).abandon();
       after = moved.rootShape(before.inlineSlots);

@@ -1,5 +1,9 @@
+import { Pieces } from "../../encoding/pieces.ts";
+import { byteOf, sizeOf, sliceOf } from "../../encoding/text.ts";
 import { Packet, type PacketView, copyWords } from "../../host/ring.ts";
 import { rubyError } from "../../object/errors.ts";
+import { RFloat } from "../../object/float.ts";
+import type { Value } from "../../object/value.ts";
 import type { Group } from "./groups.ts";
 
 /**
@@ -7,7 +11,7 @@ import type { Group } from "./groups.ts";
  *
  * The first mention of an object in `words` has all that is needed to allocate it, so cycles need no patching. Its
  * contents follow at once, which leaves them near it in memory, or after everything else beyond MAX_NESTING. Strings
- * take their bytes from `text` in turn. Shareable objects are not inside, but in the linked Groups.
+ * take their bytes from `text` in turn. Shareable objects are in the linked Groups, unless they are tiny.
  */
 export interface Parcel extends PacketView {
   readonly links: readonly Group[];
@@ -37,11 +41,13 @@ export const enum Tag {
   Again,
   /** ; a link's position, and a position among its members. */
   Shared,
+  /** A position on a Page, and PagedFlags; the page's id, any serial number, and the object. */
+  Paged,
   /** ; an entity's id. */
   Module,
-  /** An encoding; bytes, and a shape. */
+  /** Its Traits; bytes, and a shape. */
   String,
-  /** An encoding; bytes. The frozen key of a Hash, which has no identity worth keeping. */
+  /** Its Traits; bytes. The frozen key of a Hash, which has no identity worth keeping. */
   Key,
   /** An encoding; bytes, and a serial number or zero. Each node has one frozen String for each literal. */
   Literal,
@@ -69,8 +75,16 @@ export const enum CommonShape {
   String,
   Array,
   Hash,
+  FrozenString,
   Count,
 }
+
+export const enum PagedFlag {
+  Common = 1,
+  HasSerial = 2,
+}
+
+export const PAGED_FLAG_BITS = 2;
 
 export const enum HashFlag {
   ByIdentity = 1,
@@ -112,10 +126,11 @@ const spareScratch: Int32Array[] = [];
 export class ParcelWriter {
   size: number = 0;
   private scratch: Int32Array = spareScratch.pop() ?? new Int32Array(SCRATCH_WORDS);
-  private text: string = "";
+  private readonly text: Pieces = new Pieces("");
+  private textSize: number = 0;
 
   word(word: number): this {
-    if (this.size === this.scratch.length) this.grow();
+    if (this.size === this.scratch.length) this.grow(1);
     this.scratch[this.size++] = word;
     return this;
   }
@@ -131,16 +146,37 @@ export class ParcelWriter {
   }
 
   integer(integer: number): this {
-    if ((integer << TAG_BITS) >> TAG_BITS === integer) return this.tag(Tag.Small, integer);
+    if (isSmall(integer)) return this.tag(Tag.Small, integer);
     return (integer | 0) === integer ? this.tag(Tag.Word).word(integer) : this.tag(Tag.Fixnum).wide(integer);
   }
 
+  /** Writes the small Integers and Floats that a list starts with, and gives their count. */
+  numbers(values: readonly Value[]): number {
+    const most = values.length * (values[0] instanceof RFloat ? 3 : 1) + 2;
+    if (this.size + most > this.scratch.length) this.grow(most);
+    const { scratch } = this;
+    let { size } = this;
+    let index = 0;
+    for (; index < values.length && size + 3 <= scratch.length; index++) {
+      const value = values[index];
+      if (typeof value === "number" && isSmall(value)) scratch[size++] = Tag.Small | (value << TAG_BITS);
+      else if (value instanceof RFloat) {
+        scratch[size] = Tag.Float;
+        setWide(scratch, size + 1, value.value);
+        size += 3;
+      } else break;
+    }
+    this.size = size;
+    return index;
+  }
+
   bytes(bytes: string): this {
-    if (this.text.length + bytes.length > MAX_TEXT_BYTES) {
+    const size = sizeOf(bytes);
+    if ((this.textSize += size) > MAX_TEXT_BYTES) {
       throw rubyError("Ractor::Error", "can not send more than 512 MB of strings at once");
     }
-    this.text += bytes;
-    return this.word(bytes.length);
+    this.text.add(bytes);
+    return this.word(size);
   }
 
   /** Any JavaScript string. A negative length says that the units are words. */
@@ -153,23 +189,37 @@ export class ParcelWriter {
 
   /** It cannot be used after this. */
   finish(links: readonly Group[] = NO_LINKS): Parcel {
-    const packet = new Packet(this.size, this.text);
+    const text = this.text.bytes;
+    if (this.scratch.length > MAX_SPARE_WORDS && this.size > 0.75 * this.scratch.length) {
+      return { words: this.scratch, start: 0, end: this.size, text, links };
+    }
+    const packet = new Packet(this.size, text);
     copyWords(this.scratch, 0, this.size, packet.words, packet.start);
     if (this.scratch.length <= MAX_SPARE_WORDS) spareScratch.push(this.scratch);
     return parcelOf(packet, links);
   }
 
-  private grow(): void {
+  private grow(count: number): void {
     const full = this.scratch;
-    this.scratch = new Int32Array(2 * full.length);
-    this.scratch.set(full);
+    this.scratch = new Int32Array(Math.max(2 * full.length, this.size + count + SCRATCH_WORDS));
+    copyWords(full, 0, this.size, this.scratch, 0);
   }
+}
+
+function isSmall(integer: number): boolean {
+  return (integer << TAG_BITS) >> TAG_BITS === integer;
 }
 
 function isNarrow(text: string): boolean {
   let units = 0;
   for (let index = 0; index < text.length; index++) units |= text.charCodeAt(index);
   return units < 256;
+}
+
+export function setWide(words: Int32Array, at: number, number: number): void {
+  WIDE[0] = number;
+  words[at] = HALVES[0];
+  words[at + 1] = HALVES[1];
 }
 
 export function wideAt(words: Int32Array, at: number): number {
@@ -211,7 +261,7 @@ export class ParcelReader {
   /** What `bytes` or `name` wrote. */
   string(): string {
     const length = this.word();
-    if (length >= 0) return this.text.slice(this.textAt, (this.textAt += length));
+    if (length >= 0) return sliceOf(this.text, this.textAt, (this.textAt += length));
     let text = "";
     while (text.length < -length) text += String.fromCharCode(this.word());
     return text;
@@ -221,7 +271,7 @@ export class ParcelReader {
   accept(expected: string): boolean {
     if (this.words[this.at] !== expected.length) return false;
     for (let index = 0; index < expected.length; index++) {
-      if (this.text.charCodeAt(this.textAt + index) !== expected.charCodeAt(index)) return false;
+      if (byteOf(this.text, this.textAt + index) !== byteOf(expected, index)) return false;
     }
     this.textAt += this.word();
     return true;

@@ -17,6 +17,8 @@ export interface Portable<T extends RBasic = RBasic> {
    * result     crosses only in the value of a Ractor that has ended
    */
   readonly kind: "canonical" | "plain" | "copied" | "result";
+  /** A plain one whose facts are few, and which is quick to create. */
+  readonly isLight?: true;
   /** What `create` needs. It throws if this instance cannot cross. */
   facts?(object: T, isCopy: boolean): Fact[];
   create(facts: Fact[], shape: Shape): T;

@@ -58,7 +58,7 @@ function judgeSmall(root: RBasic): boolean | undefined {
   return true;
 }
 
-function partCount(object: RBasic): number {
+export function partCount(object: RBasic): number {
   return object instanceof RArray ? object.elements.length : object instanceof RHash ? object.size : 0;
 }
 

@@ -9,6 +9,7 @@ import { nilList } from "../../object/lists.ts";
 import type { RModule } from "../../object/module.ts";
 import { RObject, objectConstructor, writeSlot } from "../../object/object.ts";
 import type { Shape } from "../../object/shape.ts";
+import { Traits } from "../../object/string-traits.ts";
 import { RString } from "../../object/string.ts";
 import { type RSymbol, symbol } from "../../object/symbol.ts";
 import type { Value } from "../../object/value.ts";
@@ -24,7 +25,7 @@ import { type Group, forEachNeededGroup, groups } from "./groups.ts";
 import { templateOf } from "./layouts.ts";
 import { OBJECTS_PER_LOOK, keeperOfOrder } from "./locality.ts";
 import { CommonShape, HashFlag, MAX_NESTING, type Parcel, ParcelReader, Tag } from "./parcel.ts";
-import { SYMBOL_CACHE_SIZE, TAG_BITS, TAG_MASK, integerAt } from "./parcel.ts";
+import { PAGED_FLAG_BITS, PagedFlag, SYMBOL_CACHE_SIZE, TAG_BITS, TAG_MASK, integerAt } from "./parcel.ts";
 import { type Fact, portableOf, portables } from "./portable.ts";
 import { type SingletonPlan, defineProcMethods, giveSingleton, readSingletonPlan } from "./singletons.ts";
 
@@ -86,7 +87,7 @@ class Unpacker {
       case Tag.Word:
         return input.word();
       case Tag.String:
-        return this.enter(new RString(input.string(), encodingAt(payload), this.shape()));
+        return this.enter(new RString(input.string(), traitsFrom(payload), this.shape()));
       case Tag.Array:
         return this.array(input.word());
       case Tag.Record:
@@ -99,6 +100,8 @@ class Unpacker {
         const shape = this.shape();
         return this.enter(new (objectConstructor(shape.inlineSlots))(shape));
       }
+      case Tag.Paged:
+        return this.paged(payload);
       case Tag.Again:
         return this.objects[input.word()] as RBasic;
       default:
@@ -114,7 +117,7 @@ class Unpacker {
       case Tag.Hash:
         return this.enter(new RHash(this.shape()));
       case Tag.Key:
-        return new RString(input.string(), encodingAt(payload), shapes.string.asFrozen());
+        return new RString(input.string(), traitsFrom(payload), shapes.string.asFrozen());
       case Tag.Literal:
         return this.literal(payload);
       case Tag.Shared:
@@ -139,6 +142,16 @@ class Unpacker {
     const cache = (recentSymbols ??= Array<RSymbol | null>(SYMBOL_CACHE_SIZE).fill(null));
     const recent = cache[slot];
     return recent !== null && this.input.accept(recent.name) ? recent : (cache[slot] = symbol(this.input.string()));
+  }
+
+  private paged(payload: number): RBasic {
+    const known = groups();
+    const page = known.page(this.input.wide(), (payload & PagedFlag.Common) !== 0);
+    const serial = (payload & PagedFlag.HasSerial) === 0 ? 0 : this.input.wide();
+    const at = this.objects.length;
+    const object = known.settle(page, payload >> PAGED_FLAG_BITS, this.value() as RBasic) as RBasic;
+    if (serial !== 0) adoptSerial(object, serial);
+    return (this.objects[at] = object);
   }
 
   private literal(encoding: number): RString {
@@ -210,6 +223,7 @@ class Unpacker {
     if (index === CommonShape.String) return shapes.string;
     if (index === CommonShape.Array) return shapes.array;
     if (index === CommonShape.Hash) return shapes.hash;
+    if (index === CommonShape.FrozenString) return shapes.string.asFrozen();
     return ((this.shapes ??= [])[index - CommonShape.Count] ??= this.defineShape(index));
   }
 
@@ -275,6 +289,11 @@ class Unpacker {
     const isIsolated = this.input.word() === 1;
     Object.assign(closure, { env, self, context: scope === undefined ? { isIsolated } : { isIsolated, scope } });
   }
+}
+
+/** An encoding is loaded when a node first asks for it. */
+function traitsFrom(payload: number): Traits {
+  return encodingAt(payload & Traits.Encoding).index | payload;
 }
 
 function rehash(hash: RHash): void {
