@@ -1,6 +1,7 @@
 import type { Encoding } from "./encoding.ts";
+import { Pieces } from "./pieces.ts";
 import { INCOMPLETE } from "./scheme.ts";
-import type { ByteString } from "./text.ts";
+import { type ByteString, sizeOf, sliceOf } from "./text.ts";
 
 export interface InvalidSequence {
   /** How many bytes make up the one error: the longest run that could have started a character. */
@@ -37,6 +38,17 @@ export function splitAtErrors(bytes: ByteString, encoding: Encoding): ByteString
     if (end === bytes.length) return pieces;
     offset = end + invalidSequenceAt(bytes, end, encoding).length;
     pieces.push(bytes.slice(end, offset));
+  }
+}
+
+export function replaceErrors(bytes: ByteString, encoding: Encoding, replacement: ByteString): ByteString {
+  const result = new Pieces("");
+  for (let offset = 0; ;) {
+    const end = encoding.validUpTo(bytes, offset);
+    result.add(sliceOf(bytes, offset, end));
+    if (end === sizeOf(bytes)) return result.bytes;
+    result.add(replacement);
+    offset = end + invalidSequenceAt(bytes, end, encoding).length;
   }
 }
 

@@ -82,7 +82,9 @@ class Estimate {
     const ambiguous = this.ambiguities > ambiguities;
     const rounds = Math.min(node.max, this.length);
     // Rounds that the next byte decides read each byte about once, however long each of them is.
-    const pass = Math.min(rounds * body.steps, ambiguous || this.scans > scans ? Infinity : 4 * this.length);
+    // So do those of a backreference, which consumes all that it reads until it fails.
+    const rereads = ambiguous || (this.scans > scans && node.body.type !== "backref");
+    const pass = Math.min(rounds * body.steps, rereads ? Infinity : 4 * this.length);
     const first = node.min === 0 ? again | rest.first : again;
     const overlap = node.min < node.max && (again & rest.first) !== 0n;
     if (overlap) this.noteChoice(rest.sure, body.failure);

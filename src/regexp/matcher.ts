@@ -1,22 +1,12 @@
-import type { Encoding } from "../encoding/encoding.ts";
 import { graphemeEnd } from "../encoding/grapheme.ts";
 import { type ByteString, byteOf } from "../encoding/text.ts";
-import { foldCase } from "./case-fold.ts";
 import { MAYBE } from "./char-set.ts";
+import { captureAtLevel, captureChange, FRAME, type History, push, REMEMBER, RESTORE } from "./frames.ts";
 import { type CompiledSet, GROUP_WIDTH, Op, PENDING, type Program, UNBOUNDED, WIDTH } from "./program.ts";
+import { isNewline, measure, previous, repetitionEnd } from "./subject.ts";
 import { PatternError } from "./tree.ts";
 
 export type Outcome = "found" | "missed" | "paused";
-
-/**
- * A frame is three words: the address of the instruction that pushed it, and two words of its own. Backtracking
- * pops a frame and asks that instruction what to undo or to try next. Two kinds belong to no instruction.
- */
-const FRAME = 3;
-/** register, value */
-const RESTORE = -1;
-/** memo, position: everything tried from there has failed */
-const REMEMBER = -2;
 
 /** Beyond this many starts, a search for a pattern's prefix beats a loop over them. */
 const FAR = 16;
@@ -254,7 +244,11 @@ export class Matcher {
         case Op.ExitIfEmpty: {
           const mark = registers[a];
           const empty = stack[mark + 1] === position;
-          const change = !empty ? "progress" : code[pc + 3] === 1 ? this.captureChange(mark, top, position) : "none";
+          const change = !empty
+            ? "progress"
+            : code[pc + 3] === 1
+              ? captureChange(this.history, mark, top, position)
+              : "none";
           if (change === "moved") break;
           pc = change === "none" ? code[pc + 2] : pc + WIDTH;
           continue;
@@ -424,20 +418,8 @@ export class Matcher {
     return push(stack, top, pc, caller, 0);
   }
 
-  /** Onigmo goes round again after an empty round that changed a capture, and fails one that only moved an empty one. */
-  private captureChange(mark: number, top: number, position: number): "none" | "progress" | "moved" {
-    const { stack, registers } = this;
-    const code = this.program.code;
-    let change: "none" | "moved" = "none";
-    for (let frame = mark; frame < top; frame += FRAME) {
-      if (stack[frame] < 0 || (code[stack[frame]] as Op) !== Op.Close) continue;
-      const group = code[stack[frame] + 1];
-      const [start, end] = [stack[frame + 1], stack[frame + 2]];
-      if (start === registers[group] && end === registers[group + 1]) continue;
-      if (start < 0 || start !== end) return "progress";
-      if (end !== position) change = "moved";
-    }
-    return change;
+  private get history(): History {
+    return { stack: this.stack, registers: this.registers, code: this.program.code };
   }
 
   private anyMatched(groups: readonly number[]): boolean {
@@ -452,37 +434,13 @@ export class Matcher {
       const group = groups[i] * GROUP_WIDTH;
       let start = this.registers[group];
       let end = this.registers[group + 1];
-      if (code[pc + 3] === 1) [start, end] = this.captureAtLevel(group, code[pc + 4], top);
+      if (code[pc + 3] === 1) [start, end] = captureAtLevel(this.history, group, code[pc + 4], top);
       else if (this.registers[group + PENDING] >= 0) continue;
       const found = start < 0 ? -1 : repetitionEnd(this.subject, start, end, position, code[pc + 2] === 1, encoding);
       if (found >= 0) return found;
     }
     return -1;
   }
-
-  /** Replays the stack downwards to the latest capture made that many calls deeper than now. */
-  private captureAtLevel(group: number, wanted: number, top: number): [start: number, end: number] {
-    const { stack } = this;
-    const code = this.program.code;
-    let capture: [number, number] = [this.registers[group], this.registers[group + 1]];
-    for (let frame = top - FRAME, level = 0; frame >= 0; frame -= FRAME) {
-      const op = stack[frame] < 0 ? Op.Fail : (code[stack[frame]] as Op);
-      if (op === Op.Call) level--;
-      else if (op === Op.Return) level++;
-      else if (op === Op.Close && code[stack[frame] + 1] === group) {
-        if (level === wanted) return capture;
-        capture = [stack[frame + 1], stack[frame + 2]];
-      }
-    }
-    return [-1, -1];
-  }
-}
-
-function push(stack: Int32Array, top: number, owner: number, x: number, y: number): number {
-  stack[top] = owner;
-  stack[top + 1] = x;
-  stack[top + 2] = y;
-  return top + FRAME;
 }
 
 function hasBit(bits: Uint8Array, index: number): boolean {
@@ -491,36 +449,4 @@ function hasBit(bits: Uint8Array, index: number): boolean {
 
 function setBit(bits: Uint8Array, index: number): void {
   bits[index >>> 3] |= 1 << (index & 7);
-}
-
-function measure(set: CompiledSet, subject: ByteString, position: number): number {
-  const size = set.table[byteOf(subject, position)];
-  return size === MAYBE ? set.measure(subject, position) : size;
-}
-
-function previous(subject: ByteString, position: number, encoding: Encoding): number {
-  if (!encoding.utf8) return encoding.charStart(subject, position - 1);
-  do position--;
-  while (position > 0 && (byteOf(subject, position) & 0xc0) === 0x80);
-  return position;
-}
-
-function isNewline(subject: ByteString, position: number, encoding: Encoding): boolean {
-  return (encoding.minLength === 1 ? byteOf(subject, position) : encoding.codePointAt(subject, position)) === 10;
-}
-
-function repetitionEnd(
-  subject: ByteString,
-  start: number,
-  end: number,
-  at: number,
-  fold: boolean,
-  encoding: Encoding,
-): number {
-  if (!fold) return subject.startsWith(subject.slice(start, end), at) ? at + end - start : -1;
-  const foldedAt = (offset: number): number => foldCase(encoding.codePointAt(subject, offset), encoding);
-  for (; start < end; start += encoding.charLengthAt(subject, start), at += encoding.charLengthAt(subject, at)) {
-    if (at >= subject.length || foldedAt(start) !== foldedAt(at)) return -1;
-  }
-  return at;
 }

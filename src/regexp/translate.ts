@@ -25,7 +25,10 @@ const DIFFERENT = Symbol("different");
 export function translate(root: Node, encoding: Encoding, startsAnywhere: boolean): string | null {
   if (!encoding.singleByte && !encoding.utf8) return null;
   try {
-    const source = new Translator(encoding).source(root);
+    // The Engine tries a pattern that starts with `\G` only where the search starts.
+    const isPinned =
+      root.type === "sequence" && root.items[0]?.type === "anchor" && root.items[0].anchor === "searchStart";
+    const source = new Translator(encoding).source(isPinned ? { type: "sequence", items: root.items.slice(1) } : root);
     return encoding.utf8 && startsAnywhere ? AT_CHARACTER + source : source;
   } catch (error) {
     if (error === DIFFERENT) return null;
@@ -55,6 +58,8 @@ function bracketed(table: Uint8Array, limit: number): string {
 class Translator {
   /** The groups that are sure to have matched by the node being translated. */
   private readonly matched: number[] = [];
+  /** The groups that cannot be empty. */
+  private readonly filled: Set<number> = new Set();
 
   constructor(private readonly encoding: Encoding) {}
 
@@ -76,6 +81,7 @@ class Translator {
       case "group": {
         const body = this.source(node.body);
         this.matched.push(node.index);
+        if (!isNullable(node.body)) this.filled.add(node.index);
         return node.index > 0 ? `(${body})` : body;
       }
       case "look":
@@ -116,7 +122,7 @@ class Translator {
   }
 
   private repeat({ body, min, max, greedy }: Repeat): string {
-    if (isNullable(body)) {
+    if (body.type === "backref" ? !this.filled.has(body.to.groups[0]) : isNullable(body)) {
       // V8 rejects a round that consumes nothing, where Onigmo accepts it.
       if (max > 1) throw DIFFERENT;
       if (max === 1) return greedy ? `(?:${this.optional(body)}|)` : `(?:|${this.optional(body)})`;

@@ -20,6 +20,7 @@ export interface ConversionOptions extends TranscodeOptions {
 export const NO_CONVERSION_OPTIONS: ConversionOptions = { decorators: [] };
 
 const NEWLINE_STYLES = ["crlf", "cr", "lf", "universal"] as const;
+const NEWLINE_DECORATORS = ["crlf_newline", "cr_newline", "lf_newline", "universal_newline"] as const;
 
 /** The keyword's value, which must be nil or one of the given Symbols. */
 function choice<T extends string>(
@@ -29,8 +30,9 @@ function choice<T extends string>(
   complaint: string,
 ): T | undefined {
   const value = keywords.getSymbol(symbol(key)) ?? null;
+  if (value === null) return undefined;
   const chosen = choices.find((name) => value === symbol(name));
-  if (value === null || chosen !== undefined) return chosen;
+  if (chosen !== undefined) return chosen;
   const named = value instanceof RSymbol && complaint.startsWith("unexpected");
   throw argumentError(named ? `${complaint}: ${value.name}` : complaint);
 }
@@ -47,10 +49,8 @@ export function* conversionOptions(keywords: RHash | undefined): Task<Conversion
   const decorators: DecoratorName[] = [];
   if (xml === "text") decorators.push("xml_text_escape");
   if (xml === "attr") decorators.push("xml_attr_content_escape", "xml_attr_quote");
-  for (const style of NEWLINE_STYLES) {
-    if (newline === undefined ? isTruthy(get(`${style}_newline`)) : newline === style)
-      decorators.push(`${style}_newline`);
-  }
+  if (newline !== undefined) decorators.push(`${newline}_newline`);
+  else for (const name of NEWLINE_DECORATORS) if (isTruthy(get(name))) decorators.push(name);
 
   const replacement = get("replace") === null ? undefined : checkUnbroken(yield* toStr(get("replace")));
   return {

@@ -14,7 +14,7 @@ import { warn } from "../../vm/warnings.ts";
 import { separators } from "../io/globals.ts";
 import { invalidBytesError, addPiece } from "../string/characters.ts";
 import { findBytes } from "../string/search.ts";
-import { find, isFinished, type Needle, needleParameter, toNeedle } from "./search.ts";
+import { find, isFinished, knownEngine, type Needle, needleParameter, toNeedle } from "./search.ts";
 
 // Each way of splitting makes at most `cuts` cuts, and gives what is left as the last field even if that is empty.
 
@@ -150,6 +150,8 @@ function split(self: RString, separator: Needle | null, limit: number, block: RP
 function splitAnyhow(self: RString, separator: Needle | null, limit: number, block: RProc | null): Outcome {
   if (self.byteLength === 0) return deliver(self, [], limit, block);
   if (limit === 1) return deliver(self, [self.copy()], limit, block);
+  if (separator instanceof RRegexp && separator.source === "" && knownEngine(separator, self) !== null)
+    return deliver(self, splitAtString(self, self.derive(""), cutsFor(limit)), limit, block);
   if (separator instanceof RRegexp) return splitAtRegexp(self, separator, limit, block);
   if (separator !== null && !separator.isValid) throw invalidBytesError(separator.encoding);
   if (separator !== null && separator.encoding !== self.encoding) commonEncoding(self, separator);

@@ -1,6 +1,7 @@
 import { US_ASCII } from "../../encoding/encoding.ts";
 import { graphemeEnd } from "../../encoding/grapheme.ts";
-import { type ByteString, indexIn, sizeOf, sliceOf } from "../../encoding/text.ts";
+import { type ByteString, indexIn, loadScratch, sizeOf, sliceOf } from "../../encoding/text.ts";
+import { readUtf8, utf8LengthFor } from "../../encoding/utf8.ts";
 import { RArray } from "../../object/array.ts";
 import type { RHash } from "../../object/hash.ts";
 import { type Outcome, type Task, UNWIND } from "../../object/result.ts";
@@ -43,6 +44,12 @@ function codePointsOf(string: RString): Value[] {
   if (string.isSingleByte) return bytesOf(string);
   const { bytes, encoding } = string;
   const codes: Value[] = [];
+  if (string.isUtf8) {
+    const buffer = loadScratch(bytes);
+    for (let at = 0, end = sizeOf(bytes); at < end; at += utf8LengthFor(buffer[at]))
+      addPiece(codes, readUtf8(buffer, at));
+    return codes;
+  }
   for (let offset = 0; offset < bytes.length; offset += encoding.charLengthAt(bytes, offset)) {
     addPiece(codes, codePointAt(bytes, offset, encoding));
   }

@@ -27,8 +27,8 @@ export class Selector {
   /** One for each byte that it has. */
   readonly byteMembers: Uint8Array = new Uint8Array(256);
 
-  /** Of each recent `tr` with this as its first list, by the second. */
-  readonly translations: Map<Selector, Translation> = new Map();
+  /** Of each recent `tr` with this as its first list, by the second. `delete` has none. */
+  readonly translations: Map<Selector | null, Translation> = new Map();
 
   constructor(
     codes: readonly number[],

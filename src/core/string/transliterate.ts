@@ -77,7 +77,7 @@ function rewriteByTable(string: RString, sources: Selector, targets: Selector): 
   return mapBytes(string.bytes, translationOf(sources, targets).bytes);
 }
 
-function translationOf(sources: Selector, targets: Selector): Translation {
+function translationOf(sources: Selector, targets: Selector | null): Translation {
   let translation = sources.translations.get(targets);
   if (translation === undefined) {
     const bytes = new Int32Array(256);
@@ -88,8 +88,12 @@ function translationOf(sources: Selector, targets: Selector): Translation {
   return translation;
 }
 
-/** `tr` where all three Strings are ASCII or valid UTF-8. */
-function rewriteUtf8(string: RString, sources: Selector, targets: Selector): RString {
+function fitsBuffer(string: RString): boolean {
+  return string.encoding === UTF_8 && string.isValid && string.byteLength < LONGEST_BUFFERED;
+}
+
+/** `tr` or `delete` where all the Strings are ASCII or valid UTF-8. */
+function rewriteUtf8(string: RString, sources: Selector, targets: Selector | null): RString {
   const { bytes: table, others } = translationOf(sources, targets);
   const { bytes } = string;
   const size = sizeOf(bytes);
@@ -97,15 +101,17 @@ function rewriteUtf8(string: RString, sources: Selector, targets: Selector): RSt
   const buffer = scratchBuffer(5 * size);
   copyBytes(bytes, buffer, 4 * size);
   let length = 0;
+  let characters = string.length;
   for (let offset = 4 * size; offset < 5 * size;) {
     const code = readUtf8(buffer, offset);
     offset += utf8LengthFor(buffer[offset]);
     let mapped = code < 256 ? table[code] : others.get(code);
     if (mapped === undefined) others.set(code, (mapped = counterpart(code, sources, targets)));
-    if (mapped < 0x80) buffer[length++] = mapped;
+    if (mapped === DELETE) characters--;
+    else if (mapped < 0x80) buffer[length++] = mapped;
     else length = writeUtf8(mapped, buffer, length);
   }
-  return utf8String(bytesFromBuffer(buffer, 0, length), length - string.length);
+  return utf8String(bytesFromBuffer(buffer, 0, length), length - characters);
 }
 
 /** A new String of bytes from which only characters of these lists have gone. */
@@ -118,7 +124,7 @@ function reduced(string: RString, bytes: ByteString, lists: readonly RString[]):
 function bytewiseSelector(string: RString, lists: readonly RString[]): Selector | undefined {
   if (lists.length !== 1) return undefined;
   commonEncoding(string, lists[0]);
-  return worksOnBytes(string, lists) ? selectorOf(lists[0]) : undefined;
+  return string.isAscii || worksOnBytes(string, lists) ? selectorOf(lists[0]) : undefined;
 }
 
 function countUtf8(bytes: ByteString, selector: Selector): number {
@@ -152,6 +158,8 @@ function count(string: RString, lists: readonly RString[]): number {
 function remove(string: RString, lists: readonly RString[]): RString {
   const selector = bytewiseSelector(string, lists);
   if (selector !== undefined) return reduced(string, dropMembers(string.bytes, selector.byteMembers), lists);
+  if (lists.length === 1 && fitsBuffer(string) && lists[0].isUtf8)
+    return rewriteUtf8(string, selectorOf(lists[0]), null);
   const selects = intersection(string, lists);
   return rewrite(string, string.encoding, worksOnBytes(string, lists), (code) => (selects(code) ? DELETE : code));
 }
@@ -163,7 +171,7 @@ function translate(string: RString, from: RString, to: RString, squeezes: boolea
   const sources = selectorOf(from);
   if (from.isAscii && to.isAscii && (string.isAscii || !sources.negated))
     return string.withAsciiChanged(rewriteByTable(string, sources, plainListOf(to)));
-  const isPlain = string.encoding === UTF_8 && string.byteLength < LONGEST_BUFFERED && !plainListOf(to).spansSurrogates;
+  const isPlain = fitsBuffer(string) && !plainListOf(to).spansSurrogates;
   return isPlain ? rewriteUtf8(string, sources, plainListOf(to)) : translateAnyhow(string, from, to, squeezes);
 }
 

@@ -1,5 +1,5 @@
 import { US_ASCII } from "../../encoding/encoding.ts";
-import { defaultReplacement, splitAtErrors } from "../../encoding/invalid.ts";
+import { defaultReplacement, replaceErrors, splitAtErrors } from "../../encoding/invalid.ts";
 import type { ByteString } from "../../encoding/text.ts";
 import { decodeText, encodeText } from "../../encoding/transcode/charset.ts";
 import { argumentError } from "../../object/errors.ts";
@@ -45,10 +45,17 @@ export function* scrubString(string: RString, replacement: Value | undefined, bl
     const chosen = block && (yield* toStr(yield yieldValue(block, new RString(pieces[i], encoding))));
     pieces[i] = chosen === null ? fixed : checkReplacement(string, chosen);
   }
-  return new RString(pieces.length === 3 ? pieces[0] + pieces[1] + pieces[2] : pieces.join(""), encoding);
+  return new RString(pieces.join(""), encoding);
 }
 
-stringClass.method("scrub", [param.optionalValue, param.block], scrubString);
+stringClass.method("scrub", [param.optionalValue, param.block], (self, replacement, block) => {
+  if (block !== null || !(replacement === undefined || replacement instanceof RString))
+    return scrubString(self, replacement, block);
+  if (self.isValid) return self.copy();
+  const { bytes, encoding } = self;
+  const fixed = replacement === undefined ? defaultReplacement(encoding) : checkReplacement(self, replacement);
+  return new RString(replaceErrors(bytes, encoding, fixed), encoding);
+});
 
 stringClass.method("scrub!", [param.optionalValue, param.block], function* (self, replacement, block) {
   const scrubbed = yield* scrubString(self, replacement, block);

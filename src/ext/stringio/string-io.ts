@@ -81,7 +81,9 @@ export class Stream {
   unget(bytes: ByteString): void {
     if (this.position > this.size) this.resize(this.position);
     const start = Math.max(0, this.position - bytes.length);
-    this.modifiable()?.splice(start, this.position, bytes);
+    const string = this.modifiable();
+    // A lexer puts back what it has just read, which changes nothing.
+    if (string?.byteSlice(start, this.position) !== bytes) string?.splice(start, this.position, bytes);
     this.position = start;
   }
 

@@ -41,3 +41,12 @@ p %w[B* b* B3 b11 B20 H* h* H3 h9 Z* Z2 Z12 A12 a0].map { ["101100111f"].pack(it
 p %w[B* b* B3 b11 H* h* H3 h9 Z*a Z2a Z9].map { "\xa5z\0\x0f".unpack(it) }
 p [[97, 233, 0x6771, 0x1f600], [0xd800], [0x110000], []].map { it.pack("U*") }, [1, 233].pack("CU"), [233, 1].pack("UC")
 p Array.new(600) { SecureRandom.bytes(15) }.uniq.map(&:bytesize).tally
+
+p WORDS.map { |word| [word.delete("^a-z"), word.delete("éа-о").size, word.squeeze("é"), word.codepoints.sum] }
+2.times { p [-1, 0, 2].map { |limit| ["aéb".split(//, limit), "ab".split(//, limit)] } }
+p ["a\xffb\xe3\x81", "\xff\xfe", "é"].map { [it.scrub, it.scrub("?"), it.scrub("")] }
+p ["aab ccc", "ééa"].map { [it.scan(/(.)\1*/), it.scan(/((.)\2+)|(x?)\3*/), it.gsub(/\G\S/, "-"), it.rindex(/\Ga/, 1)] }
+p "ab cd".match(/\G(\w)(\w)/, 3).offset(2), "ab cd".match?(/\Gc/, 2)
+require "stringio"
+io = StringIO.new(+"aéb")
+p [io.ungetc(io.getc), io.getc, io.ungetc(io.getc), io.ungetc("xy"), io.read, io.string]
