@@ -1,14 +1,13 @@
 import { isFrozen, isKindOf } from "./class-of.ts";
 import { className } from "./describe.ts";
 import { RException } from "./exception.ts";
-import { newString } from "./string.ts";
 import { symbol } from "./symbol.ts";
 import type { Value } from "./value.ts";
 import { classNamed } from "./world.ts";
 
 /** An exception of a builtin class, ready to be thrown. */
 export function rubyError(className: string, message: string, details?: Record<string, Value | undefined>): RException {
-  const error = new RException(classNamed(className).rootShape(), newString(message));
+  const error = new RException(classNamed(className).rootShape(), message);
   if (details !== undefined) error.details = details;
   return error;
 }

@@ -131,7 +131,9 @@ export class RClass extends RModule {
 
   /** The shape of an instance with no instance variables. Only an RObject has inline slots. */
   rootShape(inlineSlots: number = 0): Shape {
-    for (const shape of this.rootShapes) if (shape.inlineSlots === inlineSlots) return shape;
+    const known = this.rootShapes;
+    for (let index = 0; index < known.length; index++)
+      if (known[index].inlineSlots === inlineSlots) return known[index];
     const shape = new Shape(this, inlineSlots);
     this.rootShapes.push(shape);
     return shape;

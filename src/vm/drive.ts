@@ -1,14 +1,17 @@
 import { RBasic } from "../object/basic.ts";
+import { shapeOf } from "../object/class-of.ts";
 import { rubyError } from "../object/errors.ts";
 import type { RException } from "../object/exception.ts";
+import { methodFinder } from "../object/method-finder.ts";
 import { type Result, type Task, UNWIND } from "../object/result.ts";
-import { type RString, newString } from "../object/string.ts";
+import { RString, newString } from "../object/string.ts";
 import type { Value } from "../object/value.ts";
 import { captureBacktrace } from "./backtrace.ts";
 import { builtinFinderByShape } from "./builtin-finder.ts";
 import { send } from "./call.ts";
 import { checkSend, inspect } from "./conversion.ts";
 import { ActionFrame, type Context, type Frame, type Thrown, ValueFrame } from "./frame.ts";
+import { NativeMethod } from "./native-method.ts";
 import { guardRecursion } from "./recursion.ts";
 import { Link, PackedFrame } from "./packed-frame.ts";
 import { mapResult } from "./results.ts";
@@ -182,11 +185,27 @@ function completeException(context: Context, exception: RException): RException 
     const cause = handledException(context.top);
     exception.cause = isCausedBy(cause, exception) ? null : cause;
   }
+  if (exception.unfinished?.length === 1) finishPlainly(exception, exception.unfinished[0]);
   if (exception.unfinished === null && !wantsBacktrace) return exception;
   context.push(
     new ActionFrame(() => mapResult(runTask(finishRaising(exception, wantsBacktrace)), () => jump(exception))),
   );
   return null;
+}
+
+const plainInspector = methodFinder("inspect", (method) =>
+  method?.body instanceof NativeMethod &&
+  /^(String|Symbol|Integer|Float|NilClass)#(inspect|to_s)$/.test(method.body.label)
+    ? method.body.body
+    : null,
+);
+
+/** Most messages show a key or an operand whose `inspect` runs no Ruby. */
+function finishPlainly(exception: RException, { subject, after }: { subject: Value; after: string }): void {
+  const shown = plainInspector(shapeOf(subject))?.(subject);
+  if (!(shown instanceof RString) || !shown.isAscii) return;
+  exception.unfinished = null;
+  exception.addToMessage(shown.bytes + after);
 }
 
 function isCausedBy(effect: RException | null, exception: RException): boolean {

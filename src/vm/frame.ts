@@ -1,5 +1,6 @@
 import { RBasic } from "../object/basic.ts";
 import type { RException } from "../object/exception.ts";
+import { inheritFlatly } from "../object/flat.ts";
 import { type Result, UNWIND } from "../object/result.ts";
 import type { Value } from "../object/value.ts";
 import { classes } from "../object/world.ts";
@@ -11,7 +12,7 @@ import type { StackLayout } from "./stack-layout.ts";
 import { vm } from "./state.ts";
 
 /** A `break`, `return` or `throw` on its way to its frame, or the end of a fiber. Only `ensure` sees it pass. */
-export class Jump extends RBasic {
+export class Jump {
   /** The frame to stop at. Null stops at none, which is how a thread or fiber is killed. */
   readonly target: Env | null;
   /** For `break`, the block whose call ends. Otherwise the target returns. */
@@ -19,12 +20,14 @@ export class Jump extends RBasic {
   readonly value: Value;
 
   constructor(target: Env | null, block: Code | null, value: Value) {
-    super(classes.BasicObject.rootShape());
+    this.shape = classes.BasicObject.rootShape();
     this.target = target;
     this.block = block;
     this.value = value;
   }
 }
+export interface Jump extends RBasic {}
+inheritFlatly(Jump, RBasic);
 
 export type Thrown = RException | Jump;
 

@@ -6,7 +6,6 @@ import type { Task } from "../../object/result.ts";
 import { type Value, isInteger, isTruthy } from "../../object/value.ts";
 import { send } from "../../vm/call.ts";
 import { checkSend } from "../../vm/conversion.ts";
-import { hasBuiltin } from "../../vm/method-bodies.ts";
 import { guardRecursion } from "../../vm/recursion.ts";
 
 /** Ends a message as CRuby names an operand: an immediate by its `inspect`, and any other by its class. */
@@ -17,7 +16,6 @@ export function namingOperand(
   after: string,
 ): RException {
   if (operand instanceof RBasic || typeof operand === "bigint") return error(before + className(operand) + after);
-  if (operand === null && hasBuiltin(null, "inspect")) return error(`${before}nil${after}`);
   return withInspected(error(before), operand, after);
 }
 

@@ -11,11 +11,9 @@ import { type Integer, type Value, isInteger } from "../../object/value.ts";
 import { takeKeywords } from "../../vm/arguments.ts";
 import { checkSend, convert, toInt, tryString } from "../../vm/conversion.ts";
 import { core } from "../../vm/library.ts";
-import { hasBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
 import { raise } from "../../vm/unwind.ts";
 import { floatToInteger } from "../float/functions.ts";
-import { inspectString } from "../string/inspect.ts";
 import { parseFloat, parseInteger } from "./parse.ts";
 
 // `Kernel#Integer` and `Kernel#Float`, and what they share with `Rational` and `Complex`.
@@ -46,10 +44,7 @@ export function numeralBytes(string: RString): string {
 }
 
 function invalidValue(kind: string, string: RString): RException {
-  const error = argumentError(`invalid value for ${kind}(): `);
-  if (!hasBuiltin(string, "inspect")) return withInspected(error, string);
-  (error.message as RString).append(inspectString(string));
-  return error;
+  return withInspected(argumentError(`invalid value for ${kind}(): `), string);
 }
 
 // These two give the error, as `Integer(text) rescue text` is common and a JavaScript throw is slow.
