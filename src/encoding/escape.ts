@@ -29,7 +29,7 @@ function hexPair(byte: number): string {
   return (hexPairs[byte] ??= upperHex(byte, 2));
 }
 
-function escapeByte(byte: number): string {
+export function escapeByte(byte: number): string {
   return `\\x${hexPair(byte)}`;
 }
 

@@ -2,7 +2,7 @@ import type { Encoding } from "../encoding/encoding.ts";
 import { type ByteString, byteOf, indexIn, sizeOf, flatten } from "../encoding/text.ts";
 import { compile } from "./compiler.ts";
 import { worstCaseSteps } from "./cost.ts";
-import { ANY_BYTE, FirstBytes, maskToTable } from "./first-bytes.ts";
+import { ANY_BYTE, FirstBytes, maskToTable, requiredSign } from "./first-bytes.ts";
 import { Match, type Rematcher } from "./match.ts";
 import { Matcher } from "./matcher.ts";
 import type { Program } from "./program.ts";
@@ -64,6 +64,7 @@ export class Engine implements Rematcher {
   /** A match can start only where the search does. */
   private readonly anchored: boolean;
   private readonly startsLine: boolean;
+  private readonly sign: ByteString;
   /** For each byte, zero if no match can start with it. It is made when a pattern has been used a few times. */
   private starts: Uint8Array | null = null;
   private uses: number = 0;
@@ -77,6 +78,7 @@ export class Engine implements Rematcher {
     this.firstBytes = new FirstBytes(encoding);
     this.anchored = beginsWith(tree.root, "start") || beginsWith(tree.root, "searchStart");
     this.startsLine = beginsWith(tree.root, "lineStart");
+    this.sign = requiredSign(tree.root);
     const startsAnywhere = encoding.utf8 && (this.firstBytes.of(tree.root, ANY_BYTE) & (1n << 0x80n)) !== 0n;
     const source = translate(tree.root, encoding, startsAnywhere);
     this.source = source !== null && source.length <= MAX_NATIVE_SOURCE ? source : null;
@@ -98,7 +100,7 @@ export class Engine implements Rematcher {
 
   private searchAfresh(subject: ByteString, from: number): SearchResult {
     const isPinned = this.isPinned(subject, from);
-    if (isPinned && this.isRuledOut(subject, from)) return null;
+    if (isPinned ? this.isRuledOut(subject, from) : this.lacksSign(subject, from)) return null;
     const mode = isPinned ? this.sticky : this.searching;
     const regexp = this.native(mode, sizeOf(subject) - from);
     if (regexp !== null) {
@@ -124,7 +126,7 @@ export class Engine implements Rematcher {
   test(subject: ByteString, from: number): boolean | PausedSearch {
     if (sizeOf(subject) === 1 && from === 0) return verdictOf(this.searchByte(subject));
     const isPinned = this.isPinned(subject, from);
-    return isPinned && this.isRuledOut(subject, from)
+    return (isPinned ? this.isRuledOut(subject, from) : this.lacksSign(subject, from))
       ? false
       : this.testIn(isPinned ? this.sticky : this.searching, subject, from);
   }
@@ -133,6 +135,11 @@ export class Engine implements Rematcher {
   isRuledOut(subject: ByteString, at: number): boolean {
     const starts = this.starts ?? this.learnStarts();
     return starts !== null && at < sizeOf(subject) && starts[byteOf(subject, at)] === 0;
+  }
+
+  /** Most of a chain of substitutions find nothing. Only a first search asks, so that dense matches do not pay. */
+  private lacksSign(subject: ByteString, from: number): boolean {
+    return from === 0 && this.sign !== "" && indexIn(subject, this.sign, 0) < 0;
   }
 
   private learnStarts(): Uint8Array | null {

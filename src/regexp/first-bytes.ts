@@ -8,10 +8,11 @@ export type ByteMask = bigint;
 
 export const ANY_BYTE: ByteMask = -1n;
 
+/** By the byte table. */
+const masks = new WeakMap<Uint8Array, ByteMask>();
+
 /** Works out which bytes can start a match of a node. */
 export class FirstBytes {
-  private readonly masks = new Map<CharSet, ByteMask>();
-
   constructor(private readonly encoding: Encoding) {}
 
   /** `next` holds the bytes that can start whatever follows the node. The answer may include too many. */
@@ -66,16 +67,16 @@ export class FirstBytes {
   }
 
   private ofSet(set: CharSet): ByteMask {
-    let mask = this.masks.get(set);
+    const table = byteTable(set, this.encoding);
+    let mask = masks.get(table);
     if (mask === undefined) {
-      const table = byteTable(set, this.encoding);
       mask = 0n;
       for (let base = 240; base >= 0; base -= 16) {
         let bits = 0;
         for (let i = 0; i < 16; i++) if (table[base + i] !== 0) bits |= 1 << i;
         mask = (mask << 16n) | BigInt(bits);
       }
-      this.masks.set(set, mask);
+      masks.set(table, mask);
     }
     return mask;
   }
@@ -88,6 +89,18 @@ export function maskToTable(mask: ByteMask): Uint8Array {
     for (let i = 0; i < 16; i++) table[base + i] = (bits >> i) & 1;
   }
   return table;
+}
+
+/** An ASCII sign that every match holds, or "". Letters, digits and spaces are too common to be worth looking for. */
+export function requiredSign(node: Node): ByteString {
+  if (node.type === "char")
+    return node.code < 0x80 && /[^\w ]/.test(String.fromCharCode(node.code)) ? String.fromCharCode(node.code) : "";
+  const isRequired = node.type === "sequence" || node.type === "group" || (node.type === "repeat" && node.min > 0);
+  for (const child of isRequired ? childrenOf(node) : []) {
+    const sign = requiredSign(child);
+    if (sign !== "") return sign;
+  }
+  return "";
 }
 
 /** The bytes that every match starts with, as far as they are plain to see. The encoding is UTF-8 or single-byte. */

@@ -22,10 +22,12 @@ const MAX_GROUPS = 32_767;
 const ANCHORS: Readonly<Record<string, Anchor>> = { A: "start", z: "end", Z: "endOfLastLine", G: "searchStart" };
 const EMPTY: Node = { type: "sequence", items: [] };
 
+const MOST_SHARED = 1000;
 const sharedSets = new Map<number | string, CharSet>();
 
-/** Sets that most patterns use are shared, and with them their byte tables. */
+/** Sets that are written alike are shared, and with them their byte tables. */
 function shared(key: number | string, make: () => CharSet): Node {
+  if (sharedSets.size > MOST_SHARED) sharedSets.clear();
   if (!sharedSets.has(key)) sharedSets.set(key, make());
   return { type: "set", set: sharedSets.get(key)! };
 }
@@ -125,7 +127,7 @@ class Parser extends Reader {
       case "(":
         return this.group(mode);
       case "[":
-        return { type: "set", set: parseClass(this, mode, this.depth) };
+        return this.sharedFrom(this.position - 1, parseClass(this, mode, this.depth), mode);
       case ".":
         return mode.dotAll ? shared("any", anyChar) : shared(".", () => complement(rangeSet([10, 10])));
       case "^":
@@ -141,6 +143,11 @@ class Parser extends Reader {
     return this.literal(this.nextCode(), mode);
   }
 
+  /** The set that has just been read from `start` on. */
+  private sharedFrom(start: number, set: CharSet, { fold, range }: Mode): Node {
+    return shared(`${this.encoding.name} ${fold} ${range} ${this.bytesBetween(start, this.position)}`, () => set);
+  }
+
   private literal(code: number, mode: Mode): Node {
     const isAsciiLetter = (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
     if (!mode.fold || (code < 0x80 && !isAsciiLetter)) return { type: "char", code };
@@ -154,8 +161,9 @@ class Parser extends Reader {
   private escape(mode: Mode, before: Node[]): Node {
     const node = this.backreference(mode) ?? this.symbolicEscape(mode);
     if (node !== undefined) return node;
+    const start = this.position - 1;
     const set = parseClassEscape(this, mode);
-    if (set !== undefined) return { type: "set", set };
+    if (set !== undefined) return this.sharedFrom(start, set, mode);
     for (const code of this.escapedCodes()) before.push(this.literal(code, mode));
     return before.pop()!;
   }

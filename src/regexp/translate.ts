@@ -1,4 +1,5 @@
 import { type Encoding, US_ASCII } from "../encoding/encoding.ts";
+import { escapeByte } from "../encoding/escape.ts";
 import type { ByteString } from "../encoding/text.ts";
 import { byteTable, type CharSet } from "./char-set.ts";
 import { type Anchor, isCapture, isNullable, type Node, type Repeat, someNode } from "./tree.ts";
@@ -36,13 +37,14 @@ export function translate(root: Node, encoding: Encoding, startsAnywhere: boolea
   }
 }
 
-function escapeByte(byte: number): string {
-  return "\\x" + byte.toString(16).padStart(2, "0");
+function escapeBytes(bytes: ByteString): string {
+  let escaped = "";
+  for (let at = 0; at < bytes.length; at++) escaped += escapeByte(bytes.charCodeAt(at));
+  return escaped;
 }
 
-function escapeBytes(bytes: ByteString): string {
-  return Array.from(bytes, (byte) => escapeByte(byte.charCodeAt(0))).join("");
-}
+/** The translations of sets, by their byte tables. */
+const setSources = new WeakMap<Uint8Array, string>();
 
 function bracketed(table: Uint8Array, limit: number): string {
   let ranges = "";
@@ -114,6 +116,11 @@ class Translator {
 
   private set(set: CharSet): string {
     const table = byteTable(set, this.encoding);
+    if (!setSources.has(table)) setSources.set(table, this.newSet(set, table));
+    return setSources.get(table)!;
+  }
+
+  private newSet(set: CharSet, table: Uint8Array): string {
     if (this.encoding.singleByte) return bracketed(table, 256);
     const beyond = set.beyondAscii(this.encoding);
     if (beyond === "some") throw DIFFERENT;
