@@ -33,23 +33,23 @@ export interface Membership {
  * position. A node that has the object already drops the copy.
  *
  * Any member keeps its page alive, as with a Group. V8 frees what a WeakRef reaches only in a full collection, so a
- * stream of messages must leave little behind, and those that refer to nothing else share a page.
+ * stream of messages must leave little behind, and they share pages.
  */
 export class Page {
   /** Also the serial number of its first member. */
   readonly id: number;
-  readonly isCommon: boolean;
+  /** Its members refer to no other page, and to no group that could be freed. */
+  readonly isSelfContained: boolean;
   /** It has gaps for those that have not reached this node. */
-  readonly members: (object | undefined)[];
+  readonly members: (object | undefined)[] = [];
 
-  constructor(id: number, isCommon: boolean) {
+  constructor(id: number, isSelfContained: boolean) {
     this.id = id;
-    this.isCommon = isCommon;
-    this.members = isCommon ? Array<object | undefined>(COMMON_PAGE_MEMBERS) : [];
+    this.isSelfContained = isSelfContained;
   }
 }
 
-const COMMON_PAGE_MEMBERS = 64;
+export const PAGE_MEMBERS = 64;
 const RECENT_PAGES = 16;
 
 /**
@@ -73,9 +73,6 @@ class Groups {
   private readonly groups: WeakTable<Group> = new WeakTable();
   private readonly pages: WeakTable<Page> = new WeakTable();
   private readonly recentPages: (Page | null)[] = Array<Page | null>(RECENT_PAGES).fill(null);
-  /** The common page that this node is filling. */
-  private filling: Page | null = null;
-  private filled: number = COMMON_PAGE_MEMBERS;
   private readonly memberships: WeakMap<object, Group | Page | Membership> = new WeakMap();
   /** Indexing a large group costs as much as unpacking it, and most nodes never send its members on. */
   private unindexed: Group[] = [];
@@ -109,25 +106,13 @@ class Groups {
     if (this.unindexed.push(group) > MAX_UNINDEXED) this.indexAll();
   }
 
-  /** Gives the objects of a tiny graph their places, all on one page, so that no common page keeps another alive. */
-  place(objects: readonly object[], isSelfContained: boolean): void {
-    if (isSelfContained && this.filled + objects.length > COMMON_PAGE_MEMBERS) {
-      this.filling = this.page(reserveSerials(COMMON_PAGE_MEMBERS), true);
-      this.filled = 0;
-    }
-    const page = isSelfContained ? this.filling! : this.page(reserveSerials(objects.length), false);
-    for (let index = 0; index < objects.length; index++) {
-      this.settle(page, isSelfContained ? this.filled++ : index, objects[index]);
-    }
-  }
-
   /** The page with this id, which is a new one only if the node has none. */
-  page(id: number, isCommon: boolean): Page {
-    const slot = (id / COMMON_PAGE_MEMBERS) & (RECENT_PAGES - 1);
+  page(id: number, isSelfContained: boolean): Page {
+    const slot = (id / PAGE_MEMBERS) & (RECENT_PAGES - 1);
     const recent = this.recentPages[slot];
     if (recent?.id === id) return recent;
-    const page = this.pages.get(id) ?? this.pages.set(id, new Page(id, isCommon));
-    if (isCommon) this.recentPages[slot] = page;
+    const page = this.pages.get(id) ?? this.pages.set(id, new Page(id, isSelfContained));
+    if (isSelfContained) this.recentPages[slot] = page;
     return page;
   }
 

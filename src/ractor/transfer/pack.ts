@@ -176,14 +176,16 @@ class Packer implements ShareabilityMemo {
         return true;
       }
       if (this.purpose === "share") return false;
-      if (this.fresh === null && this.objects.length < MAX_BEFORE_PAGED) membership = placeIfTiny(object);
-      membership ??= this.addToFresh(object);
+      const placed = this.fresh === null && this.objects.length < MAX_BEFORE_PAGED ? placeIfTiny(object) : "large";
+      if (placed === "unshareable") return false;
+      membership = placed === "large" ? this.addToFresh(object) : placed;
       if (membership === undefined) return false;
     }
     const { group, position } = membership;
     if (group instanceof Page) {
       const serial = knownSerialOf(object);
-      const flags = (group.isCommon ? PagedFlag.Common : 0) | (serial === undefined ? 0 : PagedFlag.HasSerial);
+      const flags =
+        (group.isSelfContained ? PagedFlag.SelfContained : 0) | (serial === undefined ? 0 : PagedFlag.HasSerial);
       this.out.tag(Tag.Paged, (position << PAGED_FLAG_BITS) | flags).wide(group.id);
       if (serial !== undefined) this.out.wide(serial);
       return false;

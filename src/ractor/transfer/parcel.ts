@@ -80,7 +80,7 @@ export const enum CommonShape {
 }
 
 export const enum PagedFlag {
-  Common = 1,
+  SelfContained = 1,
   HasSerial = 2,
 }
 

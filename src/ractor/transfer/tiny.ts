@@ -1,54 +1,93 @@
 import { RBasic } from "../../object/basic.ts";
+import { reserveSerials } from "../../object/describe.ts";
 import { RModule } from "../../object/module.ts";
 import { RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { isFrozenLiteral } from "../../vm/literals.ts";
-import { Group, type Membership, groups } from "./groups.ts";
+import { perVM } from "../../vm/state.ts";
+import { Group, type Membership, PAGE_MEMBERS, groups } from "./groups.ts";
 import { forEachPart, isPlainData, portableOf } from "./portable.ts";
 import { partCount } from "./shareable.ts";
 
-/** In words, roughly. A tiny graph is packed again each time that it is sent, and may outlive its use on a common Page. */
+/** A tiny graph is packed again each time that it is sent. Each part weighs one, and so do 16 bytes of a String. */
 const MAX_WEIGHT = 256;
 const OBJECT_WEIGHT = 8;
+/** A heavy graph takes more of a page, since its neighbours may keep it alive. */
+const WEIGHT_PER_POSITION = 16;
 
 /** Walks a graph as if it were a tree, so that a cycle is too heavy. */
 class Scales {
   /** The objects that have no identity yet. */
   readonly unplaced: RBasic[] = [];
-  isSelfContained: boolean = true;
+  /** The ids of the pages and groups that it keeps alive. */
+  readonly anchors: number[] = [];
   weight: number = 0;
+  isUnshareable: boolean = false;
 
   add(object: RBasic, isPlaced: boolean): void {
-    this.weight += OBJECT_WEIGHT + (object instanceof RString ? object.byteLength >> 2 : partCount(object));
-    if (!object.frozen || object.klass.isSingleton || !(isPlainData(object) || portableOf(object)?.isLight)) {
-      this.weight += MAX_WEIGHT;
-    }
-    if (this.weight > MAX_WEIGHT) return;
+    this.weight += OBJECT_WEIGHT + (object instanceof RString ? object.byteLength >> 4 : partCount(object));
+    if (!(isPlainData(object) || portableOf(object)?.isLight) || object.klass.isSingleton) this.weight += MAX_WEIGHT;
+    else if (!object.frozen) this.isUnshareable = true;
+    if (this.isDecided) return;
     if (!isPlaced && !this.unplaced.includes(object)) this.unplaced.push(object);
     forEachPart(object, this.part);
   }
 
+  private get isDecided(): boolean {
+    return this.isUnshareable || this.weight > MAX_WEIGHT;
+  }
+
   private readonly part = (part: Value): void => {
-    this.weight += typeof part === "bigint" && BigInt.asIntN(128, part) !== part ? MAX_WEIGHT : 1;
-    if (!(part instanceof RBasic) || this.weight > MAX_WEIGHT) return;
+    if (typeof part === "bigint" && BigInt.asIntN(128, part) !== part) this.weight += MAX_WEIGHT;
+    if (!(part instanceof RBasic) || this.isDecided) return;
     if (!isPlainData(part) && (part instanceof RModule || portableOf(part)?.kind === "canonical")) return;
     const group = part.frozen ? groups().membershipOf(part)?.group : undefined;
-    if (group instanceof Group) {
-      this.isSelfContained &&= group.logged;
-    } else if (group === undefined && part instanceof RString && isFrozenLiteral(part)) {
-      this.weight += part.byteLength >> 2;
-    } else {
-      this.isSelfContained &&= group === undefined;
-      this.add(part, group !== undefined);
+    if (group !== undefined && !(group instanceof Group && group.logged) && !this.anchors.includes(group.id)) {
+      this.anchors.push(group.id);
     }
+    if (group === undefined && part instanceof RString && isFrozenLiteral(part)) this.weight += part.byteLength >> 4;
+    else if (!(group instanceof Group)) this.add(part, group !== undefined);
   };
 }
 
-/** Puts a frozen object that has never crossed on a Page, with all that it reaches, if that is shareable and tiny. */
-export function placeIfTiny(root: RBasic): Membership | undefined {
+/** A page that this node is filling. Its graphs all have the same anchors, so none keeps more alive for another's sake. */
+interface OpenPage {
+  id: number;
+  filled: number;
+  anchors: readonly number[];
+}
+
+const OPEN_PAGES = 8;
+
+const openPages = perVM(() =>
+  Array.from({ length: OPEN_PAGES }, (): OpenPage => ({ id: 0, filled: PAGE_MEMBERS, anchors: [] })),
+);
+
+function pageWithRoom(room: number, anchors: readonly number[]): OpenPage {
+  const slot = anchors.length === 0 ? 0 : 1 + (Math.floor(anchors[0] / PAGE_MEMBERS) % (OPEN_PAGES - 1));
+  const open = openPages()[slot];
+  const isAlike = anchors.length === open.anchors.length && anchors.every((id, at) => id === open.anchors[at]);
+  if (!isAlike || open.filled + room > PAGE_MEMBERS) {
+    open.id = reserveSerials(PAGE_MEMBERS);
+    open.filled = 0;
+    open.anchors = anchors;
+  }
+  return open;
+}
+
+/** Puts a frozen object that has never crossed on a Page, with all that it reaches. A large one may be unshareable too. */
+export function placeIfTiny(root: RBasic): Membership | "unshareable" | "large" {
   const scales = new Scales();
   scales.add(root, false);
-  if (scales.weight > MAX_WEIGHT) return undefined;
-  groups().place(scales.unplaced, scales.isSelfContained);
-  return groups().membershipOf(root);
+  const { unplaced, anchors, weight } = scales;
+  if (scales.isUnshareable) return "unshareable";
+  if (weight > MAX_WEIGHT) return "large";
+  const room = Math.max(unplaced.length, Math.floor(weight / WEIGHT_PER_POSITION));
+  const open = pageWithRoom(room, anchors);
+  const position = open.filled;
+  const known = groups();
+  const page = known.page(open.id, anchors.length === 0);
+  for (let index = 0; index < unplaced.length; index++) known.settle(page, position + index, unplaced[index]);
+  open.filled += room;
+  return { group: page, position };
 }

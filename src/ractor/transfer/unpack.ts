@@ -146,7 +146,7 @@ class Unpacker {
 
   private paged(payload: number): RBasic {
     const known = groups();
-    const page = known.page(this.input.wide(), (payload & PagedFlag.Common) !== 0);
+    const page = known.page(this.input.wide(), (payload & PagedFlag.SelfContained) !== 0);
     const serial = (payload & PagedFlag.HasSerial) === 0 ? 0 : this.input.wide();
     const at = this.objects.length;
     const object = known.settle(page, payload >> PAGED_FLAG_BITS, this.value() as RBasic) as RBasic;

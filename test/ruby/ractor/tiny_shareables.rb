@@ -13,6 +13,7 @@ def samples(n)
   [
     text, [n, 0.5, 2**70].freeze, [2**400].freeze, Event.new(n, [text, text].freeze), Event.new(n, TABLE), Event.new(n, NAME),
     Event.new(n, TABLE[n]), Event.new(n, Ractor.main), (n..n + 1), Guarded.new.freeze, Object.new.freeze, ("long" * 900).freeze,
+    ("longer" * 900).freeze,
     *[{ "key #{n}" => ["é#{n}"] }, { id: n }, Set[n, "member"], [].tap { it << it }].map { Ractor.make_shareable(it) }
   ]
 end
