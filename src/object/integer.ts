@@ -1,3 +1,4 @@
+import { productError } from "./double-double.ts";
 import type { Integer } from "./value.ts";
 
 // The arithmetic that Integer's methods and compiled code share. Divisors must not be zero.
@@ -75,6 +76,20 @@ export function modulo(left: Integer, right: Integer): Integer {
   const divisor = toBigInt(right);
   const remainder = toBigInt(left) % divisor;
   return normalize(remainder !== 0n && remainder < 0n !== divisor < 0n ? remainder + divisor : remainder);
+}
+
+/** `left * right % modulus`, for a positive modulus. Up to 50 bits, what rounding takes from the product is enough. */
+export function productModulo(left: Integer, right: Integer, modulus: number): number {
+  if (typeof left === "number" && typeof right === "number" && modulus < 2 ** 50) {
+    const product = left * right;
+    const quotient = Math.floor(product / modulus);
+    if (quotient >= 0 && quotient < 2 ** 51) {
+      const whole = quotient * modulus;
+      const rest = product - whole + (productError(left, right, product) - productError(quotient, modulus, whole));
+      return compact(rest < 0 ? rest + modulus : rest >= modulus ? rest - modulus : rest);
+    }
+  }
+  return modulo(multiply(left, right), modulus) as number;
 }
 
 /** Bits 0 to 31, with a sign. */

@@ -81,11 +81,11 @@ const calls = (receiver: string, list: string) =>
 const CALLS = [
   ...calls(
     "I$",
-    "+ I$; - F$; .to_int * I$; / I$; % I$; & I$; ^ I$; >> (n % 70); << (n % 70); ** (n % 5); <=> X$; == X$; .divmod(I$); .fdiv(I$); .abs; .pred; .to_s; .to_f; [n % 40]; .clamp(I$, I$); .between?(I$, F$); .bit_length; .zero?; .nonzero?; .gcd(I$); % I$ == 0; .modulo(I$).zero?",
+    "+ I$; - F$; .to_int * I$; / I$; % I$; & I$; ^ I$; >> (n % 70); << (n % 70); ** (n % 5); <=> X$; == X$; .divmod(I$); .fdiv(I$); .abs; .pred; .to_s; .to_f; [n % 40]; .clamp(I$, I$); .between?(I$, F$); .bit_length; .zero?; .nonzero?; .gcd(I$); % I$ == 0; .modulo(I$).zero?; .round; .ceil; .~; | I$; .to_int * I$ % I$",
   ),
   ...calls(
     "F$",
-    "+ I$; * F$; / F$; % F$; ** 2; <=> X$; == X$; < I$; .floor; .ceil; .round; .round(1); .to_i; .abs; .clamp(F$, F$); .nan?",
+    "+ I$; * F$; / F$; % F$; ** 2; <=> X$; == X$; < I$; .floor; .ceil; .round; .round(1); .to_i; .abs; .clamp(F$, F$); .nan?; .finite?; .round(half: :even)",
   ),
   ...calls(
     "S$",

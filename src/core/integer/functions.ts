@@ -1,5 +1,5 @@
 import { argumentError, rangeError } from "../../object/errors.ts";
-import { modulo, multiply, normalize, shiftLeft } from "../../object/integer.ts";
+import { lowWord, modulo, multiply, normalize, productModulo, shiftLeft } from "../../object/integer.ts";
 import type { Integer } from "../../object/value.ts";
 import { scaleByPowerOfTwo } from "../numeric/parse.ts";
 import { type Rounding, roundedQuotient } from "../numeric/rounding.ts";
@@ -18,7 +18,7 @@ export function absolute(value: Integer): Integer {
 }
 
 export function isOdd(value: Integer): boolean {
-  return typeof value === "number" ? (value & 1) === 1 : (value & 1n) === 1n;
+  return (lowWord(value) & 1) === 1;
 }
 
 /** JavaScript compares a BigInt with any number exactly. Null stands for NaN. */
@@ -48,6 +48,7 @@ export function shift(value: Integer, count: Integer): Integer {
 export function power(base: Integer, exponent: Integer): Integer {
   if (exponent === 0 || base === 1) return 1;
   if (base === 0) return 0;
+  if (base === 2 && exponent < 64) return shiftLeft(1, exponent as number);
   if (base === -1) return isOdd(exponent) ? -1 : 1;
   if (typeof base === "number" && exponent < 54) {
     let product = base;
@@ -60,8 +61,9 @@ export function power(base: Integer, exponent: Integer): Integer {
   return normalize(BigInt(base) ** BigInt(exponent));
 }
 
-/** For a modulus of up to 31 bits. The quotient need only be close, since the low words give the rest exactly. */
+/** With a modulus of up to 31 bits the quotient need only be close, since the low words give the rest exactly. */
 function multiplyModulo(left: number, right: number, modulus: number, reciprocal: number): number {
+  if (modulus >= 2 ** 31) return productModulo(left, right, modulus);
   const rest = (Math.imul(left, right) - Math.imul(left * right * reciprocal + 0.5, modulus)) | 0;
   return rest + (modulus & (rest >> 31));
 }
@@ -79,7 +81,7 @@ function smallModularPower(base: number, exponent: number, modulus: number): num
 /** The result has the sign of `modulus`, which is not zero. */
 export function modularPower(base: Integer, exponent: Integer, modulus: Integer): Integer {
   const size = absolute(modulus);
-  if (typeof size === "number" && size < 2 ** 31 && typeof exponent === "number") {
+  if (typeof size === "number" && size < 2 ** 50 && typeof exponent === "number") {
     return modulo(smallModularPower(modulo(base, size) as number, exponent, size), modulus);
   }
   const bits = exponent.toString(2);

@@ -1,4 +1,13 @@
-import { type Wide, WideTable, divideWide, multiplyWide, productError, sumError, sumSeries } from "./double-double.ts";
+import {
+  type Wide,
+  WideTable,
+  divideWide,
+  multiplyWide,
+  productError,
+  sumError,
+  sumSeries,
+  upperHalf,
+} from "../../object/double-double.ts";
 
 // V8's `exp`, `log` and `**` differ from the C library's in the last bit of one result in ten, which shows when a
 // program prints a Float. These carry a dozen extra bits, so that they too nearly always give the nearest double.
@@ -58,35 +67,23 @@ function logOfNormal(x: number, wide: boolean): number {
   double[0] = x * Math.SQRT2;
   const exponent = (words[1] >> 20) - 1023;
   const fraction = x * powerOfTwo(-exponent);
-  const index = (fraction * STEPS + 0.5) | 0;
-  const nearest = index / STEPS;
-  const r = (fraction - nearest) / nearest;
+  const index = (STEPS / fraction + 0.5) | 0;
+  // The factor has eight bits and the result is below 2**-7, so nothing is rounded.
+  const factor = index * (1 / STEPS);
+  const r = upperHalf(fraction) * factor - 1 + (fraction - upperHalf(fraction)) * factor;
 
   const square = r * r;
   const series =
     r * square * (1 / 3 - r / 4 + square * (1 / 5 - r * (1 / 6) + square * (1 / 7 - r / 8 + square * (1 / 9))));
 
-  const coarse = index === STEPS ? 0 : logarithms.high(index);
+  const coarse = index === STEPS ? 0 : -logarithms.high(index);
   const first = exponent * LN2_SHORT + coarse;
   const second = first + r;
-  if (!wide)
-    return (
-      second +
-      (first -
-        second +
-        r +
-        (exponent * LN2_SHORT - first + coarse) +
-        exponent * LN2_REST +
-        logarithms.low(index) -
-        square / 2 +
-        series)
-    );
-  const rLow = (fraction - nearest - r * nearest - productError(r, nearest, r * nearest)) / nearest;
+  const lows =
+    first - second + r + (exponent * LN2_SHORT - first + coarse) + exponent * LN2_REST - logarithms.low(index);
+  if (!wide) return second + (lows - square / 2 + series);
   const third = second - square / 2;
-  const errors =
-    sumError(exponent * LN2_SHORT, coarse, first) + sumError(first, r, second) + sumError(second, -square / 2, third);
-  const rest =
-    errors + exponent * LN2_REST + logarithms.low(index) + rLow * (1 - r) - productError(r, r, square) / 2 + series;
+  const rest = lows + (second - third - square / 2) - productError(r, r, square) / 2 + series;
   const result = third + rest;
   logTail[0] = third - result + rest;
   return result;

@@ -1,4 +1,12 @@
-import { type Wide, WideTable, divideWide, productError, sumError, sumSeries, upperHalf } from "./double-double.ts";
+import {
+  type Wide,
+  WideTable,
+  divideWide,
+  productError,
+  sumError,
+  sumSeries,
+  upperHalf,
+} from "../../object/double-double.ts";
 
 // As in exponential.ts, extra bits make these agree with the C library where V8's own would not.
 
@@ -120,29 +128,31 @@ export function atan(x: number): number {
   return atan2(x, 1);
 }
 
-/** `a * sin(angle + turns) - b`, without the cancellation's loss. */
-function sineResidue(a: number, angle: number, turns: number, b: number, bLow: number): number {
-  const sine = turnedSine(angle, turns);
-  return a * sine - b + (productError(a, sine, a * sine) + a * tail[0] - bLow);
+/** `sin(angle + turns) - wanted`, without the cancellation's loss. */
+function sineResidue(angle: number, turns: number, wanted: number): number {
+  return turnedSine(angle, turns) - wanted + tail[0];
 }
-
-// The rest take V8's result as an estimate, and improve it by one step of Newton's method.
 
 export function tan(x: number): number {
-  const estimate = Math.tan(x);
-  if (!isModerate(x)) return estimate;
+  if (!isModerate(x)) return Math.tan(x);
   const sine = turnedSine(x, 0);
-  return estimate - sineResidue(estimate, x, 1, sine, tail[0]) / Math.cos(x);
+  const sineLow = tail[0];
+  const cosine = turnedSine(x, 1);
+  const ratio = sine / cosine;
+  const product = ratio * cosine;
+  return ratio + (sine - product - productError(ratio, cosine, product) + sineLow - ratio * tail[0]) / cosine;
 }
+
+// These two take V8's result as an estimate, and improve it by one step of Newton's method.
 
 export function asin(x: number): number {
   const estimate = Math.asin(x);
   return isModerate(x) && Math.abs(x) < 0.9999
-    ? estimate - sineResidue(1, estimate, 0, x, 0) / Math.sqrt(1 - x * x)
+    ? estimate - sineResidue(estimate, 0, x) / Math.sqrt(1 - x * x)
     : estimate;
 }
 
 export function acos(x: number): number {
   const estimate = Math.acos(x);
-  return Math.abs(x) < 0.9999 ? estimate + sineResidue(1, estimate, 1, x, 0) / Math.sqrt(1 - x * x) : estimate;
+  return Math.abs(x) < 0.9999 ? estimate + sineResidue(estimate, 1, x) / Math.sqrt(1 - x * x) : estimate;
 }

@@ -14,6 +14,10 @@ class Rational < Numeric
   private
 
   def marshal_dump = [numerator, denominator]
+end
+
+class Numeric
+  private
 
   # Follows the continued fractions of the two bounds until they part.
   def __simplest_between(low, high)
@@ -34,7 +38,11 @@ end
 class Float
   def rationalize(tolerance = (nearest = true))
     exact = to_r
-    return exact.rationalize(tolerance) unless nearest
+    unless nearest
+      low, high = abs - tolerance.abs, abs + tolerance.abs
+      return exact if low == high
+      return negative? ? -__simplest_between(low, high) : __simplest_between(low, high)
+    end
     exponent = Math.frexp(self)[1] - MANT_DIG
     zero? || exponent >= 0 ? exact : exact.rationalize(Rational(1, 1 << (1 - exponent)))
   end

@@ -118,8 +118,8 @@ function integerOperator(operator: IntegerOperator): Intrinsic {
 
 /** A method of Integer without arguments, inlined for Fixnums. */
 function onFixnum(compile: (b: Builder, js: string, value: Val) => Val | undefined): Intrinsic {
-  return (b, { receiver, site, args }) => {
-    if (args.length > 0 || receiver instanceof WideInteger) return undefined;
+  return (b, { receiver, site, args, keywords }) => {
+    if (args.length + keywords.keys.length > 0 || receiver instanceof WideInteger) return undefined;
     if (!is(b.typeOf(receiver), Tag.Fixnum) && (b.cautious || site.receiverKinds & Kind.Bignum)) return undefined;
     guardTags(b, receiver, Tag.Fixnum);
     return compile(b, receiver.js, receiver);
@@ -127,13 +127,16 @@ function onFixnum(compile: (b: Builder, js: string, value: Val) => Val | undefin
 }
 
 function onFloat(compile: (b: Builder, js: string, site: CallSite) => Val | undefined): Intrinsic {
-  return (b, { receiver, args, site }) => (args.length > 0 ? undefined : compile(b, b.unbox(receiver), site));
+  return (b, { receiver, args, keywords, site }) =>
+    args.length + keywords.keys.length > 0 ? undefined : compile(b, b.unbox(receiver), site);
 }
 
-function rounding(method: "trunc" | "floor" | "ceil"): Intrinsic {
+function rounding(method: "trunc" | "floor" | "ceil" | "round"): Intrinsic {
   return onFloat((b, js, site) => {
     if (b.cautious) return undefined;
-    const rounded = b.temporary(`Math.${method}(${js})`);
+    const rounded = b.temporary(
+      method === "round" ? `${js} < 0 ? -Math.round(-(${js})) : Math.round(${js})` : `Math.${method}(${js})`,
+    );
     const isSmall = (site.resultKinds & ~(Kind.Small | Kind.Negative)) === 0;
     const result = isSmall ? b.value(`${rounded} | 0`, INT32) : b.value(`${rounded} + 0`, FIXNUM);
     b.guard(isSmall ? `${result.js} === ${rounded}` : `Math.abs(${rounded}) <= ${MAX}`);
@@ -221,7 +224,6 @@ export function numericIntrinsics(): Intrinsics {
     "Float#nan?": onFloat((b, js) => booleanOf(b, `${js} !== ${js}`)),
     "Float#**": squaring((b, { receiver }) => floatOperation(b, "*", receiver, receiver)),
     "Integer#to_f": onFixnum((b, js) => b.double(`+${js}`)),
-    "Integer#to_i": onFixnum((_b, _js, value) => value),
     "Integer#abs": onFixnum((b, js) => b.value(`Math.abs(${js})`, between(0, MAX))),
     "Integer#-@": onFixnum((b, js, value) =>
       b.value(`0 - ${js}`, between(0 - b.typeOf(value).max, 0 - b.typeOf(value).min)),
@@ -232,8 +234,11 @@ export function numericIntrinsics(): Intrinsics {
     "Float#to_i": rounding("trunc"),
     "Float#floor": rounding("floor"),
     "Float#ceil": rounding("ceil"),
+    "Float#round": rounding("round"),
+    "Float#finite?": onFloat((b, js) => booleanOf(b, `Math.abs(${js}) < Infinity`)),
     "Math.sqrt": squareRoot,
   };
+  for (const name of ["to_i", "round", "floor", "ceil"]) table[`Integer#${name}`] = onFixnum((_b, _js, value) => value);
   for (const operator of ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"] as const) {
     table[`Integer#${operator}`] = integerOperator(operator);
   }

@@ -9,6 +9,7 @@ import {
   multiply,
   normalize,
   normalizeUnsigned,
+  productModulo,
   shiftLeft,
   shiftRight,
   subtract,
@@ -52,19 +53,28 @@ function estimateOf(b: Builder, value: Val): string | null {
   return !is(type, Tag.Fixnum) ? null : type.min >= 0 ? value.js : `(${value.js} >= 0 ? ${value.js} : NaN)`;
 }
 
+/** For a product, perhaps with something added: its remainder by a positive Fixnum, with no BigInt on the way. */
+const remainders = new WeakMap<Val, (divisor: string) => string>();
+
 function wideDivision(b: Builder, operator: "/" | "%", left: Val, right: Val, site: CallSite): Val | undefined {
   if (right instanceof WideInteger) return undefined;
   const power = right instanceof Constant ? BigInt(right.value as Integer) : 0n;
   if (operator === "%" && power > UINT32_MAX && (power & (power - 1n)) === 0n) {
     return wideOperation(b, "&", left, b.constant(normalize(power - 1n)), site);
   }
-  if (site.argumentKinds === Kind.Small && !b.cautious) guardRange(b, right, between(1, INT32_MAX));
+  if (!b.cautious && site.argumentKinds !== 0 && (site.argumentKinds & ~(Kind.Small | Kind.Unsigned | Kind.Wide)) === 0)
+    guardRange(b, right, between(1, site.argumentKinds === Kind.Small ? INT32_MAX : MAX));
   const divisor = b.typeOf(right);
-  if (!isWithin(divisor, 1, MAX)) return undefined;
-  if (operator === "/") return b.value(`${b.ref(divide)}(${left.js}, ${right.js})`, INTEGER);
+  const general = `${b.ref(operator === "/" ? divide : modulo)}(${left.js}, ${right.js})`;
+  if (!isWithin(divisor, 1, MAX)) {
+    if (b.cautious) return undefined;
+    b.guard(`${right.js} !== 0`);
+    return b.value(general, INTEGER);
+  }
+  if (operator === "/") return b.value(general, INTEGER);
 
   const type = between(0, divisor.max - 1);
-  const exact = `${b.ref(modulo)}(${left.js}, ${right.js})`;
+  const exact = remainders.get(left)?.(right.js) ?? general;
   const [low32, estimate] = [low32Of(b, left), estimateOf(b, left)];
   const bits = Math.log2(constantOf(right) ?? NaN);
   if (low32 !== null && Number.isInteger(bits) && bits < 32) return masked(b, low32, b.constant(2 ** bits - 1));
@@ -141,5 +151,10 @@ export function wideOperation(
     x === null || y === null ? null : operator === "*" ? `Math.imul(${x}, ${y})` : `((${x} ${operator} ${y}) | 0)`;
   const estimates = operator === "+" || operator === "*" ? [estimateOf(b, left), estimateOf(b, right)] : [null];
   const estimate = estimates.includes(null) ? null : `(${estimates.join(` ${operator} `)})`;
-  return new WideInteger(`${b.ref(GENERAL[operator])}(${left.js}, ${right.js})`, low32, bigint, estimate);
+  const result = new WideInteger(`${b.ref(GENERAL[operator])}(${left.js}, ${right.js})`, low32, bigint, estimate);
+  const reduceLeft = remainders.get(left);
+  if (operator === "*") remainders.set(result, (by) => `${b.ref(productModulo)}(${left.js}, ${right.js}, ${by})`);
+  else if (operator === "+" && reduceLeft !== undefined)
+    remainders.set(result, (by) => `${b.ref(modulo)}(${b.ref(add)}(${reduceLeft(by)}, ${right.js}), ${by})`);
+  return result;
 }

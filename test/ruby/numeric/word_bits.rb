@@ -5,6 +5,7 @@ GROUPS = [around(3, 30), around(31, 32, 45), around(52).take(1) << 2**53 - 1, ar
 COUNTS = [0, 1, 11, 21, 31, 32, 33, 52, 53, 63, 64, 65, 200]
 SHIFTS = ["a << b", "a >> b", "a[b]", "(a >> b) & 1", "(1 << b) | a", "a & ~(1 << b)", "a >> -b"]
 PAIRS = ["a & b", "a | b", "a ^ b", "a & ~b", "~a", "a & -a", "(a ^ b) & 255", "a & 0xFFFF_FFFF", "a * b % 1000",
+         "a * b % 1_000_000_000_039", "(a * b + a) % (b.abs + 1)", "a.pow(b.abs, 2**50 - 27)", "a / (b | 1)",
          "(a * b) & (2**48 - 1)", "((a << 7) ^ (b >> 35)) & (2**64 - 1)", "a.bit_length + { a + 1 => 1 }[1 + a]"]
 
 (SHIFTS + PAIRS).each do |source|
