@@ -47,13 +47,13 @@ function walkTo(bytes: ByteString, index: number): number {
     steps >= 0 ? skipUtf8(bytes, place.offset, steps) : startOfLastUtf8(bytes, -steps, place.offset));
 }
 
-/** Where character `index` starts; the byte length if there is no such character. */
-export function findChar(string: RString, index: number): number {
+/** Where character `index` starts; the byte length if there is no such character. Only a reader may come back for the next. */
+export function findChar(string: RString, index: number, isForReading: boolean): number {
   const { content } = string;
   if (typeof content === "string" && isValidUtf8(string.traits)) {
     const after = Math.max(0, sizeOf(content) - string.surplus - index);
-    if (after < index && after <= NEAR) return startOfLastUtf8(content, after);
-    if (index > NEAR && sizeOf(content) <= 4 * Limit.Short) return walkTo(content, index);
+    if (isForReading && index > NEAR && after > NEAR && sizeOf(content) <= 4 * Limit.Short)
+      return walkTo(content, index);
     if (after < index && after <= Limit.Short) return startOfLastUtf8(content, after);
   }
   if (index <= (typeof content === "string" ? Limit.Short : 8)) return string.skipChars(0, index);

@@ -117,10 +117,10 @@ export class RString {
   }
 
   /** Where character `index` starts; the byte length if there is no such character. */
-  byteOffset(index: number): number {
+  byteOffset(index: number, isForReading: boolean = false): number {
     const byteLength = this.byteLength;
     if (index >= byteLength) return byteLength;
-    return this.isSingleByte ? index : findChar(this, index);
+    return this.isSingleByte ? index : findChar(this, index, isForReading);
   }
 
   /** The offset `count` characters after the one at `offset`, or the byte length if there are fewer. */

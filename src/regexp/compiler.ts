@@ -91,7 +91,13 @@ class Compiler {
       this.emit(Op.Return);
     }
     for (const [at, index] of this.calls) [this.code[at + 1], this.code[at + 2]] = subroutines.get(index)!;
-    for (let at = 0; at < this.here; at += WIDTH) if (this.isWholeRun(at)) this.code[at] = Op.WholeRun;
+    const followers: Uint8Array[] = [];
+    for (let at = 0; at < this.here; at += WIDTH) {
+      const op = this.opAt(at);
+      const next = op === Op.Run ? at + WIDTH : op === Op.Skip ? at + 2 * WIDTH : -1;
+      followers.push(this.bytesThatStart(next));
+      if (op === Op.Run && this.isWholeRun(at, followers.at(-1)!)) this.code[at] = Op.WholeRun;
+    }
     const leadingRun = this.leadingRun();
     const { encoding, strings, sets, guards, lists, registerCount, memoCount } = this;
     const startBytes = maskToTable(this.firstBytes.of(this.tree.root, ANY_BYTE));
@@ -103,6 +109,7 @@ class Compiler {
       strings,
       sets,
       guards,
+      followers,
       lists,
       groupCount,
       registerCount,
@@ -122,15 +129,19 @@ class Compiler {
     return at;
   }
 
-  private isWholeRun(at: number): boolean {
-    if (this.opAt(at) !== Op.Run) return false;
-    const { table } = this.sets[this.code[at + 1]];
-    const next = this.pastCaptures(at + WIDTH);
+  /** Not zero for each byte with which the code at `at` may succeed. */
+  private bytesThatStart(at: number): Uint8Array {
+    const next = at < 0 ? at : this.pastCaptures(at);
     const [op, operand] = [this.opAt(next), this.code[next + 1]];
-    if (op === Op.Byte || op === Op.Bytes)
-      return table[op === Op.Byte ? operand : this.strings[operand].charCodeAt(0)] === 0;
-    if (op !== Op.Set && (op !== Op.Run || this.code[next + 2] === 0)) return op === Op.End || op === Op.Match;
-    return this.sets[operand].table.every((entry, byte) => entry === 0 || table[byte] === 0);
+    if (op === Op.Set || (op === Op.Run && this.code[next + 2] > 0)) return this.sets[operand].table;
+    const byte = op === Op.Byte ? operand : op === Op.Bytes ? this.strings[operand].charCodeAt(0) : -1;
+    return this.guards[this.guardOf(byte < 0 ? ANY_BYTE : 1n << BigInt(byte))];
+  }
+
+  private isWholeRun(at: number, follower: Uint8Array): boolean {
+    const { table } = this.sets[this.code[at + 1]];
+    const next = this.opAt(this.pastCaptures(at + WIDTH));
+    return next === Op.End || next === Op.Match || follower.every((entry, byte) => entry === 0 || table[byte] === 0);
   }
 
   private leadingRun(): CompiledSet | null {
@@ -174,7 +185,10 @@ class Compiler {
   }
 
   private guard(node: Node | null): number {
-    const mask = node === null ? ANY_BYTE : this.firstBytes.of(node, ANY_BYTE);
+    return this.guardOf(node === null ? ANY_BYTE : this.firstBytes.of(node, ANY_BYTE));
+  }
+
+  private guardOf(mask: bigint): number {
     if (!this.guardIndexes.has(mask)) this.guardIndexes.set(mask, this.guards.push(maskToTable(mask)) - 1);
     return this.guardIndexes.get(mask)!;
   }
@@ -332,6 +346,7 @@ class Compiler {
       if (min === 0) exits.push(this.loopSplit(node));
       const top = this.here;
       this.round(body, exits);
+      if (body.type === "set") this.emit(Op.Skip, this.set(body.set));
       exits.push(this.loopSplit(node, top));
     } else {
       for (let i = 0; i < max; i++) {

@@ -82,10 +82,9 @@ export class Matcher {
   // One function holds both directions so that V8 keeps the machine's state in registers.
   private execute(steps: number): Outcome {
     const { subject, registers, memo, program } = this;
-    const { code, sets, guards, encoding } = program;
+    const { code, sets, guards, followers, encoding } = program;
     const length = subject.length;
     const row = length + 1;
-    const wide = encoding.minLength > 1;
     let { pc, position, top, stack } = this;
     if (pc < 0) {
       if (!this.seekStart()) return "missed";
@@ -152,6 +151,17 @@ export class Matcher {
           const mayShrink = position > shortest && (code[pc] as Op) === Op.Run;
           if (mayShrink || failures >= 0) top = push(stack, top, pc, shortest, position);
           if (failures >= 0 && hasBit(memo!, failures + position)) break;
+          pc += WIDTH;
+          continue;
+        }
+        case Op.Skip: {
+          const table = sets[a].table;
+          const follower = followers[pc / WIDTH];
+          // Once failures are being remembered, each position has to pass through the Split.
+          for (; memo === null && position < length; position++, steps--) {
+            const byte = byteOf(subject, position);
+            if (table[byte] !== 1 || follower[byte] !== 0) break;
+          }
           pc += WIDTH;
           continue;
         }
@@ -314,12 +324,12 @@ export class Matcher {
           case Op.WholeRun: {
             if (top > cut) break;
             const failures = memo === null || code[pc + 4] < 0 ? -1 : code[pc + 4] * row;
-            const wanted = (code[pc + WIDTH] as Op) === Op.Byte && !wide ? code[pc + WIDTH + 1] : -1;
+            const follower = followers[pc / WIDTH];
             for (position = y; ; steps--) {
               if (failures >= 0) setBit(memo!, failures + position);
               if (position <= x) break;
               position = previous(subject, position, encoding);
-              if (wanted >= 0 && byteOf(subject, position) !== wanted) continue;
+              if (follower[byteOf(subject, position)] === 0) continue;
               if (failures >= 0 && hasBit(memo!, failures + position)) continue;
               top = push(stack, top, pc, x, position);
               pc += WIDTH;

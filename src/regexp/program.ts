@@ -1,5 +1,6 @@
 import type { Encoding } from "../encoding/encoding.ts";
-import type { ByteString } from "../encoding/text.ts";
+import { type ByteString, byteOf } from "../encoding/text.ts";
+import { utf8LengthFor } from "../encoding/utf8.ts";
 import { byteTable, type CharSet } from "./char-set.ts";
 
 /**
@@ -17,6 +18,8 @@ export const enum Op {
   Run,
   /** A Run that nothing shorter could help, because what follows never starts with one of its characters */
   WholeRun,
+  /** set: in a lazy loop, passes over the one-byte members before which its exit would fail at once */
+  Skip,
   /** second, guard, first, memo: tries `first` and then `second`; skips `first` unless `guards[guard]` has the next byte */
   Split,
   /** target */
@@ -74,16 +77,29 @@ export const PENDING = 2;
 export class CompiledSet {
   readonly table: Uint8Array;
   private readonly answers = new Map<number, boolean>();
+  private readonly hasAllOthers: boolean;
+  private twoByteAnswers: Int8Array | null = null;
 
   constructor(
     private readonly set: CharSet,
     private readonly encoding: Encoding,
   ) {
     this.table = byteTable(set, encoding);
+    this.hasAllOthers = encoding.utf8 && set.beyondAscii(encoding) === "all";
   }
 
   /** The length of the character at `offset` if it is a member, and otherwise zero. */
   measure(subject: ByteString, offset: number): number {
+    const lead = byteOf(subject, offset);
+    if (!this.encoding.utf8 || lead < 0xc2) return this.lookUp(subject, offset);
+    if (this.hasAllOthers) return utf8LengthFor(lead);
+    if (lead >= 0xe0) return this.lookUp(subject, offset);
+    const known = (this.twoByteAnswers ??= new Int8Array(0x800).fill(-1));
+    const code = ((lead & 0x1f) << 6) | (byteOf(subject, offset + 1) & 0x3f);
+    return known[code] >= 0 ? known[code] : (known[code] = this.lookUp(subject, offset));
+  }
+
+  private lookUp(subject: ByteString, offset: number): number {
     const { scheme } = this.encoding;
     const length = scheme.measure(subject, offset);
     if (length <= 0) return 0;
@@ -101,6 +117,8 @@ export interface Program {
   readonly strings: readonly ByteString[];
   readonly sets: readonly CompiledSet[];
   readonly guards: readonly Uint8Array[];
+  /** For each Run and Skip, by address over `WIDTH`: the bytes that can start what follows its loop. */
+  readonly followers: readonly Uint8Array[];
   readonly lists: readonly (readonly number[])[];
   readonly groupCount: number;
   readonly registerCount: number;

@@ -49,7 +49,7 @@ describe("a search that would blow up pauses, and does a linear amount of work",
     ["\\s+$", " "],
     ["(?:\\w+\\s?)+$", "ab "],
     ["(?:é{1,3})+$", "é"],
-    [".*.*=", "a"],
+    [".*.*b", "a"],
   ])("/%s/", (source, unit) => {
     const [short, long] = [20_000, 80_000].map((count) => {
       const subject = encodeUtf8(unit.repeat(count) + "!");

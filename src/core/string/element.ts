@@ -75,7 +75,7 @@ export function element(string: RString, index: Value, count: Value | undefined,
   if (typeof index === "number" && count === undefined) {
     const position = index < 0 ? index + string.length : index;
     if (position < 0) return null;
-    const offset = string.byteOffset(position);
+    const offset = string.byteOffset(position, true);
     return offset < string.byteLength ? string.charAt(offset) : null;
   }
   if (index instanceof RRegexp) return regexpSlice(string, index, count, cell);

@@ -50,3 +50,9 @@ p "ab cd".match(/\G(\w)(\w)/, 3).offset(2), "ab cd".match?(/\Gc/, 2)
 require "stringio"
 io = StringIO.new(+"aéb")
 p [io.ungetc(io.getc), io.getc, io.ungetc(io.getc), io.ungetc("xy"), io.read, io.string]
+
+# An atomic group keeps these on the Matcher.
+["<a é=\"b\">x</a>\n<b>東</b> <", "a<b<<c>>"].product([/(?>)<(.*?)>(.+?)<\//, /(?>)<.{2,}?[>é]/m, /(?>)(.*)<\/(.)/, /(?>)[^é]*?\K>+/, /(?>)\p{L}+?\b/]) do |text, pattern|
+  p text.scan(pattern)
+end
+p ("a" * 30_000).match?(/(?>)a.*?a.*?a.*?[bc]/)
