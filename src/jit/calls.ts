@@ -1,4 +1,5 @@
 import { CallFlag } from "../bytecode/instruction.ts";
+import { allocate } from "../object/allocation.ts";
 import { RBasic } from "../object/basic.ts";
 import type { MethodBody, MethodEntry } from "../object/method-entry.ts";
 import { lookup } from "../object/method-lookup.ts";
@@ -26,7 +27,7 @@ import { type DONE, conclude } from "./intrinsics/intrinsic.ts";
 import { withLiteralsSettled } from "./intrinsics/string-literals.ts";
 import { Join } from "./joins.ts";
 import { evaluated, homePlace, passCell } from "./locals.ts";
-import { sendDynamically } from "./runtime.ts";
+import { directInitializer, sendDynamically } from "./runtime.ts";
 import { Tag, admits, ofShapes, shapesOf, tagOf } from "./types.ts";
 import { Constant, type Keywords, KnownBlock, type Val } from "./values.ts";
 
@@ -132,7 +133,9 @@ function sharedMethods({ targets }: CallSite): MethodEntry[] {
 function callAnyReceiver(b: Builder, call: Call, likely: readonly MethodEntry[], end: Join): void {
   const { site, receiver, generic, resolve } = call;
   if (generic !== undefined || resolve !== undefined || site.countBit === 0) return callGenerically(b, call);
-  const body = b.temporary(`${b.ref(site)}.targetOf(${shapeExpression(b, receiver)}).direct`);
+  const target = b.temporary(`${b.ref(site)}.targetOf(${shapeExpression(b, receiver)})`);
+  const body = b.temporary(`${target}.direct`);
+  constructAnyClass(b, call, target, end);
   for (const method of likely) {
     b.when(`${body} === ${b.ref(method.body)}`, () => {
       callMethod(b, call, method);
@@ -142,6 +145,27 @@ function callAnyReceiver(b: Builder, call: Call, likely: readonly MethodEntry[],
   b.drop(call.operandCount);
   if (world.cellMethodNames.has(site.name)) passCell(b);
   b.push(b.call(`${body} !== null ? ${enterBody(b, body, call)} : ${generalSend(b, call)}`));
+}
+
+/** Where `new` has met too many classes to list, this still goes straight to `initialize`. */
+function constructAnyClass(b: Builder, call: Call, target: string, end: Join): void {
+  const { site, receiver } = call;
+  const builtin = site.targets
+    .map(({ method }) => method?.body)
+    .find((body) => body instanceof NativeMethod && body.label === "Class#new");
+  if (builtin === undefined) return;
+  const klass = b.box(receiver);
+  const found = `${b.ref(directInitializer)}(${klass}, ${site.countBit})`;
+  const initializer = b.temporary(`${target}.method?.body === ${b.ref(builtin)} ? ${found} : null`);
+  b.when(`${initializer} !== null`, () => {
+    const object = b.value(`${b.ref(allocate)}(${klass})`);
+    b.drop(call.operandCount);
+    b.call(
+      `${b.ref(replaceResult)}(${enterBody(b, initializer, withOperands(call, object, call.args))}, ${object.js})`,
+    );
+    b.push(object);
+    end.arrive();
+  });
 }
 
 /** An expression that calls the body in a variable, which takes the arguments as they are. */

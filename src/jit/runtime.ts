@@ -1,6 +1,9 @@
+import { instanceShapeOf } from "../object/allocation.ts";
 import { RArray } from "../object/array.ts";
 import { RHash } from "../object/hash.ts";
 import type { MethodBody } from "../object/method-entry.ts";
+import { methodFinder } from "../object/method-finder.ts";
+import type { RClass } from "../object/module.ts";
 import { RRange } from "../object/range.ts";
 import type { Result } from "../object/result.ts";
 import type { Shape } from "../object/shape.ts";
@@ -31,6 +34,16 @@ export function sendDynamically(
 export function sentBody(site: CallSite, name: Value, shape: Shape): MethodBody | null {
   const body = name instanceof RSymbol ? (site.sending(name)?.targetOf(shape).direct ?? null) : null;
   return body === null || body.usesCell ? null : body;
+}
+
+const initializerOf = methodFinder("initialize", (method) =>
+  method === null || method.body.usesCell ? null : method.body,
+);
+
+/** The `initialize` that the builtin `new` would call with a site's arguments as they are, or null. */
+export function directInitializer(klass: RClass, countBit: number): MethodBody | null {
+  const body = klass.allocator === null ? null : initializerOf(instanceShapeOf(klass));
+  return body !== null && (body.signature.directCounts & countBit) !== 0 ? body : null;
 }
 
 /** What `respond_to?` gives, or undefined if that takes a call. `fallback` finds `respond_to_missing?`. */
