@@ -57,8 +57,9 @@ const FAST_PATHS: { readonly [Name in Opcode]?: FastPath<Name> } = {
     return operands && hashLiteral(b, operands);
   },
   newrange(b, { exclusive }, operands) {
-    if (b.cautious || operands.some((operand) => testTags(b, operand, Tag.Fixnum) === "false")) return undefined;
-    for (const operand of operands) guardTags(b, operand, Tag.Fixnum);
+    const ends = operands[1] instanceof Constant && operands[1].value === null ? [operands[0]] : operands;
+    if (b.cautious || ends.some((end) => testTags(b, end, Tag.Fixnum) === "false")) return undefined;
+    for (const end of ends) guardTags(b, end, Tag.Fixnum);
     return b.value(
       `new ${b.ref(RRange)}(${b.boxAll(operands)}, ${exclusive}, ${b.ref(shapes.range)})`,
       ofShapes([shapes.range]),

@@ -2,6 +2,7 @@ import { indexError } from "../../object/errors.ts";
 import { RRange } from "../../object/range.ts";
 import { RRegexp } from "../../object/regexp.ts";
 import type { Outcome, Task } from "../../object/result.ts";
+import { charAtIndex, charsAt, charsWithin, endOfChars, hasPlainEnds } from "../../object/string-slicing.ts";
 import { commonEncoding, RString } from "../../object/string.ts";
 import type { Value } from "../../object/value.ts";
 import { toLong, toStr } from "../../vm/conversion.ts";
@@ -11,9 +12,6 @@ import { type Bounds, outOfRange, quickBounds, spanWithin, toBounds } from "../r
 import { regexpSlice, regexpSpan } from "../regexp/string-slicing.ts";
 import { mutator, stringClass } from "./class.ts";
 import { endsWithAny, indexOf } from "./search.ts";
-
-/** Up to this many characters are quicker to step over than to look up. */
-const NEAR = 32;
 
 /** A range of bytes. */
 export interface Extent {
@@ -27,9 +25,7 @@ function extentOf(string: RString, index: number, count: number): Extent | null 
   if (index < 0 || count < 0) return null;
   const start = string.byteOffset(index);
   if (start === string.byteLength && index > string.length) return null;
-  if (string.isSingleByte) return { start, end: Math.min(start + count, string.byteLength) };
-  const isNear = count <= NEAR && index + count < string.length;
-  return { start, end: isNear ? string.skipChars(start, count) : string.byteOffset(index + count) };
+  return { start, end: endOfChars(string, index, start, count) };
 }
 
 function extentOfBounds(string: RString, bounds: Bounds): Extent | null {
@@ -72,16 +68,11 @@ function* elementSlowly(string: RString, index: Value, count: Value | undefined,
 
 /** `String#[]`. */
 export function element(string: RString, index: Value, count: Value | undefined, cell: Cell): Outcome {
-  if (typeof index === "number" && count === undefined) {
-    const position = index < 0 ? index + string.length : index;
-    if (position < 0) return null;
-    const offset = string.byteOffset(position, true);
-    return offset < string.byteLength ? string.charAt(offset) : null;
-  }
+  if (typeof index === "number" && count === undefined) return charAtIndex(string, index);
   if (index instanceof RRegexp) return regexpSlice(string, index, count, cell);
-  const extent = locateQuickly(string, index, count);
-  if (extent === undefined) return elementSlowly(string, index, count, cell);
-  return extent && string.substring(extent.start, extent.end);
+  if (typeof index === "number" && typeof count === "number") return charsAt(string, index, count);
+  if (index instanceof RRange && count === undefined && hasPlainEnds(index)) return charsWithin(string, index);
+  return elementSlowly(string, index, count, cell);
 }
 
 stringClass.method(["[]", "slice"], [param.value, param.optionalValue, param.cell], element);

@@ -1,6 +1,8 @@
 import { decimalOf } from "../../encoding/digits.ts";
 import { US_ASCII, UTF_8 } from "../../encoding/encoding.ts";
+import { RRange } from "../../object/range.ts";
 import { concatStrings } from "../../object/string-joining.ts";
+import { charAtIndex, charsAt, charsWithin, hasPlainEnds } from "../../object/string-slicing.ts";
 import { Traits } from "../../object/string-traits.ts";
 import { RString, asciiBytes, utf8String } from "../../object/string.ts";
 import { shapes } from "../../object/world.ts";
@@ -78,7 +80,7 @@ function testOffset(b: Builder, { receiver }: Call, index: Val): string {
 }
 
 function allOf(...conditions: string[]): string {
-  return conditions.includes("false") ? "false" : conditions.filter((test) => test !== "true").join(" && ");
+  return conditions.includes("false") ? "false" : conditions.filter((test) => test !== "true").join(" && ") || "true";
 }
 
 function testUnfrozen(b: Builder, string: Val): string {
@@ -113,6 +115,28 @@ const equals: Intrinsic = (b, call, callBuiltin) => {
   return either(b, call, testLayout(b, other, "String"), result, callBuiltin);
 };
 
+const element: Intrinsic = (b, call, callBuiltin) => {
+  const string = call.receiver.js;
+  const [index, count] = call.args.map((argument) => evaluated(b, argument));
+  const isFixnum = testTags(b, index, Tag.Fixnum);
+  const inline = (condition: string, part: () => string): ReturnType<Intrinsic> =>
+    either(b, call, condition, () => b.value(part()), callBuiltin);
+  if (call.args.length > 1) {
+    const part = (): string => `${b.ref(charsAt)}(${string}, ${index.js}, ${count.js})`;
+    return inline(allOf(isFixnum, testTags(b, count, Tag.Fixnum)), part);
+  }
+  if (expectedTags(b, index, call.site.argumentKinds) & Tag.Fixnum) {
+    const isUsual = `${string}.isKnownAscii && ${index.js} >= 0 && ${index.js} < ${string}.byteLength`;
+    return inline(
+      isFixnum,
+      () => `${isUsual} ? ${string}.charAt(${index.js}) : ${b.ref(charAtIndex)}(${string}, ${index.js})`,
+    );
+  }
+  if (index instanceof Constant && !(index.value instanceof RRange)) return undefined;
+  const isPlain = allOf(testLayout(b, index, "Range"), `${b.ref(hasPlainEnds)}(${index.js})`);
+  return inline(isPlain, () => `${b.ref(charsWithin)}(${string}, ${index.js})`);
+};
+
 export function stringIntrinsics(): Intrinsics {
   const type = (): Type => ofShapes([shapes.string]);
   const count =
@@ -143,12 +167,7 @@ export function stringIntrinsics(): Intrinsics {
         callBuiltin,
       );
     },
-    "String#[]"(b, call, callBuiltin) {
-      if (call.args.length > 1) return undefined;
-      const [string, index] = [call.receiver.js, evaluated(b, call.args[0])];
-      const char = (): Val => b.value(`${string}.charAt(${index.js})`, type());
-      return either(b, call, allOf(testOffset(b, call, index), `${string}.isAscii`), char, callBuiltin);
-    },
+    "String#[]": element,
     "String#<<"(b, call, callBuiltin) {
       const { receiver } = call;
       const added = evaluated(b, call.args[0]);

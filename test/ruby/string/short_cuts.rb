@@ -56,3 +56,6 @@ p [io.ungetc(io.getc), io.getc, io.ungetc(io.getc), io.ungetc("xy"), io.read, io
   p text.scan(pattern)
 end
 p ("a" * 30_000).match?(/(?>)a.*?a.*?a.*?[bc]/)
+
+def parts(text, at) = [text[at], text[at, 2], text[at, -1], text[at..], text[1...at], text[..at], text[at..-2], text[at, 2**53 - 1]]
+p Array.new(60) { ["abc", "aé東", "a\xffé", ""].product([-4, -3, 0, 2, 3, 4]).map { parts(*it) } }.uniq
