@@ -62,7 +62,7 @@ export function packDigits(digits: ByteString, count: number, bits: 1 | 4, highF
 export function unpackDigits(bytes: ByteString, bits: 1 | 4, highFirst: boolean): string {
   const size = sizeOf(bytes);
   if (bits === 4 && highFirst && size > 6) return (loadScratch(bytes) as ArmorBuffer).hexSlice(0, size);
-  const buffer = scratchBuffer((size * 8) / bits);
+  const buffer = scratchBuffer(size * (bits === 1 ? 8 : 2));
   let length = 0;
   for (let i = 0; i < size; i++) {
     const byte = byteOf(bytes, i);
@@ -83,6 +83,7 @@ export function packBase64(bytes: ByteString, lineBytes: number): string {
   const digits = toBase64(bytes);
   if (lineBytes === 0) return digits;
   const width = (lineSizeFor(lineBytes) / 3) * 4;
+  if (sizeOf(digits) <= width) return digits === "" ? "" : `${digits}\n`;
   const text = new Pieces("");
   for (let start = 0; start < digits.length; start += width) text.add(`${digits.slice(start, start + width)}\n`);
   return text.bytes;

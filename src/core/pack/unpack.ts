@@ -1,5 +1,5 @@
 import { BINARY, US_ASCII } from "../../encoding/encoding.ts";
-import { type ByteString, indexIn, isAscii, sliceOf } from "../../encoding/text.ts";
+import { type ByteString, indexIn, isAscii, sizeOf, sliceOf } from "../../encoding/text.ts";
 import { RArray } from "../../object/array.ts";
 import { argumentError } from "../../object/errors.ts";
 import { RFloat } from "../../object/float.ts";
@@ -19,9 +19,17 @@ import { unpackBer, unpackFloat, unpackInteger, unpackUtf8 } from "./numbers.ts"
 import { followPointer, POINTER } from "./pointers.ts";
 import { type Directive, type NumberLayout, packTemplates, rejectDirective } from "./template.ts";
 
+/** More than any String holds. Infinity would make V8 box every count and offset. */
+const ALL = 0x3fffffff;
+
+/** `ALL` unless they read only numbers, and a set count of them. */
 function fixedSizeOf(directives: readonly Directive[]): number {
   let size = 0;
-  for (const { layout, count = 1 } of directives) size += layout && count !== "*" ? layout.size * count : Infinity;
+  for (let index = 0; index < directives.length; index++) {
+    const { layout, count = 1 } = directives[index];
+    if (layout === undefined || count === "*") return ALL;
+    size += layout.size * count;
+  }
   return size;
 }
 
@@ -39,21 +47,21 @@ class Unpacker {
     const directives = packTemplates.get(template);
     // Reading only what fixed-size numbers need keeps it cheap to unpack from a String that is also being edited.
     const size = fixedSizeOf(directives);
-    this.bytes = size < Infinity ? source.byteSlice(offset, Math.min(offset + size, source.byteLength)) : source.bytes;
-    if (size < Infinity) this.offset = 0;
-    for (const directive of directives) if (this.values.length < limit) this.run(directive);
+    this.bytes = size < ALL ? source.byteSlice(offset, Math.min(offset + size, source.byteLength)) : source.bytes;
+    if (size < ALL) this.offset = 0;
+    for (let index = 0; index < directives.length && this.values.length < limit; index++) this.run(directives[index]);
   }
 
   private get remaining(): number {
-    return this.bytes.length - this.offset;
+    return sizeOf(this.bytes) - this.offset;
   }
 
   private run({ type, count: given, layout }: Directive): void {
-    const count = given === "*" ? Infinity : (given ?? (type === "@" ? 0 : 1));
+    const count = given === "*" ? ALL : Math.min(given ?? (type === "@" ? 0 : 1), ALL - 1);
     if (layout !== undefined) this.readNumbers(layout, count);
     else if (type === "U" || type === "w") this.readVariable(type === "U" ? unpackUtf8 : unpackBer, count);
-    else if (type === "p" || type === "P") this.readPointers(type === "p" ? count : 1, type === "p" ? Infinity : count);
-    else if (type === "x" || type === "X" || type === "@") this.move(type, count === Infinity ? this.remaining : count);
+    else if (type === "p" || type === "P") this.readPointers(type === "p" ? count : 1, type === "p" ? ALL : count);
+    else if (type === "x" || type === "X" || type === "@") this.move(type, count === ALL ? this.remaining : count);
     else this.values.push(this.readString(type, count));
   }
 
@@ -68,7 +76,7 @@ class Unpacker {
         layout.kind === "float" ? new RFloat(unpackFloat(bytes, offset, layout)) : unpackInteger(bytes, offset, layout),
       );
     }
-    if (count === Infinity || this.limit === 1) return;
+    if (count === ALL || this.limit === 1) return;
     if (count > MAX_MISSING_VALUES + present) throw argumentError("argument too big");
     for (let i = present; i < count; i++) values.push(null);
   }
@@ -95,14 +103,16 @@ class Unpacker {
   }
 
   private take(count: number): ByteString {
-    const { offset, remaining } = this;
-    // A count may be Infinity, and V8 cuts quickly only at small integers.
-    return sliceOf(this.bytes, offset, (this.offset = (offset + Math.min(count, remaining)) | 0));
+    return sliceOf(this.bytes, this.offset, (this.offset += Math.min(count, this.remaining)));
   }
 
   private readDigits(count: number, bits: 1 | 4, highFirst: boolean): RString {
-    const digits = unpackDigits(this.take(Math.ceil((count * bits) / 8)), bits, highFirst);
-    return asciiBytes(count < digits.length ? sliceOf(digits, 0, count) : digits);
+    const digits = unpackDigits(
+      this.take(count === ALL ? ALL : bits === 1 ? (count + 7) >> 3 : (count + 1) >> 1),
+      bits,
+      highFirst,
+    );
+    return asciiBytes(count < sizeOf(digits) ? sliceOf(digits, 0, count) : digits);
   }
 
   private readString(type: string, count: number): RString {
@@ -116,7 +126,7 @@ class Unpacker {
         return binaryString(field.slice(0, end));
       }
       case "Z": {
-        const terminator = count === Infinity ? this.bytes.indexOf("\0", this.offset) : -1;
+        const terminator = count === ALL ? this.bytes.indexOf("\0", this.offset) : -1;
         const field = this.take(terminator < 0 ? count : terminator + 1 - this.offset);
         const end = indexIn(field, "\0", 0);
         return binaryString(end < 0 ? field : sliceOf(field, 0, end));
@@ -128,9 +138,9 @@ class Unpacker {
       case "H":
         return this.readDigits(count, 4, type === "H");
       case "m":
-        return binaryString(unpackBase64(this.take(Infinity), count === 0));
+        return binaryString(unpackBase64(this.take(ALL), count === 0));
       case "M": {
-        const bytes = unpackQuotedPrintable(this.take(Infinity));
+        const bytes = unpackQuotedPrintable(this.take(ALL));
         return new RString(bytes, isAscii(bytes) ? US_ASCII : BINARY);
       }
       case "u": {
@@ -168,9 +178,7 @@ function* yieldValues(values: readonly Value[], block: RProc): Task {
 
 stringClass.method("unpack", [param.string, param.keywords, param.block], (self, template, keywords, block) => {
   const finish: Finish = (values) => (block === null ? new RArray(values) : yieldValues(values, block));
-  return keywords
-    ? unpackFrom(self, template, keywords, Infinity, finish)
-    : unpack(self, template, 0, Infinity, finish);
+  return keywords ? unpackFrom(self, template, keywords, ALL, finish) : unpack(self, template, 0, ALL, finish);
 });
 
 stringClass.method("unpack1", [param.string, param.keywords], (self, template, keywords) => {

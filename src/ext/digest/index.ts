@@ -1,9 +1,10 @@
+import { unpackDigits } from "../../core/pack/armor.ts";
 import { createKnownDigest, type Digest } from "../../host/crypto/digest.ts";
 import { RBasic } from "../../object/basic.ts";
 import { typeName } from "../../object/describe.ts";
 import { checkFrozen, typeError } from "../../object/errors.ts";
 import type { Shape } from "../../object/shape.ts";
-import { binaryString } from "../../object/string.ts";
+import { asciiBytes, binaryString } from "../../object/string.ts";
 import { defineExtension, type Library } from "../../vm/library.ts";
 import * as param from "../../vm/parameters.ts";
 
@@ -38,7 +39,9 @@ class RDigest extends RBasic {
 }
 
 function declareFramework(library: Library): void {
-  library.module("Digest");
+  library
+    .module("Digest")
+    .moduleFunction("hexencode", [param.string], (_, { bytes }) => asciiBytes(unpackDigits(bytes, 4, true)));
   library.module("Digest::Instance");
   library.class("Digest::Class", { includes: ["Digest::Instance"] });
   const base = library.class<RDigest>("Digest::Base", { superclass: "Digest::Class", allocate: null });

@@ -1,9 +1,6 @@
 # frozen_string_literal: true
 
 module Digest
-  def hexencode(string) = String.new(string).unpack1("H*")
-  module_function :hexencode
-
   # Builds everything on `update`, `finish`, `reset` and `block_length`.
   module Instance
     def update(_string) = raise("#{self.class} does not implement update()")
