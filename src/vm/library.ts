@@ -89,7 +89,8 @@ export class ModuleDeclaration<Self> {
     options?: NativeOptions,
   ): void {
     this.privateMethod(names, parameters, body as Body<Self, P>, options);
-    this.singletonMethod(names, parameters, body);
+    // A stand-in shows as one builtin in backtraces, so it cannot serve both.
+    this.singletonMethod(names, parameters, body, options?.standIn ? undefined : options);
   }
 
   undefine(...names: string[]): void {

@@ -26,6 +26,8 @@ export const enum Calling {
 export interface NativeOptions {
   readonly calling?: Calling;
   readonly standIn?: StandIn;
+  /** The builtin as a function of raw numbers. It gives NaN wherever the builtin does not give a Float. */
+  readonly formula?: (...operands: number[]) => number;
 }
 
 export const DIRECT: NativeOptions = { calling: Calling.Direct };

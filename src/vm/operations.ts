@@ -105,7 +105,9 @@ const OPERATIONS: { readonly [Name in Opcode]?: Operation<Name> } = {
     noteLength(op, value);
     if (value instanceof RArray) return copy ? new RArray(value.elements.slice()) : value;
     op.hasConverted = true;
-    return copy || value === null ? appendSplat(new RArray([]), value) : arrayFor(value, "to_a");
+    if (value === null) return new RArray([]);
+    const spread = arrayFor(value, "to_a");
+    return copy ? mapResult(spread, (array) => new RArray((array as RArray).elements.slice())) : spread;
   },
   concattoarray(_instruction, [array, value], op) {
     noteLength(op, value);

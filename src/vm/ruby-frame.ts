@@ -74,6 +74,7 @@ export class RubyFrame {
     }
     const handler = findHandler(code.sequence, this.pc, thrown instanceof RException);
     if (handler === undefined) return arrived?.block === null ? arrived.value : jump(thrown);
+    vm.outsideHandlers = null;
     this.stack[handler.depth] = thrown;
     this.sp = handler.depth + 1;
     this.pc = handler.target;

@@ -121,7 +121,9 @@ export class StackLayout {
   abort(packed: PackedFrame, thrown: Thrown, depth: number): Result {
     const { values } = packed;
     if (thrown instanceof RException) {
-      return this.handler === null ? jump(thrown) : this.enter(this.handler, packed, thrown, depth);
+      if (this.handler === null) return jump(thrown);
+      vm.outsideHandlers = null;
+      return this.enter(this.handler, packed, thrown, depth);
     }
     for (let level = this.levels.length - 1; level >= 0; level--) {
       const { env, constructed } = this.levels[level];

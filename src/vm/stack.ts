@@ -60,3 +60,10 @@ export function handledException(top: Frame | null): RException | null {
   }
   return vm.context.baseException;
 }
+
+/** The same for the running fiber. Its answer spares an `ensure` that reads `$!` each time from asking again. */
+export function* currentException(): Task<RException | null> {
+  const exception = handledException(yield* savedFrames());
+  if (exception === null) vm.outsideHandlers = vm.context;
+  return exception;
+}

@@ -139,6 +139,8 @@ export class VM {
   jump: Thrown | null = null;
   stop: Stop = Stop.Flush;
   raised: RException | null = null;
+  /** A fiber that was seen to be running no handler. Entering any handler forgets it. */
+  outsideHandlers: Context | null = null;
   /** The frames saved so far, linked backwards: outermost first. */
   saved: Frame | null = null;
   /** The builtin that UNWIND has just left, which is inside the next frame to be saved. */

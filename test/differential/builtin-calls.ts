@@ -85,7 +85,7 @@ const CALLS = [
   ),
   ...calls(
     "F$",
-    "+ I$; * F$; / F$; % F$; ** 2; <=> X$; == X$; < I$; .floor; .ceil; .round; .round(1); .to_i; .abs; .clamp(F$, F$); .nan?; .finite?; .round(half: :even)",
+    "+ I$; * F$; / F$; % F$; ** 2; ** F$; ** I$; <=> X$; == X$; < I$; .floor; .ceil; .round; .round(1); .to_i; .abs; .clamp(F$, F$); .nan?; .finite?; .round(half: :even)",
   ),
   ...calls(
     "S$",
@@ -119,6 +119,9 @@ const CALLS = [
   "Array(X$)",
   "String(X$)",
   "Math.sqrt(X$)",
+  "Math.log(X$)",
+  "Math.asin(F$)",
+  "Math.atan2(X$, F$)",
   '"<#{X$}#{X$}>"',
   "p, q = X$; [q, p]",
   "p, *q = *X$; [q, p]",

@@ -16,16 +16,12 @@ import { core, primitives } from "../../vm/library.ts";
 import { hasBuiltin } from "../../vm/method-bodies.ts";
 import * as param from "../../vm/parameters.ts";
 import { mapResult } from "../../vm/results.ts";
-import { savedFrames, handledException } from "../../vm/stack.ts";
+import { currentException } from "../../vm/stack.ts";
+import { vm } from "../../vm/state.ts";
 import { runTask } from "../../vm/task.ts";
 import { raise } from "../../vm/unwind.ts";
 
 const CAUSE = symbol("cause");
-
-/** `$!` */
-export function* currentException(): Task<RException | null> {
-  return handledException(yield* savedFrames());
-}
 
 const hasOrdinaryException = builtinFinderByShape("exception", { "Exception.exception": true });
 const hasOrdinaryNew = builtinFinderByShape("new", { "Class#new": true });
@@ -102,7 +98,9 @@ core.module("Kernel").moduleFunction(["raise", "fail"], [param.rest, param.keywo
 primitives.method("core#raise", [param.rest, param.keywords], kernelRaise);
 
 core.setup(() => {
-  defineGlobal("$!", { get: currentException });
+  defineGlobal("$!", {
+    get: () => (vm.outsideHandlers === vm.context ? vm.context.baseException : currentException()),
+  });
   defineGlobal("$@", {
     *get() {
       const error = yield* currentException();

@@ -3,7 +3,8 @@ import type { RException } from "../../object/exception.ts";
 import type { RHash } from "../../object/hash.ts";
 import type { Task } from "../../object/result.ts";
 import type { Value } from "../../object/value.ts";
-import { currentException, makeException } from "../exception/raise.ts";
+import { currentException } from "../../vm/stack.ts";
+import { makeException } from "../exception/raise.ts";
 
 /** What `Thread#raise` and `Fiber#raise` raise. Its cause is the caller's `$!`, not the target's. */
 export function* exceptionToSend(args: Value[], keywords: RHash | undefined): Task<RException> {

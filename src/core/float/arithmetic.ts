@@ -91,10 +91,15 @@ float.method("divmod", [param.value], (self, other) => {
   return right === undefined ? coerceOperator(self, "divmod", other) : floatDivmod(self.value, right);
 });
 
-float.method("**", [param.value], (self, other) => {
-  const right = doubleOf(other);
-  return right === undefined ? coerceOperator(self, "**", other) : floatPower(self.value, right);
-});
+float.method(
+  "**",
+  [param.value],
+  (self, other) => {
+    const right = doubleOf(other);
+    return right === undefined ? coerceOperator(self, "**", other) : floatPower(self.value, right);
+  },
+  { formula: (base, exponent) => (base === -Infinity ? NaN : pow(base, exponent)) },
+);
 
 float.method("-@", [], (self) => new RFloat(-self.value));
 float.method(["abs", "magnitude"], [], (self) => new RFloat(Math.abs(self.value)));

@@ -25,33 +25,33 @@ function domainError(name: string): RException {
 }
 
 function define(name: string, compute: (x: number) => number, min: number = -Infinity, max: number = Infinity): void {
-  math.moduleFunction(name, [param.double], (_, x) => {
-    if (x < min || x > max) throw domainError(name);
-    return new RFloat(compute(x));
-  });
+  math.moduleFunction(
+    name,
+    [param.double],
+    (_, x) => {
+      if (x < min || x > max) throw domainError(name);
+      return new RFloat(compute(x));
+    },
+    { formula: compute },
+  );
 }
 
 for (const name of ["sinh", "cosh", "tanh", "asinh", "expm1"] as const) {
   define(name, Math[name]);
 }
-for (const [name, compute] of Object.entries({ tan, atan, erf, erfc })) define(name, compute);
+for (const [name, compute] of Object.entries({ sin, cos, tan, atan, exp, erf, erfc })) define(name, compute);
 for (const [name, compute] of Object.entries({ asin, acos, atanh: Math.atanh })) define(name, compute, -1, 1);
 define("cbrt", Math.cbrt);
 define("acosh", Math.acosh, 1);
 define("log1p", Math.log1p, -1);
-
-// The hottest have a function each, so that V8 inlines what they compute and boxes no number on the way.
-math.moduleFunction("sin", [param.double], (_, x) => new RFloat(sin(x)));
-math.moduleFunction("cos", [param.double], (_, x) => new RFloat(cos(x)));
-math.moduleFunction("exp", [param.double], (_, x) => new RFloat(exp(x)));
 
 math.moduleFunction("sqrt", [param.double], (_, x) => {
   if (x < 0) throw domainError("sqrt");
   return new RFloat(Math.sqrt(x) + 0);
 });
 
-math.moduleFunction("atan2", [param.double, param.double], (_, y, x) => new RFloat(atan2(y, x)));
-math.moduleFunction("hypot", [param.double, param.double], (_, x, y) => new RFloat(hypot(x, y)));
+math.moduleFunction("atan2", [param.double, param.double], (_, y, x) => new RFloat(atan2(y, x)), { formula: atan2 });
+math.moduleFunction("hypot", [param.double, param.double], (_, x, y) => new RFloat(hypot(x, y)), { formula: hypot });
 math.moduleFunction("ldexp", [param.double, param.int], (_, x, exponent) => new RFloat(scaleByPowerOfTwo(x, exponent)));
 
 math.moduleFunction("frexp", [param.double], (_, x) => {
@@ -69,12 +69,18 @@ function logarithm(name: string, compute: (x: number) => number, x: Integer): nu
   return compute(Number(x >> BigInt(excess))) + excess * compute(2);
 }
 
-math.moduleFunction("log", [logarithmand, param.optional(logarithmand)], (_, x, base) => {
-  if (base !== undefined) return new RFloat(logarithm("log", log2, x) / logarithm("log", log2, base));
-  return new RFloat(typeof x === "number" && x >= 0 ? log(x) : logarithm("log", log, x));
-});
-math.moduleFunction("log2", [logarithmand], (_, x) => new RFloat(logarithm("log2", log2, x)));
-math.moduleFunction("log10", [logarithmand], (_, x) => new RFloat(logarithm("log10", Math.log10, x)));
+math.moduleFunction(
+  "log",
+  [logarithmand, param.optional(logarithmand)],
+  (_, x, base) => {
+    if (base !== undefined) return new RFloat(logarithm("log", log2, x) / logarithm("log", log2, base));
+    return new RFloat(logarithm("log", log, x));
+  },
+  { formula: log },
+);
+for (const [name, formula] of Object.entries({ log2, log10: Math.log10 })) {
+  math.moduleFunction(name, [logarithmand], (_, x) => new RFloat(logarithm(name, formula, x)), { formula });
+}
 
 math.moduleFunction("gamma", [param.double], (_, x) => {
   if (x < 0 && x === Math.floor(x)) throw domainError("gamma");

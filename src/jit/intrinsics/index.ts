@@ -10,7 +10,7 @@ import { hashIntrinsics } from "./hash.ts";
 import type { Intrinsic, Intrinsics } from "./intrinsic.ts";
 import { iterationIntrinsics } from "./iteration.ts";
 import { kernelIntrinsics } from "./kernel.ts";
-import { numericIntrinsics } from "./numeric.ts";
+import { formulaCall, numericIntrinsics } from "./numeric.ts";
 import { objectIntrinsics } from "./object.ts";
 import { rangeIntrinsics } from "./range.ts";
 import { reflectionIntrinsics } from "./reflection.ts";
@@ -22,7 +22,8 @@ let table: Intrinsics | undefined;
 
 /** `body` is a builtin's. */
 export function intrinsicFor(body: MethodBody): Intrinsic | undefined {
-  if (body instanceof NativeMethod && body.options !== undefined) return directCall(body);
+  if (body instanceof NativeMethod && body.options !== undefined)
+    return body.options.formula === undefined ? directCall(body) : formulaCall(body.options.formula);
   table ??= {
     ...numericIntrinsics(),
     ...arrayIntrinsics(),

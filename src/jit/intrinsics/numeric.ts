@@ -144,13 +144,35 @@ function rounding(method: "trunc" | "floor" | "ceil" | "round"): Intrinsic {
   });
 }
 
-function squaring(compile: (b: Builder, call: Call) => Val | undefined): Intrinsic {
-  return (b, call) => (call.args[0] === b.constant(2) ? compile(b, call) : undefined);
+function squareFixnum(b: Builder, { receiver, args, site }: Call): Val | undefined {
+  const isSquare = args[0] === b.constant(2) && is(b.typeOf(receiver), Tag.Fixnum);
+  return isSquare ? fixnumOperation(b, "*", receiver, receiver, site) : undefined;
 }
 
-const squareFixnum = squaring((b, { receiver, site }) =>
-  is(b.typeOf(receiver), Tag.Fixnum) ? fixnumOperation(b, "*", receiver, receiver, site) : undefined,
-);
+/** Calls a builtin's `formula` on its arguments, after the receiver of an operator. NaN leaves it to the builtin. */
+export function formulaCall(formula: (...operands: number[]) => number): Intrinsic {
+  return (b, { receiver, args, site }) => {
+    const isOperator = args.length < formula.length;
+    if (isOperator && site.name === "**" && args[0] === b.constant(2))
+      return floatOperation(b, "*", receiver, receiver);
+    const operands = isOperator ? [receiver, ...args] : args;
+    if (b.cautious || operands.length !== formula.length || site.argumentKinds & (Kind.Bignum | Kind.Other))
+      return undefined;
+    const isNumber = (value: Val): boolean => (b.typeOf(value).tags & (Tag.Fixnum | Tag.Float)) !== 0;
+    if (!operands.every((operand) => isNumber(operand) && !(operand instanceof WideInteger))) return undefined;
+    const numbers = operands.map((operand, index) => {
+      const seen = index === operands.length - 1 ? site.argumentKinds : 0;
+      const tags = expectedTags(b, operand, seen) & (Tag.Fixnum | Tag.Float);
+      guardTags(b, operand, tags);
+      if (tags !== (Tag.Fixnum | Tag.Float)) return asNumber(b, operand);
+      const boxed = b.temporary(b.box(operand));
+      return `(typeof ${boxed} === "number" ? ${boxed} : ${boxed}.value)`;
+    });
+    const result = b.double(`${b.ref(formula)}(${numbers.join(", ")})`);
+    b.guard(`${result.js} === ${result.js}`);
+    return result;
+  };
+}
 
 const squareRoot: Intrinsic = (b, { args: [argument], site }) => {
   const tag = expectedTags(b, argument, site.argumentKinds);
@@ -178,7 +200,7 @@ export function numericIntrinsics(): Intrinsics {
       const order = (left: Val, right: Val): Val => integerOrder(b, left.js, right.js);
       return compileVariants(b, call, [[...operandTags(b, call), order]], callBuiltin);
     },
-    "Integer#**": (b, call, callBuiltin) => folded(b, "**", call) ?? squareFixnum(b, call, callBuiltin),
+    "Integer#**": (b, call) => folded(b, "**", call) ?? squareFixnum(b, call),
     "Integer#~"(b, { receiver, site }) {
       if (b.cautious || integerTags(b, receiver, site.receiverKinds) === Tag.Integer)
         return wideComplement(b, receiver);
@@ -222,7 +244,6 @@ export function numericIntrinsics(): Intrinsics {
     "Float#positive?": onFloat((b, js) => booleanOf(b, `${js} > 0`)),
     "Float#negative?": onFloat((b, js) => booleanOf(b, `${js} < 0`)),
     "Float#nan?": onFloat((b, js) => booleanOf(b, `${js} !== ${js}`)),
-    "Float#**": squaring((b, { receiver }) => floatOperation(b, "*", receiver, receiver)),
     "Integer#to_f": onFixnum((b, js) => b.double(`+${js}`)),
     "Integer#abs": onFixnum((b, js) => b.value(`Math.abs(${js})`, between(0, MAX))),
     "Integer#-@": onFixnum((b, js, value) =>
