@@ -79,7 +79,12 @@ class Range
     if Symbol === element && (Symbol === last || last.nil?)
       Range.new(element.to_s, last&.to_s, exclusive).each { |name| yield name.to_sym }
     elsif String === element && last
-      element.upto(last, exclusive) { |string| yield string }
+      if (characters = Primitive.characters_up_to(element, last, exclusive))
+        index = -1
+        yield Primitive.array_at(characters, index) while (index += 1) < Primitive.array_size(characters)
+      else
+        element.upto(last, exclusive) { |string| yield string }
+      end
     else
       __cannot_iterate(element) unless Primitive.responds_to?(element, :succ)
       if Integer === element && last.nil?

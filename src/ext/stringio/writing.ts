@@ -16,11 +16,13 @@ import type { RStringIO, Stream } from "./string-io.ts";
 /** A String's bytes in the stream's encoding, or as they are if either side is only bytes. */
 export function bytesFor({ encoding }: Stream, string: RString): ByteString {
   if (encoding === string.encoding || encoding === BINARY || encoding === US_ASCII) return string.bytes;
+  const isOnlyBytes = string.encoding === BINARY || string.encoding === US_ASCII;
+  if (isOnlyBytes && encoding.asciiCompatible) return string.bytes;
   try {
     return bytesIn(string, encoding);
   } catch (thrown) {
     if (!isError(thrown, "EncodingError")) throw thrown;
-    if (string.encoding === BINARY || string.encoding === US_ASCII) return string.bytes;
+    if (isOnlyBytes) return string.bytes;
     throw incompatibleEncodings(encoding, string.encoding);
   }
 }

@@ -59,3 +59,7 @@ p ("a" * 30_000).match?(/(?>)a.*?a.*?a.*?[bc]/)
 
 def parts(text, at) = [text[at], text[at, 2], text[at, -1], text[at..], text[1...at], text[..at], text[at..-2], text[at, 2**53 - 1]]
 p Array.new(60) { ["abc", "aé東", "a\xffé", ""].product([-4, -3, 0, 2, 3, 4]).map { parts(*it) } }.uniq
+
+p [("a".."d"), ("a"..."d"), ("d".."a"), ("a".b.."b"), ("8".."11")].map { |range| range.map { [it << "x", it.encoding] } }
+io = StringIO.new
+p [io.write("é", "\xff".b, "a".b), io.string, io.string.encoding]
