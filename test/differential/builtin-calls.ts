@@ -170,7 +170,7 @@ export class BuiltinCallGenerator extends Choices {
       ${SITES}.times do |index|
         shown = Array.new(140) do |n|
           given = operands(:"site#{index}", n)
-          [(send(:"site#{index}", n, *given) rescue $!.class), given].inspect
+          [(send(:"site#{index}", n, *given) rescue $!.class), given].inspect.gsub(/0x\\h+/, "")
         end
         ARGV.empty? ? puts("site#{index} #{shown.join.sum(30)}") : (puts shown if ARGV[0] == index.to_s)
       end`;
