@@ -136,3 +136,17 @@ test.concurrent("the copy of a Hash that compares by identity finds its keys", a
     p Ractor.new({}.compare_by_identity.tap { it[[]] = 1 }) { |hash| hash[hash.keys.first] }.value`);
   expect(stdout).toBe("1\n");
 });
+
+test.concurrent("shareable messages that each hold a part of the last are collected", async ({ expect }) => {
+  const program = `
+    sink = Ractor.new { loop { Ractor.main << :ready if Ractor.receive == :pause } }
+    last = nil
+    60.times do
+      1000.times { |n| sink << [last, last = "#{n}#{"." * 1500}".freeze].freeze }
+      sink << :pause
+      Ractor.receive
+    end
+    p last.size`;
+  const { stdout } = await rutile(program, "--max-old-space-size=80");
+  expect(stdout).toBe("1503\n");
+});

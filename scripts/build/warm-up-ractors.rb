@@ -3,6 +3,7 @@ Warning[:experimental] = false
 
 module Jobs
   Row = Struct.new(:name, :weights)
+  Span = Data.define(:name, :range)
   LIMITS = { depth: 3, scale: 0.5, names: %w[a b] }.then { Ractor.make_shareable(it) }
 
   class Tally
@@ -51,4 +52,5 @@ end
 3.times { replies.receive }
 Ractor.select(replies)
 worker.send(nil).value
+Ractor.new(Jobs::Span.new(:all, 1..2)) { |span| span.with(name: :some) }.value
 Array.new(3) { Ractor.new(it) { |number| [number, 0.5] } }.each(&:join)

@@ -59,18 +59,20 @@ interface OpenPage {
 
 const OPEN_PAGES = 8;
 
-const openPages = perVM(() =>
-  Array.from({ length: OPEN_PAGES }, (): OpenPage => ({ id: 0, filled: PAGE_MEMBERS, anchors: [] })),
-);
+/** The latest is first. */
+const openPages = perVM((): OpenPage[] => []);
+
+function isSameList(left: readonly number[], right: readonly number[]): boolean {
+  return left.length === right.length && left.every((id, at) => id === right[at]);
+}
 
 function pageWithRoom(room: number, anchors: readonly number[]): OpenPage {
-  const slot = anchors.length === 0 ? 0 : 1 + (Math.floor(anchors[0] / PAGE_MEMBERS) % (OPEN_PAGES - 1));
-  const open = openPages()[slot];
-  const isAlike = anchors.length === open.anchors.length && anchors.every((id, at) => id === open.anchors[at]);
-  if (!isAlike || open.filled + room > PAGE_MEMBERS) {
+  const pages = openPages();
+  let open = pages.find((page) => isSameList(page.anchors, anchors));
+  if (open === undefined && pages.unshift((open = { id: 0, filled: PAGE_MEMBERS, anchors })) > OPEN_PAGES) pages.pop();
+  if (open.filled + room > PAGE_MEMBERS) {
     open.id = reserveSerials(PAGE_MEMBERS);
     open.filled = 0;
-    open.anchors = anchors;
   }
   return open;
 }
@@ -82,6 +84,11 @@ export function placeIfTiny(root: RBasic): Membership | "unshareable" | "large" 
   const { unplaced, anchors, weight } = scales;
   if (scales.isUnshareable) return "unshareable";
   if (weight > MAX_WEIGHT) return "large";
+  if (anchors.length > 0 && unplaced.length > 1) {
+    // On their holder's page its parts would keep its anchors alive, and a chain of such pages would never end.
+    for (const part of unplaced.slice(1)) if (!groups().recognizes(part)) placeIfTiny(part);
+    return placeIfTiny(root);
+  }
   const room = Math.max(unplaced.length, Math.floor(weight / WEIGHT_PER_POSITION));
   const open = pageWithRoom(room, anchors);
   const position = open.filled;
