@@ -26,6 +26,7 @@ function canBeVirtual(b: Builder, origin: string | null, values: readonly Val[])
 }
 
 export function newArray(b: Builder, origin: string | null, elements: readonly Val[]): Val {
+  elements = elements.map((element) => (element instanceof WideInteger ? b.value(element.js, element.type) : element));
   if (canBeVirtual(b, origin, elements)) return new VirtualArray(origin, elements);
   return b.value(`new ${b.ref(RArray)}([${b.boxAll(elements)}], ${b.ref(shapes.array)})`, ofShapes([shapes.array]));
 }

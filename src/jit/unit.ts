@@ -24,6 +24,10 @@ export class History {
     return this.recompilations < RECOMPILATIONS_BEFORE_COMPLETE;
   }
 
+  hasFailedAt(position: string): boolean {
+    return this.failures.has(position);
+  }
+
   isCautiousAt(position: string): boolean {
     return this.failures.size > 0 && (this.failures.get(position) ?? 0) >= FAILURES_BEFORE_CAUTION;
   }

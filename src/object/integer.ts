@@ -41,6 +41,13 @@ export function compact(value: number): number {
   return (value | 0) === value ? value | 0 : value;
 }
 
+/** V8 leaves compiled code to compare a BigInt with a number, though its sign settles that for any safe one. */
+export function isLess(left: Integer, right: Integer): boolean {
+  if (typeof left === "bigint" && typeof right === "bigint") return left < right;
+  if (typeof left === "bigint") return isSafe(right as number) ? left < 0n : left < right;
+  return isSafe(left) && typeof right === "bigint" ? right > 0n : left < right;
+}
+
 export function add(left: Integer, right: Integer): Integer {
   if (typeof left === "number" && typeof right === "number" && isSafe(left + right)) return compact(left + right);
   return normalize(toBigInt(left) + toBigInt(right));

@@ -120,6 +120,8 @@ const CALLS = [
   "String(X$)",
   "Math.sqrt(X$)",
   "Math.log(X$)",
+  "[I$, F$, I$ * n].max",
+  "[F$ * n, I$, X$].min",
   "Math.asin(F$)",
   "Math.atan2(X$, F$)",
   '"<#{X$}#{X$}>"',

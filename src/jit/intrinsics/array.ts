@@ -7,9 +7,10 @@ import type { Builder } from "../builder.ts";
 import { guardLayout, guardRange, guardTags, testTags } from "../guards.ts";
 import { booleanOf, evaluated } from "../locals.ts";
 import { elementAt } from "../objects.ts";
-import { INT32_MAX, INT32_MIN, LENGTH, Tag, between, is, isInt32, ofShapes } from "../types.ts";
+import { INT32_MAX, INT32_MIN, LENGTH, Tag, between, is, isInt32, ofShapes, tagged } from "../types.ts";
 import { Constant, type Val, VirtualArray, WideInteger } from "../values.ts";
 import { type Intrinsic, type Intrinsics, expectedTags } from "./intrinsic.ts";
+import { wideComparison } from "./wide-integer.ts";
 
 /** Beyond any Array, and so far within 32 bits that a loop can step on without a test. */
 const MAX_INDEX = 2 ** 30;
@@ -95,22 +96,47 @@ function store(b: Builder, receiver: Val, index: Val, value: Val): Val | undefin
   return stored;
 }
 
-function floatExtreme(b: Builder, numbers: readonly Val[], operator: "<" | ">"): Val | undefined {
-  if (numbers.some((number) => testTags(b, number, Tag.Float) === "false")) return undefined;
+function floatExtreme(b: Builder, numbers: readonly Val[], operator: "<" | ">"): Val {
   for (const number of numbers) guardTags(b, number, Tag.Float);
   const doubles = numbers.map((number) => b.double(b.unbox(number)));
   b.guard(doubles.map(({ js }) => `${js} === ${js}`).join(" && "));
   return doubles.reduce((best, next) => b.double(`${next.js} ${operator} ${best.js} ? ${next.js} : ${best.js}`));
 }
 
-/** `[a, b].max` of Fixnums or of Floats, without the Array. */
+const NUMBER = Tag.Integer | Tag.Float;
+
+/** As where distances start from an infinity. */
+function mixedExtreme(b: Builder, numbers: readonly Val[], operator: "<" | ">"): Val {
+  const candidates = numbers.map((given) => {
+    const number = evaluated(b, given);
+    guardTags(b, number, NUMBER);
+    const isInteger = testTags(b, number, Tag.Integer);
+    const size = b.temporary(`${isInteger} ? ${number.js} : ${isInteger === "true" ? 0 : b.unbox(number)}`);
+    b.guard(`${isInteger} || ${size} === ${size}`);
+    return { size, value: b.box(number) };
+  });
+  const best = candidates.reduce((kept, next) => {
+    const wins = b.temporary(wideComparison(b, operator, next.size, kept.size));
+    return {
+      size: b.temporary(`${wins} ? ${next.size} : ${kept.size}`),
+      value: b.temporary(`${wins} ? ${next.value} : ${kept.value}`),
+    };
+  });
+  return b.value(best.value, tagged(NUMBER));
+}
+
+/** `[a, b].max` of numbers, without the Array. */
 function extreme(operator: "<" | ">"): Intrinsic {
   return (b, { receiver, args, block, site }) => {
     if (!(receiver instanceof VirtualArray) || args.length > 0 || block !== b.nil || b.cautious) return undefined;
     const numbers = receiver.elements;
-    if (numbers.length > 0 && site.resultKinds === Kind.Float) return floatExtreme(b, numbers, operator);
-    if (numbers.length === 0 || site.resultKinds & ~Kind.Fixnum) return undefined;
-    if (numbers.some((number) => testTags(b, number, Tag.Fixnum) === "false")) return undefined;
+    const mayAllBe = (tags: number): boolean => numbers.every((number) => testTags(b, number, tags) !== "false");
+    if (numbers.length === 0 || site.resultKinds & Kind.Other || !mayAllBe(NUMBER)) return undefined;
+    // The profile knows only the results, so a failure is the first sign of another kind among the losers.
+    const mayBeAlike = !b.unit.history.hasFailedAt(b.position);
+    if (mayBeAlike && site.resultKinds === Kind.Float && mayAllBe(Tag.Float)) return floatExtreme(b, numbers, operator);
+    if (!mayBeAlike || site.resultKinds & ~Kind.Fixnum || !mayAllBe(Tag.Fixnum))
+      return mixedExtreme(b, numbers, operator);
     for (const number of numbers) guardTags(b, number, Tag.Fixnum);
     return numbers.reduce((best, next) => {
       const [x, y] = [b.typeOf(best), b.typeOf(next)];

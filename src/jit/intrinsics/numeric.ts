@@ -11,7 +11,7 @@ import { type Val, WideInteger } from "../values.ts";
 import { folded } from "./folding.ts";
 import { fixnumOperation, testZero } from "./integer.ts";
 import { DONE, type Intrinsic, type Intrinsics, expectedTags, finish, integerOrder } from "./intrinsic.ts";
-import { type IntegerOperator, constantOf, wideComplement, wideOperation } from "./wide-integer.ts";
+import { type IntegerOperator, constantOf, wideComparison, wideComplement, wideOperation } from "./wide-integer.ts";
 
 /** Inline code for operands with these tags. Undefined calls the builtin. */
 type Variant = readonly [left: number, right: number, compile: (left: Val, right: Val) => Val | undefined];
@@ -83,9 +83,11 @@ function integerComparison(operator: string): Intrinsic {
     if (operator === "==" && constantOf(call.args[0]) === 0 && is(b.typeOf(call.receiver), Tag.Fixnum))
       return booleanOf(b, testZero(b, call.receiver));
     const operands = withOperands(call, evaluated(b, call.receiver), [evaluated(b, call.args[0])]);
-    // JavaScript compares a number with a BigInt exactly, and no Integer has both forms.
+    const tags = operandTags(b, operands);
+    const order = (left: Val, right: Val): Val => booleanOf(b, wideComparison(b, operator, left.js, right.js));
+    // No Integer has both forms, so `===` serves for all.
     const variants: Variant[] = [
-      [...operandTags(b, operands), compile],
+      [...tags, tags.includes(Tag.Integer) && operator[0] !== "=" ? order : compile],
       [Tag.Fixnum, Tag.Float, compile],
     ];
     return compileVariants(b, operands, variants, callBuiltin);

@@ -4,6 +4,7 @@ import {
   bitOr,
   bitXor,
   divide,
+  isLess,
   lowWord,
   modulo,
   multiply,
@@ -96,6 +97,13 @@ function bigintOf(b: Builder, value: Val): string {
   if (isInt32(b.typeOf(value)) || isWithin(b.typeOf(value), 0, UINT32_MAX)) return `BigInt(${value.js})`;
   const converted = `${b.ref(toBigInt)}(${value.js})`;
   return is(b.typeOf(value), Tag.Fixnum) ? converted : `(typeof ${value.js} === "bigint" ? ${value.js} : ${converted})`;
+}
+
+/** Compares two variables that each hold a BigInt or a number other than NaN. */
+export function wideComparison(b: Builder, operator: string, left: string, right: string): string {
+  const [low, high] = operator === "<" || operator === ">=" ? [left, right] : [right, left];
+  const general = `${operator.endsWith("=") ? "!" : ""}${b.ref(isLess)}(${low}, ${high})`;
+  return `typeof ${left} === "number" && typeof ${right} === "number" ? ${left} ${operator} ${right} : ${general}`;
 }
 
 /** `~value` */

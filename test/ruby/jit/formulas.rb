@@ -13,3 +13,10 @@ ODD = [0, -0.0, -1, -2.5, 3, 2**70, 1r / 3, Float::NAN, -Float::INFINITY, nil, "
   end
   puts "#{source}: #{results.join(" ")}"
 end
+
+# The first of equal numbers wins, and stays the kind that it is.
+def bounds(first, second) = [[first, second, 1].min, [first * 1.0, second, first * first].max]
+NUMBERS = [1, 1.0, 0, -0.0, 2**62, 2.0**62, 2**62 + 1, Float::INFINITY, -3].freeze
+300.times { bounds(_1, 2) }
+p(Array.new(8) { NUMBERS.product(NUMBERS).map { |pair| bounds(*pair).inspect }.join.sum }.uniq)
+p bounds(1r / 2, 3), (bounds(1, nil) rescue $!.class)
