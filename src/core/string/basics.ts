@@ -10,7 +10,7 @@ import type { RHash } from "../../object/hash.ts";
 import { freeze } from "../../object/instance-variables.ts";
 import type { MethodBody } from "../../object/method-entry.ts";
 import type { Outcome, Task } from "../../object/result.ts";
-import { binaryString, RString } from "../../object/string.ts";
+import { binaryString, RString, utf8String } from "../../object/string.ts";
 import { classes, moduleNamed, shapes } from "../../object/world.ts";
 import { takeKeywords } from "../../vm/arguments.ts";
 import { builtinFinder } from "../../vm/builtin-finder.ts";
@@ -102,7 +102,8 @@ stringClass.method("*", [param.long], (self, times) => {
   if (times < 0) throw argumentError("negative argument");
   if (self.byteLength * times >= 2 ** 63) throw argumentError("argument too big");
   checkSize(self.byteLength * times);
-  return self.derive(repeatBytes(self.bytes, times));
+  const bytes = repeatBytes(self.bytes, times);
+  return self.utf8Surplus > 0 ? utf8String(bytes, (self.surplus * times) | 0) : self.derive(bytes);
 });
 
 function reverse(string: RString): RString {

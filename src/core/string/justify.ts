@@ -1,6 +1,7 @@
-import { type ByteString, runOf } from "../../encoding/text.ts";
+import { UTF_8 } from "../../encoding/encoding.ts";
+import { type ByteString, runOf, sizeOf } from "../../encoding/text.ts";
 import { argumentError } from "../../object/errors.ts";
-import { commonEncoding, RString } from "../../object/string.ts";
+import { commonEncoding, RString, utf8String } from "../../object/string.ts";
 import * as param from "../../vm/parameters.ts";
 import { checkSize } from "./characters.ts";
 import { stringClass } from "./class.ts";
@@ -33,6 +34,7 @@ function declareJustify(name: string, leftShare: number): void {
     if (missing <= 0) return self.copy();
     const left = Math.floor(missing * leftShare);
     const bytes = padding(pad, left) + self.bytes + padding(pad, missing - left);
+    if (encoding === UTF_8 && self.isUtf8 && pad.isUtf8) return utf8String(bytes, sizeOf(bytes) - width);
     return pad.isAscii && encoding === self.encoding ? self.derive(bytes) : new RString(bytes, encoding);
   });
 }

@@ -63,3 +63,4 @@ p Array.new(60) { ["abc", "aé東", "a\xffé", ""].product([-4, -3, 0, 2, 3, 4])
 p [("a".."d"), ("a"..."d"), ("d".."a"), ("a".b.."b"), ("8".."11")].map { |range| range.map { [it << "x", it.encoding] } }
 io = StringIO.new
 p [io.write("é", "\xff".b, "a".b), io.string, io.string.encoding]
+p ["é" * 0, "é─" * 3, "a".center(6, "─b"), "é".ljust(4, "ab"), "a".rjust(3, "ab")].map { [it, it.size, it.ascii_only?] }
