@@ -18,8 +18,9 @@ const USAGE = `usage: npm run spec -- DIR [folders or files] [options]
   --timeout N      seconds allowed for each file (default: 60)`;
 
 const DEFAULT_FOLDERS = ["language", "core", "library", "command_line"];
-/** The last three can look up or contact other hosts. */
-const LEFT_OUT = /^(security|optional|library\/(resolv|net-ftp|open-uri))\//;
+/** The libraries can look up or contact other hosts, and the files of `core/process` can act on other processes. */
+const LEFT_OUT =
+  /^((security|optional|library\/(resolv|net-ftp|open-uri))\/|core\/process\/(kill|detach|setpriority)_spec)/;
 const FAILURE_LINES = 6;
 
 const { values: options, positionals } = parseArgs({
