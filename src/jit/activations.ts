@@ -38,7 +38,9 @@ export function shouldInline(b: Builder, code: Code, isLocal: boolean): boolean 
   const size = code.sequence.instructions.length;
   const isBlock = code.parent !== null;
   if (size > (isBlock ? MAX_BLOCK_SIZE : isLocal ? MAX_ITERATOR_SIZE : MAX_METHOD_SIZE)) return false;
-  if (!isLocal && (code.compiledSize > LARGE_WHEN_COMPILED || b.hints.called.has(calleeKey(b, code)))) return false;
+  // V8 keeps a loop's variables in registers more surely in a small function.
+  const isLong = code.compiledSize > LARGE_WHEN_COMPILED || code.loopsLong;
+  if (!isLocal && (isLong || b.hints.called.has(calleeKey(b, code)))) return false;
   const budget = isBlock || isLocal || size <= TRIVIAL_SIZE ? BLOCK_BUDGET : METHOD_BUDGET;
   const { frames } = b.state!;
   // Nested loops use one iterator several times. A method that calls itself is unrolled, and a small one twice.

@@ -17,6 +17,8 @@ const MAX_THRESHOLD = 5000;
 /** An iterator's loop is compiled once for each block, up to this many. */
 const MAX_BLOCK_VARIANTS = 48;
 
+const LONG_LOOP_TURNS = 8;
+
 /** A count of calls that is far from any threshold. */
 const NEVER = -(2 ** 30);
 
@@ -72,6 +74,7 @@ function compileResume(frame: RubyFrame): ResumePoint | null {
     op.resumePoints = kept[0] ?? null;
     op.heat = vm.resumeThreshold - delayAfter(unit.history, vm.resumeThreshold);
   });
+  code.loopsLong ||= !yields && code.calls >= 0 && code.calls * LONG_LOOP_TURNS < vm.resumeThreshold;
   raiseThresholds();
   const run = compileResumeFunction<ResumePoint["run"]>(unit, frame, inlined);
   unit.warmCallees.forEach(compileEntry);

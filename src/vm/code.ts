@@ -82,6 +82,8 @@ export class Code implements MethodBody {
   calls: number = 0;
   /** How many instructions its compiled entry holds, with all that was inlined. Zero while it has none. */
   compiledSize: number = 0;
+  /** Whether it has a loop of its own that turns many times in each call. */
+  loopsLong: boolean = false;
   private knownLinked: Linked | null = null;
 
   constructor(sequence: Sequence, scope: Scope, method: MethodContext | null = null, parent: Code | null = null) {
