@@ -4,9 +4,9 @@ import { vm } from "../vm/state.ts";
 import { nilIfAbsent } from "./activations.ts";
 import type { Builder } from "./builder.ts";
 import { negate, testTags } from "./guards.ts";
-import type { Activation } from "./state.ts";
+import type { Activation, FrameState } from "./state.ts";
 import { BLOCK, BOOLEAN, Tag, tagged } from "./types.ts";
-import { LentLiteral, type Val, WideInteger, literalOf } from "./values.ts";
+import { KnownBlock, LentLiteral, type Val, WideInteger, literalOf } from "./values.ts";
 
 /** An enclosing scope: an activation that is running in this compilation, or else an expression for its Env. */
 type Place = Activation | string;
@@ -41,10 +41,14 @@ function scopeAt(b: Builder, level: number): Scope {
 /** An expression for the list of a scope's locals, or null if they are variables. The way to an outer one is followed once. */
 function localsOf(b: Builder, { place, through }: Scope): string | null {
   if (typeof place !== "string") return place.env && `${place.env}.locals`;
-  let name = through.outerLocals.get(place);
+  // An iterator whose block is known can follow it before its loop.
+  const isIterator = ({ activation: { block } }: FrameState): boolean =>
+    block instanceof KnownBlock && block.js === through.closure!.js;
+  const { outerLocals, opening } = b.state!.frames.slice(0, through.level).find(isIterator)?.activation ?? through;
+  let name = outerLocals.get(place);
   if (name === undefined) {
-    through.outerLocals.set(place, (name = b.variable()));
-    b.lines[through.opening] += `${name} = ${place}.locals; `;
+    outerLocals.set(place, (name = b.variable()));
+    b.lines[opening] += `${name} = ${place}.locals; `;
   }
   return name;
 }
