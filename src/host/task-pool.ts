@@ -1,8 +1,12 @@
 import type { Piscina } from "piscina";
 import { assetPath } from "./assets.ts";
+import { tuneEngine } from "./v8-flags.ts";
 import { WORKER_LIMITS, newPiscina } from "./worker-pool.ts";
 
-/** Workers that each run the `work` of a script in `dist`, with an environment of their own. */
+/** By then they have loaded their cached code, which tuning would prevent. */
+const WORKER_START_MS = 500;
+
+/** The command's workers, that each run the `work` of a script in `dist`, with an environment of their own. */
 export class TaskPool<Input, Output> {
   private readonly pool: Piscina;
   private readonly failures: Set<(error: unknown) => void> = new Set();
@@ -18,6 +22,8 @@ export class TaskPool<Input, Output> {
     });
     // A worker that cannot load leaves its task pending.
     this.pool.on("error", (error) => this.failures.forEach((fail) => fail(error)));
+    // Untuned, V8 lets the workers' garbage grow past a gigabyte.
+    setTimeout(tuneEngine, WORKER_START_MS).unref();
   }
 
   run(input: Input): Promise<Output> {
