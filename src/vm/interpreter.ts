@@ -53,7 +53,7 @@ export function continueFrame(frame: RubyFrame, depth: number): Result {
 function compiledResume(frame: RubyFrame): ((frame: RubyFrame, depth: number) => Result) | null {
   const env = frame.env;
   const op = env.code.ops[frame.pc];
-  const block = keyOfBlock(env.block);
+  const block = op.resumePoints === null ? null : keyOfBlock(env.block);
   for (let point = op.resumePoints; point !== null; point = point.next) {
     const suitsBlock = point.block === null || (point.block === block && point.lastBlock === keyOfLastBlock(env.block));
     if (suitsBlock && (point.sharesLocals || !env.captured)) return point.run;

@@ -7,25 +7,6 @@ import { jump, saveFrame } from "./unwind.ts";
 
 // For hot builtins that make one call and then have next to nothing left to do, which spares them a generator.
 
-class MappingFrame extends Frame {
-  private readonly map: (value: Value) => Result;
-
-  constructor(map: (value: Value) => Result) {
-    super();
-    this.map = map;
-  }
-
-  override resume(value: Value): Result {
-    return this.map(value);
-  }
-}
-
-/** Applies `map`, which may raise but calls no Ruby, to the value of a call whenever that arrives. */
-export function mapResult(result: Result, map: (value: Value) => Result): Result {
-  if (result !== UNWIND) return map(result);
-  return vm.jump === null ? saveFrame(new MappingFrame(map)) : UNWIND;
-}
-
 class ContinuingFrame extends Frame {
   private readonly next: (value: Value) => Outcome;
 
@@ -38,6 +19,12 @@ class ContinuingFrame extends Frame {
     vm.depth = depth;
     return runOutcome(this.next(value));
   }
+}
+
+/** Applies `map`, which may raise but calls no Ruby, to the value of a call whenever that arrives. */
+export function mapResult(result: Result, map: (value: Value) => Result): Result {
+  if (result !== UNWIND) return map(result);
+  return vm.jump === null ? saveFrame(new ContinuingFrame(map)) : UNWIND;
 }
 
 /** The same for a `next` that goes on to call Ruby. It throws only from within a Task that it gives. */

@@ -3,6 +3,7 @@ import { byteOf, sizeOf, sliceOf } from "../../encoding/text.ts";
 import { Packet, type PacketView, copyWords } from "../../host/ring.ts";
 import { rubyError } from "../../object/errors.ts";
 import { RFloat } from "../../object/float.ts";
+import { compact } from "../../object/integer.ts";
 import type { Value } from "../../object/value.ts";
 import type { Group } from "./groups.ts";
 
@@ -228,10 +229,8 @@ export function wideAt(words: Int32Array, at: number): number {
   return WIDE[0];
 }
 
-/** V8 would go on treating a small Integer that was read as a double as one. */
 export function integerAt(words: Int32Array, at: number): number {
-  const number = wideAt(words, at);
-  return (number | 0) === number ? number | 0 : number;
+  return compact(wideAt(words, at));
 }
 
 export class ParcelReader {
